@@ -1,0 +1,39 @@
+"""What an analyser is, and what it is given."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sidecue_analysis.document import Document, Layer
+from sidecue_core.errors import Warn
+
+if TYPE_CHECKING:
+    from sidecue_analysis.knowledge.base import Knowledge
+
+
+@dataclass(frozen=True, kw_only=True)
+class Context:
+    """What a run shares among its analysers. `options` holds JSON values, such as the URL of a named service."""
+
+    knowledge: Knowledge
+    data: Path
+    warn: Warn
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analyser:
+    """One step of analysis. It reads the document, returns one layer, and never calls another analyser.
+
+    `description` is a Turtle file that says what it needs and gives. A new `version` marks its stored layers as stale.
+    `unavailable` returns why it cannot run, as advice to the operator, or None when it can.
+    """
+
+    name: str
+    version: str
+    description: Path
+    run: Callable[[Document, Context], Layer]
+    unavailable: Callable[[Context], str | None] = lambda context: None

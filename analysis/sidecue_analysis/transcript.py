@@ -1,0 +1,56 @@
+"""From timed captions or plain text to a document."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from sidecue_analysis.document import TRANSCRIPT, Anchor, Document, Layer, Span, View
+
+
+@dataclass(frozen=True, slots=True)
+class Caption:
+    """One speaker's words, on one line.
+
+    `marks` are word times where the source has them, as pairs of an offset in `text` and the time at which that word
+    starts. `turn` says that the speaker changes here, even if nobody is named.
+    """
+
+    start: float
+    end: float
+    text: str
+    speaker: str | None = None
+    turn: bool = False
+    marks: tuple[tuple[int, float], ...] = ()
+
+
+def transcript_layer(captions: Iterable[Caption]) -> Layer:
+    """The transcript view, its captions joined by spaces, and a span for each caption with `speaker` and `turn`."""
+    texts: list[str] = []
+    anchors: list[Anchor] = []
+    spans: list[Span] = []
+    begin = 0
+    for caption in captions:
+        points = [(0, caption.start), *caption.marks, (len(caption.text), caption.end)]
+        anchors += [
+            Anchor(begin + left, begin + right, start, stop)
+            for (left, start), (right, stop) in pairwise(points)
+            if right > left
+        ]
+        spans.append(Span(begin, begin + len(caption.text), {"speaker": caption.speaker, "turn": caption.turn}))
+        texts.append(caption.text)
+        begin += len(caption.text) + 1
+    return Layer(TRANSCRIPT, spans=spans, views=[View(TRANSCRIPT, " ".join(texts), anchors)])
+
+
+def document_from_captions(captions: Iterable[Caption], metadata: dict[str, Any] | None = None) -> Document:
+    document = Document(metadata=metadata or {})
+    document.add(transcript_layer(captions))
+    return document
+
+
+def document_from_text(text: str, metadata: dict[str, Any] | None = None) -> Document:
+    """A document with no times. Offsets are those of `text`."""
+    document = Document(metadata=metadata or {})
+    document.add(Layer(TRANSCRIPT, views=[View(TRANSCRIPT, text)]))
+    return document

@@ -1,0 +1,5 @@
+"""The `sidecue` command."""
+
+from sidecue_cli.app import main
+
+__all__ = ["main"]

@@ -1,0 +1,57 @@
+"""Reading users' files within a limit, and writing them whole or not at all."""
+
+import os
+import secrets
+import shutil
+from pathlib import Path
+
+from sidecue_core.errors import SidecueError
+
+MIB = 1 << 20
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise SidecueError(f"cannot be read: {error.strerror}", file=path) from error
+    if len(data) > limit:
+        raise SidecueError(f"larger than the limit of {limit / MIB:g} MiB", file=path)
+    return data
+
+
+def decode_text(data: bytes, name: str) -> str:
+    """Decode a file in whatever encoding it was saved, without its byte order mark."""
+    import chardet
+
+    found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True, max_bytes=4 * MIB)
+    try:
+        return data.decode(found["encoding"] or "utf-8").removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        raise SidecueError("not text in any known encoding", file=name, place=f"byte {error.start}") from error
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Replace `path` in one step, so that a failure leaves what was there."""
+    try:
+        if path.exists() and not path.is_file():  # A pipe or a device, such as /dev/stdout, must not be replaced.
+            path.write_bytes(data)
+        else:
+            _replace(path.resolve(), data)
+    except OSError as error:
+        raise SidecueError(f"cannot be written: {error.strerror}", file=path) from error
+
+
+def _replace(target: Path, data: bytes) -> None:
+    partial = target.with_name(f".sidecue-{secrets.token_hex(6)}.partial")
+    try:
+        with partial.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, partial)
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
