@@ -1,0 +1,33 @@
+"""What the operator decides about a show's cues."""
+
+import datetime
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from sidecue_generator.blocklist import Blocklist, default_blocklist
+
+KINDS = frozenset({"card", "quiz", "chapter", "quote"})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    seed: int = 0
+    kinds: frozenset[str] = KINDS
+    density: float = 3.0
+    """The most cues a minute, on average."""
+    date: datetime.date | None = None
+    """When the programme was made. None means that it is current."""
+    home: str | None = None
+    """The viewers' country, as an ISO 3166 code of two letters."""
+    offset: float = 0.0
+    """Seconds added to every time."""
+    duration: float | None = None
+    """The length of the video, where known. Every cue ends within it."""
+    games_over_tragedy: bool = False
+    blocklist: Blocklist = field(default_factory=default_blocklist)
+    corrections: Mapping[str, str | None] = field(default_factory=dict)
+    """For the id of a wrongly linked entity, the right one's, or None to drop its mentions."""
+    llm: str | None = None
+    """The URL of an OpenAI-compatible server."""
+    llm_model: str | None = None
+    llm_key: str | None = field(default=None, repr=False)

@@ -1,0 +1,76 @@
+"""One show, or one window of a live show, as the makers of cues see it."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from sidecue_analysis.document import TRANSCRIPT, Document, Span
+from sidecue_core.cues import Evidence
+from sidecue_core.errors import Warn
+from sidecue_generator.candidate import Candidate, digest
+from sidecue_generator.phrasebook import LANGUAGES
+from sidecue_generator.settings import Settings
+
+if TYPE_CHECKING:
+    from sidecue_analysis.knowledge.base import Knowledge
+
+EVIDENCE_REACH = 300
+
+
+@dataclass(frozen=True)
+class Show:
+    document: Document
+    knowledge: Knowledge
+    settings: Settings
+    warn: Warn
+
+    @cached_property
+    def spoken_language(self) -> str:
+        found = self.document.layers.get("language")
+        tag = self.document.metadata.get("inLanguage") or (found and found.data.get("language")) or "en"
+        return str(tag).replace("_", "-").partition("-")[0].lower()
+
+    @property
+    def language(self) -> str:
+        """The language of the cues: the show's own if we write it, or else English."""
+        return self.spoken_language if self.spoken_language in LANGUAGES else "en"
+
+    @property
+    def text(self) -> str:
+        """The transcript, with its case restored. Every layer's offsets hold here."""
+        return self.document.views.get("cased", self.document.views[TRANSCRIPT]).text
+
+    def spans(self, layer: str) -> list[Span]:
+        """A layer's spans, or none if it was not made."""
+        return self.document.layers[layer].spans if layer in self.document.layers else []
+
+    def times(self, begin: int, end: int) -> tuple[float, float]:
+        return self.document.views[TRANSCRIPT].times(begin, end) or (0.0, 0.0)
+
+    def evidence(self, begin: int, end: int) -> Evidence:
+        """The sentences that hold these characters, cut at a word where they run on."""
+        if sentences := self.document.layers.get("sentences"):
+            first, last = sentences.at(begin), sentences.at(end - 1)
+            left, right = first.begin if first else begin, last.end if last else end
+            if left < begin - EVIDENCE_REACH:
+                left = self.text.find(" ", begin - EVIDENCE_REACH, begin) + 1 or begin
+            if right > end + EVIDENCE_REACH:
+                right = max(self.text.rfind(" ", end, end + EVIDENCE_REACH), end)
+            begin, end = left, right
+        return Evidence(self.text[begin:end][:5000], *self.times(begin, end))
+
+    def random(self, *key: object) -> random.Random:
+        """The only source of chance. It depends on the seed and the key alone, so one cue never disturbs another."""
+        return random.Random(digest(self.settings.seed, *key))
+
+    def options(self, cue_id: str, right: str, wrong: Iterable[str]) -> tuple[list[str], int]:
+        """The options and the answer's index. Their order is blind to which is right, even for one who has the seed."""
+        options = sorted([right, *wrong], key=lambda option: digest(self.settings.seed, cue_id, option))
+        return options, options.index(right)
+
+
+Maker = Callable[[Show], Iterable[Candidate]]
