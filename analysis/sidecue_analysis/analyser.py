@@ -13,6 +13,9 @@ from sidecue_core.errors import Warn
 if TYPE_CHECKING:
     from sidecue_analysis.knowledge.base import Knowledge
 
+MEDIA = "mediaPath"
+"""The key in a document's metadata that holds the path of its video or sound file."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Context:
@@ -28,12 +31,15 @@ class Context:
 class Analyser:
     """One step of analysis. It reads the document, returns one layer, and never calls another analyser.
 
-    `description` is a Turtle file that says what it needs and gives. A new `version` marks its stored layers as stale.
-    `unavailable` returns why it cannot run, as advice to the operator, or None when it can.
+    `description` says in Turtle what it needs and gives: a file, or the text itself. A new `version` marks its stored
+    layers as stale. `unavailable` returns why it cannot run, as advice to the operator, or None when it can;
+    `unsuitable` does the same for one document, such as a video with no sound. Both are asked at every planning, so
+    they must be quick.
     """
 
     name: str
     version: str
-    description: Path
+    description: Path | str
     run: Callable[[Document, Context], Layer]
     unavailable: Callable[[Context], str | None] = lambda context: None
+    unsuitable: Callable[[Document], str | None] = lambda document: None
