@@ -1,0 +1,42 @@
+"""What every format's reader gives: timed lines of plain text."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+Report = Callable[[str, str], None]
+"""Receives the place and the cause of something skipped or guessed."""
+
+
+@dataclass(slots=True)
+class Line:
+    """One line on screen. `marks` pair an offset in `text` with the time at which that word starts."""
+
+    text: str
+    voice: str | None = None
+    marks: list[tuple[int, float]] = field(default_factory=list)
+
+    def after(self, offset: int) -> "Line":
+        """The line from its first word at or after `offset`."""
+        rest = self.text[offset:].lstrip()
+        cut = len(self.text) - len(rest)
+        return Line(rest, self.voice, [(at - cut, time) for at, time in self.marks if at >= cut])
+
+
+@dataclass(slots=True)
+class Block:
+    """One cue as the file has it. `place` says where, for messages. A cue that is never cleared has no `end`."""
+
+    start: float
+    end: float | None
+    lines: list[Line]
+    place: str
+
+
+@dataclass(frozen=True)
+class Track:
+    """A file's cues. `start` is the programme's declared start, and `hour` the seconds in an hour of its clock."""
+
+    blocks: list[Block]
+    is_timecode: bool = False
+    start: float | None = None
+    hour: float = 3600

@@ -1,0 +1,104 @@
+"""Tells the format from the content, and takes its cues through the steps that all formats share."""
+
+import mimetypes
+import re
+from pathlib import Path
+
+from sidecue_analysis.subtitles.block import Block, Report, Track
+from sidecue_analysis.subtitles.rolling import unroll
+from sidecue_analysis.subtitles.speakers import to_captions
+from sidecue_analysis.subtitles.srt_vtt import read_srt_vtt
+from sidecue_analysis.subtitles.timecode import from_programme_start
+from sidecue_analysis.transcript import Caption
+from sidecue_core.cues import MAX_SECONDS
+from sidecue_core.errors import SidecueError, Warn, locate
+from sidecue_core.files import MIB, decode_text, read_bytes
+
+MAX_SUBTITLE_BYTES = 32 * MIB
+MAX_CUES = 200_000
+MAX_CUE_CHARACTERS = 50_000
+MAX_WARNINGS = 50
+
+_FORMATS = "SRT, WebVTT, TTML, EBU STL or SCC"
+_SCC = re.compile(r"\s*(?:Scenarist_SCC|\d\d:\d\d:\d\d[:;.,]\d\d\s+[0-9a-f]{4}\s)", re.IGNORECASE)
+_CHARACTERS_A_SECOND = 15
+
+
+def read_subtitles(path: Path, warn: Warn) -> list[Caption]:
+    """The captions of a subtitle file, in order. What is skipped goes to `warn`; nothing usable is an error."""
+    if (mimetypes.guess_type(path)[0] or "").startswith(("video/", "audio/")) and path.is_file():
+        raise SidecueError(f"expected subtitles ({_FORMATS}), got a video or audio file", file=path)
+    return parse_subtitles(read_bytes(path, MAX_SUBTITLE_BYTES), str(path), warn)
+
+
+def parse_subtitles(data: bytes, name: str, warn: Warn) -> list[Caption]:
+    """As `read_subtitles`, for a file's bytes. `name` is used in messages."""
+    notes: list[tuple[str, str]] = []
+
+    def report(place: str, cause: str) -> None:
+        notes.append((place, cause))
+
+    try:
+        if len(data) > MAX_SUBTITLE_BYTES:
+            raise SidecueError(f"larger than the limit of {MAX_SUBTITLE_BYTES // MIB} MiB")
+        track = _read_track(data, name, report)
+        _check_count(len(track.blocks))
+        captions = to_captions(unroll(_with_ends(from_programme_start(track, report), report)))
+    except SidecueError as error:
+        raise SidecueError(error.cause, file=name, place=error.place) from error
+    if not captions:
+        place, cause = next((note for note in notes if "no line of times" not in note[1]), ("", ""))
+        why = f"{cause}; no usable cue is left" if cause else f"no cues in the file; expected {_FORMATS} subtitles"
+        raise SidecueError(why, file=name, place=place)
+    for place, cause in notes[:MAX_WARNINGS]:
+        warn(locate(cause, file=name, place=place))
+    if len(notes) > MAX_WARNINGS:
+        warn(locate(f"and {len(notes) - MAX_WARNINGS:,} more warnings", file=name))
+    return sorted(captions, key=lambda caption: caption.start)
+
+
+def _read_track(data: bytes, name: str, report: Report) -> Track:
+    if re.match(rb"...STL\d\d\.01", data):
+        from sidecue_analysis.subtitles.broadcast import read_stl
+
+        return read_stl(data, report)
+    text = decode_text(data, name)
+    if _SCC.match(text):
+        from sidecue_analysis.subtitles.broadcast import read_scc
+
+        return read_scc(text, report)
+    if text.lstrip().startswith("<"):
+        from sidecue_analysis.subtitles.ttml import read_ttml
+
+        return read_ttml(text, report)
+    _check_count(text.count("-->"))
+    return read_srt_vtt(text, report)
+
+
+def _check_count(cues: int) -> None:
+    if cues > MAX_CUES:
+        raise SidecueError(f"more than the limit of {MAX_CUES:,} cues")
+
+
+def _with_ends(blocks: list[Block], report: Report) -> list[Block]:
+    """Give every cue a usable end, and keep one of those that are exactly the same."""
+    kept: list[Block] = []
+    for index, block in enumerate(blocks):
+        length = sum(len(line.text) for line in block.lines)
+        if length > MAX_CUE_CHARACTERS:
+            raise SidecueError(
+                f"a cue is longer than the limit of {MAX_CUE_CHARACTERS:,} characters", place=block.place
+            )
+        if not 0 <= block.start < MAX_SECONDS or (block.end or 0) > MAX_SECONDS:
+            report(block.place, f"skipped a cue that is not between 0 and {MAX_SECONDS // 3600:,} hours")
+            continue
+        if block.end is not None and block.end < block.start:
+            report(block.place, "skipped a cue that ends before it starts")
+            continue
+        if block.end is None:
+            block.end = block.start + max(2, length / _CHARACTERS_A_SECOND)
+            if index + 1 < len(blocks) and blocks[index + 1].start > block.start:
+                block.end = min(block.end, blocks[index + 1].start)
+        if not kept or (block.start, block.end, block.lines) != (kept[-1].start, kept[-1].end, kept[-1].lines):
+            kept.append(block)
+    return kept

@@ -1,0 +1,138 @@
+"""Speaker marks: `>>`, dialogue dashes, `NAME:` and `[Name]`. A cue with two speakers becomes two captions."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sidecue_analysis.subtitles.block import Block, Line
+from sidecue_analysis.transcript import Caption
+
+_CHEVRONS = re.compile(r"(?:^|(?<=\s))>{2,3}")
+_DASH = re.compile(r"[-–—](?![-\d]|\s*$)")
+_DASH_AFTER_SENTENCE = re.compile(r"(?<=[.?!] )[-–—](?![-\d])")
+_LABEL = re.compile(r"(?P<colon>[^\W\d_][^:\"“„!?]{0,59}?) ?:(?:\s|$)|\[(?P<bracket>[^\[\]]{1,40})\]:?\s(?=\S)")
+_REMARK = re.compile(r"\s*[(\[][^()\[\]]*[)\]]$")
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_PARTICLES = _words("of the and de del der den la le van von da di du bin al el y & #")
+_ROLES = _words(
+    "narrator reporter host anchor announcer interviewer presenter correspondent commentator speaker moderator "
+    "president man woman boy girl mom mum dad mother father caller audience voice mr mrs ms dr "
+    "sprecher sprecherin erzähler erzählerin moderatorin reporterin narrador narradora presentador presentadora "
+    "locutor locutora periodista narrateur narratrice présentateur présentatrice journaliste"
+)
+_NOT_SPEAKERS = _words(
+    "note warning caution breaking news update live next step chapter part episode round question answer tip fact "
+    "source example result score route topic title subject rule lesson day first second third one two three finally "
+    "remember look listen plus also today tonight tomorrow subtitles translation problem reason "
+    "music applause laughter laughs laughing cheering cheers sighs inaudible silence crosstalk noise "
+    "achtung hinweis frage antwort schritt kapitel teil thema quelle beispiel fazit untertitel erstens zweitens "
+    "musik applaus nota aviso pregunta respuesta paso capítulo fuente ejemplo música aplausos risas "
+    "attention remarque réponse étape chapitre exemple musique rires applaudissements"
+)
+
+
+@dataclass(slots=True)
+class _Piece:
+    """A line, or the part of one from a change of speaker. `label` may yet turn out to be ordinary text."""
+
+    line: Line
+    turn: bool
+    label: re.Match[str] | None
+
+
+def to_captions(blocks: list[Block]) -> list[Caption]:
+    cues = [[piece for line in block.lines for piece in _pieces(line)] for block in blocks]
+    speakers = _speakers(cues)
+    captions: list[Caption] = []
+    named: str | None = None
+    pending = False  # A mark with no words after it belongs to the next cue.
+    pending_name: str | None = None
+    for block, pieces in zip(blocks, cues, strict=True):
+        turns: list[tuple[Line, bool]] = []
+        for piece in pieces:
+            line, name = piece.line, piece.line.voice or pending_name
+            if piece.label and _name(piece.label) in speakers:
+                line, name = line.after(piece.label.end()), _name(piece.label)
+            turn = piece.turn or pending or (name is not None and name != named)
+            pending, pending_name = (False, None) if line.text else (turn, name)
+            if not line.text:
+                continue
+            if turn or not turns or (name and name != turns[-1][0].voice):
+                turns.append((Line(line.text, name, list(line.marks)), turn))
+                named = name if turn or name else named
+            else:
+                joined = turns[-1][0]
+                joined.marks += [(len(joined.text) + 1 + offset, time) for offset, time in line.marks]
+                joined.text += " " + line.text
+        captions += _timed(block, turns)
+    return captions
+
+
+def _pieces(line: Line) -> Iterator[_Piece]:
+    marks = list(_CHEVRONS.finditer(line.text))
+    if not marks and (dash := _DASH.match(line.text)):
+        marks = [dash, *_DASH_AFTER_SENTENCE.finditer(line.text)]
+    begins, ends = [0, *(mark.end() for mark in marks)], [*(mark.start() for mark in marks), len(line.text)]
+    for begin, end in zip(begins, ends, strict=True):
+        if begin or end:
+            times = [(offset - begin, time) for offset, time in line.marks if begin <= offset < end]
+            part = Line(line.text[begin:end].rstrip(), line.voice, times).after(0)
+            yield _Piece(part, begin > 0, None if line.voice else _LABEL.match(part.text))
+
+
+def _name(label: re.Match[str]) -> str:
+    return (label["colon"] or label["bracket"]).strip()
+
+
+def _speakers(cues: list[list[_Piece]]) -> set[str]:
+    """The labels that are people. "Route: Berlin" and "One word: Kenya" are text."""
+    labelled = [(piece, piece.label) for pieces in cues for piece in pieces if piece.label]
+    counts = Counter(_name(label) for _, label in labelled)
+    opening = sum(1 for pieces in cues if pieces and pieces[0].label)
+    is_meeting = opening >= 2 and opening >= 0.8 * len(cues)  # Meeting software labels every cue.
+    sure, possible = set(), set()
+    for piece, label in labelled:
+        name, said = _name(label), piece.line.text[label.end() :]
+        words = _REMARK.sub("", name).replace(",", " ").split()
+        lowered = {word.lower().rstrip(".") for word in words}
+        is_role, recurs = bool(lowered & _ROLES), counts[name] > 1
+        if not 0 < len(words) <= 6 or (lowered & _NOT_SPEAKERS and not is_role and not (is_meeting and recurs)):
+            continue
+        is_name = all(not word[0].islower() or word in _PARTICLES for word in words) and words[0] != "I"
+        if label["bracket"]:
+            if is_name and (is_role or (recurs and name.istitle())):
+                sure.add(name)
+        elif name.isupper() and not said.isupper() and said:
+            sure.add(name)
+        elif name.isupper() and not is_meeting:  # Among capitals, any words look like a name.
+            if len(words) <= 3 and (is_role or piece.turn or recurs):
+                sure.add(name)
+        elif is_name and (is_role or recurs or piece.turn or is_meeting):
+            sure.add(name)
+        elif is_name and said[:1].isupper():
+            possible.add(name)
+        elif (is_meeting and recurs) or (piece.turn and len(words) <= 3 and (is_role or recurs)):
+            sure.add(name)
+    return sure | possible if len(sure) > 1 else sure
+
+
+def _timed(block: Block, turns: list[tuple[Line, bool]]) -> Iterator[Caption]:
+    """Share the cue's time among its speakers, by the length of their words."""
+    assert block.end is not None
+    pace = (block.end - block.start) / max(sum(len(line.text) for line, _ in turns), 1)
+    start = block.start
+    for line, turn in turns:
+        end = start + pace * len(line.text)
+        marks: list[tuple[int, float]] = []
+        for offset, time in line.marks:
+            last_offset, last_time = marks[-1] if marks else (0, start)
+            if last_offset < offset < len(line.text) and last_time <= time <= end:
+                marks.append((offset, round(time, 3)))
+        yield Caption(round(start, 3), round(end, 3), line.text, line.voice, turn, tuple(marks))
+        start = end
