@@ -31,7 +31,7 @@ class Context:
 class Analyser:
     """One step of analysis. It reads the document, returns one layer, and never calls another analyser.
 
-    `description` says in Turtle what it needs and gives: a file, or the text itself. A new `version` marks its stored
+    `description` is a Turtle file that says what it needs and gives. A new `version` marks its stored
     layers as stale. `unavailable` returns why it cannot run, as advice to the operator, or None when it can;
     `unsuitable` does the same for one document, such as a video with no sound. Both are asked at every planning, so
     they must be quick.
@@ -39,7 +39,7 @@ class Analyser:
 
     name: str
     version: str
-    description: Path | str
+    description: Path
     run: Callable[[Document, Context], Layer]
     unavailable: Callable[[Context], str | None] = lambda context: None
     unsuitable: Callable[[Document], str | None] = lambda document: None

@@ -1,30 +1,29 @@
-"""Finds the analysers, has the planner order them, and runs them over a document."""
+"""Has the planner order the analysers for a document and a goal, and runs them. Nothing else orders analysers."""
 
-import importlib
-from collections.abc import Sequence
+import difflib
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
 
 from msgspec.structs import replace
 
-from sidecue_analysis.analyser import Analyser, Context
-from sidecue_analysis.document import Document, Layer
+from sidecue_analysis.analyser import MEDIA, Analyser, Context
+from sidecue_analysis.catalogue import Catalogue, load_catalogue
+from sidecue_analysis.document import TRANSCRIPT, Document, Layer
+from sidecue_analysis.planner import Composition, Description, Pattern, compose
+from sidecue_analysis.planner.compose import explore
+from sidecue_analysis.planner.missing import explain
+from sidecue_analysis.planner.model import LAYER, TYPE, split
+from sidecue_core.errors import SidecueError
 
 CUES = ("cards", "quiz", "chapters", "quotes")
 EVERYTHING = "everything"
 
-_NEEDS = {
-    "language": ("transcript",),
-    "cased": ("language",),
-    "sentences": ("cased",),
-    "names": ("sentences",),
-    "entities": ("names",),
-    "dates": ("sentences",),
-    "keyphrases": ("sentences",),
-    "quotes": ("sentences", "names", "entities"),
-    "segments": ("sentences", "keyphrases"),
-    "sentiment": ("sentences",),
-    "tragedy": ("segments", "sentiment"),
-}
+_TERMS = "urn:sidecue:media:"
+_LANGUAGE = f"<{_TERMS}language>"
+_catalogues: dict[Path, Catalogue] = {}
 
 
 @dataclass(frozen=True)
@@ -37,12 +36,14 @@ class Goal:
 
 @dataclass(frozen=True)
 class Step:
-    """An analyser in a plan, the layer that it writes, the layers that it reads, and why it is there."""
+    """An analyser in a plan. It writes `layer`, and reads `needs`; it can do without those that are `optional`."""
 
     analyser: Analyser
     layer: str
     needs: tuple[str, ...]
-    reason: str = ""
+    optional: tuple[str, ...]
+    purpose: str
+    cost: int
 
     def run(self, document: Document, context: Context) -> Layer:
         return replace(self.analyser.run(document, context), name=self.layer)
@@ -50,38 +51,163 @@ class Step:
 
 @dataclass(frozen=True)
 class Plan:
-    """Steps in running order, and the kinds of cue that their layers are for."""
+    """Steps in running order. `reads` has the layers behind each kind of cue, and `requires` those it cannot lack."""
 
     steps: tuple[Step, ...]
-    cues: tuple[str, ...]
+    reads: Mapping[str, tuple[str, ...]]
+    requires: Mapping[str, tuple[str, ...]]
 
-
-def outside_analyser(name: str, version: str, needs: Sequence[str]) -> Analyser:
-    return Analyser(name=name, version=version, description=" ".join(needs), run=lambda document, context: Layer(name))
-
-
-def plan(document: Document, goal: Goal, context: Context, *, outside: Sequence[Analyser] = ()) -> Plan:
-    steps: list[Step] = []
-    for name, needs in _NEEDS.items():
-        if not set(needs) <= {"transcript", *(step.layer for step in steps)}:
-            continue
-        try:
-            steps.append(Step(importlib.import_module(f"sidecue_analysis.analysers.{name}").ANALYSER, name, needs))
-        except ModuleNotFoundError:
-            continue
-        if goal.wants == (name,):
-            break
-    steps += [Step(one, one.name, tuple(str(one.description).split())) for one in outside]
-    return Plan(tuple(steps), tuple(want for want in goal.wants if want in CUES))
-
-
-def run(planned: Plan, document: Document, context: Context) -> None:
-    for step in planned.steps:
-        if step.layer not in document.layers:
-            document.add(step.run(document, context))
+    @property
+    def cues(self) -> tuple[str, ...]:
+        return tuple(self.reads)
 
 
 def analyse(document: Document, goal: Goal, context: Context) -> Plan:
+    """Add the layers that the goal needs, and return the plan that did so."""
+    _check(_catalogue(context), goal)
+    find_language(document, context)
     planned = plan(document, goal, context)
     run(planned, document, context)
     return planned
+
+
+def find_language(document: Document, context: Context) -> None:
+    """Tell the document's language, if it is unknown and can be told, since the best plan may depend on it."""
+    if _language(document) is None:
+        try:
+            planned = plan(document, Goal(("language",)), context)
+        except SidecueError:
+            return  # The goal may need no words. If it does, its own plan says what is missing.
+        run(planned, document, context)
+
+
+def plan(document: Document, goal: Goal, context: Context, *, live: bool = False) -> Plan:
+    """The cheapest plan. It depends on the document's sources and language, and on which analysers can run."""
+    catalogue = _catalogue(context)
+    advice = tuple(
+        (name, reason)
+        for name, (analyser, _) in catalogue.analysers.items()
+        if (reason := _hindrance(analyser, document, context))
+    )
+    return _plan(catalogue, goal, ("captions",) if live else _sources(document), _language(document), advice)
+
+
+def run(planned: Plan, document: Document, context: Context) -> None:
+    """Run the steps whose layers the document lacks."""
+    for step in planned.steps:
+        if step.layer in document.layers:
+            continue
+        try:
+            document.add(step.run(document, context))
+        except (SidecueError, BrokenPipeError):
+            raise
+        except Exception as error:
+            raise SidecueError(f"the analyser {step.analyser.name} failed: {type(error).__name__}: {error}") from error
+
+
+def _catalogue(context: Context) -> Catalogue:
+    if context.data not in _catalogues:
+        _catalogues[context.data] = load_catalogue(context.data, context.warn)
+    return _catalogues[context.data]
+
+
+def _hindrance(analyser: Analyser, document: Document, context: Context) -> str | None:
+    try:
+        return analyser.unavailable(context) or analyser.unsuitable(document)
+    except Exception as error:
+        return f"repair the analyser {analyser.name} ({type(error).__name__}: {error})"
+
+
+def _sources(document: Document) -> tuple[str, ...]:
+    media = ("video",) if document.metadata.get(MEDIA) else ()
+    view = document.views.get(TRANSCRIPT)
+    if view is None:
+        return media
+    return ("subtitles" if view.anchors or not view.text else "text", *media)
+
+
+def _language(document: Document) -> str | None:
+    layer = document.layers.get("language")
+    tag = layer.data.get("language") if layer else document.metadata.get("inLanguage")
+    found = re.match(r"[a-z]{2,3}(?![a-z])", str(tag or "").strip().lower())
+    return found[0] if found else None
+
+
+def _check(catalogue: Catalogue, goal: Goal) -> None:
+    if goal.query is not None:
+        try:
+            catalogue.library.goal(goal.query)
+        except SidecueError as error:
+            raise SidecueError(error.cause, place="--query") from error
+        return
+    layers = sorted({TRANSCRIPT, *(description.layer for _, description in catalogue.analysers.values())} - set(CUES))
+    for want in goal.wants:
+        if want not in (known := [*CUES, EVERYTHING, *layers]):
+            close = difflib.get_close_matches(want, known, 1)
+            hint = f"Did you mean {close[0]}?" if close else f"Choose from {', '.join(known)}"
+            raise SidecueError(f"nothing makes {want[:80]!r}. {hint}", place="--want")
+
+
+@lru_cache(maxsize=256)
+def _plan(
+    catalogue: Catalogue,
+    goal: Goal,
+    sources: tuple[str, ...],
+    language: str | None,
+    advice: tuple[tuple[str, str], ...],
+) -> Plan:
+    _check(catalogue, goal)
+    ontology, hindered = catalogue.library.ontology, dict(advice)
+    described = [_speaking(catalogue.sources[name], language) for name in sources]
+    described += [*(description for _, description in catalogue.analysers.values()), *catalogue.cues.values()]
+    available = [description for description in described if description.name not in hindered]
+    patterns = _patterns(catalogue, goal, available)
+    if found := compose(available, patterns, ontology):
+        return _as_plan(catalogue, found)
+    if not {"subtitles", "captions"} & set(sources):
+        subtitles = _speaking(catalogue.sources["subtitles"], language)
+        hindered[subtitles.name] = "text has no times, so give subtitles" if "text" in sources else "give --subtitles"
+        described.insert(0, subtitles)
+    raise SidecueError(explain(described, hindered, patterns, ontology))
+
+
+def _speaking(source: Description, language: str | None) -> Description:
+    facts = ((f"<{_TERMS}thisShow>", _LANGUAGE, f'"{language}"'),) if language else ()
+    return replace(source, outputs=tuple(replace(output, facts=output.facts + facts) for output in source.outputs))
+
+
+def _patterns(catalogue: Catalogue, goal: Goal, available: list[Description]) -> tuple[Pattern, ...]:
+    """A document holds all its layers, so each thing that a goal produces may come from a stream of its own."""
+    if goal.query is not None:
+        return split(catalogue.library.goal(goal.query))
+    asked = [(TYPE, f"<{_TERMS}{want.title()}>") for want in goal.wants if want in CUES]
+    layers = [want for want in goal.wants if want not in (*CUES, EVERYTHING)]
+    if EVERYTHING in goal.wants:
+        uses = explore(available, catalogue.library.ontology).uses
+        layers += [use.description.layer for use in uses if use.description.name in catalogue.analysers]
+    asked += [(LAYER, f'"{layer}"') for layer in dict.fromkeys(layers)]
+    return tuple(Pattern((f"?x{number}",), ((f"?x{number}", *fact),)) for number, fact in enumerate(asked))
+
+
+def _as_plan(catalogue: Catalogue, composition: Composition) -> Plan:
+    steps: dict[str, Step] = {}
+    reads, requires = {}, {}
+    for node in composition.nodes:
+        description = node.description
+        fed = [
+            (feed.description.layer, pattern.optional)
+            for feed, pattern in zip(node.feeds, description.inputs, strict=True)
+            if feed.description.name in catalogue.analysers or feed.description.layer == TRANSCRIPT
+        ]
+        needs = tuple(dict.fromkeys(layer for layer, _ in fed))
+        optional = tuple(layer for layer in needs if (layer, False) not in fed)
+        if description.name in catalogue.analysers:
+            analyser, layer = catalogue.analysers[description.name][0], description.layer
+            step = steps.setdefault(
+                layer, Step(analyser, layer, needs, optional, description.purpose, description.cost)
+            )
+            if step.analyser is not analyser:
+                raise SidecueError(f"the goal needs {step.analyser.name} and {analyser.name}, but both write {layer}")
+        elif (kind := description.name.removeprefix("cues/")) in CUES:
+            reads[kind], requires[kind] = needs, tuple(layer for layer in needs if layer not in optional)
+    return Plan(tuple(steps.values()), {kind: reads[kind] for kind in CUES if kind in reads}, requires)
