@@ -1,0 +1,20 @@
+"""Links names to the entities that they stand for, and lists the names that have no entry."""
+
+from pathlib import Path
+
+from sidecue_analysis.analyser import Analyser, Context
+from sidecue_analysis.document import Document, Layer
+from sidecue_analysis.linking.finder import passage_of
+from sidecue_analysis.linking.layer import entities_layer
+from sidecue_analysis.linking.linker import link
+from sidecue_analysis.linking.mentions import mentions_of
+
+
+def _run(document: Document, context: Context) -> Layer:
+    passage = passage_of(document)
+    mentions = mentions_of(passage, document.layers["names"].spans, context.knowledge)
+    link(passage, mentions, context.knowledge)
+    return entities_layer(passage, mentions, context.knowledge)
+
+
+ANALYSER = Analyser(name="entities", version="1", description=Path(__file__).with_suffix(".ttl"), run=_run)

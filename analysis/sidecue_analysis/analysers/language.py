@@ -1,0 +1,49 @@
+"""The language of the text, as a two-letter code."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from sidecue_analysis.analyser import Analyser, Context
+from sidecue_analysis.document import TRANSCRIPT, Document, Layer
+from sidecue_analysis.text import sources
+from sidecue_analysis.text.grammar import LANGUAGES
+
+_WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|(?:[^\W\d_]|[\u0900-\u0dff])+")
+_SAMPLES, _SAMPLE_LENGTH = 20, 400
+_COMMON = 4.5
+_LEAD = 1.5
+"""The evidence, in powers of ten, that a language needs to displace a likelier one. Names alone do not give it."""
+
+
+def identify(text: str) -> str:
+    """The language in which the words are likeliest. English, if there are too few to tell."""
+    step = max(len(text) // _SAMPLES, _SAMPLE_LENGTH)
+    sample = " ".join(text[begin : begin + _SAMPLE_LENGTH] for begin in range(0, len(text), step))
+    found = _WORD.findall(sample)
+    if any(word.islower() for word in found):  # Names say little: "Los Angeles and Las Vegas".
+        found = [word for word in found if not word.istitle()]
+    words = Counter(word.casefold() for word in found)
+    best = _likeliest(words, LANGUAGES, "en")
+    common = sources.frequencies(best, "small", _COMMON)
+    if words.total() >= 6 and sum(count for word, count in words.items() if word in common) < 0.55 * words.total():
+        return _likeliest(words, sources.frequency_languages(), best, 3 * _LEAD)
+    return best
+
+
+def _likeliest(words: Counter[str], languages: Sequence[str], favourite: str, lead: float = _LEAD) -> str:
+    def score(language: str) -> float:
+        common = sources.frequencies(language, "small", _COMMON)
+        evidence = sum(count * (common[word] - _COMMON + 0.5) for word, count in words.items() if word in common)
+        return evidence + lead * (language == favourite)
+
+    return max(languages, key=score)
+
+
+def _run(document: Document, context: Context) -> Layer:
+    stated = re.split("[-_]", str(document.metadata.get("inLanguage") or ""))[0].lower()
+    return Layer("language", data={"language": stated or identify(document.views[TRANSCRIPT].text)})
+
+
+ANALYSER = Analyser(name="language", version="1", description=Path(__file__).with_suffix(".ttl"), run=_run)

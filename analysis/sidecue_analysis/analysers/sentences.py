@@ -1,0 +1,92 @@
+"""Sentences, across captions and with or without punctuation, and who speaks each."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from pathlib import Path
+
+from sidecue_analysis.analyser import Analyser, Context
+from sidecue_analysis.document import TRANSCRIPT, Document, Layer, Span, View
+from sidecue_analysis.text.boundaries import sentence_starts, turns
+from sidecue_analysis.text.lexicon import Lexicon, lexicon
+from sidecue_analysis.text.tokens import Token, tokenize
+
+_LONGEST = 70
+"""More words than this, or half as many with no punctuation at all, are taken for several sentences."""
+_PIECE = range(6, 28)
+_SILENCE = 8.0
+_OPENERS = re.compile(r"[\"'“‘„«¿¡(\[$£€#\-–—]")
+
+
+def _run(document: Document, context: Context) -> Layer:
+    view, captions = document.views["cased"], document.layers[TRANSCRIPT]
+    words = lexicon(document.layers["language"].data["language"])
+    tokens = tokenize(view.text)
+    pauses = _pauses(view, captions.spans)
+    breaks = turns(captions.spans) + [offset for offset, pause in pauses.items() if pause >= _SILENCE]
+    breaks += [token.begin for last, token in pairwise(tokens) if token.begin in pauses and _opens(last, token, words)]
+    starts = sentence_starts(tokens, words, sorted(breaks), by_case=True)
+    starts = [
+        cut for first, stop in pairwise([*starts, len(tokens)]) for cut in _cut(tokens, first, stop, pauses, words)
+    ]
+    begins = [_begin(tokens[index]) for index in starts]
+    speakers = _speakers(captions.spans)
+    spans = []
+    for index, (begin, limit) in zip(starts, pairwise([*begins, len(view.text)]), strict=True):
+        caption = captions.at(tokens[index].begin)
+        end = begin + len(view.text[begin:limit].rstrip().rstrip("-–—").rstrip())
+        spans.append(Span(begin, end, {"speaker": speakers[caption.begin] if caption else None}))
+    return Layer("sentences", view="cased", spans=spans)
+
+
+def _speakers(captions: Sequence[Span]) -> dict[int, str | None]:
+    """Who speaks each caption, by its offset. A speaker who is named once goes on until the next turn."""
+    speakers, speaker = {}, None
+    for caption in captions:
+        speaker = caption.features.get("speaker") or (None if caption.features.get("turn") else speaker)
+        speakers[caption.begin] = speaker
+    return speakers
+
+
+def _pauses(view: View, captions: Sequence[Span]) -> dict[int, float]:
+    """The silence before each caption, by its offset."""
+    times = [view.times(caption.begin, caption.end) or (0.0, 0.0) for caption in captions]
+    return {caption.begin: now[0] - last[1] for caption, (last, now) in zip(captions[1:], pairwise(times), strict=True)}
+
+
+def _opens(last: Token, token: Token, words: Lexicon) -> bool:
+    """Subtitlers often drop the full stop at the end of a caption, but still start the next with a capital."""
+    capital = token.text.istitle() and words.is_function(token.lower) and words.spelling(token.lower).islower()
+    return capital and token.gap == " " and not words.is_function(last.lower)
+
+
+def _begin(token: Token) -> int:
+    """Where a sentence begins, with the quotation mark or the like before its first word."""
+    begin = token.begin
+    for character in reversed(token.gap.replace("« ", "««")):
+        if not _OPENERS.match(character):
+            break
+        begin -= 1
+    return begin
+
+
+def _cut(tokens: Sequence[Token], first: int, stop: int, pauses: dict[int, float], words: Lexicon) -> Iterator[int]:
+    """The starts of sentence-sized pieces of a run of words."""
+
+    def fitness(index: int) -> float:
+        last, token = tokens[index - 1], tokens[index]
+        score = 1.0 + min(pauses[token.begin], 2.0) * 2 if token.begin in pauses else 0.0
+        score += 2.0 * (token.gap.strip() in (",", ";", ":") or "\n" in token.gap)
+        score += 1.5 * (token.lower in words.grammar.pronouns or token.lower in words.grammar.interjections)
+        score += 0.5 * words.is_function(token.lower) - 4.0 * words.is_function(last.lower)
+        inside_name = last.capitalised and (token.capitalised or token.lower in words.grammar.of)
+        return score - 9.0 * (inside_name or " " not in token.gap)
+
+    bare = all(len(token.gap) <= 1 for token in tokens[first + 1 : stop])
+    yield first
+    while stop - first > (_LONGEST // 2 if bare else _LONGEST):
+        first = max((first + length for length in _PIECE), key=fitness)
+        yield first
+
+
+ANALYSER = Analyser(name="sentences", version="1", description=Path(__file__).with_suffix(".ttl"), run=_run)

@@ -1,0 +1,84 @@
+"""Whether common words are a name here, when capital letters cannot tell: "turkey", "Reading", "Essen"."""
+
+from sidecue_analysis.knowledge import Candidate
+from sidecue_analysis.knowledge.entity import PLACE_TYPES
+from sidecue_analysis.text.passage import STRONG, Known, Passage
+
+_NOTABLE = 0.35
+_FAMOUS = 0.7
+
+
+def is_proper(candidate: Candidate) -> bool:
+    """Concepts, such as "death", are spelled in lower case."""
+    return candidate.spelling != candidate.spelling.lower()
+
+
+def reads_as_place(passage: Passage, known: Known, first: int, stop: int) -> bool:
+    places = [one for one in known.get(first, {}).get(stop, ()) if one.type in PLACE_TYPES and is_proper(one)]
+    word, words = passage.tokens[first].lower, passage.words
+    if not places or word in passage.grammar.compass or word in passage.grammar.calendar:
+        return False
+    if stop - first == 1 and words.is_function(word):
+        return False
+    if passage.comma_at(stop) and _names(known, stop, ("country", "region")) and not passage.is_modified(first):
+        container = passage.tokens[stop].lower
+        if not words.is_ordinary(container) and (first in passage.starts or passage.place_cue(first, stop)):
+            return True
+    famous = any(one.type == "country" or one.popularity >= _FAMOUS for one in places)
+    if passage.is_modified(first):
+        return famous and words.language != "en" and _is_in_the(passage, first)
+    cue = passage.place_cue(first, stop)
+    if famous and (passage.after(stop) == "'s" or _is_listed(passage, known, first, stop)):
+        return True
+    if not passage.ends_phrase(stop):
+        return False
+    if not famous:
+        notable = any(one.popularity >= _NOTABLE for one in places)
+        return notable and cue == STRONG and not _is_verbal(passage, first)
+    if cue:
+        return cue == STRONG or not _is_verbal(passage, first)
+    return _is_mostly_name(passage, word) or _acts_as_state(passage, first, stop)
+
+
+def _names(known: Known, first: int, types: tuple[str, ...]) -> bool:
+    return any(one.type in types for candidates in known.get(first, {}).values() for one in candidates)
+
+
+def _is_in_the(passage: Passage, first: int) -> bool:
+    """Other languages give countries an article: "la Chine", "die Türkei"."""
+    return passage.before(first) in passage.grammar.articles and passage.words.is_proper(passage.tokens[first].lower)
+
+
+def _is_listed(passage: Passage, known: Known, first: int, stop: int) -> bool:
+    """Whether it stands in a list beside a place whose name is no common word: "greece and turkey"."""
+    conjunctions = passage.grammar.conjunctions
+    beside = [
+        first - 1 if passage.comma_at(first) else first - 2 if passage.before(first) in conjunctions else -1,
+        stop if passage.comma_at(stop) else stop + 1 if passage.after(stop) in conjunctions else -1,
+    ]
+    return any(
+        _names(known, index, ("country", "region", "city"))
+        and max(one.popularity for candidates in known[index].values() for one in candidates) >= _FAMOUS
+        and not passage.words.is_ordinary(passage.tokens[index].lower)
+        for index in beside
+    )
+
+
+def _is_verbal(passage: Passage, first: int) -> bool:
+    """As in "interested in reading" and "went to split"."""
+    word, words = passage.tokens[first].lower, passage.words
+    if words.language != "en":
+        return False
+    infinitive = passage.before(first) == "to" and words.lemma(word + "ing") == word
+    return word.endswith("ing") or words.tag(word).startswith("VB") or (infinitive and bool(passage.after(first + 1)))
+
+
+def _is_mostly_name(passage: Passage, word: str) -> bool:
+    words = passage.words
+    return words.language == "de" or (words.is_proper(word) and words.is_international(word))
+
+
+def _acts_as_state(passage: Passage, first: int, stop: int) -> bool:
+    """As in "Turkey has closed its border"."""
+    subject = not passage.before(first) or passage.words.is_function(passage.before(first))
+    return subject and not passage.grammar.statecraft.isdisjoint(passage.nearby(first, stop, 12))

@@ -1,0 +1,128 @@
+"""Says whether a name is a person's, a place's or an organisation's."""
+
+from collections.abc import Sequence
+
+from sidecue_analysis.knowledge import Candidate
+from sidecue_analysis.knowledge.entity import PLACE_TYPES
+from sidecue_analysis.linking.finder import Finder, Name
+from sidecue_analysis.text.passage import STRONG, Passage
+
+PERSON, PLACE, ORGANISATION, OTHER = "person", "place", "organisation", "other"
+
+_FAMOUS = 0.7
+
+
+def kind_of(candidate: Candidate) -> str:
+    if candidate.type in PLACE_TYPES:
+        return PLACE
+    return candidate.type if candidate.type in (PERSON, ORGANISATION) else OTHER
+
+
+def kinds(finder: Finder, names: Sequence[Name]) -> list[str]:
+    """The kind of each name. A word of someone's name is that person elsewhere too, unless it is plainly a place."""
+    passage = finder.passage
+    found = [_kind(passage, name, finder.candidates(*name)) for name in names]
+    personal, placed = set(), set()
+    for name, kind in zip(names, found, strict=True):
+        if kind == PERSON and (name.stop - name.first > 1 or passage.person_cue(*name)):
+            personal |= {passage.tokens[name.first].lower, passage.tokens[name.stop - 1].lower}
+        elif kind == PLACE and passage.place_cue(*name) == STRONG:
+            placed.add(passage.surface(*name).lower())
+    for index, name in enumerate(names):
+        said, candidates = passage.surface(*name).lower(), finder.candidates(*name)
+        if any(one.in_glossary for one in candidates):
+            continue
+        if said in personal and (passage.place_cue(*name) != STRONG or not candidates):
+            found[index] = PERSON
+        elif said in placed or (PLACE in map(kind_of, candidates) and _is_among_places(finder, names, found, index)):
+            found[index] = PLACE
+    return found
+
+
+def _kind(passage: Passage, name: Name, candidates: Sequence[Candidate]) -> str:
+    words, grammar = passage.words, passage.grammar
+    said = [token.lower for token in passage.tokens[name.first : name.stop]]
+    person, place = passage.person_cue(*name), passage.place_cue(*name)
+    known = [kind_of(one) for one in candidates]
+    if candidates and candidates[0].in_glossary:
+        return known[0]
+    if len(said) == 1 and words.is_nationality(said[0]) and person != STRONG and PLACE not in known:
+        return OTHER
+    if person == STRONG and not (
+        passage.before(name.first) in grammar.offices
+        and candidates[:1]
+        and candidates[0].type == "country"
+        and words.language == "de"
+    ):
+        return PERSON
+    if place == STRONG and PLACE in known:
+        return PLACE
+    if len(said) > 1 and known:
+        return known[0]
+    if len(said) > 1:
+        head = _head(passage, said)
+        return head or (
+            PERSON
+            if words.is_given_name(said[0]) or person or _looks_personal(passage, said)
+            else PLACE
+            if place == STRONG
+            else OTHER
+        )
+    if passage.tokens[name.first].text.isupper():
+        return known[0] if known else ORGANISATION
+    famous = [one for one in candidates if one.type == "country" or one.popularity >= _FAMOUS]
+    if words.is_given_name(said[0], common=True) and not passage.is_modified(name.first):
+        return PLACE if famous and kind_of(famous[0]) == PLACE and not person and _outweighs_name(famous[0]) else PERSON
+    listed = words.is_given_name(said[0]) or words.is_surname(said[0])
+    if person and (listed or not famous):
+        return PERSON
+    if known and (famous or not listed):
+        return known[0]
+    if place == STRONG:
+        return PLACE
+    return PERSON if listed and not words.is_ordinary(said[0]) else OTHER
+
+
+def _outweighs_name(candidate: Candidate) -> bool:
+    return candidate.popularity >= 0.85
+
+
+def _head(passage: Passage, said: Sequence[str]) -> str | None:
+    """The kind that a word such as "Street" or "University" gives a longer name."""
+    grammar = passage.grammar
+    ends = [said[at - 1] for at in range(1, len(said)) if said[at] in grammar.of][:1] or [said[-1], said[0]]
+    for word in ends:
+        if word in grammar.organisation_heads or word in grammar.club_words:
+            return ORGANISATION
+        if word in grammar.place_heads or word in grammar.name_openers:
+            surname = word == said[-1] and passage.words.is_surname(word, common=True)
+            return None if surname and passage.words.is_given_name(said[0], common=True) else PLACE
+        if word in grammar.event_heads:
+            return OTHER
+    return None
+
+
+def _looks_personal(passage: Passage, said: Sequence[str]) -> bool:
+    initial = len(said[0].replace(".", "")) == 1
+    strange = not any(map(passage.words.is_ordinary, said))
+    return len(said) <= 3 and (initial or (strange and passage.words.is_surname(said[-1])))
+
+
+def _is_among_places(finder: Finder, names: Sequence[Name], found: Sequence[str], index: int) -> bool:
+    """As Georgia is in "Armenia and Georgia", and Austin in "Austin, Texas"."""
+    if finder.passage.person_cue(*names[index]):
+        return False
+    return any(
+        0 <= other < len(names)
+        and found[other] == PLACE
+        and bool(finder.candidates(*names[other]))
+        and are_listed(finder.passage, *sorted((names[index], names[other])))
+        for other in (index - 1, index + 1)
+    )
+
+
+def are_listed(passage: Passage, left: Name, right: Name) -> bool:
+    if left.stop == right.first:
+        return passage.comma_at(right.first)
+    between = passage.tokens[left.stop].lower
+    return left.stop + 1 == right.first and between in passage.grammar.conjunctions and passage.joined(right.first)

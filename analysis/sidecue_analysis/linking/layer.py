@@ -1,0 +1,40 @@
+"""From linked mentions to the `entities` layer."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from sidecue_analysis.document import Layer, Span
+from sidecue_analysis.knowledge import Knowledge
+from sidecue_analysis.linking.kinds import OTHER
+from sidecue_analysis.linking.mentions import Mention
+from sidecue_analysis.text.passage import Passage
+
+
+def entities_layer(passage: Passage, mentions: Sequence[Mention], knowledge: Knowledge) -> Layer:
+    entities = knowledge.get_many({mention.id for mention in mentions if mention.id})
+    spans = []
+    for mention in mentions:
+        if mention.id and (entity := entities.get(mention.id)):
+            name = entity.label(passage.words.language) or entity.name
+            features = {"id": entity.id, "name": name, "type": entity.type, "confidence": mention.confidence}
+            begin, end = passage.tokens[mention.first].begin, passage.tokens[mention.stop - 1].end
+            spans.append(Span(begin, end, features | ({"adjective": True} if mention.adjective else {})))
+    return Layer("entities", view="cased", spans=spans, data={"unknown": _unknown(passage, mentions)})
+
+
+def _unknown(passage: Passage, mentions: Sequence[Mention]) -> list[dict[str, Any]]:
+    """The names that are linked nowhere, commonest first. A surname counts towards its full name."""
+    linked = {mention.key for mention in mentions if mention.id}
+    groups: dict[str, list[Mention]] = {}
+    for mention in mentions:
+        full = mention.follows or mention
+        if not mention.id and not mention.adjective and full.key not in linked:
+            groups.setdefault(full.key, []).append(full)
+    unknown = []
+    for group in sorted(groups.values(), key=lambda group: -len(group)):
+        name, kind = group[0], Counter(mention.kind for mention in group).most_common(1)[0][0]
+        plain = name.stop - name.first == 1 and passage.words.is_ordinary(passage.tokens[name.first].lower)
+        if not (plain and kind == OTHER and len(group) < 3):
+            unknown.append({"name": name.text, "type": kind, "count": len(group)})
+    return unknown

@@ -1,0 +1,93 @@
+"""Decides which entity each name stands for. When in doubt, it is none."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+
+from sidecue_analysis.knowledge import Candidate, Knowledge
+from sidecue_analysis.knowledge.entity import PLACE_TYPES
+from sidecue_analysis.linking.derived import link_acronyms, link_nationalities
+from sidecue_analysis.linking.finder import Name
+from sidecue_analysis.linking.kinds import PERSON, PLACE, are_listed
+from sidecue_analysis.linking.mentions import Mention
+from sidecue_analysis.linking.people import full_names, person_score
+from sidecue_analysis.linking.places import link_addresses, place_score, without_shadows
+from sidecue_analysis.linking.setting import Setting
+from sidecue_analysis.linking.things import thing_score
+from sidecue_analysis.text.passage import Passage
+
+_ENOUGH = 0.6
+_MARGIN = 0.12
+"""The score that a candidate needs, and its lead over the next."""
+_ROUNDS = 3
+
+
+def link(passage: Passage, mentions: Sequence[Mention], knowledge: Knowledge) -> None:
+    """Set `id` on each mention that is beyond reasonable doubt."""
+    setting = Setting(passage, mentions, knowledge)
+    _mark_lists(passage, mentions)
+    for mention in mentions:
+        if listed := [one for one in mention.candidates if one.in_glossary]:
+            mention.candidates = listed
+            if len(listed) == 1:
+                mention.link(listed[0].id, 1.0)
+    elsewhere = link_addresses(mentions, setting)
+    short = {one: full for one, full in full_names(mentions, setting).items() if not one.id}
+    defined = link_acronyms(mentions, passage)
+    link_nationalities([one for one in mentions if one not in short], setting, knowledge)
+    groups: dict[tuple[str, bool], list[Mention]] = defaultdict(list)
+    for mention in mentions:
+        if mention.candidates and mention not in short and mention not in defined and not mention.adjective:
+            groups[mention.key, mention.kind == PERSON].append(mention)
+    open_groups = [rest for group in groups.values() if (rest := _follow_addresses(group, elsewhere))]
+    # Each round sees the links of the last, so the clear cases settle the doubtful ones.
+    for _ in range(_ROUNDS):
+        setting.learn(mentions)
+        for group in open_groups:
+            _choose(group, setting)
+    for mention, full in (short | defined).items():
+        mention.follows = full
+        if full and full.id:
+            mention.link(full.id, full.confidence - 0.05)
+
+
+def _mark_lists(passage: Passage, mentions: Sequence[Mention]) -> None:
+    for left, right in pairwise(mentions):
+        places = all(one.kind == PLACE and one.candidates for one in (left, right))
+        if places and are_listed(passage, Name(left.first, left.stop), Name(right.first, right.stop)):
+            left.listed = right.listed = True
+
+
+def _follow_addresses(group: Sequence[Mention], elsewhere: set[Mention]) -> list[Mention]:
+    """After "Paris, Texas", plain "Paris" is that one too. Returns the mentions that are still to be decided."""
+    settled = {mention.id for mention in group if mention.id or mention in elsewhere}
+    rest = [mention for mention in group if not mention.id and mention not in elsewhere]
+    if not settled:
+        return rest
+    if len(settled) == 1 and (id := settled.pop()):
+        for mention in rest:
+            mention.link(id, 0.9)
+    return []
+
+
+def _choose(group: Sequence[Mention], setting: Setting) -> None:
+    candidates = next((one.candidates for one in group if one.candidates), [])
+    scores = sorted(
+        ((_score(one, group, setting), one.id) for one in without_shadows(candidates, setting)),
+        key=lambda scored: -scored[0],
+    )
+    best, id = scores[0]
+    lead = best - scores[1][0] if len(scores) > 1 else 1.0
+    for mention in group:
+        mention.id = None
+        if best >= _ENOUGH and lead >= _MARGIN:
+            mention.link(id, min(0.7 + (best - _ENOUGH) / 2, 0.6 + lead, 0.97))
+
+
+def _score(candidate: Candidate, group: Sequence[Mention], setting: Setting) -> float:
+    kind = group[0].kind
+    if candidate.type == "person":
+        return person_score(candidate, group, setting) if kind != PLACE else 0.0
+    if candidate.type in PLACE_TYPES:
+        return place_score(candidate, group, setting) if kind != PERSON else 0.0
+    return thing_score(candidate, group, setting)

@@ -1,0 +1,97 @@
+"""The names of a document, each with the entities that it could stand for."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from sidecue_analysis.document import Span
+from sidecue_analysis.knowledge import Candidate, Knowledge, name_key
+from sidecue_analysis.linking.doubt import is_proper
+from sidecue_analysis.text.passage import Passage
+
+
+@dataclass(eq=False)
+class Mention:
+    """The tokens `first:stop`, of the `kind` that the names layer gave them. `id` is set once it is linked."""
+
+    first: int
+    stop: int
+    text: str
+    kind: str
+    key: str
+    candidates: list[Candidate] = field(default_factory=list)
+    id: str | None = None
+    confidence: float = 0.0
+    adjective: bool = False  # "Kenyan"
+    listed: bool = False  # In a list of places.
+    qualifies: bool = False  # "Texas" in "Paris, Texas".
+    follows: "Mention | None" = None  # The full name, if this is a short one.
+
+    @property
+    def words(self) -> list[str]:
+        return self.key.split()
+
+    @property
+    def is_acronym(self) -> bool:
+        return self.stop - self.first == 1 and self.text.isupper()
+
+    def link(self, id: str, confidence: float) -> None:
+        self.id, self.confidence = id, round(confidence, 2)
+
+
+def mentions_of(passage: Passage, names: Sequence[Span], knowledge: Knowledge) -> list[Mention]:
+    mentions = []
+    for span in names:
+        first = bisect_right(passage.tokens, span.begin, key=lambda token: token.end)
+        stop = bisect_left(passage.tokens, span.end, key=lambda token: token.begin)
+        if first < stop:
+            text = passage.surface(first, stop)
+            mentions.append(Mention(first, stop, text, span.features["type"], name_key(text)))
+    language = passage.words.language
+    knowledge.fetch_names(list(dict.fromkeys(mention.text for mention in mentions)), language)
+    variants = [_keys(passage, mention) for mention in mentions]
+    found = knowledge.lookup({key for keys in variants for key in keys})
+    for mention, keys in zip(mentions, variants, strict=True):
+        for key in keys:
+            mention.candidates = _distinct([one for one in found.get(key, ()) if _fits(mention, one)])
+            if mention.candidates:
+                break
+    return mentions
+
+
+def _keys(passage: Passage, mention: Mention) -> list[str]:
+    """The keys to try in turn: with the title before it, as written, and in other common spellings."""
+    key, last = mention.key, passage.before(mention.first)
+    keys = [key]
+    if passage.is_title(last) and len(mention.words) == 1:
+        keys.insert(0, f"{name_key(last)} {key}")
+    if mention.is_acronym:
+        keys += [key.replace(" ", ""), " ".join(key)]
+    if last in passage.grammar.articles:
+        keys.append(f"{name_key(last)} {key}")
+    for short, long in (("st ", "saint "), ("saint ", "st "), ("mt ", "mount "), ("ft ", "fort ")):
+        if key.startswith(short):
+            keys.append(long + key.removeprefix(short))
+    if passage.words.language == "de":
+        keys.append(key.removesuffix("s"))
+    return keys
+
+
+def _fits(mention: Mention, candidate: Candidate) -> bool:
+    """An acronym stands only for an acronym, and a word only for a word: "Aids" is not "AIDS", nor "CAR" a "Car"."""
+    if candidate.in_glossary:
+        return True
+    shortened = candidate.spelling.isupper() and " " not in candidate.spelling
+    if shortened and not mention.is_acronym and len(mention.words) == 1:
+        return len(mention.key) > 3 and candidate.type == "organisation"
+    if mention.is_acronym and not shortened:
+        return len(mention.key) > 4 and is_proper(candidate)
+    return is_proper(candidate)
+
+
+def _distinct(candidates: Sequence[Candidate]) -> list[Candidate]:
+    best: dict[str, Candidate] = {}
+    for candidate in candidates:
+        if candidate.id not in best or (candidate.primary and not best[candidate.id].primary):
+            best[candidate.id] = candidate
+    return list(best.values())

@@ -1,0 +1,89 @@
+"""Links a person's name only where nothing suggests a namesake, and lets short names follow full ones."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence
+
+from sidecue_analysis.knowledge import Candidate
+from sidecue_analysis.linking.kinds import PERSON
+from sidecue_analysis.linking.mentions import Mention
+from sidecue_analysis.linking.setting import Setting
+from sidecue_analysis.text.passage import STRONG
+
+_SUFFIXES = frozenset({"jr", "sr", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"})
+
+
+def person_score(candidate: Candidate, group: Sequence[Mention], setting: Setting) -> float:
+    """How well a person fits all mentions of a name, on the scale of popularity."""
+    passage, words = setting.passage, setting.passage.words
+    name, topics = group[0], setting.topic_words(candidate.id)
+    roles = [role for mention in group if (role := _role(mention, setting))]
+    confirmed = any(role & topics for role in roles)
+    if not confirmed and any(_is_stranger(mention, topics, setting) for mention in group):
+        return 0.0
+    around = {words.lemma(word) for one in group[:20] for word in passage.nearby(one.first, one.stop, 20)}
+    people_tied = sum(setting.entity(id).type != "country" for id in setting.ties(candidate.id))
+    support = 0.3 * confirmed + min(0.1 * len(around & topics), 0.2) + min(0.1 * people_tied, 0.2)
+    said = [token.lower for token in passage.tokens[name.first : name.stop]]
+    if len(said) > 1:
+        commonplace = words.is_given_name(said[0], common=True) and words.is_surname(said[-1], common=True)
+        return candidate.popularity + support + (0.1 if commonplace and len(said) == 2 else 0.5)
+    if passage.is_title(candidate.spelling.partition(" ")[0].lower()):
+        return candidate.popularity + support + 0.3
+    if words.is_given_name(said[0]) or words.is_surname(said[0]) or words.is_ordinary(said[0]):
+        return candidate.popularity + support - 0.2 if confirmed else 0.0
+    return candidate.popularity + support + 0.1
+
+
+def _role(mention: Mention, setting: Setting) -> set[str]:
+    """The lemmas of the words that say who someone is: a title before the name, or a description after it."""
+    passage = setting.passage
+    said = [passage.before(mention.first), *passage.apposition(mention.stop)]
+    return {passage.words.lemma(word) for word in said if word and not passage.words.is_function(word)}
+
+
+def _is_stranger(mention: Mention, topics: set[str], setting: Setting) -> bool:
+    """Whether someone is introduced as private people are: "my neighbour X", "X, 34," or "X, a nurse"."""
+    passage, grammar = setting.passage, setting.passage.grammar
+    before = passage.before(mention.first)
+    if passage.comma_at(mention.first):
+        before = passage.tokens[mention.first - 1].lower
+    owned = any(word in grammar.own for word in passage.nearby(mention.first, mention.first, 3)[:3])
+    if before in grammar.private_roles and (owned or before not in grammar.relatives):
+        return True
+    described = passage.apposition(mention.stop)
+    if not described:
+        return False
+    if passage.comma_at(mention.stop) and described[0].isdigit() and len(described) == 1:
+        return len(described[0]) < 3 and not setting.entity(mention.candidates[0].id).popularity > 0.6
+    introduced = described[0] in grammar.indefinite and (passage.comma_at(mention.stop) and bool(topics))
+    private = described[0] in grammar.determiners | grammar.own and bool(set(described[:4]) & grammar.private_roles)
+    return private or (introduced and not set(described) & grammar.offices) or described[0] in grammar.own
+
+
+def full_names(mentions: Sequence[Mention], setting: Setting) -> dict[Mention, Mention | None]:
+    """For each short name that is part of a full one, that full name, or None if several people share the part."""
+    bearers: dict[str, list[Mention]] = defaultdict(list)
+    for mention in mentions:
+        said = [word for word in mention.words if word not in _SUFFIXES]
+        if mention.kind == PERSON and mention.stop - mention.first > 1 and said:
+            parts = {said[0], *(" ".join(said[cut:]) for cut in range(1, len(said)))} - {mention.key}
+            for part in parts:
+                bearers[part].append(mention)
+    people = {part: {_identity(one) for one in named} for part, named in bearers.items()}
+    found: dict[Mention, Mention | None] = {}
+    for mention in mentions:
+        key = mention.key if mention.key in bearers or setting.passage.words.language != "de" else mention.key[:-1]
+        placed = mention.kind != PERSON and setting.passage.place_cue(mention.first, mention.stop) == STRONG
+        if key not in bearers or (placed and mention.candidates) or any(one.in_glossary for one in mention.candidates):
+            continue
+        at = bisect_left(bearers[key], mention.first, key=lambda other: other.first)
+        full = bearers[key][max(at - 1, 0)]
+        relative = setting.passage.before(mention.first) in setting.passage.grammar.relatives
+        found[mention] = full if len(people[key]) == 1 and not relative else None
+    return found
+
+
+def _identity(mention: Mention) -> str:
+    """The same for "George W. Bush" and "George Bush", and for "Tim Berners-Lee" and "Berners-Lee"."""
+    return f"{mention.words[0]} {mention.words[-1]}"

@@ -1,0 +1,118 @@
+"""Chooses the case of each word from the lexicon, the known names and the words around it."""
+
+from collections.abc import Sequence
+
+from sidecue_analysis.knowledge import Candidate, Knowledge
+from sidecue_analysis.knowledge.entity import PLACE_TYPES
+from sidecue_analysis.linking.doubt import is_proper, reads_as_place
+from sidecue_analysis.text.passage import STRONG, Known, Passage
+from sidecue_analysis.text.tokens import tokenize
+
+_ESTABLISHED = 0.45
+"""The popularity from which a name made of common words, such as "White House", is taken for the name."""
+
+
+def recase(passage: Passage, stretches: Sequence[range], knowledge: Knowledge) -> str:
+    """The text, with the tokens in `stretches` in their likely case. Its length stays the same."""
+    known = passage.known(knowledge)
+    spellings = [token.text for token in passage.tokens]
+    for stretch in stretches:
+        for index in stretch:
+            token = passage.tokens[index]
+            keep = token.capitalised and not token.text.isupper() and not passage.words.is_ordinary(token.lower)
+            spellings[index] = token.text if keep else passage.words.spelling(token.lower)
+        _spell_known_names(passage, known, stretch, spellings)
+        for index in stretch:
+            if spellings[index].islower() and _continues_name(passage, index, spellings):
+                spellings[index] = spellings[index].capitalize()
+        for index in reversed(stretch):
+            if spellings[index].islower() and _opens_name(passage, index, spellings):
+                spellings[index] = spellings[index].capitalize()
+    characters = list(passage.text)
+    for index in (index for stretch in stretches for index in stretch):
+        token, spelling = passage.tokens[index], spellings[index].ljust(len(passage.tokens[index].text))
+        for offset, character in enumerate(token.text):
+            capital = spelling[offset].isupper() or (offset == 0 and index in passage.starts)
+            changed = character.upper() if capital else character.lower()
+            characters[token.begin + offset] = changed if len(changed) == 1 else character
+    return "".join(characters)
+
+
+def _spell_known_names(passage: Passage, known: Known, stretch: range, spellings: list[str]) -> None:
+    reached = stretch.start
+    for first in stretch:
+        for stop, candidates in known.get(first, {}).items() if first >= reached else ():
+            fitting = (one for one in candidates if is_proper(one) and _is_meant(passage, known, first, stop, one))
+            if stop <= stretch.stop and (chosen := next(fitting, None)):
+                written = [token.text for token in tokenize(chosen.spelling)]
+                for index in range(first, stop):
+                    word = passage.tokens[index].lower
+                    spellings[index] = written[index - first] if len(written) == stop - first else word.capitalize()
+                reached = stop
+                break
+
+
+def _is_meant(passage: Passage, known: Known, first: int, stop: int, candidate: Candidate) -> bool:
+    words = passage.words
+    said = [token.lower for token in passage.tokens[first:stop]]
+    content = [word for word in said if not words.is_function(word)]
+    if candidate.spelling.replace(".", "").isupper() and len(said) == 1:
+        if words.is_ordinary(said[0]) or len(said[0]) < 3:
+            return candidate.type == "country" and passage.before(first) in passage.grammar.articles
+        return not words.spelling(said[0]).istitle() or candidate.in_glossary
+    if not content:
+        return False
+    if not all(map(words.is_ordinary, content)):
+        edges = words.is_function(said[-1]) or (words.is_function(said[0]) and candidate.type == "work")
+        shadowed = len(said) == 1 and words.is_in_dictionary(said[0]) and _is_common_here(passage, first, stop)
+        return candidate.in_glossary or not (edges or shadowed)
+    if candidate.in_glossary:
+        cued = passage.person_cue(first, stop) or passage.place_cue(first, stop)
+        return len(said) > 1 or (bool(cued) and not passage.is_modified(first))
+    if len(content) > 1 and passage.before(first) not in passage.grammar.indefinite and candidate.primary:
+        if candidate.type == "person":
+            return words.is_given_name(said[0]) and not passage.is_modified(first)
+        established = candidate.popularity >= _ESTABLISHED and not words.is_function(said[0])
+        if candidate.type in ("country", "region") or (established and candidate.type not in ("work", "city", "other")):
+            return True
+    if len(content) > 1 and candidate.type == "country":
+        return True
+    return candidate.type in PLACE_TYPES and reads_as_place(passage, known, first, stop)
+
+
+def _is_common_here(passage: Passage, first: int, stop: int) -> bool:
+    """A name with a rare common sense has that sense in "a green chile"."""
+    return passage.words.language == "en" and passage.is_modified(first) and passage.ends_phrase(stop)
+
+
+def _continues_name(passage: Passage, index: int, spellings: Sequence[str]) -> bool:
+    """Whether a word is a name because of the title, given name or preposition before it."""
+    words, grammar = passage.words, passage.grammar
+    word, last = passage.tokens[index].lower, passage.before(index)
+    if words.is_function(word) or not word[0].isalpha() or passage.is_title(word):
+        return False
+    named = bool(last) and not spellings[index - 1].islower() and not words.is_ordinary(last)
+    if not words.is_ordinary(word):
+        listed = len(word) > 2 and (words.is_given_name(word) or words.is_surname(word))
+        placed = len(word) > 3 and passage.place_cue(index, index + 1) == STRONG and passage.ends_phrase(index + 1)
+        return listed or passage.is_title(last) or placed or (named and words.zipf(word) < 3.5)
+    if word in grammar.place_heads or word in grammar.club_words:
+        capital = bool(last) and spellings[index - 1].istitle() and words.language == "en"
+        return capital and (named or last in grammar.place_heads) and not words.is_nationality(last)
+    if last in grammar.honorifics and last in grammar.abbreviations:
+        return True
+    surname = words.is_surname(word, common=True) and not words.tag(word).startswith(("VB", "RB"))
+    return surname and ((named and words.is_given_name(last, common=True)) or last in grammar.honorifics)
+
+
+def _opens_name(passage: Passage, index: int, spellings: Sequence[str]) -> bool:
+    """Whether a word belongs to the name after it: "mark hamilton", "lake geneva", "mr jones"."""
+    words, grammar = passage.words, passage.grammar
+    word, following = passage.tokens[index].lower, passage.after(index + 1)
+    if not following or spellings[index + 1].islower() or words.is_ordinary(following) or words.is_function(word):
+        return False
+    if not words.is_ordinary(word):
+        return word[0].isalpha() and words.zipf(word) < 3.5 and not passage.is_title(word)
+    if word in grammar.name_openers or (word in grammar.honorifics and words.language == "en"):
+        return not words.is_nationality(following)
+    return words.is_given_name(word, common=True) and not passage.is_modified(index) and passage.before(index) != "to"

@@ -1,0 +1,148 @@
+"""A text as tokens, and what the words around a name say about it. A name is the tokens `first:stop`."""
+
+import re
+from collections.abc import Iterable
+
+from sidecue_analysis.knowledge import Candidate, Knowledge
+from sidecue_analysis.text.boundaries import is_abbreviation
+from sidecue_analysis.text.lexicon import Lexicon
+from sidecue_analysis.text.tokens import Token
+
+NONE, WEAK, STRONG = 0, 1, 2
+
+Known = dict[int, dict[int, list[Candidate]]]
+"""The candidates for each known name, by its first token and then, longest first, by its stop."""
+
+_INSIDE_NAME = re.compile(r"\s{0,3}|[-‐–'’]| ?& ?")
+_INSIDE_KNOWN_NAME = re.compile(r"[\s\-‐–'’&+/!:]{0,3}|\.")
+
+
+class Passage:
+    def __init__(self, text: str, tokens: list[Token], words: Lexicon, starts: Iterable[int]) -> None:
+        self.text = text
+        self.tokens = tokens
+        self.words = words
+        self.grammar = words.grammar
+        self.starts = {*starts, 0, len(tokens)}
+
+    def surface(self, first: int, stop: int) -> str:
+        return " ".join(self.text[self.tokens[first].begin : self.tokens[stop - 1].end].split())
+
+    def joined(self, index: int) -> bool:
+        """Whether a token and the one before it could be in one name."""
+        if index in self.starts or not 0 < index < len(self.tokens):
+            return False
+        gap = self.tokens[index].gap
+        shortened = gap.rstrip() == "." and is_abbreviation(self.tokens[index - 1], self.words)
+        return shortened or bool(_INSIDE_NAME.fullmatch(gap))
+
+    def before(self, index: int, distance: int = 1) -> str:
+        """The word that far before a token, in lower case. Empty if punctuation comes between."""
+        clear = all(self.joined(index - step) for step in range(distance))
+        return self.tokens[index - distance].lower if clear else ""
+
+    def after(self, stop: int, distance: int = 1) -> str:
+        clear = all(self.joined(stop + step) for step in range(distance))
+        return self.tokens[stop + distance - 1].lower if clear else ""
+
+    def comma_at(self, index: int) -> bool:
+        return index not in self.starts and self.tokens[index].gap.strip() == ","
+
+    def nearby(self, first: int, stop: int, reach: int) -> list[str]:
+        """The other words of the sentence, up to `reach` on each side."""
+        left, right = first, stop
+        while left not in self.starts and first - left < reach:
+            left -= 1
+        while right not in self.starts and right - stop < reach:
+            right += 1
+        return [token.lower for token in self.tokens[left:first] + self.tokens[stop:right]]
+
+    def known(self, knowledge: Knowledge) -> Known:
+        """The names in the knowledge that are whole tokens here, and that no sentence or clause ends within."""
+        firsts = {token.begin: index for index, token in enumerate(self.tokens)}
+        stops = {token.end - token.text.endswith("."): index + 1 for index, token in enumerate(self.tokens)}
+        found: Known = {}
+        for match in knowledge.scan(self.text):
+            first, stop = firsts.get(match.begin), stops.get(match.end)
+            if first is None or stop is None:
+                continue
+            marks = {self.tokens[index].gap.strip() for index in range(first + 1, stop) if not self._within(index)}
+            candidates = [one for one in match.candidates if all(mark and mark in one.spelling for mark in marks)]
+            # "Paris, Texas" is two names, even where an article has that title.
+            candidates = [one for one in candidates if "," not in marks or one.type not in ("city", "region", "other")]
+            if candidates:
+                found.setdefault(first, {})[stop] = candidates
+        return found
+
+    def _within(self, index: int) -> bool:
+        plain = index not in self.starts and _INSIDE_KNOWN_NAME.fullmatch(self.tokens[index].gap)
+        return bool(plain) or self.joined(index)
+
+    def is_modified(self, first: int) -> bool:
+        """Whether it follows a determiner or an adjective, as common nouns do and most names do not."""
+        word, words = self.before(first), self.grammar
+        if word in words.compass:
+            return False
+        if word in words.determiners or word in words.possessives:
+            return word != "that"
+        if self.words.language == "de":
+            declined = word.endswith(("e", "en", "er", "es", "em")) and self.words.spelling(word).islower()
+            return declined and self.before(first, 2) in words.determiners | words.possessives
+        return not self.words.is_function(word) and self.words.tag(word) in ("JJ", "JJS", "JJR", "CD")
+
+    def ends_phrase(self, stop: int) -> bool:
+        """Whether no noun follows that the name would merely describe, as in "in turkey fat"."""
+        word = self.after(stop)
+        if self.words.language != "en" or not word or self.words.is_function(word) or word in self.grammar.calendar:
+            return True
+        return word in ("last", "next") or self.words.tag(word).startswith(("VB", "RB", "IN", "CD"))
+
+    def place_cue(self, first: int, stop: int) -> int:
+        """How clearly the words around it make it a place."""
+        words = self.grammar
+        if self._is_called(stop, words.settlements):
+            return STRONG
+        distance = 1 + (self.before(first) in words.compass and self.before(first) not in words.determiners)
+        word, earlier = self.before(first, distance), self.before(first, distance + 1)
+        if self.after(stop) == "'s":
+            return STRONG if self.after(stop, 2) in words.settlements else NONE
+        if word in words.locatives or distance == 2 or (word in words.settlements and self.words.language == "de"):
+            return STRONG
+        if word in words.of and (earlier in words.settlements or earlier in words.compass):
+            return STRONG
+        if word in words.directions:
+            return STRONG if words.travel.intersection(self.nearby(first, stop, 5)) else WEAK
+        return WEAK if word in words.travel else NONE
+
+    def person_cue(self, first: int, stop: int) -> int:
+        """How clearly the words around it make it a person."""
+        words = self.grammar
+        if self.is_title(self.before(first)):
+            return STRONG
+        if self.comma_at(first) and self.tokens[first - 1].lower in words.private_roles:
+            return WEAK if self.after(stop) else STRONG
+        greeted = first not in self.starts and self.tokens[first - 1].lower in words.greetings
+        if greeted and not self.after(stop):
+            return STRONG
+        if self.place_cue(first, stop) or self.before(first) in words.of or self.is_modified(first):
+            return NONE
+        if self.after(stop) == "'s" and self.after(stop, 2) in words.private_roles:
+            return WEAK
+        return WEAK if self.after(stop) in words.person_verbs or self.before(first) in words.naming else NONE
+
+    def is_title(self, word: str) -> bool:
+        return word in self.grammar.honorifics or word in self.grammar.offices or word in self.grammar.private_roles
+
+    def apposition(self, stop: int) -> list[str]:
+        """The words that describe it, as in "Ann Lee, a nurse from Hull," or "Ann Lee is a nurse"."""
+        if stop in self.starts:
+            return []
+        first = stop + (self.after(stop) in self.grammar.auxiliaries)
+        if first in self.starts or (first == stop and not self.comma_at(stop)):
+            return []
+        return [self.tokens[first].lower, *filter(None, (self.after(first + 1, step) for step in range(1, 7)))]
+
+    def _is_called(self, stop: int, kinds: frozenset[str]) -> bool:
+        words = self.apposition(stop)[:4]
+        described = bool(words) and words[0] in self.grammar.determiners
+        return described and any(word in kinds and not self.is_title(word) for word in words)
