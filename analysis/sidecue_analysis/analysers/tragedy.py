@@ -1,0 +1,160 @@
+"""Stories about deaths, violence or disaster, each from its first sentence to its last.
+
+A topic segment is judged by its words, once figures of speech are struck out. The story then grows into the segments
+around it until something shows that another has begun, because a game over its last lines is the worse mistake.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+from pathlib import Path
+from statistics import fmean
+
+from sidecue_analysis.analyser import Analyser, Context
+from sidecue_analysis.document import Document, Layer, Span
+from sidecue_analysis.lexicon import Reading, reading_of
+
+_NEARBY = 700
+"""In characters: lesser terms add up within this distance, and a shorter gap does not end a story."""
+_SOMBRE = -0.15
+_MOSTLY = 0.6
+"""A programme that is this much about tragedy, and never changes the subject, is all about it."""
+_WEIGHTS = {"grave": 4, "passing": 4, "grim": 2, "aftermath": 1}
+
+
+@dataclass
+class _Topic:
+    begin: int
+    end: int
+    announced: bool
+    """A presenter's link opens it."""
+    leads: bool
+    """It opens as a news story does."""
+    mood: float
+    stems: set[str]
+    terms: list[tuple[int, str, int]] = field(default_factory=list)
+    """The offset, text and weight of each term."""
+    asides: list[Span] = field(default_factory=list)
+    """Sentences that tell of a death long ago, in passing."""
+    tragic: bool = False
+
+
+def _run(document: Document, context: Context) -> Layer:
+    reading, sentiment = reading_of(document), document.layers["sentiment"]
+    topics = [
+        _topic(reading, sentences)
+        for segment in document.layers["segments"].spans
+        if (sentences := sentiment.covered(segment.begin, segment.end))
+    ]
+    spread = Counter(stem for topic in topics for stem in topic.stems)
+    for topic in topics:
+        topic.stems = {stem for stem in topic.stems if spread[stem] <= 2 + len(topics) // 8}
+        topic.tragic = _is_tragic(topic)
+    _grow(topics)
+    _bridge(topics)
+    return Layer("tragedy", view="cased", spans=list(_stories(topics)))
+
+
+def _topic(reading: Reading, sentences: list[Span]) -> _Topic:
+    begin, end = sentences[0].begin, sentences[-1].end
+    words = reading.words(begin, end)
+    opening = next((word.begin for word in words if word.key[0].isalnum()), begin)
+    topic = _Topic(
+        begin,
+        end,
+        announced=bool(reading.opens_with("shift", opening, end)),
+        leads=bool(reading.opens_with("lead", opening, sentences[0].end)),
+        mood=fmean(sentence.features["score"] for sentence in sentences),
+        stems={word.stem for word in words if word.stem},
+    )
+    for sentence in sentences:
+        for offset, term, kind in _terms(reading, sentence):
+            if kind == "passing" and reading.find("bygone", sentence.begin, sentence.end):
+                topic.asides.append(Span(sentence.begin, sentence.end, {"terms": [term]}))
+                kind = "grim"
+            topic.terms.append((offset, term, _WEIGHTS[kind]))
+    return topic
+
+
+def _terms(reading: Reading, sentence: Span) -> list[tuple[int, str, str]]:
+    found = [
+        (match, kind)
+        for kind in _WEIGHTS
+        for match in reading.lexicon.pattern(kind).finditer(reading.folded, sentence.begin, sentence.end)
+    ]
+    taken = reading.covered("harmless", sentence.begin, sentence.end) if found else set()
+    terms = []
+    for match, kind in found:
+        if taken.isdisjoint(range(*match.span())):
+            taken.update(range(*match.span()))
+            terms.append((match.start(), reading.text[match.start() : match.end()].lower(), kind))
+    return sorted(terms)
+
+
+def _is_tragic(topic: _Topic) -> bool:
+    """One grave term is enough. Lesser ones must differ and lie close together, and count for more in a dark mood."""
+    first = 0
+    for last, (offset, _, _) in enumerate(topic.terms):
+        while topic.terms[first][0] < offset - _NEARBY:
+            first += 1
+        weights: dict[str, int] = {}
+        for _, term, weight in topic.terms[first : last + 1]:
+            weights[term[:4]] = max(weight, weights.get(term[:4], 0))
+        needed = (4 if max(weights.values()) > 1 else 5) - (topic.mood < _SOMBRE)
+        if sum(weights.values()) >= needed:
+            return True
+    return False
+
+
+def _grow(topics: list[_Topic]) -> None:
+    """Take in the neighbours on either side of each story. A story grows further only through its own terms."""
+    for order in topics, topics[::-1]:
+        story = None
+        for topic in order:
+            if story and not topic.tragic and _belongs(topic, story):
+                topic.tragic = True
+                story = topic if topic.terms else None
+            else:
+                story = topic if topic.tragic and topic.terms else None
+
+
+def _belongs(topic: _Topic, story: _Topic) -> bool:
+    later = max(topic, story, key=lambda one: one.begin)
+    # Only the end that touches the story speaks for a long neighbour.
+    edge = topic.begin if topic is later else topic.end
+    weight = sum(weight for offset, _, weight in topic.terms if abs(offset - edge) <= _NEARBY)
+    shared = len(topic.stems & story.stems) / max(min(len(topic.stems), len(story.stems)), 1)
+    if later.announced:
+        return weight >= 2 and shared >= 0.1
+    if later.leads:
+        return weight >= 2 or shared >= 0.2
+    short = topic.end - topic.begin <= _NEARBY
+    return weight >= (1 if short else 2) or (short and (shared >= 0.08 or topic.mood < _SOMBRE or len(topic.stems) < 8))
+
+
+def _bridge(topics: list[_Topic]) -> None:
+    """Close the gaps in which nothing starts another story."""
+    size = sum(topic.end - topic.begin for topic in topics)
+    mostly = sum(topic.end - topic.begin for topic in topics if topic.tragic) >= _MOSTLY * size
+    runs = [list(run) for _, run in groupby(topics, key=lambda topic: topic.tragic)]
+    for index, run in enumerate(runs):
+        if run[0].tragic or any(topic.announced or topic.leads or topic.mood > 0.3 for topic in run):
+            continue
+        enclosed = 0 < index < len(runs) - 1
+        if (mostly and size > 4 * _NEARBY) or (enclosed and run[-1].end - run[0].begin <= _NEARBY):
+            for topic in run:
+                topic.tragic = True
+
+
+def _stories(topics: list[_Topic]) -> Iterator[Span]:
+    for tragic, group in groupby(topics, key=lambda topic: topic.tragic):
+        run = list(group)
+        if tragic:
+            terms = sorted((term for topic in run for term in topic.terms), key=lambda term: -term[2])
+            yield Span(run[0].begin, run[-1].end, {"terms": list(dict.fromkeys(text for _, text, _ in terms))[:10]})
+        else:
+            yield from {aside.begin: aside for topic in run for aside in topic.asides}.values()
+
+
+ANALYSER = Analyser(name="tragedy", version="1", description=Path(__file__).with_suffix(".ttl"), run=_run)
