@@ -3,20 +3,17 @@
 from pathlib import Path
 
 from sidecue_analysis.analyser import Analyser, Context
-from sidecue_analysis.document import Document, Layer, Span
+from sidecue_analysis.document import Document, Layer
 from sidecue_analysis.linking.finder import Finder, passage_of
 from sidecue_analysis.linking.kinds import kinds
+from sidecue_analysis.linking.layer import names_layer
 
 
 def _run(document: Document, context: Context) -> Layer:
     passage = passage_of(document)
     finder = Finder(document, passage, context.knowledge)
     names = list(finder.names())
-    spans = [
-        Span(passage.tokens[name.first].begin, passage.tokens[name.stop - 1].end, {"type": kind})
-        for name, kind in zip(names, kinds(finder, names), strict=True)
-    ]
-    return Layer("names", view="cased", spans=spans)
+    return names_layer(passage, {name: (kind, False) for name, kind in zip(names, kinds(finder, names), strict=True)})
 
 
 ANALYSER = Analyser(name="names", version="1", description=Path(__file__).with_suffix(".ttl"), run=_run)

@@ -1,14 +1,26 @@
-"""From linked mentions to the `entities` layer."""
+"""The layers `names` and `entities`, whichever analyser writes them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sidecue_analysis.document import Layer, Span
 from sidecue_analysis.knowledge import Knowledge
+from sidecue_analysis.linking.finder import Name
 from sidecue_analysis.linking.kinds import OTHER
 from sidecue_analysis.linking.mentions import Mention
 from sidecue_analysis.text.passage import Passage
+
+
+def names_layer(passage: Passage, names: Mapping[Name, tuple[str, bool]]) -> Layer:
+    """From each name's kind, and whether a model is sure of it."""
+    spans = [
+        Span(
+            passage.tokens[first].begin, passage.tokens[stop - 1].end, {"type": kind} | ({"sure": True} if sure else {})
+        )
+        for (first, stop), (kind, sure) in names.items()
+    ]
+    return Layer("names", view="cased", spans=spans)
 
 
 def entities_layer(passage: Passage, mentions: Sequence[Mention], knowledge: Knowledge) -> Layer:

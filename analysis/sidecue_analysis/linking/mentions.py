@@ -19,6 +19,7 @@ class Mention:
     text: str
     kind: str
     key: str
+    sure: bool  # A model is sure of the kind.
     candidates: list[Candidate] = field(default_factory=list)
     id: str | None = None
     confidence: float = 0.0
@@ -46,7 +47,7 @@ def mentions_of(passage: Passage, names: Sequence[Span], knowledge: Knowledge) -
         stop = bisect_left(passage.tokens, span.end, key=lambda token: token.begin)
         if first < stop:
             text = passage.surface(first, stop)
-            mentions.append(Mention(first, stop, text, span.features["type"], name_key(text)))
+            mentions.append(Mention(first, stop, text, span.features["type"], name_key(text), "sure" in span.features))
     language = passage.words.language
     knowledge.fetch_names(list(dict.fromkeys(mention.text for mention in mentions)), language)
     variants = [_keys(passage, mention) for mention in mentions]

@@ -1,0 +1,70 @@
+"""Weighs a model's tags against the names that the rules found. The glossary overrules both."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from sidecue_analysis.linking.finder import Finder, Name
+from sidecue_analysis.linking.kinds import ORGANISATION, PERSON, PLACE, kind_of
+from sidecue_analysis.text.passage import STRONG
+
+if TYPE_CHECKING:
+    from sidecue_analysis.linking.tagger import Tag
+
+_SURE = 0.9
+
+
+def revise(finder: Finder, ruled: Mapping[Name, str], tags: Sequence[Tag]) -> dict[Name, tuple[str, bool]]:
+    """Each name with its kind, and whether the model is sure of that kind."""
+    found: dict[Name, tuple[str, bool]] = {}
+    covered: set[int] = set()
+    for name, kind in ruled.items():
+        covered.update(range(*name))
+        candidates = finder.candidates(*name)
+        parts = list(_tagged(finder, tags, *name))
+        if any(one.in_glossary for one in candidates) or (
+            candidates and name.stop - name.first > 1 and len(parts) != 1
+        ):
+            found[name] = kind, False
+        elif len(parts) == 1 and (parts[0] == name or candidates):
+            found[name] = _kind(finder, name, kind, tags[parts[0].first])
+        elif len(parts) > 1 and all(_stands_apart(finder, part, tags) for part in parts):
+            found |= {part: _kind(finder, part, kind, tags[part.first]) for part in parts}
+        elif parts or candidates or not all(finder.words.is_ordinary(one.lower) for one in finder.tokens[slice(*name)]):
+            found[name] = kind, False
+    for name in _tagged(finder, tags, 0, len(tags)):
+        tag = tags[name.first]
+        if covered.isdisjoint(range(*name)) and tag.probability >= _SURE and finder.tokens[name.first].capitalised:
+            found[name] = tag.kind or "other", False
+    return dict(sorted(found.items()))
+
+
+def _tagged(finder: Finder, tags: Sequence[Tag], first: int, limit: int) -> Iterator[Name]:
+    """The names that the model sees among some tokens."""
+    while first < limit:
+        stop = first + 1
+        if tags[first].kind:
+            while stop < limit and tags[stop].kind and finder.passage.joined(stop):
+                if tags[stop].starts and finder.tokens[stop].gap.isspace():
+                    break
+                stop += 1
+            yield Name(first, stop)
+        first = stop
+
+
+def _stands_apart(finder: Finder, part: Name, tags: Sequence[Tag]) -> bool:
+    return all(tag.probability >= _SURE for tag in tags[slice(*part)])
+
+
+def _kind(finder: Finder, name: Name, ruled: str, tag: Tag) -> tuple[str, bool]:
+    passage, known = finder.passage, {kind_of(one) for one in finder.candidates(*name)}
+    settled = passage.person_cue(*name) == STRONG or (
+        ruled == PLACE and passage.place_cue(*name) == STRONG and PLACE in known
+    )
+    if tag.kind is None or tag.probability < _SURE or (settled and tag.kind != ruled):
+        return ruled, False
+    # The model takes a town for its team, or a firm for a person, more often than a known name is wrong.
+    if name.stop - name.first > 1 and known and tag.kind not in known and {tag.kind, ruled} != {PERSON, PLACE}:
+        return ruled, False
+    return tag.kind, tag.kind in (PERSON, PLACE, ORGANISATION)

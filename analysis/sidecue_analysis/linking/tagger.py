@@ -1,0 +1,67 @@
+"""Runs a prepared token classifier on ONNX Runtime."""
+
+import json
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+from tokenizers.implementations import BertWordPieceTokenizer
+
+from sidecue_analysis.text.tokens import Token
+from sidecue_core.errors import SidecueError
+
+_LONGEST = 512
+_KINDS = {"PER": "person", "LOC": "place", "GPE": "place", "ORG": "organisation"}
+
+
+class Tag(NamedTuple):
+    """What a token is part of, if anything, whether it starts a new name, and how sure the model is."""
+
+    kind: str | None
+    starts: bool
+    probability: float
+
+
+class Tagger:
+    def __init__(self, folder: Path) -> None:
+        try:
+            labels = json.loads((folder / "config.json").read_bytes())["id2label"]
+            self._labels = [labels[str(index)].upper() for index in range(len(labels))]
+            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            options = onnxruntime.SessionOptions()
+            options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+            self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
+        except Exception as error:  # Neither library has a class of its own for a damaged file.
+            raise SidecueError(f"not a usable model: {error}", file=folder) from error
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(_LONGEST)
+
+    def tags(self, text: str, tokens: Sequence[Token]) -> Iterator[Tag]:
+        """A tag for each token of one sentence, taken from the first piece of the word."""
+        begin = tokens[0].begin
+        encoding = self._tokenizer.encode(text[begin : tokens[-1].end + 1])
+        ids = np.array([encoding.ids], np.int64)
+        given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        logits = self._session.run(None, {one.name: given[one.name] for one in self._session.get_inputs()})[0][0]
+        weights = np.exp(logits - logits.max(axis=1, keepdims=True))
+        for token in tokens:
+            piece = encoding.char_to_token(token.begin - begin)
+            label = "O" if piece is None else self._labels[weights[piece].argmax()]
+            name = label.rpartition("-")[2][:3]
+            alike = [index for index, other in enumerate(self._labels) if other.rpartition("-")[2][:3] == name]
+            probability = 0.0 if piece is None else float(weights[piece, alike].sum() / weights[piece].sum())
+            yield Tag(None if label == "O" else _KINDS.get(name, "other"), label.startswith("B-"), probability)
+
+
+@lru_cache(maxsize=1)
+def tagger(folder: Path) -> Tagger:
+    return Tagger(folder)
+
+
+def word_piece_tokenizer(vocabulary: Path, *, lower_case: bool) -> str:
+    """The `tokenizer.json` for a model that has only BERT's older `vocab.txt`."""
+    return str(BertWordPieceTokenizer(str(vocabulary), lowercase=lower_case).to_str())
