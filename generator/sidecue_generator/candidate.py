@@ -27,6 +27,12 @@ class Candidate:
     """A question is given away by an earlier cue that shows every phrase of any one of these groups."""
     topics: frozenset[str] = frozenset()
     """Two cues that share a topic would repeat each other, so only one is aired."""
+    plainer: Body | None = None
+    """A card with a barer sentence, for when the full one would give a question away."""
+
+    @property
+    def kind(self) -> str:
+        return str(self.body.__struct_config__.tag)
 
 
 def stable_id(prefix: str, *key: object) -> str:

@@ -13,8 +13,8 @@ KINDS = frozenset({"card", "quiz", "chapter", "quote"})
 class Settings:
     seed: int = 0
     kinds: frozenset[str] = KINDS
-    density: float = 3.0
-    """The most cues a minute, on average."""
+    density: float = 5.0
+    """The most cues that start in any minute."""
     date: datetime.date | None = None
     """When the programme was made. None means that it is current."""
     home: str | None = None

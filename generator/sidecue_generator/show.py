@@ -1,24 +1,29 @@
 """One show, or one window of a live show, as the makers of cues see it."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from sidecue_analysis.document import TRANSCRIPT, Document, Span
+from sidecue_analysis.knowledge import Entity, Knowledge
 from sidecue_core.cues import Evidence
 from sidecue_core.errors import Warn
 from sidecue_generator.candidate import Candidate, digest
 from sidecue_generator.phrasebook import LANGUAGES
 from sidecue_generator.settings import Settings
 
-if TYPE_CHECKING:
-    from sidecue_analysis.knowledge.base import Knowledge
-
 EVIDENCE_REACH = 300
+
+
+@dataclass(frozen=True)
+class Mention:
+    entry: Entity
+    begin: int
+    end: int
+    confidence: float
+    adjective: bool = False
+    """The show says "Kenyan", and not "Kenya"."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,28 @@ class Show:
     def text(self) -> str:
         """The transcript, with its case restored. Every layer's offsets hold here."""
         return self.document.views.get("cased", self.document.views[TRANSCRIPT]).text
+
+    @cached_property
+    def last_words(self) -> float:
+        """When the last caption ends."""
+        return max((anchor.stop for anchor in self.document.views[TRANSCRIPT].anchors), default=0.0)
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        """The linked names in order, after the operator's corrections, with what is known of each."""
+        spans, corrections = self.spans("entities"), self.settings.corrections
+        ids = [corrections.get(span.features["id"], span.features["id"]) for span in spans]
+        wanted = sorted({id for id in ids if id})
+        self.knowledge.fetch_facts(wanted, self.language)
+        known = self.knowledge.get_many(wanted)
+        found = []
+        for span, id in zip(spans, ids, strict=True):
+            if id and id in known:
+                confidence = span.features["confidence"] if id == span.features["id"] else 1.0
+                found.append(
+                    Mention(known[id], span.begin, span.end, confidence, span.features.get("adjective", False))
+                )
+        return found
 
     def spans(self, layer: str) -> list[Span]:
         """A layer's spans, or none if it was not made."""

@@ -1,0 +1,142 @@
+"""From a subtitle file to cues: the flags and the steps that `generate`, `play` and `demo` share."""
+
+from __future__ import annotations
+
+import argparse
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sidecue_cli import values
+from sidecue_cli.goals import add_goal_flags, chosen_goal
+from sidecue_cli.knowledge import add_knowledge_options, open_knowledge
+from sidecue_cli.linking import add_linking_options, linking_options
+from sidecue_cli.settings import data_folder
+from sidecue_cli.terminal import say, warn
+from sidecue_core.errors import SidecueError, locate
+
+if TYPE_CHECKING:
+    from sidecue_analysis.knowledge import Knowledge
+    from sidecue_analysis.transcript import Caption
+    from sidecue_core.cues import Cue
+    from sidecue_generator import Settings, Summary
+    from sidecue_generator.blocklist import Blocklist
+
+_KINDS = {"cards": "card", "quiz": "quiz", "chapters": "chapter", "quotes": "quote"}
+
+
+@dataclass(frozen=True)
+class Made:
+    """The times of both the cues and the captions include the offset."""
+
+    cues: list[Cue]
+    captions: list[Caption]
+    language: str
+    summary: Summary
+
+
+def add_generation_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("cues").add_argument
+    add("--language", metavar="CODE", type=values.language, help="the show's language (default: detected)")
+    add("--date", type=values.date, help="when the programme was made, such as 2014-06-27 (default: it is current)")
+    add("--home", metavar="COUNTRY", help="the viewers' country, about which nothing obvious is asked")
+    add("--offset", metavar="SECONDS", type=values.offset, default=0.0, help="add this to every time")
+    add("--seed", type=int, default=0, help="another number gives other options and questions (default: 0)")
+    add("--density", metavar="N", type=values.density, help="the most cues in any minute (default: 5)")
+    add("--blocklist", metavar="FILE", type=Path, help="your own list of contested facts, to keep off the air")
+    add("--games-over-tragedy", action="store_true", help="also ask during stories of death, violence or disaster")
+    add("--llm", metavar="URL", help="an OpenAI-compatible server, for questions about the programme's ideas")
+    add("--llm-model", metavar="NAME", help="the model to ask for there")
+    add_goal_flags(parser)
+    add_knowledge_options(parser)
+    add_linking_options(parser)
+
+
+def generate_show(args: argparse.Namespace, subtitles: Path, *, duration: float | None = None) -> Made:
+    """Make a show's cues, and tell the operator what was made."""
+    from sidecue_cli.reporting import report
+
+    made = make_cues(args, subtitles, duration=duration)
+    say("\n".join(report(made.summary, args)))
+    return made
+
+
+def make_cues(args: argparse.Namespace, subtitles: Path, *, duration: float | None = None) -> Made:
+    from sidecue_analysis.analyser import Context
+    from sidecue_analysis.pipeline import analyse
+    from sidecue_analysis.subtitles import read_subtitles
+    from sidecue_analysis.transcript import document_from_captions
+    from sidecue_generator import generate
+
+    goal = chosen_goal(args)
+    captions = read_subtitles(subtitles, warn)
+    _check_offset(captions, args.offset, duration, subtitles)
+    metadata = {"inLanguage": args.language, "datePublished": args.date and args.date.isoformat()}
+    document = document_from_captions(captions, {name: value for name, value in metadata.items() if value})
+    with open_knowledge(args) as knowledge:
+        settings = chosen_settings(args, knowledge)
+        context = Context(knowledge=knowledge, data=data_folder(args), warn=warn, options=linking_options(args))
+        wanted = analyse(document, goal, context).cues
+        if not wanted:
+            raise SidecueError(f"this makes no cues: ask for some of {', '.join(_KINDS)}", place="--want")
+        settings = replace(settings, kinds=frozenset(_KINDS[name] for name in wanted), duration=duration)
+        generated = generate(document, knowledge, settings, warn)
+    shifted = [_shifted(caption, args.offset) for caption in captions if caption.end + args.offset > 0]
+    return Made(generated.cues, shifted, generated.summary.spoken_language, generated.summary)
+
+
+def chosen_settings(args: argparse.Namespace, knowledge: Knowledge) -> Settings:
+    from sidecue_generator import Settings
+
+    return Settings(
+        seed=args.seed,
+        density=args.density or Settings.density,
+        date=args.date,
+        home=_home(args.home, knowledge) if args.home else None,
+        offset=args.offset,
+        games_over_tragedy=args.games_over_tragedy,
+        blocklist=_blocklist(args, knowledge),
+        llm=args.llm,
+        llm_model=args.llm_model,
+        llm_key=os.environ.get("SIDECUE_LLM_KEY"),
+    )
+
+
+def _home(typed: str, knowledge: Knowledge) -> str:
+    from sidecue_analysis.knowledge import name_key
+
+    named = knowledge.lookup([name_key(typed)]).get(name_key(typed), [])
+    found = knowledge.get_many([f"iso3166:{typed.strip().upper()}", *(one.id for one in named)]).values()
+    if not (code := next((one.iso_code for one in found if one.iso_code), None)):
+        raise SidecueError(f"expected a country such as DE or Germany, got {typed[:60]!r}", place="--home")
+    return code
+
+
+def _blocklist(args: argparse.Namespace, knowledge: Knowledge) -> Blocklist:
+    from sidecue_analysis.knowledge import name_key
+    from sidecue_generator.blocklist import default_blocklist, extend, read_rules
+
+    kept = data_folder(args) / "blocklist.txt"
+    blocklist = default_blocklist()
+    for path in [kept] * kept.exists() + [args.blocklist] * bool(args.blocklist):
+        rules = read_rules(path)
+        known, named = knowledge.get_many(rules), knowledge.lookup([name_key(name) for name in rules])
+        if unknown := [name for name in rules if name not in known and name_key(name) not in named]:
+            listed = ", ".join(name[:60] for name in unknown[:10]) + ", …" * (len(unknown) > 10)
+            warn(locate(f"the knowledge has no {listed}; such a name is only kept out of options", file=path))
+        blocklist = extend(blocklist, rules)
+    return blocklist
+
+
+def _check_offset(captions: list[Caption], offset: float, duration: float | None, subtitles: Path) -> None:
+    if max(caption.end for caption in captions) + offset <= 0:
+        raise SidecueError(f"an offset of {offset:g} s puts every caption before the start", file=subtitles)
+    if duration and (first := min(caption.start for caption in captions) + offset) >= duration:
+        cause = f"the first caption is at {first:g} s, but the video ends at {duration:g} s. Is an --offset needed?"
+        raise SidecueError(cause, file=subtitles)
+
+
+def _shifted(caption: Caption, offset: float) -> Caption:
+    marks = tuple((place, max(time + offset, 0)) for place, time in caption.marks)
+    return replace(caption, start=max(caption.start + offset, 0), end=caption.end + offset, marks=marks)

@@ -1,0 +1,82 @@
+"""The summary of a generated show, with what to do when little was made."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sidecue_generator import Summary
+
+LITTLE_SECONDS = 180
+"""Less than one card, or one question, in this time is little."""
+NAMES_SHOWN = 6
+
+_NOUNS = {"card": "card", "quiz": "question", "chapter": "chapter", "quote": "quote"}
+_LANGUAGES = {"en": "English", "de": "German", "es": "Spanish", "fr": "French"}
+
+
+def report(summary: Summary, args: argparse.Namespace) -> Iterator[str]:
+    made = [_count(summary.made.get(kind, 0), noun) for kind, noun in _NOUNS.items() if kind in summary.kinds]
+    yield f"{', '.join(made)} for {_length(summary.seconds)} of programme, in {_LANGUAGES[summary.language]}."
+    if summary.spoken_language != summary.language:
+        yield (
+            f"The show's language is {summary.spoken_language!r}, in which Sidecue writes no cues. "
+            "If that is wrong, give --language."
+        )
+    if summary.to_review:
+        yield f"{_count(summary.to_review, 'cue')} to review before airing: `sidecue check --list` marks them."
+    if summary.tragedy_seconds and "quiz" in summary.kinds:
+        yield (
+            f"No game runs over {_length(summary.tragedy_seconds)} about deaths, violence or disaster. "
+            "To override that, give --games-over-tragedy."
+        )
+    if _is_little(summary, "card"):
+        yield from _why_few_cards(summary, args)
+    if _is_little(summary, "quiz") and summary.tragedy_seconds < summary.seconds / 2:
+        yield _why_few_questions(summary)
+    if summary.unknown:
+        names = ", ".join(name for name, _, _ in summary.unknown[:NAMES_SHOWN])
+        more = len(summary.unknown) - NAMES_SHOWN
+        yield f"No entry for {names}" + (f" and {_count(more, 'more name')}." if more > 0 else ".")
+
+
+def _is_little(summary: Summary, kind: str) -> bool:
+    return kind in summary.kinds and summary.made.get(kind, 0) < max(summary.seconds // LITTLE_SECONDS, 1)
+
+
+def _why_few_cards(summary: Summary, args: argparse.Namespace) -> Iterator[str]:
+    if summary.spare.get("card", 0) > summary.made.get("card", 0):
+        yield f"Few cards: {summary.spare['card']} more found no room. A higher --density airs more of them."
+        return
+    remedies = "Give --glossary for the show's own names, or run `sidecue knowledge import` with a Wikidata dump"
+    known = f"only {summary.entities}" if summary.entities else "none"
+    yield f"Few cards: the knowledge has {known} of the names in the show. {remedies}" + (
+        "." if args.online else ", or give --online."
+    )
+    if summary.undescribed:
+        yield (
+            f"{_count(summary.undescribed, 'known name')} got no card: uncertain, blocked, the home country, "
+            f"or with no description in {_LANGUAGES[summary.language]}."
+        )
+
+
+def _why_few_questions(summary: Summary) -> str:
+    if spare := summary.spare.get("quiz", 0):
+        return (
+            f"Few questions: {spare} more found no room, were too weak, or had been given away. "
+            "A higher --density airs more of them."
+        )
+    return (
+        "Few questions: the show has few names, numbers or years that make a fair one. "
+        "More knowledge, or --llm, gives more."
+    )
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _length(seconds: float) -> str:
+    return _count(round(seconds), "second") if seconds < 120 else _count(round(seconds / 60), "minute")

@@ -1,0 +1,94 @@
+"""A card for each thing that the show mentions and the knowledge can describe."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from sidecue_analysis.knowledge import Entity, name_key
+from sidecue_analysis.knowledge.entity import PLACE_TYPES
+from sidecue_core.cues import Card, Locator
+from sidecue_generator import about, grammar
+from sidecue_generator.candidate import Candidate, stable_id
+from sidecue_generator.descriptions import descriptions
+from sidecue_generator.key_facts import key_facts
+from sidecue_generator.locator import atlas
+from sidecue_generator.reference import Reference
+from sidecue_generator.subjects import Subject
+
+PATIENCE_SECONDS = 30.0
+LATER_MENTION = 0.03
+"""What a card's weight loses with each mention that it lets pass."""
+_CONCEPTS = {"other", "language", "currency"}
+
+
+def cards(reference: Reference) -> Iterator[Candidate]:
+    for subject in reference.subjects.values():
+        entity = subject.entry
+        if reference.blocks(entity, "card") or (reference.is_home(entity) and not entity.in_glossary):
+            continue
+        if not (forms := _card_forms(reference, entity)):
+            continue
+        for index, moment in enumerate(subject.moments):
+            full, *plainer = (replace(card, evidence=moment.evidence, confidence=moment.confidence) for card in forms)
+            yield Candidate(
+                id=stable_id("c", entity.id),
+                family="card",
+                body=full,
+                plainer=plainer[0] if plainer else None,
+                earliest=moment.at,
+                patience=PATIENCE_SECONDS,
+                weight=_weight(subject) - LATER_MENTION * index,
+                topics=frozenset({f"card:{name_key(full.title)}:{full.text}"}),
+            )
+
+
+def _weight(subject: Subject) -> float:
+    concept = subject.entry.type in _CONCEPTS and not subject.entry.in_glossary
+    return (0.4 if concept else 0.62) + 0.38 * subject.importance
+
+
+def _card_forms(reference: Reference, entity: Entity) -> list[Card]:
+    """The card with its best sentence, and with its next best if it has one."""
+    title = reference.name(entity)
+    if not title or not (entity.type == "country" or entity.in_glossary or reference.existed(entity)):
+        return []
+    texts = list(descriptions(reference, entity))[:2]
+    if not texts:
+        return []
+    facts, sources = key_facts(reference, entity)
+    picture = None if reference.blocks(entity, "picture") else reference.knowledge.picture(entity)
+    country = entity if entity.type == "country" else reference.country(entity) if entity.type in PLACE_TYPES else None
+    locator = _locator(reference, entity, country)
+    return [
+        Card(
+            v=1,
+            title=title if entity.in_glossary else grammar.sentence_case(title),
+            text=text,
+            facts=facts,
+            flag=_flag(reference, entity, country),
+            map=locator,
+            image=picture,
+            entity=about.entity(entity, reference.language),
+            source=about.credit([source, *sources]),
+        )
+        for text, source in texts
+    ]
+
+
+def _flag(reference: Reference, place: Entity, country: Entity | None) -> str | None:
+    if country is None or not country.iso_code or not reference.existed(country):
+        return None
+    if reference.blocks(place, "flag") or reference.blocks(country, "flag"):
+        return None
+    return "".join(chr(ord("🇦") + ord(letter) - ord("A")) for letter in country.iso_code)
+
+
+def _locator(reference: Reference, place: Entity, country: Entity | None) -> Locator | None:
+    if place.type not in PLACE_TYPES or (place is not country and reference.blocks(place, "map")):
+        return None
+    drawn = atlas(reference.knowledge)
+    code = country.iso_code if country else None
+    outline = country is not None and reference.existed(country) and not reference.blocks(country, "map")
+    if place is country and outline and code in drawn.outlines:
+        return drawn.draw(code, None, outline=True)
+    return drawn.draw(code, place.coordinates, outline=outline) if place.coordinates else None

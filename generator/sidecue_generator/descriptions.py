@@ -1,0 +1,106 @@
+"""The sentence of a card."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sidecue_analysis.knowledge import Entity
+from sidecue_analysis.knowledge.entity import CAPITAL, CONTINENT, INCEPTION
+from sidecue_core.cues import Source
+from sidecue_generator import figures, grammar
+from sidecue_generator.opening import opening
+from sidecue_generator.reference import BORN, OCCUPATION, PUBLISHED, Reference, is_sovereign
+
+PART_OF = "P361"
+_FEDERAL_STATES = {"US"}
+_DATED = {
+    "person": ("tell_born", BORN),
+    "organisation": ("tell_founded", INCEPTION),
+    "work": ("tell_published", PUBLISHED),
+}
+
+
+class Description(NamedTuple):
+    text: str
+    source: Source
+
+
+def descriptions(reference: Reference, entity: Entity) -> Iterator[Description]:
+    """The ways to say what it is in the cues' language, the best first."""
+    language = reference.language
+    written = entity.description(language)
+    if entity.in_glossary:
+        notes = [note.value for note in entity.notes if not note.label]
+        if written or notes:
+            yield Description(" ".join(_sentence(text) for text in [written, *notes] if text), entity.source())
+            return
+    quotable = not any(reference.blocks(entity, aspect) for aspect in ("summary", "country", "capital"))
+    abstract = entity.abstracts.get(language)
+    text = opening(abstract.text, language) if abstract and quotable else None
+    if abstract and text and _fits_date(reference, entity, text):
+        yield Description(text, abstract.source)
+    if composed := _of_place(reference, entity):
+        yield Description(composed, entity.source())
+    if written and quotable and " " in written and _fits_date(reference, entity, written):
+        yield Description(_sentence(written), entity.source())
+    if composed := _from_facts(reference, entity):
+        yield Description(composed, entity.source())
+
+
+def _sentence(text: str) -> str:
+    text = grammar.sentence_case(text.strip())
+    return text if text.rstrip('"”’»)').endswith((".", "!", "?", "…")) else f"{text}."
+
+
+def _fits_date(reference: Reference, entity: Entity, text: str) -> bool:
+    """Prose is written from today, so a dated show gets none that tells of later years or of a map that has changed."""
+    if reference.date is None:
+        return True
+    if any(int(year) > reference.date.year for year in re.findall(r"\b(?:1[0-9]|20)[0-9]{2}\b", text)):
+        return False
+    return not (reference.archive and entity.type in ("country", "city", "region"))
+
+
+def _of_place(reference: Reference, place: Entity) -> str | None:
+    if place.type == "country":
+        return _of_country(reference, place)
+    if place.type not in ("city", "region"):
+        return None
+    country = reference.country(place)
+    if country is None or not reference.name(country):
+        return reference.say("bare_city") if place.type == "city" and reference.blocks(place, "country") else None
+    forms = reference.forms(country)
+    if place.type == "region":
+        key = "state" if country.iso_code in _FEDERAL_STATES else "part"
+        return reference.say(key, country=forms) if reference.existed(country) else None
+    if not reference.existed(country):
+        return reference.say("city_today", country=forms)
+    capital = reference.only(country, CAPITAL)
+    if capital and capital[0].id == place.id:
+        return reference.say("capital", country=forms)
+    region = reference.region(place)
+    if region and (name := reference.option(region)) and name != reference.name(place):
+        return reference.say("city_in_region", region=name, country=forms)
+    return reference.say("city", country=forms)
+
+
+def _of_country(reference: Reference, country: Entity) -> str | None:
+    parts = [one for one, _ in reference.items(country, PART_OF) if one.other_id("m49")]
+    parts = parts or [one for one, _ in reference.items(country, CONTINENT)]
+    name = parts[0].label(reference.language) if len(parts) == 1 else None
+    uncertain = reference.blocks(country, "country") or not reference.existed(country)
+    if name is None:
+        return reference.say("bare_country") if is_sovereign(country) and not uncertain else None
+    key = "somewhere" if uncertain else "country" if is_sovereign(country) else "territory"
+    return reference.say(key, continent=grammar.world_region(name, reference.language))
+
+
+def _from_facts(reference: Reference, entity: Entity) -> str | None:
+    # Occupations have gendered names in the other languages, and the knowledge has only one of the two.
+    if entity.type == "person" and reference.language == "en":
+        occupations = [name for one, _ in reference.items(entity, OCCUPATION) if (name := one.label("en"))]
+        if 0 < len(occupations) <= 3:
+            return _sentence(figures.listed(occupations, "en"))
+    key, property = _DATED.get(entity.type, ("", ""))
+    dated = reference.time(entity, property)
+    return reference.say(key, subject=reference.forms(entity), answer=dated[0].year) if dated else None

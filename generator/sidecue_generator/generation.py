@@ -1,0 +1,88 @@
+"""From an analysed document to a scheduled show."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from sidecue_analysis.document import Document
+from sidecue_analysis.knowledge import Knowledge
+from sidecue_core.cues import MAX_SECONDS, Cue, Evidence, to_body
+from sidecue_core.errors import Warn
+from sidecue_core.track import MAX_CUES
+from sidecue_generator.candidate import Candidate
+from sidecue_generator.cards import cards
+from sidecue_generator.programme import MAKERS
+from sidecue_generator.questions import questions
+from sidecue_generator.reference import Reference
+from sidecue_generator.schedule import OVERRUN_SECONDS, Limits, Slot, schedule
+from sidecue_generator.settings import Settings
+from sidecue_generator.show import Show
+from sidecue_generator.summary import Summary, summarise
+from sidecue_generator.tragedy import comes_from, no_games
+from sidecue_generator.vetting import vetted
+
+
+@dataclass(frozen=True)
+class Generated:
+    """`spares` are the cues that were not aired, the best first, with times before any offset."""
+
+    cues: list[Cue]
+    spares: list[Candidate]
+    summary: Summary
+
+
+def generate(document: Document, knowledge: Knowledge, settings: Settings, warn: Warn) -> Generated:
+    """The same document, knowledge and settings give the same cues."""
+    show = Show(document, knowledge, settings, warn)
+    offered, stretches = make_candidates(show), no_games(show)
+    last = settings.duration - settings.offset if settings.duration else show.last_words
+    limits = Limits(
+        density=settings.density,
+        first=-settings.offset,
+        last=min(last, MAX_SECONDS - OVERRUN_SECONDS - settings.offset),
+        may_overrun=not settings.duration,
+        no_games=stretches,
+    )
+    slots = schedule([one for one in offered if one.earliest + settings.offset >= 0], limits)
+    if len(slots) >= MAX_CUES:
+        warn(f"a track holds fewer than {MAX_CUES:,} cues, so the last {len(slots) - MAX_CUES + 1:,} are left out")
+    cues = [_cue(slot, settings.offset) for slot in slots[: MAX_CUES - 1]]
+    aired = {cue.id for cue in cues}
+    spares: dict[str, Candidate] = {}
+    for one in sorted(offered, key=lambda one: (-one.weight, one.earliest, one.id)):
+        if one.id not in aired:
+            spares.setdefault(one.id, one)
+    return Generated(cues, list(spares.values()), summarise(show, offered, cues, list(spares.values()), stretches))
+
+
+def make_candidates(show: Show) -> list[Candidate]:
+    """All that could be aired of the wanted kinds. From a story about tragedy, only cards are made."""
+    stretches = no_games(show)
+    return [
+        one
+        for one in vetted(show, _offers(show))
+        if not (one.kind == "quiz" and one.body.evidence and comes_from(stretches, one.body.evidence))
+    ]
+
+
+def _offers(show: Show) -> Iterator[Candidate]:
+    reference = Reference(show)
+    if "card" in show.settings.kinds:
+        yield from cards(reference)
+    if "quiz" in show.settings.kinds:
+        yield from questions(reference)
+    for kind, makers in MAKERS.items():
+        if kind in show.settings.kinds:
+            for make in makers:
+                yield from make(show)
+
+
+def _cue(slot: Slot, offset: float) -> Cue:
+    def shifted(seconds: float) -> float:
+        return round(max(seconds + offset, 0), 3)
+
+    body, said = slot.body, slot.body.evidence
+    if said:
+        body = replace(body, evidence=Evidence(said.text, shifted(said.start), shifted(said.end)))
+    return Cue(slot.candidate.id, shifted(slot.start), shifted(slot.end), to_body(body))

@@ -1,0 +1,112 @@
+"""The rows of facts on a card. Only the properties named here are ever shown."""
+
+from collections.abc import Callable
+from functools import partial
+
+from sidecue_analysis.knowledge import Claim, Entity
+from sidecue_analysis.knowledge.entity import AREA, CAPITAL, CURRENCY, INCEPTION, POPULATION
+from sidecue_core.cues import Fact, Source
+from sidecue_generator import figures, grammar
+from sidecue_generator.reference import (
+    AUTHOR,
+    BEGAN,
+    BIRTHPLACE,
+    BORN,
+    DIED,
+    DIRECTOR,
+    FOUNDER,
+    HAPPENED,
+    HEADQUARTERS,
+    OFFICE,
+    PUBLISHED,
+    Reference,
+)
+from sidecue_generator.tongues import main_languages
+
+MOST_FACTS = 5
+MOST_VALUES = 3
+
+Row = tuple[str, str, Claim]
+"""The key of a label, a value, and the claim behind it."""
+
+
+def key_facts(reference: Reference, entity: Entity) -> tuple[list[Fact], list[Source]]:
+    """The glossary's facts, or else those of the knowledge."""
+    if own := [note for note in entity.notes if note.label]:
+        return own, [entity.source()]
+    rows = [row for read in _ROWS.get(entity.type, ()) if (row := read(reference, entity))][:MOST_FACTS]
+    facts = [Fact(reference.say(f"label_{label}"), grammar.sentence_case(value)) for label, value, _ in rows]
+    return facts, [entity.source(claim) for _, _, claim in rows]
+
+
+def _names(label: str, property: str, reference: Reference, entity: Entity, *, most: int = MOST_VALUES) -> Row | None:
+    """All the values or none, since a part of a list would mislead."""
+    items = reference.items(entity, property)
+    names = [name for one, _ in items if (name := reference.option(one))]
+    if not 0 < len(names) <= most or len(names) < len({claim.item for claim in reference.claims(entity, property)}):
+        return None
+    return label, ", ".join(dict.fromkeys(names)), items[0][1]
+
+
+def _date(label: str, property: str, reference: Reference, entity: Entity) -> Row | None:
+    found = reference.time(entity, property)
+    return (label, figures.day(found[0], reference.language), found[1]) if found else None
+
+
+def _year(label: str, property: str, reference: Reference, entity: Entity) -> Row | None:
+    found = reference.time(entity, property)
+    return (label, str(found[0].year), found[1]) if found else None
+
+
+def _population(reference: Reference, entity: Entity) -> Row | None:
+    if not (found := reference.amount(entity, POPULATION)):
+        return None
+    amount, claim = found
+    if claim.as_of:
+        return "population", f"{figures.rounded(amount, reference.language, 3)} ({claim.as_of.year})", claim
+    return "population", reference.say("about", figure=figures.rounded(amount, reference.language, 2)), claim
+
+
+def _area(reference: Reference, entity: Entity) -> Row | None:
+    found = reference.amount(entity, AREA)
+    if not found or found[0] < 10:
+        return None
+    return "area", reference.say("about", figure=figures.area(found[0], reference.language)), found[1]
+
+
+def _languages(reference: Reference, entity: Entity) -> Row | None:
+    spoken = main_languages(reference, entity)
+    names = [name for one, _ in spoken if (name := reference.option(one))]
+    if not 0 < len(names) == len(spoken) <= MOST_VALUES:
+        return None
+    return "languages" if len(names) > 1 else "language", ", ".join(names), spoken[0][1]
+
+
+def _author(reference: Reference, entity: Entity) -> Row | None:
+    return None if reference.is_filmed(entity) else _names("author", AUTHOR, reference, entity)
+
+
+_ROWS: dict[str, list[Callable[[Reference, Entity], Row | None]]] = {
+    "country": [
+        partial(_names, "capital", CAPITAL),
+        _population,
+        _area,
+        partial(_names, "currency", CURRENCY),
+        _languages,
+    ],
+    "region": [partial(_names, "capital", CAPITAL, most=1), _population, _area],
+    "city": [_population],
+    "person": [
+        partial(_date, "born", BORN),
+        partial(_names, "birthplace", BIRTHPLACE, most=1),
+        partial(_date, "died", DIED),
+        partial(_names, "office", OFFICE, most=1),
+    ],
+    "organisation": [
+        partial(_year, "founded", INCEPTION),
+        partial(_names, "founder", FOUNDER),
+        partial(_names, "headquarters", HEADQUARTERS, most=1),
+    ],
+    "work": [partial(_year, "published", PUBLISHED), _author, partial(_names, "director", DIRECTOR)],
+    "event": [partial(_date, "date", HAPPENED), partial(_date, "began", BEGAN)],
+}

@@ -1,0 +1,60 @@
+"""A question before it has a time, and the choice of its wrong options."""
+
+import random
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from sidecue_analysis.knowledge import Entity, name_key
+from sidecue_core.cues import Source
+from sidecue_generator.reference import Reference
+
+WRONG_OPTIONS = 3
+POOL = 9
+
+
+@dataclass(frozen=True, kw_only=True)
+class Draft:
+    question: str
+    right: str
+    wrong: list[str]
+    explanation: str
+    source: Source
+    spoilers: tuple[tuple[str, ...], ...]
+    weight: float = 0.5
+    certainty: float = 0.95
+    topics: frozenset[str] = frozenset()
+    before_card: bool = False
+    """The subject's own card cannot help giving the answer, so the question must come first."""
+
+
+Family = Callable[[Reference, Entity, random.Random], Draft | None]
+
+
+def distractors(right: str, offered: Iterable[str | None], chance: random.Random) -> list[str] | None:
+    """Three of the first usable names offered, or None if there are too few.
+
+    The answer's rank by length is drawn first, so that picking the longest or the shortest does not pay.
+    """
+    pool: list[str] = []
+    for name in offered:
+        if name and not any(_within(name, other) or _within(other, name) for other in (right, *pool)):
+            pool.append(name)
+            if len(pool) == POOL:
+                break
+    if len(pool) < WRONG_OPTIONS:
+        return None
+    chance.shuffle(pool)
+    shorter = [name for name in pool if len(name) + chance.uniform(-0.5, 0.5) < len(right)]
+    longer = [name for name in pool if name not in shorter]
+    wanted = min(max(chance.randint(0, WRONG_OPTIONS), WRONG_OPTIONS - len(longer)), len(shorter))
+    return shorter[:wanted] + longer[: WRONG_OPTIONS - wanted]
+
+
+def echoes(answer: str, subject: str) -> bool:
+    """Whether a name hints at the answer, as Tunisia does at Tunis, and Sudan at South Sudan."""
+    stems = {word[:3] for word in name_key(subject).split() if len(word) > 3}
+    return _within(subject, answer) or any(word[:3] in stems for word in name_key(answer).split() if len(word) > 3)
+
+
+def _within(part: str, whole: str) -> bool:
+    return f" {name_key(part)} " in f" {name_key(whole)} "

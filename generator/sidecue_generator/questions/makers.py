@@ -1,0 +1,70 @@
+"""Who wrote, directed or founded something. The knowledge may list only some of them, so every wrong name is vetted."""
+
+from random import Random
+
+from sidecue_analysis.knowledge import Entity, name_key
+from sidecue_generator.questions.draft import Draft, distractors, echoes
+from sidecue_generator.questions.people import linked_ids
+from sidecue_generator.reference import AUTHOR, BORN, CITIZENSHIP, DIRECTOR, FOUNDER, OCCUPATION, Reference
+
+GENDER = "P21"
+
+
+def author(reference: Reference, work: Entity, chance: Random) -> Draft | None:
+    if reference.is_filmed(work) or not reference.only(work, AUTHOR):
+        return None
+    return _maker(reference, work, chance, "author", AUTHOR)
+
+
+def director(reference: Reference, work: Entity, chance: Random) -> Draft | None:
+    if not reference.only(work, DIRECTOR) or "series" in (work.description("en") or ""):
+        return None
+    return _maker(reference, work, chance, "director", DIRECTOR)
+
+
+def founder(reference: Reference, organisation: Entity, chance: Random) -> Draft | None:
+    return _maker(reference, organisation, chance, "founder", FOUNDER)
+
+
+def _maker(reference: Reference, subject: Entity, chance: Random, family: str, property: str) -> Draft | None:
+    forms = reference.forms(subject)
+    people = [item for item in reference.items(subject, property) if item[0].type == "person"]
+    if not people:
+        return None
+    answer, claim = max(people, key=lambda item: item[0].popularity)
+    right = reference.option(answer)
+    if not right or echoes(right, forms["name"]):
+        return None
+    partners = {id for one, _ in people for made in reference.having(property, one.id) for id in made.items(property)}
+    tied = {*linked_ids(subject), *linked_ids(answer), *partners}
+    prose = [*subject.descriptions.values(), *(abstract.text for abstract in subject.abstracts.values())]
+    named = set(name_key(" ".join([subject.name, *prose, *(one.name for one, _ in people)])).split())
+    peers = [
+        one
+        for one in reference.values(property)
+        if one.type == "person"
+        and tied.isdisjoint([one.id, *one.same_as])
+        and {subject.id, answer.id}.isdisjoint(linked_ids(one))
+        and name_key(one.name).rpartition(" ")[2] not in named
+    ]
+    peers.sort(key=lambda one: -_likeness(one, answer))
+    if not (wrong := distractors(right, map(reference.option, peers), chance)):
+        return None
+    return Draft(
+        question=reference.say(f"ask_{family}", subject=forms),
+        right=right,
+        wrong=wrong,
+        explanation=reference.say(f"tell_{family}", subject=forms, answer=right),
+        source=subject.source(claim),
+        spoilers=((right, forms["name"]), (right.rpartition(" ")[2], forms["name"])),
+        weight=0.58,
+        certainty=0.95 if property in subject.complete else 0.85,
+    )
+
+
+def _likeness(one: Entity, other: Entity) -> float:
+    """How easily one person could be taken for the other: by country, trade, generation and fame."""
+    shared = sum(not set(one.items(key)).isdisjoint(other.items(key)) for key in (CITIZENSHIP, OCCUPATION, GENDER))
+    years = [claim.time.year for person in (one, other) for claim in person.claims.get(BORN, ())[:1] if claim.time]
+    apart = abs(years[0] - years[1]) / 20 if len(years) == 2 else 1
+    return shared - apart - 2 * abs(one.popularity - other.popularity)

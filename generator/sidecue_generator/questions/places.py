@@ -1,0 +1,187 @@
+"""A country's capital, currency and language, and a city's country."""
+
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from random import Random
+
+from sidecue_analysis.knowledge import Entity, name_key
+from sidecue_analysis.knowledge.entity import CAPITAL, COUNTRY, CURRENCY, DEMONYM, OFFICIAL_LANGUAGE, POPULATION
+from sidecue_generator.grammar import sentence_case
+from sidecue_generator.questions.draft import Draft, distractors, echoes
+from sidecue_generator.reference import Reference, is_sovereign, kilometres
+from sidecue_generator.tongues import main_languages, percent_speaking
+
+SUBURB_KILOMETRES = 60
+WIDELY_PERCENT, RARELY_PERCENT = 35, 2
+LEAST_CITY = 50_000
+_NOT_THE_UNIT = {"new", "nuevo", "nouveau", "nouvelle", "gold", "oro", "or"}
+_TAKEN_ANYWHERE = "dollar"
+
+
+def capital(reference: Reference, country: Entity, chance: Random) -> Draft | None:
+    found = reference.only(country, CAPITAL)
+    if not found or len(country.facts(CAPITAL)) > 1 or reference.is_home(country) or not is_sovereign(country):
+        return None
+    city, claim = found
+    forms, right = reference.forms(country), reference.option(city)
+    if not right or echoes(right, forms["name"]) or any(one.partial for one in country.claims[CAPITAL]):
+        return None
+    seats = {one.id for one in reference.knowledge.get_many(country.items(CAPITAL)).values()}
+    others = [one for one in other_cities(reference, city, country) if one.id not in seats]
+    names = [name for one in others if (name := reference.option(one)) and not echoes(name, forms["name"])]
+    if not (wrong := distractors(right, names[:6], chance)):
+        return None
+    outgrown = any(_people(one) > _people(city) for one in others)
+    return Draft(
+        question=reference.say("ask_capital", country=forms),
+        right=right,
+        wrong=wrong,
+        explanation=reference.say("tell_capital", country=forms, answer=right),
+        source=country.source(claim),
+        spoilers=((right, forms["name"]), (right, reference.say("label_capital"))),
+        weight=0.6 if outgrown else 0.52,
+        topics=frozenset({f"lies-in:{city.id}"}),
+    )
+
+
+def other_cities(reference: Reference, city: Entity, country: Entity) -> Iterator[Entity]:
+    """The country's best-known cities that are no part or suburb of this one, or of each other."""
+    chosen = [city]
+    cities = [one for one in reference.having(COUNTRY, country.id) if one.type == "city"]
+    for one in sorted(cities, key=lambda one: -_people(one)):
+        apart = all((kilometres(one, other) or 0) > SUBURB_KILOMETRES for other in chosen)
+        if apart and (lies_in := reference.country(one)) and lies_in.id == country.id:
+            chosen.append(one)
+            yield one
+            if len(chosen) > 12:
+                return
+
+
+def currency(reference: Reference, country: Entity, chance: Random) -> Draft | None:
+    """The options are bare units: "Kenyan shilling" would answer itself, and no two may both be pounds."""
+    found = reference.only(country, CURRENCY)
+    if not found or reference.is_home(country) or not (full := reference.option(found[0])):
+        return None
+    forms, right = reference.forms(country), unit(full, reference.language)
+    if echoes(right, forms["name"]):
+        return None
+    ever = reference.knowledge.get_many(country.items(CURRENCY)).values()
+    taken = [_TAKEN_ANYWHERE, *(unit(label, language) for one in ever for language, label in one.labels.items())]
+
+    def offered() -> Iterator[str]:
+        for other in reference.countries_near(country):
+            for money, _ in reference.items(other, CURRENCY):
+                name = unit(reference.option(money) or _TAKEN_ANYWHERE, reference.language)
+                if not echoes(name, reference.name(other) or "") and not any(_sound_alike(name, one) for one in taken):
+                    taken.append(name)
+                    yield name
+
+    if not (wrong := distractors(right, offered(), chance)):
+        return None
+    answer = full if reference.language != "en" else _english_currency(full)
+    return Draft(
+        question=reference.say("ask_currency", country=forms),
+        right=right,
+        wrong=wrong,
+        explanation=reference.say("tell_currency", country=forms, answer=answer),
+        source=country.source(found[1]),
+        spoilers=((right, forms["name"]), (full,)),
+        weight=0.38 if found[0].other_id("iso4217") in ("EUR", "USD") else 0.52,
+    )
+
+
+def unit(currency: str, language: str) -> str:
+    """`Shilling`, from "Kenyan Shilling", "Kenia-Schilling" or "chelín keniano"."""
+    words = re.findall(r"[^\s-]+", re.sub(r"\(.*\)", "", currency))
+    words = [word for word in words if word.lower() not in _NOT_THE_UNIT] or words or [currency]
+    return sentence_case(words[0] if language in ("es", "fr") else words[-1])
+
+
+def _english_currency(name: str) -> str:
+    nation, space, last = name.rpartition(" ")
+    return nation + space + last.lower()
+
+
+def _sound_alike(one: str, other: str) -> bool:
+    return SequenceMatcher(None, name_key(one), name_key(other)).ratio() >= 0.6
+
+
+def language(reference: Reference, country: Entity, chance: Random) -> Draft | None:
+    if reference.is_home(country) or reference.changed(country, OFFICIAL_LANGUAGE):
+        return None
+    forms, spoken = reference.forms(country), main_languages(reference, country)
+    if not spoken or percent_speaking(spoken[0][0], country) < WIDELY_PERCENT:
+        return None
+    tongue, claim = spoken[0]
+    right = reference.option(tongue)
+    if not right or _named_after(tongue, country) or echoes(right, forms["name"]):
+        return None
+    official = {one.id for one in reference.knowledge.get_many(country.items(OFFICIAL_LANGUAGE)).values()}
+    offered = (
+        sentence_case(name)
+        for other in reference.countries_near(country)
+        for one, _ in main_languages(reference, other)
+        if one.id not in official and percent_speaking(one, country) < RARELY_PERCENT
+        if (name := reference.option(one)) and name != right and not echoes(name, right)
+    )
+    if not (wrong := distractors(sentence_case(right), offered, chance)):
+        return None
+    return Draft(
+        question=reference.say("ask_language", country=forms),
+        right=sentence_case(right),
+        wrong=wrong,
+        explanation=reference.say("tell_language", country=forms, answer=right),
+        source=country.source(claim),
+        spoilers=((right, forms["name"]),),
+        weight=0.3 if tongue.other_id("iso639") == reference.language else 0.5,
+    )
+
+
+def _named_after(language: Entity, country: Entity) -> bool:
+    return any(claim.text == language.name for claim in country.claims.get(DEMONYM, ()))
+
+
+def country(reference: Reference, city: Entity, chance: Random) -> Draft | None:
+    land = reference.country(city)
+    if not land or reference.is_home(land) or not is_sovereign(land) or _people(city) < LEAST_CITY:
+        return None
+    forms, right = reference.forms(city), reference.option(land)
+    if (
+        not right
+        or echoes(right, forms["name"])
+        or reference.blocks(city, "option")
+        or reference.changed(city, COUNTRY)
+    ):
+        return None
+    named = reference.knowledge.lookup([name_key(forms["name"])]).get(name_key(forms["name"]), [])
+    namesakes = reference.knowledge.get_many(one.id for one in named if one.type == "city").values()
+    elsewhere = [one for one in namesakes if land.id not in one.items(COUNTRY)]
+    if any(_people(one) * 5 > _people(city) for one in elsewhere):
+        return None
+    also_true = {id for one in (city, *namesakes) for id in one.items(COUNTRY)}
+    near = [one for one in reference.countries_near(city) if also_true.isdisjoint([one.id, *one.same_as])]
+    if not (wrong := distractors(right, [reference.option(one) for one in near if _people(one) > 500_000][:6], chance)):
+        return None
+    told = (
+        land.id in reference.subjects and reference.subjects[land.id].moments[0].at < _first_said(reference, city) + 20
+    )
+    return Draft(
+        question=reference.say("ask_country", city=forms),
+        right=right,
+        wrong=wrong,
+        explanation=reference.say("tell_country", city=forms, answer=reference.forms(land)),
+        source=city.source(next(iter(city.facts(COUNTRY)), None)),
+        spoilers=((right, forms["name"]),),
+        weight=0.2 if told or city.popularity > 0.85 else 0.55,
+        topics=frozenset({f"lies-in:{city.id}"}),
+        before_card=True,
+    )
+
+
+def _first_said(reference: Reference, entity: Entity) -> float:
+    return reference.subjects[entity.id].moments[0].at
+
+
+def _people(place: Entity) -> float:
+    return max((claim.amount or 0 for claim in place.facts(POPULATION)), default=0)

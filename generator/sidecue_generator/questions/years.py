@@ -1,0 +1,112 @@
+"""In which year something happened, and which came first."""
+
+import datetime
+import re
+from random import Random
+
+from sidecue_analysis.knowledge import Claim, Entity
+from sidecue_analysis.knowledge.entity import INCEPTION, INSTANCE_OF
+from sidecue_generator import about
+from sidecue_generator.questions.draft import WRONG_OPTIONS, Draft, distractors
+from sidecue_generator.reference import BEGAN, BORN, HAPPENED, OCCUPATION, PUBLISHED, Reference
+
+EARLIEST_YEAR = 1000
+"""Earlier dates are too often legends."""
+CLEAR_YEARS, COMPARABLE_YEARS = 3, 40
+
+_DATES = {
+    "person": {"born": BORN},
+    "organisation": {"founded": INCEPTION},
+    "work": {"published": PUBLISHED},
+    "event": {"began": BEGAN, "happened": HAPPENED},
+}
+_GRIM = re.compile(
+    r"\b(war|battle|siege|invasion|conflict|attack|bombing|massacre|genocide|holocaust|shooting|murder|killing"
+    r"|assassination|death|riot|disaster|accident|crash|sinking|fire|explosion|earthquake|tsunami|hurricane|flood"
+    r"|eruption|famine|pandemic|epidemic|terror\w*)s?\b",
+    re.IGNORECASE,
+)
+
+
+def year(reference: Reference, subject: Entity, chance: Random) -> Draft | None:
+    if not (found := _dated(reference, subject)):
+        return None
+    key, answer, claim = found
+    latest = (reference.date or datetime.date.today()).year
+    if not (wrong := year_options(answer, latest - (15 if key == "born" else 0), chance)):
+        return None
+    forms = reference.forms(subject)
+    return Draft(
+        question=reference.say(f"ask_{key}", subject=forms),
+        right=str(answer),
+        wrong=[str(one) for one in wrong],
+        explanation=reference.say(f"tell_{key}", subject=forms, answer=answer),
+        source=subject.source(claim),
+        spoilers=((str(answer), forms["name"]),),
+        weight=0.45 if key == "born" else 0.52,
+        certainty=0.9,
+        topics=frozenset({f"year:{subject.id}"}),
+    )
+
+
+def year_options(answer: int, latest: int, chance: Random) -> list[int] | None:
+    """Three wrong years, evenly spaced with the answer, on both sides of it, and none after `latest`.
+
+    They are at least two years off, because sources often differ by one on a founding or a release.
+    """
+    room = latest - answer
+    if room < 2:
+        return None
+    step = chance.randint(3, 5) if room < 40 else chance.randint(5, 9) if room < 150 else chance.randint(11, 24)
+    after = chance.randint(1, min(WRONG_OPTIONS - 1, room // 2))
+    step = min(step, room // after)
+    return [answer + step * place for place in range(after - WRONG_OPTIONS, after + 1) if place]
+
+
+def first(reference: Reference, subject: Entity, chance: Random) -> Draft | None:
+    if not (found := _dated(reference, subject)):
+        return None
+    key, own, claim = found
+    sort = OCCUPATION if subject.type == "person" else INSTANCE_OF
+    peers = {one.id: one for kind in subject.items(sort)[:4] for one in reference.having(sort, kind)}
+    dated = [
+        (one, name, other[1], other[2])
+        for one in sorted(peers.values(), key=lambda one: -one.popularity)[:60]
+        if one.type == subject.type and (name := reference.option(one)) and (other := _dated(reference, one))
+        if CLEAR_YEARS <= abs(other[1] - own) <= COMPARABLE_YEARS and not re.search(r"\d{4}", name)
+    ]
+    if not (earlier := [item for item in dated if item[2] < own]):
+        return None
+    answer, right, year, its_claim = chance.choice(earlier[:3])
+    if not (wrong := distractors(right, [name for _, name, year, _ in dated if year > own][:7], chance)):
+        return None
+    forms = reference.forms(subject)
+    told = [(reference.forms(answer), year), (forms, own)]
+    return Draft(
+        question=reference.say(f"ask_first_{key}", subject=forms),
+        right=right,
+        wrong=wrong,
+        explanation=" ".join(reference.say(f"tell_{key}", subject=one, answer=when) for one, when in told),
+        source=about.credit([subject.source(claim), answer.source(its_claim)]),
+        spoilers=((right, str(year)),),
+        weight=0.46,
+        certainty=0.85,
+        topics=frozenset({f"year:{subject.id}"}),
+    )
+
+
+def _dated(reference: Reference, entity: Entity) -> tuple[str, int, Claim] | None:
+    """The one year that dates it, unless its name gives that year or its description gives another."""
+    description = entity.description("en") or ""
+    if entity.type == "event" and not reference.show.settings.games_over_tragedy:
+        kinds = reference.knowledge.get_many(entity.items(INSTANCE_OF)).values()
+        if _GRIM.search(" ".join([entity.name, description, *(kind.name for kind in kinds)])):
+            return None
+    for key, property in _DATES[entity.type].items():
+        if found := reference.time(entity, property):
+            year = found[0].year
+            written = re.findall(r"\b\d{4}\b", description)
+            if year < EARLIEST_YEAR or re.search(r"\d{4}", entity.name) or (written and str(year) not in written):
+                return None
+            return key, year, found[1]
+    return None

@@ -1,0 +1,193 @@
+"""The knowledge as this show may use it: in its language, true on its date, and without what is blocked."""
+
+import datetime
+import math
+import re
+from functools import cached_property
+from pathlib import Path
+
+from sidecue_analysis.knowledge import Claim, Entity, Time
+from sidecue_analysis.knowledge.entity import (
+    AREA,
+    BORDERS,
+    CAPITAL,
+    COUNTRY,
+    CURRENCY,
+    INCEPTION,
+    INSTANCE_OF,
+    LOCATED_IN,
+    OFFICIAL_LANGUAGE,
+    POPULATION,
+    SOVEREIGN_STATE,
+    YEAR,
+)
+from sidecue_generator import grammar
+from sidecue_generator.changes import capital_stood, country_stood
+from sidecue_generator.phrasebook import Phrasebook
+from sidecue_generator.show import Show
+from sidecue_generator.subjects import Subject, subjects
+
+BIRTHPLACE, BORN, DIED, CITIZENSHIP, OCCUPATION, OFFICE = "P19", "P569", "P570", "P27", "P106", "P39"
+AUTHOR, DIRECTOR, PUBLISHED, FOUNDER, HEADQUARTERS = "P50", "P57", "P577", "P112", "P159"
+CAST, HAPPENED, BEGAN = "P161", "P585", "P580"
+
+ARCHIVE_YEARS = 5
+"""A show older than this is an archive show, for which a changeable fact without a date is not good enough."""
+
+_CHANGEABLE = {POPULATION, HEADQUARTERS, OFFICE}
+_ASPECTS = {
+    CAPITAL: "capital",
+    COUNTRY: "country",
+    LOCATED_IN: "country",
+    BORDERS: "neighbours",
+    AREA: "size",
+    POPULATION: "size",
+    CURRENCY: "currency",
+    OFFICIAL_LANGUAGE: "language",
+}
+_SAME_IN_ANY_LANGUAGE = {"person", "city"}
+_FILMED = re.compile(r"\b(film|sitcom|television|TV|animated|miniseries)\b")
+_BOOK = Phrasebook(Path(__file__).with_name("wording.toml"))
+
+
+class Reference:
+    def __init__(self, show: Show) -> None:
+        self.show = show
+        self.knowledge = show.knowledge
+        self.language = show.language
+        self.date = show.settings.date
+        self.blocks = show.settings.blocklist.blocks
+        self.archive = self.date is not None and self.date.year < datetime.date.today().year - ARCHIVE_YEARS
+        self._having: dict[tuple[str, str], list[Entity]] = {}
+        self._values: dict[str, list[Entity]] = {}
+
+    @cached_property
+    def subjects(self) -> dict[str, Subject]:
+        return {subject.entry.id: subject for subject in subjects(self.show)}
+
+    def say(self, key: str, /, **values: object) -> str:
+        return grammar.sentence_case(_BOOK.say(self.language, key, **values))
+
+    def name(self, entity: Entity) -> str | None:
+        """Its name in the cues' language, if there is one that a reader of that language would accept."""
+        if label := entity.label(self.language):
+            return label
+        if entity.type == "person" or entity.in_glossary:
+            return entity.name
+        if entity.id in self.subjects and self.language == self.show.spoken_language:
+            return self.subjects[entity.id].spoken
+        return entity.name if entity.type in _SAME_IN_ANY_LANGUAGE else None
+
+    def forms(self, entity: Entity) -> dict[str, str]:
+        name = self.name(entity) or entity.name
+        abstract = entity.abstracts["en"].text if "en" in entity.abstracts else ""
+        article = entity.type in ("organisation", "event", "place") and grammar.takes_article(name, abstract)
+        country = entity.iso_code if entity.type == "country" else None
+        return grammar.forms(name, self.language, country=country, article=article)
+
+    def claims(self, entity: Entity, property: str) -> list[Claim]:
+        """The values that held on the show's date."""
+        if property in _ASPECTS and self.blocks(entity, _ASPECTS[property]):
+            return []
+        claims = [claim for claim in entity.facts(property, self.date) if not claim.partial]
+        stood = capital_stood if property == CAPITAL else country_stood
+        redrawn = property in _ASPECTS and entity.iso_code and not stood(entity.iso_code, self.date)
+        if redrawn and property == CAPITAL:
+            return [claim for claim in claims if claim.end]
+        if redrawn or (self.archive and property in _CHANGEABLE):
+            return [claim for claim in claims if claim.start or claim.as_of]
+        return claims
+
+    def items(self, entity: Entity, property: str) -> list[tuple[Entity, Claim]]:
+        claims = {claim.item: claim for claim in self.claims(entity, property) if claim.item}
+        known = self.knowledge.get_many(claims)
+        return list({known[id].id: (known[id], claim) for id, claim in claims.items() if id in known}.values())
+
+    def only(self, entity: Entity, property: str) -> tuple[Entity, Claim] | None:
+        """The property's one value, if it has no other, known or not, and has not changed since the show."""
+        items = self.items(entity, property)
+        alone = len(items) == 1 and len({claim.item for claim in self.claims(entity, property)}) == 1
+        return items[0] if alone and not self.changed(entity, property) else None
+
+    def changed(self, entity: Entity, property: str) -> bool:
+        return self.date is not None and entity.changed_since(property, self.date)
+
+    def time(self, entity: Entity, property: str) -> tuple[Time, Claim] | None:
+        """A date on whose year all sources agree, as exactly as they agree on it."""
+        times = [(claim.time, claim) for claim in self.claims(entity, property) if claim.time]
+        if len({time.year for time, _ in times}) != 1 or any(time.precision < YEAR for time, _ in times):
+            return None
+        time, claim = max(times, key=lambda pair: pair[0].precision)
+        agreed = all(other.earliest <= time.earliest and time.latest <= other.latest for other, _ in times)
+        return (time if agreed else Time(time.year), claim) if time.year > 0 else None
+
+    def amount(self, entity: Entity, property: str) -> tuple[float, Claim] | None:
+        return next(((claim.amount, claim) for claim in self.claims(entity, property) if claim.amount), None)
+
+    def country(self, entity: Entity) -> Entity | None:
+        """The one present-day country that it lies in."""
+        if self.blocks(entity, "country"):
+            return None
+        ids = [claim.item for claim in entity.facts(COUNTRY) if claim.item]
+        found = {one.id: one for one in self.knowledge.get_many(ids).values() if one.type == "country"}
+        regions = self.knowledge.get_many(entity.items(LOCATED_IN)).values()
+        if len(found) != 1 or any(one.type != "country" and self.blocks(one, "country") for one in regions):
+            return None
+        return next(iter(found.values()))
+
+    def region(self, entity: Entity) -> Entity | None:
+        found = [one for one, _ in self.items(entity, LOCATED_IN) if one.type == "region"]
+        return found[0] if len(found) == 1 else None
+
+    def existed(self, entity: Entity) -> bool:
+        """Whether nothing says that it came about, or took its present form, after the show was made."""
+        if self.date is None:
+            return True
+        if entity.type == "country":
+            return country_stood(entity.iso_code or "", self.date)
+        starts = (BORN, INCEPTION, PUBLISHED, HAPPENED, BEGAN)
+        years = [claim.time.year for property in starts for claim in entity.claims.get(property, ()) if claim.time]
+        return not years or min(years) <= self.date.year
+
+    def option(self, entity: Entity) -> str | None:
+        """Its name, if it may stand as an answer, right or wrong, or as the value of a fact."""
+        return self.name(entity) if self.existed(entity) and not self.blocks(entity, "option") else None
+
+    def is_filmed(self, work: Entity) -> bool:
+        """For a film or a series, an `author` may have written the book, the script or one episode."""
+        return DIRECTOR in work.claims or CAST in work.claims or bool(_FILMED.search(work.description("en") or ""))
+
+    def is_home(self, entity: Entity | None) -> bool:
+        return entity is not None and entity.iso_code is not None and entity.iso_code == self.show.settings.home
+
+    @cached_property
+    def countries(self) -> list[Entity]:
+        """The sovereign states that may be options."""
+        return [one for one in self.knowledge.of_type("country") if is_sovereign(one) and self.option(one)]
+
+    def countries_near(self, place: Entity) -> list[Entity]:
+        others = [one for one in self.countries if one.id != place.id and one.coordinates]
+        return sorted(others, key=lambda other: kilometres(place, other) or 0) if place.coordinates else []
+
+    def having(self, property: str, item: str) -> list[Entity]:
+        if (property, item) not in self._having:
+            self._having[property, item] = self.knowledge.having(property, item, 80)
+        return self._having[property, item]
+
+    def values(self, property: str) -> list[Entity]:
+        if property not in self._values:
+            self._values[property] = self.knowledge.values(property, 300)
+        return self._values[property]
+
+
+def is_sovereign(country: Entity) -> bool:
+    return SOVEREIGN_STATE in country.items(INSTANCE_OF)
+
+
+def kilometres(one: Entity, other: Entity) -> float | None:
+    if not (one.coordinates and other.coordinates):
+        return None
+    north, east, other_north, other_east = map(math.radians, (*one.coordinates, *other.coordinates))
+    cosine = math.sin(north) * math.sin(other_north)
+    cosine += math.cos(north) * math.cos(other_north) * math.cos(east - other_east)
+    return 6371 * math.acos(max(-1.0, min(cosine, 1.0)))

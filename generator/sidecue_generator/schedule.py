@@ -1,0 +1,192 @@
+"""Picks which candidates are aired, and when.
+
+The best candidate is placed first, at its earliest free moment, and never moves. A phone shows one cue at a time.
+"""
+
+import heapq
+import math
+from bisect import bisect_left, insort
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from sidecue_core.cues import Body, Card, Quiz, Quote
+from sidecue_generator.candidate import Candidate
+from sidecue_generator.pacing import GAP_SECONDS, LINGER_SECONDS, seconds_after, seconds_for
+from sidecue_generator.spoilers import discreet, secrets, shown_text, spoils
+
+QUESTION_SHARE = 0.3
+"""Questions take at most this share of the density."""
+OVERRUN_SECONDS = 45.0
+"""How far past the last caption a cue may end, when the length of the video is unknown."""
+VARIETY_SECONDS = 300.0
+FILLER = 0.45
+"""A question that scores less only fills a long lull."""
+WORTHLESS = 0.2
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    """Cues lie between `first` and `last`. `no_games` are the stretches, in order, that no question may touch."""
+
+    density: float
+    first: float
+    last: float
+    may_overrun: bool = False
+    no_games: Sequence[tuple[float, float]] = ()
+
+
+@dataclass(eq=False)
+class Slot:
+    """A candidate on the air. `body` is the candidate's own, less whatever would give a later question away."""
+
+    candidate: Candidate
+    body: Body
+    start: float
+    end: float
+    guarded: list[Candidate] = field(default_factory=list)
+
+    @property
+    def free_at(self) -> float:
+        return self.end + seconds_after(self.body)
+
+
+def schedule(candidates: Iterable[Candidate], limits: Limits) -> list[Slot]:
+    """The aired cues in order. The result does not depend on the order of the candidates."""
+    offered = sorted(candidates, key=lambda one: (one.earliest, one.id))
+    plan = _Plan(limits)
+    plan.fill(offered, limits.last)
+    if limits.may_overrun:
+        # Credits usually follow the last caption. A question takes that risk only if there would be no game at all.
+        late = [one for one in offered if not (isinstance(one.body, Quiz) and plan.questions)]
+        plan.fill(late, limits.last + OVERRUN_SECONDS)
+    plan.linger()
+    return plan.slots
+
+
+def _start(slot: Slot) -> float:
+    return slot.start
+
+
+class _Plan:
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self.slots: list[Slot] = []
+        self.questions: list[Slot] = []
+        self.taken: set[str] = set()
+        self.asked_about: Counter[str] = Counter()
+        # Both are keyed by word, so that a cue is compared only with those that could matter to it.
+        self.showing: defaultdict[str, list[Slot]] = defaultdict(list)
+        self.hiding: defaultdict[str, list[Slot]] = defaultdict(list)
+        self.spacing = 60 / (limits.density * QUESTION_SHARE)
+        self.burst = math.ceil(limits.density)
+        self.window = 60 * self.burst / limits.density
+
+    def fill(self, offered: list[Candidate], last: float) -> None:
+        """Scores only fall as cues are placed, so one that is still as queued is the best that remains."""
+        queue = [(-self._score(one), index) for index, one in enumerate(offered)]
+        heapq.heapify(queue)
+        while queue:
+            queued, index = heapq.heappop(queue)
+            one = offered[index]
+            if not self.taken.isdisjoint(_claims(one)):
+                continue
+            score = self._score(one)
+            if score < -queued:
+                heapq.heappush(queue, (-score, index))
+            elif score >= WORTHLESS or not isinstance(one.body, Quiz):
+                self._place(one, self.spacing * (2 if score < FILLER else 1), last)
+
+    def linger(self) -> None:
+        for slot, following in zip(self.slots, [*self.slots[1:], None], strict=False):
+            if isinstance(slot.body, Card | Quote):
+                until = following.start - GAP_SECONDS if following else self.limits.last
+                slot.end = max(slot.end, min(slot.start + LINGER_SECONDS, until))
+
+    def _score(self, one: Candidate) -> float:
+        if not isinstance(one.body, Quiz):
+            return one.weight
+        if not self.questions:
+            return 1 + one.weight
+        first = bisect_left(self.questions, one.earliest - VARIETY_SECONDS, key=_start)
+        near = self.questions[first : bisect_left(self.questions, one.earliest + VARIETY_SECONDS, key=_start)]
+        lull = min([abs(slot.start - one.earliest) / (3 * self.spacing) for slot in near] + [1.0])
+        alike = sum(slot.candidate.family == one.family for slot in near)
+        again = self.asked_about[one.body.entity.id] if one.body.entity else 0
+        return one.weight + 0.2 * lull - 0.1 * min(alike, 3) - 0.12 * again
+
+    def _place(self, one: Candidate, spacing: float, last: float) -> None:
+        length, quiet = seconds_for(one.body), seconds_after(one.body)
+        asks = isinstance(one.body, Quiz)
+        latest = min(one.earliest + one.patience, last - length - (quiet if asks else 0))
+        start = max(one.earliest, self.limits.first)
+        while (start := math.ceil(round(start * 10, 3)) / 10) <= latest:
+            waits = [self._after_cues(start, length + quiet), self._after_crowd(start)]
+            if asks:
+                waits += [self._after_questions(start, spacing), self._after_tragedy(start, length + quiet)]
+            if max(waits) > start + 0.001:
+                start = max(waits)
+                continue
+            spoilt = [slot for slot in self._hidden_from(one) if slot.start > start]
+            guarded = [slot.candidate for slot in spoilt]
+            if body := discreet(one, guarded):
+                self._air(Slot(one, body, start, start + length, guarded))
+                return
+            start = min(slot.free_at for slot in spoilt)
+
+    def _air(self, slot: Slot) -> None:
+        """Air a cue, unless it is a question that an earlier cue cannot help giving away."""
+        one = slot.candidate
+        words = [max("".join(group).split(), key=len) for group in secrets(one)]
+        earlier = dict.fromkeys(other for word in words for other in self.showing[word] if other.start < slot.start)
+        forms = {other: body for other in earlier if (body := discreet(other.candidate, [*other.guarded, one]))}
+        if len(forms) < len(earlier):
+            return
+        for other, body in forms.items():
+            other.body = body
+            other.guarded.append(one)
+        insort(self.slots, slot, key=_start)
+        self.taken |= _claims(one)
+        for word in _words(one):
+            self.showing[word].append(slot)
+        for word in words:
+            self.hiding[word].append(slot)
+        if isinstance(one.body, Quiz):
+            insort(self.questions, slot, key=_start)
+            self.asked_about.update([one.body.entity.id] if one.body.entity else [])
+
+    def _hidden_from(self, one: Candidate) -> list[Slot]:
+        found = dict.fromkeys(slot for word in _words(one) for slot in self.hiding.get(word, ()))
+        bodies = [body for body in (one.body, one.plainer) if body]
+        return [slot for slot in found if any(spoils(body, slot.candidate) for body in bodies)]
+
+    # Each of these returns `start` if a cue may start then, or else a later time to try.
+
+    def _after_cues(self, start: float, length: float) -> float:
+        index = bisect_left(self.slots, start + length - 0.001, key=_start)
+        return max(start, self.slots[index - 1].free_at) if index else start
+
+    def _after_crowd(self, start: float) -> float:
+        index = bisect_left(self.slots, start, key=_start)
+        before = [slot.start for slot in self.slots[max(index - self.burst, 0) : index]]
+        starts = [*before, start, *(slot.start for slot in self.slots[index : index + self.burst])]
+        for first, last in zip(starts, starts[self.burst :], strict=False):
+            if last - first < self.window - 0.001:
+                return first + self.window if first < start else start + 1
+        return start
+
+    def _after_questions(self, start: float, spacing: float) -> float:
+        index = bisect_left(self.questions, start + spacing - 0.001, key=_start)
+        return max(start, self.questions[index - 1].start + spacing) if index else start
+
+    def _after_tragedy(self, start: float, length: float) -> float:
+        index = bisect_left(self.limits.no_games, start + length, key=lambda stretch: stretch[0])
+        return max(start, self.limits.no_games[index - 1][1]) if index else start
+
+
+def _claims(one: Candidate) -> set[str]:
+    return {f"id {one.id}", *(f"topic {topic}" for topic in one.topics)}
+
+
+def _words(one: Candidate) -> list[str]:
+    return list(dict.fromkeys(word for body in (one.body, one.plainer) if body for word in shown_text(body).split()))

@@ -1,0 +1,59 @@
+"""Whether one cue gives away the answer to a later question, and how a card can keep the secret."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from sidecue_analysis.knowledge import name_key
+from sidecue_core.cues import Body, Card, Chapter, Quiz, Quote
+from sidecue_generator.candidate import Candidate
+
+
+def shown_text(body: Body) -> str:
+    """What a viewer learns from a cue, as the keys of its words with a space at each end."""
+    match body:
+        case Card():
+            texts = [body.title, body.text, *(f"{fact.label} {fact.value}" for fact in body.facts)]
+        case Quiz():
+            texts = [body.question, body.options[body.answer], body.explanation or ""]
+        case Quote():
+            texts = [body.text, body.speaker or ""]
+        case Chapter():
+            texts = [body.title, body.text]
+        case _:
+            texts = []
+    return f" {' | '.join(map(_key, texts))} "
+
+
+def secrets(question: Candidate) -> list[list[str]]:
+    """The groups of phrases that would give a question away, in the form of `shown_text`."""
+    groups = ([f" {key} " for phrase in group if (key := _key(phrase))] for group in question.spoilers)
+    return [group for group in groups if group]
+
+
+def spoils(earlier: Body, question: Candidate) -> bool:
+    text = shown_text(earlier)
+    return any(all(phrase in text for phrase in group) for group in secrets(question))
+
+
+def discreet(cue: Candidate, questions: list[Candidate]) -> Body | None:
+    """The fullest form of a cue that gives none of the questions away, or None if there is none."""
+    return next((body for body in _forms(cue, questions) if not _spoils_any(body, questions)), None)
+
+
+def _forms(cue: Candidate, questions: list[Candidate]) -> Iterator[Body]:
+    yield cue.body
+    for card in (cue.body, cue.plainer):
+        if isinstance(card, Card) and not _spoils_any(card := replace(card, facts=[]), questions):
+            for fact in cue.body.facts if isinstance(cue.body, Card) else ():
+                if not _spoils_any(fuller := replace(card, facts=[*card.facts, fact]), questions):
+                    card = fuller
+            yield card
+
+
+def _spoils_any(body: Body, questions: list[Candidate]) -> bool:
+    return any(spoils(body, question) for question in questions)
+
+
+_key = lru_cache(maxsize=4096)(name_key)

@@ -1,0 +1,23 @@
+"""How widely a language is spoken in a country. Official status alone says little, and changes with politics."""
+
+from babel.languages import get_territory_language_info
+
+from sidecue_analysis.knowledge import Claim, Entity
+from sidecue_analysis.knowledge.entity import OFFICIAL_LANGUAGE
+from sidecue_generator.reference import Reference
+
+MAIN_PERCENT = 15
+
+
+def percent_speaking(language: Entity, country: Entity) -> float:
+    code = language.other_id("iso639")
+    listed = get_territory_language_info(country.iso_code or "ZZ")
+    shares = [info["population_percent"] for tag, info in listed.items() if tag.partition("_")[0] == code]
+    return max((float(share or 0) for share in shares), default=0.0)
+
+
+def main_languages(reference: Reference, country: Entity) -> list[tuple[Entity, Claim]]:
+    """The official languages that many people speak, the most spoken first."""
+    official = reference.items(country, OFFICIAL_LANGUAGE)
+    official.sort(key=lambda item: -percent_speaking(item[0], country))
+    return [item for item in official if percent_speaking(item[0], country) >= MAIN_PERCENT]

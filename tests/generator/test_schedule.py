@@ -1,0 +1,150 @@
+import math
+from itertools import combinations, pairwise
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sidecue_core.cues import Card, Fact, Quiz
+from sidecue_generator.candidate import Candidate
+from sidecue_generator.pacing import REVEAL_SECONDS, seconds_for
+from sidecue_generator.schedule import OVERRUN_SECONDS, QUESTION_SHARE, Limits, schedule
+from sidecue_generator.spoilers import spoils
+
+HOUR = Limits(density=5, first=0, last=3600)
+
+
+def card(id, at, text="A place.", facts=(), plainer=None, **more):
+    body = Card(v=1, title=id, text=text, facts=[Fact(*fact) for fact in facts])
+    plainer = plainer and Card(v=1, title=id, text=plainer)
+    return Candidate(id=id, family="card", body=body, earliest=at, plainer=plainer, **more)
+
+
+def quiz(id, at, answer="yes", about="it", family="any", **more):
+    body = Quiz(v=1, question=f"What of {about}?", options=["neither", answer, "both"], answer=1)
+    return Candidate(id=id, family=family, body=body, earliest=at, spoilers=((answer, about),), **more)
+
+
+def order(slots):
+    return [slot.candidate.id for slot in slots]
+
+
+WORDS = st.sampled_from(["ash", "birch", "cedar", "elm", "fir"])
+TIMES = st.floats(0, 400).map(lambda time: round(time, 3))
+COMMON = {
+    "weight": st.floats(0, 1),
+    "patience": st.floats(0, 90),
+    "topics": st.frozensets(st.sampled_from("abcdefgh"), max_size=1),
+}
+IDS = st.integers(0, 30)
+CARDS = st.builds(
+    card,
+    IDS.map("c{}".format),
+    TIMES,
+    st.lists(WORDS, min_size=1, max_size=3).map(" ".join),
+    st.lists(st.tuples(WORDS, WORDS), max_size=3),
+    st.none() | WORDS,
+    **COMMON,
+)
+QUIZZES = st.builds(quiz, IDS.map("q{}".format), TIMES, WORDS, WORDS, st.sampled_from("xyz"), **COMMON)
+LIMITS = st.builds(
+    Limits,
+    density=st.floats(0.1, 10),
+    first=st.floats(0, 30),
+    last=st.floats(30, 450),
+    may_overrun=st.booleans(),
+    no_games=st.lists(TIMES, unique=True, max_size=6)
+    .map(sorted)
+    .map(lambda t: list(zip(t[::2], t[1::2], strict=False))),
+)
+OFFERS = st.lists(CARDS | QUIZZES, min_size=8, max_size=30, unique_by=lambda one: (one.id, one.earliest))
+
+
+@settings(max_examples=120)
+@given(OFFERS, LIMITS)
+def test_every_schedule_keeps_the_rules(offered, limits):
+    slots = schedule(offered, limits)
+    questions = [slot for slot in slots if isinstance(slot.body, Quiz)]
+    for slot in slots:
+        assert max(slot.candidate.earliest, limits.first) <= slot.start + 0.001
+        assert slot.start <= slot.candidate.earliest + slot.candidate.patience
+        assert slot.end - slot.start >= seconds_for(slot.body) - 0.001
+        assert slot.end <= limits.last + OVERRUN_SECONDS * limits.may_overrun + 0.001
+    for before, after in pairwise(slots):
+        assert after.start + 0.01 >= before.end + (REVEAL_SECONDS if before in questions else 0)
+    for before, after in pairwise(questions):
+        assert after.start - before.start + 0.01 >= 60 / (limits.density * QUESTION_SHARE)
+    burst = math.ceil(limits.density)
+    for first, last in zip(slots, slots[burst:], strict=False):
+        assert last.start - first.start + 0.01 >= 60 * burst / limits.density
+    for slot in questions:
+        assert all(slot.end <= start or slot.start + 0.01 >= end for start, end in limits.no_games)
+    for before, after in combinations(slots, 2):
+        assert before.candidate.id != after.candidate.id
+        assert before.candidate.topics.isdisjoint(after.candidate.topics)
+        assert not spoils(before.body, after.candidate)
+
+
+@settings(max_examples=25)
+@given(OFFERS, LIMITS)
+def test_the_order_of_the_offers_does_not_matter(offered, limits):
+    forward, backward = (
+        [(slot.candidate.id, slot.start, slot.end, slot.body) for slot in schedule(listed, limits)]
+        for listed in (offered, offered[::-1])
+    )
+    assert forward == backward
+
+
+def test_what_matters_most_wins_a_crowded_moment():
+    offered = [card("minor", 10, weight=0.5, patience=2), card("major", 11, weight=0.9, patience=2)]
+    assert order(schedule(offered, HOUR)) == ["major"]
+
+
+def test_a_card_that_finds_no_room_takes_a_later_mention():
+    offered = [card("a", 10, weight=0.9), card("b", 10, patience=1), card("b", 200, weight=0.4)]
+    assert [(slot.candidate.id, slot.start) for slot in schedule(offered, HOUR)] == [("a", 10), ("b", 200)]
+
+
+def test_a_card_keeps_back_only_the_fact_that_is_asked_later():
+    kenya = card("Kenya", 0, facts=[("Capital", "Nairobi"), ("Currency", "Shilling")])
+    shown, asked = schedule([kenya, quiz("q", 20, "Nairobi", "Kenya")], HOUR)
+    assert shown.body.facts == [Fact("Currency", "Shilling")]
+    assert asked.candidate.id == "q"
+
+
+def test_a_card_falls_back_on_its_plainer_sentence():
+    kenya = card("Kenya", 0, "Its capital is Nairobi.", plainer="A country.")
+    assert schedule([kenya, quiz("q", 20, "Nairobi", "Kenya")], HOUR)[0].body.text == "A country."
+
+
+def test_a_card_that_cannot_keep_the_secret_waits_for_the_question():
+    offered = [card("Mombasa", 0, "A city in Kenya."), quiz("q", 0, "Kenya", "Mombasa")]
+    assert order(schedule(offered, HOUR)) == ["q", "Mombasa"]
+
+
+def test_a_question_that_has_been_given_away_is_not_asked():
+    offered = [
+        quiz("first", 0, weight=1),
+        card("Mombasa", 100, "In Kenya.", weight=1),
+        quiz("q", 900, "Kenya", "Mombasa"),
+    ]
+    assert order(schedule(offered, HOUR)) == ["first", "Mombasa"]
+
+
+def test_families_take_turns():
+    offered = [
+        quiz(f"{family}{at}", at, f"{family}{at}", family=family, weight=weight, patience=0)
+        for at in range(0, 240, 60)
+        for family, weight in (("capital", 0.7), ("currency", 0.65))
+    ]
+    assert sorted(slot.candidate.family for slot in schedule(offered, HOUR)) == ["capital"] * 2 + ["currency"] * 2
+
+
+def test_a_card_lingers_until_the_next_cue():
+    first, second = schedule([card("a", 0), card("b", 15)], HOUR)
+    assert (first.end, second.end) == (14.5, 35)
+
+
+def test_only_a_show_with_no_other_game_gets_a_question_after_its_last_words():
+    limits = Limits(density=5, first=0, last=100, may_overrun=True)
+    assert order(schedule([quiz("late", 99)], limits)) == ["late"]
+    assert order(schedule([quiz("early", 0, "a"), quiz("late", 99, "b", weight=1)], limits)) == ["early"]
