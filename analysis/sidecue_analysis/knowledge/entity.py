@@ -15,10 +15,13 @@ EntityType = Literal[
 
 PLACE_TYPES = frozenset({"country", "region", "city", "place"})
 
+LANGUAGES = ("en", "de", "es", "fr")
+
 INSTANCE_OF = "P31"
 COUNTRY = "P17"
 LOCATED_IN = "P131"
 CONTINENT = "P30"
+PART_OF = "P361"
 CAPITAL = "P36"
 CURRENCY = "P38"
 OFFICIAL_LANGUAGE = "P37"
@@ -66,7 +69,8 @@ class Claim(Struct, frozen=True, omit_defaults=True):
     """One value of a property: an `item` (an entity's id), a `text`, an `amount` or a `time`. Areas are in km².
 
     It holds from `start` to `end`; `ended` without an `end` means that it stopped on an unknown date. `as_of` is when
-    a figure was taken. `partial` marks a value that holds only in part or is disputed, such as a seat of government.
+    a figure was taken. `partial` marks a value that is disputed, true only in part, or doubted by another source: it
+    is neither a fact to state nor a wrong answer to offer.
     """
 
     item: str | None = None
@@ -155,7 +159,8 @@ class Entity(Struct, kw_only=True, omit_defaults=True):
 
     def facts(self, property: str, on: datetime.date | None = None) -> list[Claim]:
         """The best values on a day (today by default): preferred ones if any held, and of figures the newest."""
-        held = [claim for claim in self.claims.get(property, ()) if claim.holds(on or datetime.date.today())]
+        day = on or datetime.date.today()
+        held = [claim for claim in self.claims.get(property, ()) if not claim.partial and claim.holds(day)]
         held = [claim for claim in held if claim.preferred] or held
         newest = max((claim.as_of.earliest for claim in held if claim.as_of and claim.amount is not None), default=None)
         return [claim for claim in held if claim.as_of and claim.as_of.earliest == newest] if newest else held
@@ -182,6 +187,7 @@ class Entity(Struct, kw_only=True, omit_defaults=True):
 _SOURCES = {
     "cldr": Source("Unicode CLDR", "https://cldr.unicode.org/", "Unicode-3.0"),
     "countryinfo": Source("countryinfo", "https://pypi.org/project/countryinfo/", "MIT"),
+    "iso": Source("ISO 3166", "https://www.iso.org/iso-3166-country-codes.html"),
     "dbpedia": Source("DBpedia", "https://www.dbpedia.org/", "CC BY-SA"),
     "wikipedia": Source("Wikipedia", "https://www.wikipedia.org/", "CC BY-SA 4.0"),
     "glossary": Source("The programme"),

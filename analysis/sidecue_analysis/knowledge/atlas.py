@@ -1,0 +1,173 @@
+"""Which imported entity a built-in place is.
+
+A claim to its GeoNames id or ISO code is believed unless the two contradict each other, because some dumps match those
+by name alone. Without such a claim, the two must have the same name and kind, and be said to lie in the same place.
+"""
+
+import math
+import re
+from collections import defaultdict
+from functools import cached_property
+
+from sidecue_analysis.knowledge.database import LISTED, Database, Origin, listed
+from sidecue_analysis.knowledge.entity import (
+    COUNTRY,
+    DISSOLVED,
+    INSTANCE_OF,
+    LOCATED_IN,
+    PLACE_TYPES,
+    SOVEREIGN_STATE,
+    Entity,
+)
+from sidecue_analysis.knowledge.ids import article_of, is_item, without_qualifier
+from sidecue_analysis.knowledge.merge import decode, merge
+from sidecue_analysis.knowledge.names import name_key
+
+JOINED_TYPES = PLACE_TYPES | {"language", "currency"}
+MAX_KM_APART = 40
+
+_PLACES = f"{Origin.PLACES:d}"
+_FORMER = re.compile(r"\b(former|historical|ancient|fictional|defunct)\b", re.IGNORECASE)
+_A_COUNTRY = re.compile(r"(\S+ ){0,2}(country|territory)\b", re.IGNORECASE)
+_HISTORICAL_COUNTRY = "Q3024240"
+_SIZES = {"country": 0, "region": 1}
+
+
+class Atlas:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def twins(self, place: Entity) -> tuple[str | None, list[int]]:
+        """The Wikidata item that is this place, and the numbers of the articles on it that belong to no item."""
+        claiming, named = [], []
+        for number, other in self._candidates(place):
+            found, by_id = self._place_of(other)
+            if found == place.id:
+                (claiming if by_id else named).append((number, other))
+        chosen = [other for _, other in claiming if is_item(other.id)]
+        if not chosen and len(items := [other for _, other in named if is_item(other.id)]) == 1:
+            chosen = items
+        item = max(chosen, key=lambda other: (other.popularity, other.id), default=None)
+        articles = [number for number, other in claiming if not is_item(other.id)]
+        lone = [number for number, other in named if not is_item(other.id)]
+        if len(lone) == 1 and not articles and not (item and _title(item)):
+            articles = lone
+        return item.id if item else None, articles
+
+    def _candidates(self, place: Entity) -> list[tuple[int, Entity]]:
+        """Imported entities with one of its ids or names: an item merged with its articles, or a lone article."""
+        rows = self._database.rows(
+            f"""SELECT number, item, body FROM records WHERE origin > {_PLACES} AND number IN (
+                SELECT record FROM ids WHERE id IN {LISTED}
+                UNION SELECT record FROM names CROSS JOIN records ON number = record
+                WHERE key IN {LISTED} AND main != 0 AND type IN {LISTED})""",
+            listed([place.id, *place.same_as]),
+            listed(map(name_key, [*place.labels.values(), *place.aliases])),
+            listed(JOINED_TYPES),
+        )
+        found = [(number, decode(body)) for number, item, body in rows if not item]
+        for item in sorted({item for _, item, _ in rows if item}):
+            query = "SELECT origin, body FROM records WHERE entity = ?1 AND item = ?1 ORDER BY origin, id"
+            if records := self._database.rows(query, item):
+                found.append((0, merge(item, [(origin, decode(body)) for origin, body in records])))
+        return found
+
+    def _place_of(self, other: Entity) -> tuple[str | None, bool]:
+        """The one built-in place that an imported entity is, and whether an id says so."""
+        claimed = self._places(f"SELECT record FROM ids WHERE id IN {LISTED}", [other.id, *other.same_as])
+        if claimed := [place for place in claimed if not self._contradicts(other, place)]:
+            return min(claimed, key=lambda place: (_SIZES.get(place.type, 2), -place.popularity, place.id)).id, True
+        names = [name_key(without_qualifier(name)) for name in (other.name, _title(other)) if name]
+        named = self._places(f"SELECT record FROM names WHERE key IN {LISTED}", names)
+        confirmed = [place for place in named if self._confirms(other, place)]
+        return confirmed[0].id if len(confirmed) == 1 else None, False
+
+    def _places(self, records: str, values: list[str]) -> list[Entity]:
+        query = f"SELECT body FROM records WHERE number IN ({records}) AND origin = {_PLACES}"
+        return [decode(body) for (body,) in self._database.rows(query, listed(values))]
+
+    def _contradicts(self, other: Entity, place: Entity) -> bool:
+        if other.type in ("person", "work", "event"):
+            return True
+        if place.type == "country":
+            return bool(other.facts(DISSOLVED))
+        if place.type == "city" and place.coordinates and other.coordinates:
+            return _km_between(place.coordinates, other.coordinates) > MAX_KM_APART
+        countries, regions = set(place.items(COUNTRY)), set(place.items(LOCATED_IN))
+        said = self._areas_in(f"{other.description('en') or ''} {_title(other)}", place)
+        if not countries or said & regions:
+            return False
+        if regions and any(self._country_of.get(area) in countries for area in said):
+            return True
+        return not said & countries and any(area not in self._country_of for area in said)
+
+    def _confirms(self, other: Entity, place: Entity) -> bool:
+        description, title = other.description("en") or "", _title(other)
+        classes = other.items(INSTANCE_OF)
+        if _FORMER.search(description) or _HISTORICAL_COUNTRY in classes or other.facts(DISSOLVED):
+            return False
+        if place.type in ("language", "currency"):
+            return other.type == place.type
+        if place.type == "country":
+            is_country = SOVEREIGN_STATE in classes or _A_COUNTRY.match(description)
+            return bool(is_country and other.type == "place" and title and title == without_qualifier(title))
+        kinds = ("region", "place") if place.type == "region" else (place.type,)
+        if other.type not in kinds or self._contradicts(other, place):
+            return False
+        if place.type == "city" and other.coordinates:
+            return True
+        own = {*place.items(COUNTRY), *place.items(LOCATED_IN)}
+        head = without_qualifier(title).partition(",")[0]
+        qualifier = title.removeprefix(head) if name_key(title) != name_key(place.name) else ""
+        if place.type == "city" and not title:
+            return False
+        # "Newport, Shropshire" is told apart from other Newports by something that the built-in places do not know.
+        if place.type == "city" and qualifier:
+            return bool(own & self._areas_in(qualifier, place))
+        return bool(own & (self._areas_in(f"{description} {qualifier}", place) | self._countries_of(other)))
+
+    def _countries_of(self, other: Entity) -> set[str]:
+        rows = self._database.rows(
+            f"SELECT body FROM records WHERE id IN {LISTED} AND origin = {Origin.WIKIDATA:d}",
+            listed(claim.item for claim in other.facts(COUNTRY) if claim.item),
+        )
+        return {area for (body,) in rows for area in self._areas.get(name_key(decode(body).name), ())}
+
+    def _areas_in(self, text: str, place: Entity) -> set[str]:
+        """The countries and regions that a text names, apart from the place's own name."""
+        words = name_key(text).split()
+        found: set[str] = set()
+        start = 0
+        while start < len(words):
+            keys = (" ".join(words[start:end]) for end in range(min(len(words), start + 5), start, -1))
+            key = next((key for key in keys if key in self._areas), "")
+            found |= self._areas.get(key, set())
+            start += key.count(" ") + 1
+        own = {*place.items(COUNTRY), *place.items(LOCATED_IN)}
+        return found - (self._areas.get(name_key(place.name), set()) - own)
+
+    @cached_property
+    def _divisions(self) -> list[Entity]:
+        query = f"SELECT body FROM records WHERE origin = {_PLACES} AND type IN ('country', 'region')"
+        return [decode(body) for (body,) in self._database.rows(query)]
+
+    @cached_property
+    def _areas(self) -> dict[str, set[str]]:
+        areas = defaultdict(set)
+        for area in self._divisions:
+            for name in (area.name, *area.aliases):
+                areas[name_key(name)].add(area.id)
+        return dict(areas)
+
+    @cached_property
+    def _country_of(self) -> dict[str, str]:
+        return {area.id: area.items(COUNTRY)[0] for area in self._divisions if area.type == "region"}
+
+
+def _title(entity: Entity) -> str:
+    return next((found[1] for id in (entity.id, *entity.same_as) if (found := article_of(id)) and found[0] == "en"), "")
+
+
+def _km_between(a: tuple[float, float], b: tuple[float, float]) -> float:
+    east = (a[1] - b[1] + 180) % 360 - 180
+    return 111 * math.hypot(a[0] - b[0], east * math.cos(math.radians(a[0])))

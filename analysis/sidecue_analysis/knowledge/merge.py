@@ -1,0 +1,71 @@
+"""One entity from several sources' records."""
+
+from collections.abc import Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from sidecue_analysis.knowledge.database import Origin
+from sidecue_analysis.knowledge.entity import CAPITAL, INSTANCE_OF, LOCATED_IN, PART_OF, POPULATION, Claim, Entity
+
+decode = msgspec.json.Decoder(Entity).decode
+
+_POOLED = (INSTANCE_OF, LOCATED_IN, PART_OF)
+
+
+def merge(id: str, records: Sequence[tuple[int, Entity]]) -> Entity:
+    """Merge records, given with their origins, best first."""
+    parts = [record for _, record in records]
+    # The built-in names of countries, currencies and languages are CLDR's, which are current and the ones people say.
+    naming = parts if parts[0].type in ("country", "currency", "language") else _imported_first(records)
+    describing = [part for part in _imported_first(records) if part.descriptions]
+    labels = {language: label for part in reversed(naming) for language, label in part.labels.items()}
+    names = (name for part in parts for name in (*part.labels.values(), *part.aliases))
+    claims, complete = _merge_claims(records)
+    return Entity(
+        id=id,
+        type=next((part.type for part in parts if part.type != "other"), "other"),
+        same_as=list(dict.fromkeys(other for part in parts for other in (part.id, *part.same_as) if other != id)),
+        labels=labels,
+        descriptions={language: text for part in reversed(describing) for language, text in part.descriptions.items()},
+        aliases=list(dict.fromkeys(name for name in names if name not in labels.values())),
+        abstracts={language: text for part in reversed(parts) for language, text in part.abstracts.items()},
+        popularity=max(part.popularity for part in parts),
+        claims=claims,
+        complete=complete,
+        coordinates=next((part.coordinates for part in parts if part.coordinates), None),
+        image=next((part.image for part in parts if part.image), None),
+        notes=[note for part in parts for note in part.notes],
+        sources=list(dict.fromkeys(source for part in (*describing, *parts) for source in part.sources)),
+    )
+
+
+def _imported_first(records: Sequence[tuple[int, Entity]]) -> list[Entity]:
+    return [record for origin, record in sorted(records, key=lambda pair: pair[0] == Origin.PLACES)]
+
+
+def _merge_claims(records: Sequence[tuple[int, Entity]]) -> tuple[dict[str, list[Claim]], list[str]]:
+    """One record states each property. What only the others say is kept as doubtful, so it is never a wrong answer."""
+    claims: dict[str, list[Claim]] = {}
+    complete = []
+    for property in dict.fromkeys(property for _, record in records for property in record.claims):
+        stating = [record for _, record in records if property in record.claims]
+        best = next((record for record in stating if _has_history(record, property, stating[0])), stating[0])
+        claims[property] = list(best.claims[property])
+        known = set(best.items(property))
+        claims[property] += [
+            claim if property in _POOLED else replace(claim, partial=True)
+            for record in stating
+            for claim in record.claims[property]
+            if claim.item and claim.item not in known
+        ]
+        if property in best.complete:
+            complete.append(property)
+    return claims, complete
+
+
+def _has_history(record: Entity, property: str, first: Entity) -> bool:
+    """Dated populations beat an undated one, and dated capitals too unless the built-in one is disputed."""
+    if property not in (POPULATION, CAPITAL) or not first.facts(property):
+        return False
+    return any(claim.as_of or claim.start for claim in record.claims[property])

@@ -1,0 +1,63 @@
+"""Capitals, and cities of 15,000 people or more."""
+
+import math
+from collections.abc import Iterator
+
+from babel.core import get_global
+
+from sidecue_analysis.knowledge.entity import COUNTRY, LANGUAGES, LOCATED_IN, POPULATION, Claim, Entity
+from sidecue_analysis.knowledge.places import corrections
+from sidecue_analysis.knowledge.places.countries import capitals
+from sidecue_analysis.knowledge.places.regions import region_code
+from sidecue_analysis.knowledge.places.sources import City, Sources
+
+
+def cities(sources: Sources, regions: dict[str, Entity]) -> Iterator[Entity]:
+    seats = {
+        claim.item for code in sources.countries if code not in corrections.NOT_SOVEREIGN
+        for claim in capitals(sources, code) if not claim.end
+    }  # fmt: skip
+    translated = _translated_names(sources)
+    for city in sources.cities:
+        id = f"geonames:{city.geonameid}"
+        labels, aliases = translated.get(city.geonameid) or ({"mul": city.name}, [])
+        if city.name.startswith(("St. ", "St ", "Saint ")):
+            aliases = [*aliases, *(f"{saint} {city.name.partition(' ')[2]}" for saint in ("Saint", "St."))]
+        claims = {COUNTRY: [Claim(item=sources.country_id(city.countrycode), source="geonames")]}
+        if region := regions.get(region_code(city) or ""):
+            claims[LOCATED_IN] = [Claim(item=region.id, source="geonames")]
+        if city.population:
+            claims[POPULATION] = [Claim(amount=city.population, source="geonames")]
+        size = (math.log10(max(city.population, 10_000)) - 3.5) / 4.5
+        yield Entity(
+            id=id,
+            type="city",
+            labels=labels,
+            aliases=[name for name in dict.fromkeys([city.name, *aliases]) if name not in labels.values()],
+            popularity=round(min(0.9, size + (0.15 if id in seats else 0)), 4),
+            claims=claims,
+            coordinates=(city.latitude, city.longitude),
+            sources=["geonames"],
+        )
+
+
+def _translated_names(sources: Sources) -> dict[int, tuple[dict[str, str], list[str]]]:
+    found: dict[int, tuple[dict[str, str], list[str]]] = {}
+    zones = {(city.countrycode, city.timezone) for city in sources.cities}
+    for country, zone in sorted(zones):
+        city = sources.city(country, zone.rpartition("/")[2])
+        if city and city.timezone == zone:
+            found[city.geonameid] = (_zone_names(sources, city), [])
+    for key, text in corrections.CITY_NAMES.items():
+        names = text.split("|")
+        if city := sources.city(*key.split(" ", 1)):
+            found[city.geonameid] = (dict(zip(LANGUAGES, names, strict=False)), names[len(LANGUAGES) :])
+    return found
+
+
+def _zone_names(sources: Sources, city: City) -> dict[str, str]:
+    zone = get_global("zone_aliases").get(city.timezone, city.timezone)
+    names = {
+        language: locale.time_zones.get(zone, {}).get("city", city.name) for language, locale in sources.locales.items()
+    }
+    return {language: name if "," not in name else city.name for language, name in names.items()} | {"en": city.name}

@@ -1,0 +1,192 @@
+"""What the place data lacks or has wrong. Countries are named by ISO code. Raise `REVISION` after any change."""
+
+REVISION = 1
+
+
+def _codes(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _pairs(text: str) -> frozenset[frozenset[str]]:
+    return frozenset(frozenset(pair.split("-")) for pair in text.split())
+
+
+NOT_COUNTRIES = _codes("AN AQ CS")
+NOT_SOVEREIGN = _codes(
+    "AI AS AW AX BL BM BQ BV CC CK CW CX EH FK FO GF GG GI GL GP GS GU HK HM IM IO JE KY MF MO MP MQ MS NC NF NU PF PM "
+    "PN PR PS RE SH SJ SX TC TF TK TW UM VG VI WF XK YT"
+)
+"""Territories, and states that are not members of the United Nations, apart from the Vatican."""
+
+COUNTRY_NAMES = {
+    "CD": (
+        "Democratic Republic of the Congo",
+        "Demokratische Republik Kongo",
+        "República Democrática del Congo",
+        "République démocratique du Congo",
+    ),
+    "CG": ("Republic of the Congo", "Republik Kongo", "República del Congo", "République du Congo"),
+    "HK": ("Hong Kong", "Hongkong", "Hong Kong", "Hong Kong"),
+    "MM": ("Myanmar", "Myanmar", "Myanmar", "Myanmar"),
+    "MO": ("Macao", "Macau", "Macao", "Macao"),
+}
+"""In English, German, Spanish and French, where CLDR's name is one for a menu rather than a sentence."""
+
+COUNTRY_ALIASES = {
+    "AE": ["UAE", "U.A.E."],
+    "BA": ["Bosnia"],
+    "CD": ["DR Congo", "DRC"],
+    "GB": ["UK", "Britain", "Great Britain", "U.K.", "Großbritannien", "Gran Bretaña", "Grande-Bretagne"],
+    "MM": ["Burma", "Birma", "Birmania", "Birmanie"],
+    "PS": ["Palestine"],
+    "SZ": ["Swaziland"],
+    "TL": ["East Timor"],
+    "US": ["US", "U.S.", "USA", "U.S.A.", "America", "EE. UU."],
+}
+
+FOUNDED = {
+    code: year
+    for year, codes in {
+        1971: "BD",
+        1990: "NA YE",
+        1991: "AM AZ BY EE GE HR KG KZ LT LV MD MK RU SI TJ TM UA UZ",
+        1992: "BA",
+        1993: "CZ ER SK",
+        2002: "TL",
+        2006: "ME RS",
+        2008: "XK",
+        2011: "SS",
+    }.items()
+    for code in codes.split()
+}
+"""The year from which a young state has had its capital and its borders as a state."""
+
+CAPITALS = {
+    "BJ": ["Porto-Novo", "?Cotonou"],
+    "BO": ["Sucre", "La Paz"],
+    "CI": ["Yamoussoukro", "?Abidjan"],
+    "CL": ["Santiago", "?Valparaíso"],
+    "EH": ["?Laayoune"],
+    "GQ": ["?Ciudad de la Paz", "?Malabo"],
+    "HK": [],
+    "IL": ["?Jerusalem", "?Tel Aviv"],
+    "KI": ["?Tarawa"],
+    "KZ": ["Astana"],
+    "LK": ["Sri Jayewardenepura Kotte", "Colombo"],
+    "ME": ["Podgorica", "?Cetinje"],
+    "MN": ["Ulan Bator"],
+    "MO": [],
+    "MS": ["?Plymouth", "?Brades"],
+    "MY": ["Kuala Lumpur", "?Putrajaya"],
+    "NL": ["Amsterdam", "?The Hague"],
+    "NR": ["?Yaren"],
+    "PS": ["?East Jerusalem", "?Ramallah"],
+    "PW": ["Ngerulmud"],
+    "SZ": ["Mbabane", "Lobamba"],
+    "TZ": ["Dodoma", "?Dar es Salaam"],
+    "YE": ["?Sanaa", "?Aden"],
+    "ZA": ["Pretoria", "Cape Town", "Bloemfontein"],
+    "BI": ["Gitega", "?Bujumbura"],
+    "MM": ["Nay Pyi Taw"],
+    "SM": ["San Marino"],
+    "US": ["Washington"],
+    "VA": ["Vatican City"],
+}
+"""Where there are several, or the sources differ. `?` marks a seat of government, or a disputed or moving capital."""
+
+CAPITAL_MOVES = {
+    "BI": ("Bujumbura", 2019),
+    "BR": ("Rio de Janeiro", 1960),
+    "BZ": ("Belize City", 1970),
+    "CI": ("Abidjan", 1983),
+    "DE": ("Bonn", 1990),
+    "KZ": ("Almaty", 1997),
+    "MM": ("Yangon", 2005),
+    "MW": ("Zomba", 1975),
+    "NG": ("Lagos", 1991),
+    "PK": ("Rawalpindi", 1967),
+    "PW": ("Koror", 2006),
+    "TZ": ("Dar es Salaam", 1996),
+}
+"""The former capital, and the year of the move."""
+
+TRUE_BORDERS = _pairs("BW-ZM MF-SX CN-NP IN-MM IQ-KW SD-TD")
+FALSE_BORDERS = _pairs("BT-MM IR-KW SS-TD")
+ARGUABLE_BORDERS = _pairs("CU-US CA-DK CA-GL BR-FR FR-NL ES-GB AF-IN DZ-EH EH-MA EH-MR")
+"""Through a base, an overseas part or a disputed land. Any border that only one source has counts as arguable too."""
+
+TWO_CONTINENTS = {"RU": ("EU", "AS"), "TR": ("AS", "EU"), "KZ": ("AS", "EU"), "EG": ("AF", "AS")}
+ARGUABLE_CONTINENTS = dict.fromkeys(("AM", "AZ", "CY", "GE"), ("AS", "EU")) | {"TL": ("AS", "OC")}
+
+UNCLEAR_LANGUAGES = _codes("BF BO ML NE ZA ZW")
+"""Countries whose official languages have changed lately, or are many more than the data lists."""
+
+REGION_CODES = {
+    "AU": "ACT NSW NT QLD SA TAS VIC WA",
+    "CA": "AB BC MB NB NL - NS ON PE QC SK YT NT NU",
+    "DE": "BW BY HB HH HE NI NW RP SL SH BB MV SN ST TH BE",
+}
+"""ISO 3166-2 codes in the order of GeoNames' numbers, from 01."""
+SAME_REGION_CODES = _codes("BE CH GB US")
+"""Countries in which GeoNames uses the ISO 3166-2 codes."""
+
+REGION_NAMES = {
+    "AT-2": "Carinthia", "AT-6": "Styria", "AT-7": "Tyrol", "BE-VLG": "Flanders", "BE-WAL": "Wallonia",
+    "CN-GX": "Guangxi", "CN-NM": "Inner Mongolia", "CN-NX": "Ningxia", "CN-XJ": "Xinjiang", "CN-XZ": "Tibet",
+    "DE-NI": "Lower Saxony", "DE-NW": "North Rhine-Westphalia", "DE-RP": "Rhineland-Palatinate", "DE-SN": "Saxony",
+    "DE-ST": "Saxony-Anhalt", "DE-TH": "Thuringia", "ES-AN": "Andalusia", "ES-AS": "Asturias",
+    "ES-CN": "Canary Islands", "ES-CT": "Catalonia", "ES-IB": "Balearic Islands", "ES-NC": "Navarre",
+    "ES-PV": "Basque Country", "FR-20R": "Corsica", "FR-BRE": "Brittany", "FR-NOR": "Normandy", "IT-21": "Piedmont",
+    "IT-25": "Lombardy", "IT-52": "Tuscany", "IT-75": "Apulia", "IT-82": "Sicily", "IT-88": "Sardinia",
+    "GR-M": "Crete", "RU-CE": "Chechnya", "RU-DA": "Dagestan", "RU-TA": "Tatarstan", "UA-43": "Crimea",
+}  # fmt: skip
+"""English names of well-known regions that ISO lists under another."""
+
+CITY_NAMES = {
+    "BE Antwerp": "Antwerp|Antwerpen|Amberes|Anvers",
+    "BE Brugge": "Bruges|Brügge|Brujas|Bruges",
+    "BE Gent": "Ghent|Gent|Gante|Gand",
+    "CH Basel": "Basel|Basel|Basilea|Bâle",
+    "CH Bern": "Bern|Bern|Berna|Berne",
+    "CH Geneva": "Geneva|Genf|Ginebra|Genève",
+    "CN Beijing": "Beijing|Peking|Pekín|Pékin",
+    "DE Aachen": "Aachen|Aachen|Aquisgrán|Aix-la-Chapelle",
+    "DE Dresden": "Dresden|Dresden|Dresde|Dresde",
+    "DE Frankfurt am Main": "Frankfurt|Frankfurt am Main|Fráncfort|Francfort",
+    "DE Hamburg": "Hamburg|Hamburg|Hamburgo|Hambourg",
+    "DE Hannover": "Hanover|Hannover|Hannover|Hanovre",
+    "DE Köln": "Cologne|Köln|Colonia|Cologne",
+    "DE Munich": "Munich|München|Múnich|Munich",
+    "DE Nuremberg": "Nuremberg|Nürnberg|Núremberg|Nuremberg",
+    "EG Alexandria": "Alexandria|Alexandria|Alejandría|Alexandrie",
+    "ES Barcelona": "Barcelona|Barcelona|Barcelona|Barcelone",
+    "ES Sevilla": "Seville|Sevilla|Sevilla|Séville",
+    "FR Bordeaux": "Bordeaux|Bordeaux|Burdeos|Bordeaux",
+    "FR Marseille": "Marseille|Marseille|Marsella|Marseille|Marseilles",
+    "FR Nice": "Nice|Nizza|Niza|Nice",
+    "FR Strasbourg": "Strasbourg|Straßburg|Estrasburgo|Strasbourg",
+    "GB Edinburgh": "Edinburgh|Edinburgh|Edimburgo|Édimbourg",
+    "IN Bengaluru": "Bengaluru|Bengaluru|Bangalore|Bangalore",
+    "IN Chennai": "Chennai|Chennai|Chennai|Chennai|Madras",
+    "IN Kolkata": "Kolkata|Kalkutta|Calcuta|Calcutta",
+    "IN Mumbai": "Mumbai|Mumbai|Bombay|Bombay",
+    "IN New Delhi": "New Delhi|Neu-Delhi|Nueva Delhi|New Delhi",
+    "IT Florence": "Florence|Florenz|Florencia|Florence",
+    "IT Genoa": "Genoa|Genua|Génova|Gênes",
+    "IT Milan": "Milan|Mailand|Milán|Milan",
+    "IT Naples": "Naples|Neapel|Nápoles|Naples",
+    "IT Venice": "Venice|Venedig|Venecia|Venise",
+    "KZ Astana": "Astana|Astana|Astaná|Astana|Nur-Sultan",
+    "MN Ulan Bator": "Ulaanbaatar|Ulaanbaatar|Ulán Bator|Oulan-Bator",
+    "NL The Hague": "The Hague|Den Haag|La Haya|La Haye",
+    "PL Kraków": "Kraków|Krakau|Cracovia|Cracovie",
+    "RU Saint Petersburg": "Saint Petersburg|Sankt Petersburg|San Petersburgo|Saint-Pétersbourg",
+    "SA Makkah": "Mecca|Mekka|La Meca|La Mecque",
+    "UA Kyiv": "Kyiv|Kyjiw|Kiev|Kyiv|Kiew",
+    "US New York City": "New York City|New York|Nueva York|New York|NYC",
+    "US Washington": "Washington, D.C.|Washington, D.C.|Washington D. C.|Washington|Washington DC",
+    "VN Ho Chi Minh City": "Ho Chi Minh City|Ho-Chi-Minh-Stadt|Ciudad Ho Chi Minh|Hô Chi Minh-Ville|Saigon",
+    "ZA Cape Town": "Cape Town|Kapstadt|Ciudad del Cabo|Le Cap",
+}
+"""English, German, Spanish and French names, then any others. GeoNames does not say which language a name is in, and
+CLDR translates only the cities that name a time zone."""

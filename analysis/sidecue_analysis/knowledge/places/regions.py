@@ -1,0 +1,82 @@
+"""First-level regions, from ISO 3166-2. countryinfo's own list is decades old, and names regions that are gone."""
+
+import gettext
+import math
+import re
+from collections import Counter
+
+import pycountry
+
+from sidecue_analysis.knowledge.entity import COUNTRY, LANGUAGES, Claim, Entity
+from sidecue_analysis.knowledge.names import name_key
+from sidecue_analysis.knowledge.places import corrections
+from sidecue_analysis.knowledge.places.sources import City, Sources
+
+MIN_PEOPLE_PER_REGION = 200_000
+
+_SPOKEN_NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[ '’.-])+")
+_OFFICIALESE = re.compile(r"\b(oblast|kray|okrug|kraj|län|megye|apskritis|maakond|županija|shi|région|region)\b", re.I)
+_COMPASS = re.compile(r"((far|upper|lower|north|south|east|west|nord|sud|est|ouest|centr)(ern|al|e|o)? ?)+")
+_MACRONS = str.maketrans("āīū", "aiu")
+
+
+def regions(sources: Sources) -> dict[str, Entity]:
+    """The regions whose names a show could use, by ISO code."""
+    translations = {
+        language: gettext.translation("iso3166-2", pycountry.LOCALES_DIR, [language], fallback=True)
+        for language in LANGUAGES
+    }
+    listed = [
+        part for part in pycountry.subdivisions if not part.parent_code and part.country_code in sources.countries
+    ]
+    per_country = Counter(part.country_code for part in listed)
+    countries = {name_key(name) for name in sources.locales["en"].territories.values()}
+    urban = Counter[str | None]()
+    for city in sources.cities:
+        urban[region_code(city)] += city.population
+    found = {}
+    for part in sorted(listed, key=lambda part: part.code):
+        country, _, local = part.code.partition("-")
+        names = {language: _spoken(found_in.gettext(part.name), country) for language, found_in in translations.items()}
+        names["en"] = corrections.REGION_NAMES.get(part.code, names["en"])
+        name, state = names["en"], sources.us_states.get(local) if country == "US" else None
+        people = urban[part.code] or sources.countries[country]["population"] / per_country[country]
+        well_known = state or part.code in corrections.REGION_NAMES or country in ("AU", "CA", "GB")
+        if not name or not (
+            well_known or (people >= MIN_PEOPLE_PER_REGION and _is_distinct(sources, country, name, countries))
+        ):
+            continue
+        own = _spoken(part.name, country)
+        found[part.code] = Entity(
+            id=f"geonames:{state['geonameid']}" if state else f"iso3166-2:{part.code}",
+            type="region",
+            same_as=[f"iso3166-2:{part.code}"] if state else [],
+            labels={language: label for language, label in names.items() if label},
+            aliases=[own] if own and own not in names.values() else [],
+            popularity=round((0.55 if well_known else 0.2) + max(0, math.log10(people) - 5) / 12, 4),
+            claims={COUNTRY: [Claim(item=sources.country_id(country), source="iso")]},
+            sources=["geonames" if state else "iso"],
+        )
+    return found
+
+
+def region_code(city: City) -> str | None:
+    """The ISO code of a city's region, where GeoNames' code can be translated."""
+    if city.countrycode in corrections.SAME_REGION_CODES:
+        return f"{city.countrycode}-{city.admin1code}"
+    codes = corrections.REGION_CODES.get(city.countrycode, "").split()
+    numbered = {f"{number:02}": code for number, code in enumerate(codes, 1)}
+    return f"{city.countrycode}-{numbered[city.admin1code]}" if city.admin1code in numbered else None
+
+
+def _spoken(name: str, country: str) -> str:
+    """A name without its notes, or "" if only an official would say it."""
+    name = name.partition(" [")[0].partition(" (")[0].removesuffix(" Sheng").strip()
+    name = name.translate(_MACRONS) if country == "IN" else name
+    return name if _SPOKEN_NAME.fullmatch(name) and not _OFFICIALESE.search(name) else ""
+
+
+def _is_distinct(sources: Sources, country: str, name: str, countries: set[str]) -> bool:
+    """Not a point of the compass, a country, or the surroundings of a city of the same name."""
+    key = name_key(name)
+    return not (_COMPASS.fullmatch(key) or key in countries or sources.city(country, name))
