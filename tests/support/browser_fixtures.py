@@ -1,0 +1,86 @@
+"""Chromium, and the pages that a test opens in it."""
+
+import pytest
+
+from tests.support.needs import ROOT, need, program
+
+FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-first-run",
+    "--disable-quic",
+    "--no-proxy-server",
+    "--mute-audio",
+    "--autoplay-policy=no-user-gesture-required",
+    # A .test name is loopback, yet no secure context, like an address on a LAN. No other name resolves.
+    "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+PHONE = {"width": 390, "height": 844}
+TV = {"width": 1280, "height": 720}
+PATIENCE_MS = 30_000
+
+
+def node_file(name):
+    path = ROOT / "node_modules" / name
+    need(path.exists(), f"node_modules/{name} is absent: run `npm install`")
+    return path
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """One for each module: while Playwright runs it holds this thread's event loop, which other tests need."""
+    from playwright.sync_api import expect, sync_playwright
+
+    chromium = program("chromium", "chromium-browser", "google-chrome")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def open_page(browser):
+    """Opens a URL on a device of its own. A script error or a breach of the page's policy fails the test."""
+    contexts, faults = [], []
+
+    def note(message):
+        if "Content Security Policy" in message.text or "Trusted" in message.text:
+            faults.append(message.text)
+
+    def open_(url, viewport=PHONE, script=None, **options):
+        context = browser.new_context(viewport=viewport, **{"locale": "en-GB", "reduced_motion": "reduce", **options})
+        contexts.append(context)
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("weberror", lambda error: faults.append(error.error.stack or error.error.message))
+        context.on("console", note)
+        if script:
+            context.add_init_script(script)
+        page = context.new_page()
+        page.goto(url)
+        return page
+
+    yield open_
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def accessible():
+    """Fails unless axe finds no violation on the page as it stands, in light and in dark."""
+    source = node_file("axe-core/axe.min.js").read_text()
+
+    def check(page, schemes=("light", "dark")):
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(source)
+        for scheme in schemes:
+            page.emulate_media(color_scheme=scheme)
+            found = page.evaluate("axe.run({resultTypes: ['violations'], preload: false, iframes: false})")
+            faults = [
+                (v["id"], node["html"], node["failureSummary"]) for v in found["violations"] for node in v["nodes"]
+            ]
+            assert faults == [], f"in {scheme}"
+
+    return check
