@@ -1,4 +1,4 @@
-"""Words whose speaker is beyond doubt: a quotation next to "Ada Lovelace wrote", or a caption that names its speaker."""
+"""Words whose speaker is beyond doubt: a quotation beside "Ada Lovelace wrote", or a caption with a speaker."""
 
 import re
 from collections.abc import Iterator

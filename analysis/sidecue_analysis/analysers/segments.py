@@ -29,7 +29,7 @@ def _run(document: Document, context: Context) -> Layer:
     view = document.views[TRANSCRIPT]
     costs = [0.0] + [_cost(reading, view, last, one) for last, one in pairwise(sentences)]
     cuts = [sentences[index].begin for index in _cuts(stems, costs)]
-    titles = Titles(reading, document.layers["keyphrases"], document.layers["sentences"])
+    titles = Titles(document)
     spans = [
         Span(begin, end, {"title": titles.title(begin, end)}) for begin, end in pairwise([0, *cuts, len(reading.text)])
     ]

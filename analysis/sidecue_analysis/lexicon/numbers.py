@@ -10,6 +10,7 @@ from sidecue_analysis.lexicon.reading import Reading, Word
 _ENGLISH = re.compile(r"([1-9][0-9]{0,2}(?:,[0-9]{3}){1,4}|0|[1-9][0-9]{0,11})(?:\.([0-9]{1,3}))?")
 _CONTINENTAL = re.compile(r"([1-9][0-9]{0,2}(?:[.\s][0-9]{3}){1,4}|0|[1-9][0-9]{0,11})(?:,([0-9]{1,2}))?")
 _LONGEST_RUN = 12
+_VAGUE = frozenset({"hundreds", "thousands", "millions", "billions", "cientos", "miles"})
 
 
 class Number(NamedTuple):
@@ -50,8 +51,8 @@ class _Token(NamedTuple):
 def _spelled(reading: Reading, words: list[Word]) -> Iterator[Number]:
     import text_to_num
 
-    scales = reading.lexicon.words("scales")
-    tokens = [_Token("," if word.key in scales else reading.written(word).lower()) for word in words]
+    skipped = reading.lexicon.words("scales") | _VAGUE
+    tokens = [_Token("," if word.key in skipped else reading.written(word).lower()) for word in words]
     for found in text_to_num.find_numbers(tokens, reading.language, 0):
         if not found.is_ordinal and found.end - found.start <= _LONGEST_RUN and found.value < 1e12:
             yield Number(found.start, found.end, Decimal(f"{found.value:.12g}"), True)

@@ -2,31 +2,33 @@
 
 from collections import Counter, defaultdict
 
-from sidecue_analysis.document import Layer, Span
+from sidecue_analysis.document import Document, Span
 from sidecue_analysis.lexicon.classes import Classes
-from sidecue_analysis.lexicon.reading import Reading
+from sidecue_analysis.lexicon.reading import reading_of
 
-_PLAIN = 4.6
+_PLAIN = 4.3
 """On the Zipf scale. One word that is commoner than this says too little alone."""
 
 
 class Titles:
-    def __init__(self, reading: Reading, keyphrases: Layer, sentences: Layer) -> None:
-        self.reading, self.keyphrases, self.sentences = reading, keyphrases, sentences
-        self.classes = Classes(reading)
-        self.totals = Counter(span.features["phrase"] for span in keyphrases.spans)
+    def __init__(self, document: Document) -> None:
+        self.reading, self.layers = reading_of(document), document.layers
+        self.classes = Classes(self.reading)
+        self.totals = Counter(map(self._head, self.layers["keyphrases"].spans))
 
     def title(self, begin: int, end: int) -> str:
         """Empty when no phrase stands out."""
-        sentences = self.sentences.covered(begin, end)
+        sentences = self.layers["sentences"].covered(begin, end)
         if section := self._section(sentences[0]):
             return section
-        mentions: dict[str, list[Span]] = defaultdict(list)
-        for span in self.keyphrases.covered(begin, end):
-            mentions[span.features["phrase"]].append(span)
-        merits = {phrase: self._merit(phrase, spans, sentences) for phrase, spans in mentions.items()}
-        best = max(merits, key=merits.__getitem__, default="")
-        if not merits.get(best):
+        # "The reef" and "the Great Barrier Reef" are one subject. Each has at most one mention a sentence here.
+        subjects: dict[str, dict[int, Span]] = defaultdict(dict)
+        for index, sentence in enumerate(sentences):
+            for span in self.layers["keyphrases"].covered(sentence.begin, sentence.end):
+                subjects[self._head(span)].setdefault(index, span)
+        rated = [self._rated(head, mentions, len(sentences)) for head, mentions in subjects.items()]
+        merit, best = max(rated, default=(0.0, ""))
+        if not merit:
             return ""
         return best[0].upper() + best[1:] if best.split()[0].islower() else best
 
@@ -39,21 +41,37 @@ class Titles:
                     return self.reading.written(word).capitalize()
         return ""
 
-    def _merit(self, phrase: str, spans: list[Span], sentences: list[Span]) -> float:
-        count = len({self.sentences.at(span.begin).begin for span in spans})  # type: ignore[union-attr]
-        if count < 2:
-            return 0.0
-        words = [word for word in self.reading.words(spans[0].begin, spans[0].end) if word.stem]
-        commonness = min(map(self.classes.zipf, words))
-        share = len(spans) / self.totals[phrase]
-        if len(words) > 1:
-            fits = count >= 2 + len(sentences) // 20 and share >= 0.2
+    def _head(self, span: Span) -> str:
+        stems = [word.stem for word in self.reading.words(span.begin, span.end) if word.stem]
+        return stems[0] if self.classes.head_first and self._type(span) != "person" else stems[-1]
+
+    def _type(self, span: Span) -> str | None:
+        name = self.layers["names"].at(span.begin)
+        return str(name.features["type"]) if name else None
+
+    def _rated(self, head: str, mentions: dict[int, Span], length: int) -> tuple[float, str]:
+        """A subject's merit and its best wording."""
+        first, count = min(mentions), len(mentions)
+        share = count / self.totals[head]
+        if count < 2 + length // 16 or share < 0.25 or first > max(length // 2, 1):
+            return 0.0, ""
+        forms = Counter(span.features["phrase"] for span in mentions.values())
+        # A longer form must recur, or be how the subject is introduced.
+        introduced = mentions[first].features["phrase"] if first <= 1 or self._type(mentions[first]) else ""
+        longer = [form for form, times in forms.most_common() if " " in form and (times > 1 or form == introduced)]
+        wording: str = longer[0] if longer else forms.most_common(1)[0][0]
+        span = next(span for span in mentions.values() if span.features["phrase"] == wording)
+        commonness = min(self.classes.zipf(word) for word in self.reading.words(span.begin, span.end) if word.stem)
+        type = self._type(span)
+        if any(self.reading.find(name, span.begin, span.end) for name in ("untitled", "private")):
+            return 0.0, ""
+        if longer:
+            fits = forms[wording] > 1 or type is not None or count >= 0.4 * length
+        elif " " in wording or type == "person":
+            fits = False
         else:
-            dictionary = self.classes.dictionary
-            personal = dictionary.is_given_name(phrase.lower()) and not phrase.islower()
-            telling = not personal and (commonness <= _PLAIN or not phrase.islower())
-            fits = telling and count >= 2 + len(sentences) // 8 and share >= 0.3
-        if not fits or self.reading.find("untitled", spans[0].begin, spans[0].end):
-            return 0.0
-        early = 1.5 if spans[0].begin < sentences[min(1, len(sentences) - 1)].end else 1.0
-        return float(count * share**0.5 * (7 - max(commonness, 3.0)) * (2 if len(words) > 1 else 1) * early)
+            fits = count >= 2 + length // 10 if type else count >= max(3, length / 4) and commonness <= _PLAIN
+        merit = (
+            count * share**0.5 * (2 if longer else 1) * (1.5 if first <= 1 else 1) * (0.6 if type == "person" else 1)
+        )
+        return merit * fits, wording

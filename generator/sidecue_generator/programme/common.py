@@ -1,0 +1,35 @@
+"""What the makers of programme cues share."""
+
+from bisect import bisect_left
+from pathlib import Path
+
+from sidecue_core.cues import Source
+from sidecue_generator.phrasebook import Phrasebook
+from sidecue_generator.show import Show
+
+BOOK = Phrasebook(Path(__file__).with_name("wording.toml"))
+
+
+def source(show: Show) -> Source:
+    return Source(BOOK.say(show.language, "source"))
+
+
+def quoted(show: Show, text: str) -> str:
+    return BOOK.say(show.language, "quoted", text=text)
+
+
+def has_layers(show: Show, *layers: str) -> bool:
+    """Whether these were made, in a language whose sentences we can judge."""
+    return show.spoken_language == show.language and {"sentences", *layers} <= show.document.layers.keys()
+
+
+def is_tragic(show: Show, begin: int, end: int) -> bool:
+    """Whether these characters touch a story that gets cards only."""
+    stories = [] if show.settings.games_over_tragedy else show.spans("tragedy")
+    index = bisect_left(stories, end, key=lambda story: story.begin)
+    return index > 0 and stories[index - 1].end > begin
+
+
+def capitalised(text: str) -> str:
+    """With a capital first letter, unless it is a word such as "iPhone"."""
+    return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text

@@ -1,0 +1,118 @@
+"""Quote cues, and "who said it" questions."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sidecue_analysis.document import Span
+from sidecue_analysis.lexicon import fold, reading_of
+from sidecue_core.cues import Quiz, Quote
+from sidecue_generator.about import entity
+from sidecue_generator.candidate import Candidate, stable_id
+from sidecue_generator.programme.common import BOOK, capitalised, has_layers, is_tragic, quoted, source
+from sidecue_generator.programme.names import Cast
+from sidecue_generator.show import Show
+
+WORDS = range(6, 33)
+_UNFINISHED = re.compile(r"[\[\]()♪\"“”«»„]|\.\.\.|…|--")
+
+
+@dataclass(frozen=True)
+class _Saying:
+    span: Span
+    text: str
+    speaker: str
+    weight: float
+
+    @property
+    def topics(self) -> frozenset[str]:
+        return frozenset({f"quote:{self.span.begin}"})
+
+
+def quotes(show: Show) -> Iterator[Candidate]:
+    linked = {mention.entry.id: mention.entry for mention in show.mentions}
+    for saying in _sayings(show):
+        entry = linked.get(saying.span.features.get("id", ""))
+        evidence = show.evidence(saying.span.begin, saying.span.end)
+        body = Quote(
+            v=1,
+            text=saying.text,
+            speaker=saying.speaker,
+            entity=entity(entry, show.language) if entry else None,
+            source=source(show),
+            evidence=evidence,
+            confidence=0.9,
+        )
+        yield Candidate(
+            id=stable_id("quote", saying.text),
+            family="quote",
+            body=body,
+            earliest=evidence.end,
+            patience=15.0,
+            weight=saying.weight,
+            topics=saying.topics,
+        )
+
+
+def who_said_it(show: Show) -> Iterator[Candidate]:
+    sayings = list(_sayings(show))
+    if not sayings:
+        return
+    reading, cast = reading_of(show.document), Cast(show)
+    speakers = list(dict.fromkeys(saying.speaker for saying in sayings))
+    # Words that two people say have no one speaker.
+    owners: dict[str, set[str]] = {}
+    for saying in sayings:
+        owners.setdefault(fold(saying.text), set()).add(saying.speaker)
+    for saying in sayings:
+        begin, end = saying.span.begin, saying.span.end
+        cue_id = stable_id("q", "who_said", saying.text)
+        wrong = cast.other_speakers(saying.speaker, speakers, saying.text, show.random(cue_id))
+        if len(wrong) < 2 or len(owners[fold(saying.text)]) > 1 or reading.find("private", begin, end):
+            continue
+        options, answer = show.options(cue_id, saying.speaker, wrong)
+        evidence = show.evidence(begin, end)
+        text = saying.text.rstrip(".") if show.language in ("es", "fr") else saying.text
+        body = Quiz(
+            v=1,
+            question=BOOK.say(show.language, "who_said", quote=quoted(show, text)),
+            options=options,
+            answer=answer,
+            explanation=BOOK.say(show.language, "said_by", speaker=saying.speaker),
+            source=source(show),
+            evidence=evidence,
+            confidence=0.85,
+        )
+        yield Candidate(
+            id=cue_id,
+            family="who_said",
+            body=body,
+            earliest=evidence.end + 5,
+            patience=45.0,
+            weight=saying.weight,
+            spoilers=((saying.text,),),
+            topics=saying.topics,
+        )
+
+
+def _sayings(show: Show) -> Iterator[_Saying]:
+    """The quotes that stand alone. Those said with feeling weigh more."""
+    if not has_layers(show, "quotes"):
+        return
+    reading, sentiment = reading_of(show.document), show.document.layers.get("sentiment")
+    for span in show.spans("quotes"):
+        text = " ".join(show.text[span.begin : span.end].split()).rstrip(",;:")
+        words = [word for word in reading.words(span.begin, span.end) if word.key[0].isalnum()]
+        reported = span.features["reported"]
+        if len(words) not in WORDS or sum(bool(word.stem) for word in words) < 2 or _UNFINISHED.search(text):
+            continue
+        if span.features.get("id") in show.settings.corrections or is_tragic(show, span.begin, span.end):
+            continue
+        if reading.find("chatter", span.begin, span.end) or reading.find("coarse", span.begin, span.end):
+            continue
+        leaning = reading.lexicon.words("pointers") | reading.lexicon.words("connectives")
+        if not reported and (words[0].key in leaning or text[-1] not in ".!" or not text[0].isupper()):
+            continue
+        mood = sentiment and sentiment.at(span.begin)
+        weight = (0.55 if reported else 0.25) + 0.15 * abs(mood.features["score"] if mood else 0.0)
+        yield _Saying(span, capitalised(text) + ("." if text[-1].isalnum() else ""), span.features["speaker"], weight)

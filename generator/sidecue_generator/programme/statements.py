@@ -1,0 +1,183 @@
+"""The part of a spoken sentence that can be read alone, and is fit to be asked about."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sidecue_analysis.document import Span
+from sidecue_analysis.lexicon import Word, reading_of
+from sidecue_analysis.lexicon.classes import Classes
+from sidecue_generator.programme.common import capitalised
+from sidecue_generator.programme.pronouns import Pronouns
+from sidecue_generator.show import Show
+
+WORDS = range(5, 25)
+SOMBRE = -0.6
+_BROKEN = re.compile(r"[\[\]()♪*_?¿<>|]|\.\.|…|--|\b(\w+) \1\b")
+_BREAKS = frozenset(";:—–…")
+_SUBJECTS = frozenset({"i", "we", "he", "she", "they", "i'm", "it's", "he's", "she's", "we'd", "we're", "they're"})
+_QUOTES = str.maketrans("“”„«»", "‘’‚‹›")
+
+
+@dataclass(frozen=True)
+class Statement:
+    """`words` are those of the programme. `subject` is who an opening "he" or "she" stands for."""
+
+    words: list[Word]
+    sentence: Span
+    subject: str | None
+    plain: bool
+    """One clause in the third person, which can be turned into a direct question."""
+    personal: bool
+
+    @property
+    def begin(self) -> int:
+        return self.words[0].begin
+
+    @property
+    def end(self) -> int:
+        return self.words[-1].end
+
+
+class Statements:
+    def __init__(self, show: Show) -> None:
+        self.show = show
+        self.reading = reading_of(show.document)
+        self.classes = Classes(self.reading)
+        self.pronouns = Pronouns(show, self.reading)
+        self.listed = self.reading.lexicon.words
+
+    def around(self, begin: int, end: int) -> Statement | None:
+        """The longest fit statement that holds these characters."""
+        sentence = self.show.document.layers["sentences"].at(begin)
+        if not sentence or end > sentence.end or not self._is_askable(sentence):
+            return None
+        words = self.reading.words(sentence.begin, sentence.end)
+        for first, last in self._cuts(words, begin, end):
+            clause = self._trimmed(words[first:last])
+            if not clause or clause[0].begin > begin or clause[-1].end < end:
+                continue
+            # What was cut off may have doubted or denied the rest.
+            if self.reading.find("hedge", sentence.begin, words[min(last + 1, len(words) - 1)].end):
+                continue
+            if any(word.key in self.listed("negations") for word in words[:last]):
+                continue
+            if self._reads_well(clause, begin, end) and (statement := self._standing_alone(clause, sentence)):
+                return statement
+        return None
+
+    def text(self, statement: Statement, begin: int, end: int, *, verbatim: bool = True) -> str:
+        """A piece of it. In a quotation, the name that replaces a pronoun goes in brackets."""
+        text = self.reading.text[begin:end]
+        if begin == statement.begin < end:
+            if statement.subject:
+                name = f"[{statement.subject}]" if verbatim else statement.subject
+                text = name + text[statement.words[0].end - begin :]
+            text = capitalised(text)
+        return re.sub(r"\s+", " ", text)
+
+    def line(self, statement: Statement, gap: tuple[int, int] | None = None) -> str:
+        """The whole of it, for quoting, with a blank in place of `gap`."""
+        text = self.text(statement, statement.begin, gap[0] if gap else statement.end)
+        text += "_____" + self.text(statement, gap[1], statement.end) if gap else ""
+        return re.sub(r'"([^"]*)"', r"“\1”", text).translate(_QUOTES).removesuffix(".") + "."
+
+    def _is_askable(self, sentence: Span) -> bool:
+        sentiment = self.show.document.layers.get("sentiment")
+        mood = sentiment and sentiment.at(sentence.begin)
+        if (mood and mood.features["score"] <= SOMBRE) or "?" in self.reading.text[sentence.end - 2 : sentence.end]:
+            return False
+        return not any(self.reading.find(name, sentence.begin, sentence.end) for name in ("private", "coarse"))
+
+    def _cuts(self, words: list[Word], begin: int, end: int) -> Iterator[tuple[int, int]]:
+        """From the start of the clause that holds the answer, to each end of a clause after it, longest first."""
+        starts, stops = [0], [len(words)]
+        for index in range(1, len(words)):
+            word, after = words[index], words[min(index + 1, len(words) - 1)]
+            joins = word.key in self.listed("connectives")
+            hard = word.key in _BREAKS or self._runs_on(words, index)
+            hard = hard or (joins and (after.key in _SUBJECTS or words[index - 1].key == ","))
+            soft = word.key in self.listed("trailing") or (word.key == "," and self._opens_clause(after))
+            if hard and word.begin < begin:
+                starts.append(index)
+            elif (hard or soft) and word.begin >= end:
+                stops.append(index)
+        for first in sorted({0, starts[-1]}):
+            yield from ((first, last) for last in sorted(stops, reverse=True) if last - first < 2 * WORDS.stop)
+
+    def _opens_clause(self, word: Word) -> bool:
+        return any(word.key in self.listed(name) for name in ("joiners", "pointers", "personal"))
+
+    def _runs_on(self, words: list[Word], index: int) -> bool:
+        """A new clause with no punctuation before it, as in unpunctuated captions."""
+        return self.reading.language == "en" and words[index].key in _SUBJECTS and bool(words[index - 1].stem)
+
+    def _trimmed(self, words: list[Word]) -> list[Word]:
+        begin, end = words[0].begin, words[-1].end
+        for word in words:
+            if word.begin < begin:
+                continue
+            if filler := self.reading.opens_with("filler", word.begin, end):
+                begin = filler.end()
+            elif word.key in _BREAKS or word.key in ",.-":
+                begin = word.end
+            else:
+                break
+        words = [word for word in words if word.begin >= begin]
+        while words and words[-1].key in ".,;:!-—–…":
+            words.pop()
+        return words
+
+    def _reads_well(self, clause: list[Word], begin: int, end: int) -> bool:
+        text = self.reading.text[clause[0].begin : clause[-1].end]
+        words = [word for word in clause if word.key[0].isalnum()]
+        if len(words) not in WORDS or _BROKEN.search(text) or text.count(",") > 3 or text.isupper():
+            return False
+        if sum(map(text.count, '"“”„«»')) % 2 or clause[0].key in '"“„«' or any(word.key in _BREAKS for word in clause):
+            return False
+        if any(self._runs_on(clause, index) for index in range(1, len(clause))):
+            return False
+        context = [word for word in words if word.stem and not begin <= word.begin < end]
+        if len(context) < 2 or self.reading.find("chatter", clause[0].begin, clause[-1].end):
+            return False
+        if any(self.reading.written(word).islower() and not self._is_spelled_right(word) for word in context):
+            return False
+        if words[-1].key in self.reading.lexicon.grammar - self.listed("endings") or self._is_fragment(words[0]):
+            return False
+        closed = self.reading.text[clause[-1].end : clause[-1].end + 1] in (".", "!")
+        return closed or any(map(self.classes.is_verb, words))
+
+    def _is_spelled_right(self, word: Word) -> bool:
+        return self.classes.zipf(word) > 0 or self.classes.dictionary.is_ordinary(self.reading.written(word))
+
+    def _is_fragment(self, opening: Word) -> bool:
+        """Its subject was in an earlier sentence, or was left out."""
+        if any(opening.key in self.listed(name) for name in ("joiners", "auxiliaries", "connectives")):
+            return opening.key != "hay"
+        if self.reading.language == "es":
+            return self.reading.written(opening).endswith(("ó", "aron", "ieron", "aba", "ía")) and bool(opening.stem)
+        tag = "" if self.classes.is_name(opening, opening) else self.classes.tag(opening)
+        return tag in ("VBD", "VBZ", "VBG") or opening.key in ("of", "to", "than")
+
+    def _standing_alone(self, clause: list[Word], sentence: Span) -> Statement | None:
+        """Unless it leans on something said before."""
+        subject = self.pronouns.resolve(clause[0])
+        named = subject is not None
+        noun = named
+        for word in clause[1:] if subject else clause:
+            if self.reading.opens_with("standing", word.begin, sentence.end):
+                continue
+            if word.key in self.listed("pointers") and not (noun and word.key in self.listed("inner")):
+                return None
+            if word.key in ("he", "she", "him", "his", "her") and not named:
+                return None
+            noun = noun or bool(word.stem)
+            named = named or (bool(word.stem) and self.classes.is_name(word, clause[0]))
+        keys = {word.key for word in clause}
+        personal = not keys.isdisjoint(self.listed("personal"))
+        if not keys.isdisjoint(self.listed("private_voice")):
+            return None
+        commas = sum(word.key == "," for word in clause[4:])
+        commands = self.classes.is_command(clause)
+        plain = not (personal or commas or commands or keys & self.listed("joiners") or keys & set('"“„«'))
+        return Statement(clause, sentence, subject, plain, personal)
