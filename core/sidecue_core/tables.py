@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from functools import partial
 from itertools import islice
+from typing import Any
 
 from sidecue_core.errors import SidecueError, Warn, locate
 from sidecue_core.files import MIB, decode_text
@@ -28,6 +29,7 @@ Column = Callable[[str], str | None]
 _SEPARATORS = ",;\t|"
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+_ESCAPED = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")
 
 
 @dataclass(frozen=True)
@@ -145,7 +147,6 @@ def _splittings(text: str, name: str) -> list[_Sheet]:
 
 def _worksheets(data: bytes, name: str) -> list[_Sheet]:
     from openpyxl import load_workbook
-    from openpyxl.utils.escape import unescape
 
     sheets = []
     try:
@@ -154,19 +155,34 @@ def _worksheets(data: bytes, name: str) -> list[_Sheet]:
         with warnings.catch_warnings(action="ignore"):  # About styles and extensions, which are not read.
             book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             for sheet in book.worksheets:
-                sheet.reset_dimensions()  # type: ignore[attr-defined]
+                sheet.reset_dimensions()
                 where = f"sheet {sheet.title!r}, " if len(book.worksheets) > 1 else ""
                 filled = (
-                    (f"{where}row {number}", [unescape(cell) if isinstance(cell, str) else cell for cell in cells])
-                    for number, cells in enumerate(sheet.iter_rows(values_only=True), 1)
-                    if any(cell is not None for cell in cells)
+                    (f"{where}row {number}", [_shown(cell.value, cell.number_format or "") for cell in cells])
+                    for number, cells in enumerate(sheet.iter_rows(), 1)
+                    if any(cell.value is not None for cell in cells)
                 )
-                sheets.append(_Sheet(list(islice(filled, MAX_ROWS + HEADER_WITHIN + 1)).__iter__))  # type: ignore[arg-type]
+                sheets.append(_Sheet(list(islice(filled, MAX_ROWS + HEADER_WITHIN + 1)).__iter__))
     except SidecueError:
         raise
     except Exception as error:  # openpyxl lets any error through for a damaged file.
         raise SidecueError(f"not a readable .xlsx workbook: {error}", file=name) from error
     return sheets
+
+
+def _shown(value: Any, number_format: str) -> Cell:
+    """A workbook's cell as its author saw it. A spreadsheet stores a typed `1:05` as hours, and shows no seconds."""
+    if isinstance(value, str):
+        return _ESCAPED.sub(lambda code: chr(int(code[1], 16)), value)
+    if (
+        isinstance(value, time)
+        and not value.second
+        and "m" in number_format.lower()
+        and "s" not in number_format.lower()
+    ):
+        return f"{value.hour}:{value.minute:02}"
+    cell: Cell = value
+    return cell
 
 
 def _text(cell: Cell) -> str:

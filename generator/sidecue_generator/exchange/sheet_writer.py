@@ -1,0 +1,54 @@
+"""A cue track as rows: a column for each field that an editor would change, and the rest as JSON under `more`."""
+
+import json
+from string import ascii_uppercase
+
+from sidecue_core.cues import Cue
+from sidecue_core.track import format_time
+
+TEXT_FIELDS = ("title", "text", "question", "explanation", "speaker", "url")
+_CELL_CHARACTERS = 32_000  # A spreadsheet cuts a cell at 32,767, and a card's picture is longer.
+
+
+def sheet_rows(cues: list[Cue]) -> list[list[str]]:
+    """The header, and a row for each cue."""
+    records = [_record(cue) for cue in cues]
+    used = {column for record in records for column in record}
+    options = [f"option {letter}" for letter in ascii_uppercase if letter <= "D" or f"option {letter}" in used]
+    overflow = [f"more {part}" for part in range(2, len(used)) if f"more {part}" in used]
+    header = ["id", "start", "end", "kind", "title", "text", "question", *options, "answer", "explanation"]
+    header += ["speaker", "url", "v", "more", *overflow]
+    return [header, *([record.get(column, "") for column in header] for record in records)]
+
+
+def column_width(heading: str) -> int:
+    if heading in ("text", "question", "explanation"):
+        return 50
+    return {"v": 4, "answer": 8, "kind": 9, "start": 13, "end": 13}.get(heading, 20)
+
+
+def _record(cue: Cue) -> dict[str, str]:
+    rest = dict(cue.body)
+    record = {"id": cue.id, "start": format_time(cue.start), "end": format_time(cue.end), "v": str(rest.pop("v"))}
+    if not _fits(cue.id):
+        rest["id"] = cue.id
+    for field in ("kind", *TEXT_FIELDS):
+        if _fits(rest.get(field)) and (field != "kind" or cue.kind.islower()):
+            record[field] = rest.pop(field)
+    if cue.kind in ("quiz", "poll") and all(map(_fits, rest["options"])):
+        record |= {f"option {ascii_uppercase[index]}": option for index, option in enumerate(rest.pop("options"))}
+        if cue.kind == "quiz":
+            record["answer"] = ascii_uppercase[rest.pop("answer")]
+    more = json.dumps(rest, separators=(",", ":")) if rest else ""
+    if len(more) > _CELL_CHARACTERS:
+        more = more.replace(" ", "\\u0020")  # A space at the edge of a cell would be trimmed.
+    for part, offset in enumerate(range(0, len(more), _CELL_CHARACTERS), 1):
+        record["more" if part == 1 else f"more {part}"] = more[offset : offset + _CELL_CHARACTERS]
+    return record
+
+
+def _fits(value: object) -> bool:
+    """Whether a cell gives this value back exactly."""
+    if not isinstance(value, str) or value != value.strip() or not 0 < len(value) <= _CELL_CHARACTERS // 2:
+        return False
+    return not any(char < " " and char != "\n" for char in value)
