@@ -11,12 +11,13 @@ from pathlib import Path
 
 from sidecue_analysis.analyser import Analyser, Context
 from sidecue_analysis.document import TRANSCRIPT, Document, Layer, Span, View
-from sidecue_analysis.lexicon import Reading, reading_of
+from sidecue_analysis.lexicon import Reading, Word, reading_of
 from sidecue_analysis.lexicon.titles import Titles
 
 MAX_SENTENCES = 48
 _CUT = 5.0
 """What a cut costs where nothing announces it, in nats."""
+_RECENT = 400
 _HABIT = 60.0
 """After how many words a segment trusts its own vocabulary as much as the whole text's."""
 
@@ -50,8 +51,8 @@ def _cost(reading: Reading, view: View, last: Span, sentence: Span) -> float:
     if words[0].key in lexicon.words("pointers") or words[0].key in lexicon.words("connectives"):
         cost += 3
     elif reading.opens_with("lead", words[0].begin, sentence.end):
-        cost -= 4
-    if reading.text[last.end - 1].isalnum() or not sentence.end - sentence.begin > 20:
+        cost -= 4 if _is_about_the_same(words, reading.words(sentence.begin - _RECENT, sentence.begin)) else 6
+    if reading.text[last.end - 1].isalnum() or len(words) < 4:
         cost += 1
     ended, started = view.times(last.begin, last.end), view.times(sentence.begin, sentence.end)
     if ended and started:
@@ -59,6 +60,10 @@ def _cost(reading: Reading, view: View, last: Span, sentence: Span) -> float:
     elif "\n" in reading.text[last.end : sentence.begin]:
         cost -= 2
     return cost
+
+
+def _is_about_the_same(words: list[Word], recent: list[Word]) -> bool:
+    return not {word.stem for word in words if word.stem}.isdisjoint(word.stem for word in recent)
 
 
 def _cuts(stems: list[list[str]], costs: list[float]) -> list[int]:

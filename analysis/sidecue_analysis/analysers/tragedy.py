@@ -14,10 +14,14 @@ from statistics import fmean
 from sidecue_analysis.analyser import Analyser, Context
 from sidecue_analysis.document import Document, Layer, Span
 from sidecue_analysis.lexicon import Reading, reading_of
+from sidecue_analysis.lexicon.classes import Classes
 
 _NEARBY = 700
-"""In characters: lesser terms add up within this distance, and a shorter gap does not end a story."""
+"""In characters: lesser terms add up within this distance, and a story's reach is measured in it."""
 _SOMBRE = -0.15
+_TELLING = 4.8
+"""On the Zipf scale. Only words that are rarer than this tie two segments together."""
+_CHEERFUL = 0.15
 _MOSTLY = 0.6
 """A programme that is this much about tragedy, and never changes the subject, is all about it."""
 _WEIGHTS = {"grave": 4, "passing": 4, "grim": 2, "aftermath": 1}
@@ -31,6 +35,8 @@ class _Topic:
     """A presenter's link opens it."""
     leads: bool
     """It opens as a news story does."""
+    titled: bool
+    """It has a subject of its own."""
     mood: float
     stems: set[str]
     terms: list[tuple[int, str, int]] = field(default_factory=list)
@@ -43,7 +49,7 @@ class _Topic:
 def _run(document: Document, context: Context) -> Layer:
     reading, sentiment = reading_of(document), document.layers["sentiment"]
     topics = [
-        _topic(reading, sentences)
+        _topic(reading, sentences, segment.features["title"])
         for segment in document.layers["segments"].spans
         if (sentences := sentiment.covered(segment.begin, segment.end))
     ]
@@ -56,23 +62,27 @@ def _run(document: Document, context: Context) -> Layer:
     return Layer("tragedy", view="cased", spans=list(_stories(topics)))
 
 
-def _topic(reading: Reading, sentences: list[Span]) -> _Topic:
+def _topic(reading: Reading, sentences: list[Span], title: str) -> _Topic:
     begin, end = sentences[0].begin, sentences[-1].end
-    words = reading.words(begin, end)
+    words, classes = reading.words(begin, end), Classes(reading)
     opening = next((word.begin for word in words if word.key[0].isalnum()), begin)
     topic = _Topic(
         begin,
         end,
         announced=bool(reading.opens_with("shift", opening, end)),
-        leads=bool(reading.opens_with("lead", opening, sentences[0].end)),
+        leads=len(sentences) > 2 and bool(reading.opens_with("lead", opening, sentences[0].end)),
+        titled=bool(title),
         mood=fmean(sentence.features["score"] for sentence in sentences),
-        stems={word.stem for word in words if word.stem},
+        stems={word.stem for word in words if word.stem and classes.zipf(word) < _TELLING},
     )
+    negations = reading.lexicon.words("negations")
     for sentence in sentences:
         for offset, term, kind in _terms(reading, sentence):
             if kind == "passing" and reading.find("bygone", sentence.begin, sentence.end):
                 topic.asides.append(Span(sentence.begin, sentence.end, {"terms": [term]}))
                 kind = "grim"
+            elif kind == "grave" and any(word.key in negations for word in reading.words(offset - 12, offset)[-2:]):
+                kind = "grim"  # "Nobody was killed"
             topic.terms.append((offset, term, _WEIGHTS[kind]))
     return topic
 
@@ -124,13 +134,14 @@ def _belongs(topic: _Topic, story: _Topic) -> bool:
     # Only the end that touches the story speaks for a long neighbour.
     edge = topic.begin if topic is later else topic.end
     weight = sum(weight for offset, _, weight in topic.terms if abs(offset - edge) <= _NEARBY)
-    shared = len(topic.stems & story.stems) / max(min(len(topic.stems), len(story.stems)), 1)
+    shared = len(topic.stems & story.stems) / max(min(len(topic.stems), len(story.stems)), 8)
     if later.announced:
         return weight >= 2 and shared >= 0.1
     if later.leads:
-        return weight >= 2 or shared >= 0.2
+        return weight >= 2 or shared >= 0.25
+    distinct = topic.titled or topic.mood > _CHEERFUL
     short = topic.end - topic.begin <= _NEARBY
-    return weight >= (1 if short else 2) or (short and (shared >= 0.08 or topic.mood < _SOMBRE or len(topic.stems) < 8))
+    return weight >= (1 if short else 2) or (short and (shared >= 0.08 or topic.mood < _SOMBRE or not distinct))
 
 
 def _bridge(topics: list[_Topic]) -> None:
@@ -139,10 +150,12 @@ def _bridge(topics: list[_Topic]) -> None:
     mostly = sum(topic.end - topic.begin for topic in topics if topic.tragic) >= _MOSTLY * size
     runs = [list(run) for _, run in groupby(topics, key=lambda topic: topic.tragic)]
     for index, run in enumerate(runs):
-        if run[0].tragic or any(topic.announced or topic.leads or topic.mood > 0.3 for topic in run):
+        if run[0].tragic or any(
+            topic.announced or topic.leads or (topic.titled and topic.mood > _CHEERFUL) for topic in run
+        ):
             continue
         enclosed = 0 < index < len(runs) - 1
-        if (mostly and size > 4 * _NEARBY) or (enclosed and run[-1].end - run[0].begin <= _NEARBY):
+        if (mostly and size > 4 * _NEARBY) or (enclosed and run[-1].end - run[0].begin <= 2 * _NEARBY):
             for topic in run:
                 topic.tragic = True
 

@@ -6,6 +6,8 @@ from sidecue_analysis.document import Document, Span
 from sidecue_analysis.lexicon.classes import Classes
 from sidecue_analysis.lexicon.reading import reading_of
 
+_BRIEF = 8
+"""In sentences. A story this short cannot repeat its subject often."""
 _PLAIN = 4.3
 """On the Zipf scale. One word that is commoner than this says too little alone."""
 
@@ -49,6 +51,12 @@ class Titles:
         name = self.layers["names"].at(span.begin)
         return str(name.features["type"]) if name else None
 
+    def _is_cut_short(self, span: Span) -> bool:
+        """Part of a longer name, as "Fish" is of "the Fish and Wildlife Service"."""
+        words = self.reading.words(span.end, span.end + 8)[:2]
+        joined = len(words) == 2 and words[0].key in ("and", "&") and self.reading.written(words[1]).istitle()
+        return joined and self._type(span) is not None
+
     def _rated(self, head: str, mentions: dict[int, Span], length: int) -> tuple[float, str]:
         """A subject's merit and its best wording."""
         first, count = min(mentions), len(mentions)
@@ -65,12 +73,21 @@ class Titles:
         type = self._type(span)
         if any(self.reading.find(name, span.begin, span.end) for name in ("untitled", "private")):
             return 0.0, ""
-        if longer:
-            fits = forms[wording] > 1 or type is not None or count >= 0.4 * length
-        elif " " in wording or type == "person":
+        brief = length <= _BRIEF
+        if self._is_cut_short(span) or (not longer and (" " in wording or type == "person")):
             fits = False
+        elif type == "place":
+            fits = first <= 1 and count >= max(3, length / 4)
+        elif longer and type:
+            fits = count >= 3 or (first <= 2 and (brief or type == "person"))
+        elif longer:
+            fits = forms[wording] >= 3 or (first <= 1 and (count >= 0.4 * length or (brief and forms[wording] > 1)))
+        elif type:
+            dictionary = self.classes.dictionary
+            vague = dictionary.is_nationality(wording.lower()) or dictionary.is_ordinary(wording.lower())
+            fits = count >= 3 + length // 20 and (wording.isupper() or (not vague and (first <= 1 or count > 3)))
         else:
-            fits = count >= 2 + length // 10 if type else count >= max(3, length / 4) and commonness <= _PLAIN
+            fits = first <= 1 and count >= max(3, length / 3) and commonness <= _PLAIN
         merit = (
             count * share**0.5 * (2 if longer else 1) * (1.5 if first <= 1 else 1) * (0.6 if type == "person" else 1)
         )

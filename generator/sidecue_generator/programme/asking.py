@@ -47,9 +47,9 @@ def which_year(statements: Statements, statement: Statement, begin: int, end: in
             question = f"{ask} {text(after)}"
     elif not (before and after):
         words = before or after
-        verbs = [index for index, word in enumerate(words) if statements.classes.is_verb(word)]
+        verbs = [n for n, word in enumerate(words) if n and _is_verb(statements, words[n - 1], word)]
         question = f"{text(words)} {ask}"
-        if language == "en" and verbs and 0 < verbs[0] <= 6 and not any(_is_adverb(statements, w) for w in words):
+        if language == "en" and verbs and verbs[0] <= 7 and statements.classes.tag(words[verbs[0] - 1]) != "RB":
             subject, verb, rest = words[: verbs[0]], words[verbs[0]], words[verbs[0] + 1 :]
             if verb.key in ("was", "were"):
                 question = f"{ask} {verb.key} {inner(subject)} {text(rest)}"
@@ -89,8 +89,8 @@ def _is_subject(statements: Statements, opening: Word) -> bool:
     return opening.key in statements.listed("articles") or statements.classes.is_name(opening, opening)
 
 
-def _is_adverb(statements: Statements, word: Word) -> bool:
-    return statements.classes.tag(word) == "RB" and word.key not in ("first", "last")
+def _is_verb(statements: Statements, last: Word, word: Word) -> bool:
+    return statements.classes.is_verb(word) and last.key not in statements.listed("determiners")
 
 
 def _is_past(statements: Statements, verb: Word, rest: list[Word]) -> bool:

@@ -1,19 +1,25 @@
 """The names in a show, sorted into kinds whose members could stand in for one another."""
 
 import random
+import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from sidecue_analysis.document import Span
+from sidecue_analysis.document import Layer, Span
 from sidecue_analysis.knowledge import Entity
 from sidecue_analysis.knowledge.entity import CONTINENT, COUNTRY, INSTANCE_OF, SOVEREIGN_STATE
 from sidecue_analysis.lexicon import fold, reading_of
+from sidecue_analysis.text.lexicon import lexicon
 from sidecue_generator.programme.common import is_tragic
 from sidecue_generator.show import Show
 
 WRONG = 3
+_TITLE = re.compile(r""":? ["“„«]\s?([^"“”«»]{3,32}?)[,.]?\s?["”“»]""")
+_COINED = re.compile(r"(?!Ma?c[A-Z])[A-Z]?[a-z]+[A-Z][a-z]+")
+"""As "YouTube" and "iPlayer" are."""
 _NEAREST = 12
 """How many names on each side of a question are considered as its wrong options."""
 
@@ -36,9 +42,13 @@ class Cast:
     def __init__(self, show: Show) -> None:
         self.show, self.reading = show, reading_of(show.document)
         self._linked = {(one.begin, one.end): one.entry for one in show.mentions}
+        self._dictionary = lexicon(show.language)
+        self._heard = Counter(show.text[span.begin : span.end] for span in show.spans("names"))
         self._peers = cache(self._look_up_peers)
-        self.names = [self._name(span) for span in show.spans("names") if not is_tragic(show, span.begin, span.end)]
-        self.counts = Counter(part for name in self.names for part in _parts(name.text))
+        titles = Layer("titles", spans=list(self._titles()))
+        spans = titles.spans + [span for span in show.spans("names") if not titles.at(span.end - 1)]
+        spans.sort(key=lambda span: span.begin)
+        self.names = [self._name(span) for span in spans if not is_tragic(show, span.begin, span.end)]
         self._kinds: dict[tuple[str, ...], list[Name]] = defaultdict(list)
         self._company: dict[str, set[frozenset[str]]] = defaultdict(set)
         for name in self.names:
@@ -48,24 +58,22 @@ class Cast:
                 self._company[name.text].add(name.company)
 
     def wrong(self, name: Name, sentence: str, chance: random.Random) -> list[str]:
-        """Names of its kind from near by in the show, then places like it from the knowledge."""
+        """Names of its kind from near by in the show. For a place, those from its own part of the world come first."""
         kind = self._kinds[name.kind]
         index = bisect_left(kind, name.begin, key=lambda other: other.begin)
         near = sorted(kind[max(index - _NEAREST, 0) : index + _NEAREST], key=lambda one: abs(one.begin - name.begin))
-        others = [other.text for other in near if not self._might_fit(other, name)][: WRONG + 2]
+        others = [other for other in near if _is_as_long(other, name) and not self._might_fit(other, name)]
+        others = others[: WRONG + 2]
         chance.shuffle(others)
-        if name.entry and name.entry.type in ("city", "country"):
-            peers = self._like(name, name.entry)
-            others += chance.sample(peers, len(peers))
-        return _distinct(others, f"{name.text} {sentence}")
+        neighbours = []
+        if name.entry and (area := _area(name.entry)):
+            peers = self._like(name, name.entry, area)
+            neighbours = [other.text for other in others if other.entry and _area(other.entry) == area]
+            neighbours += chance.sample(peers, len(peers))
+        return _distinct(neighbours + [other.text for other in others], f"{name.text} {sentence}")
 
-    def other_speakers(self, speaker: str, speakers: list[str], quote: str, chance: random.Random) -> list[str]:
-        """People whose names have the speaker's form: first those who also speak."""
-        if _parts(speaker) & _parts(quote):
-            return []
-        people = [name.text for name in self._kinds["person", ""][: 4 * _NEAREST]]
-        others = [other for group in (speakers[: 4 * _NEAREST], people) for other in chance.sample(group, len(group))]
-        return _distinct([other for other in others if (" " in other) == (" " in speaker)], f"{speaker} {quote}")
+    def people(self) -> list[str]:
+        return [name.text for name in self._kinds["person", ""]]
 
     def _might_fit(self, other: Name, name: Name) -> bool:
         """It is the same one by another name, or the programme says much the same of it."""
@@ -77,16 +85,14 @@ class Cast:
             len(company & name.company) >= max(2, len(name.company) / 2) for company in self._company[other.text]
         )
 
-    def _like(self, name: Name, entry: Entity) -> list[str]:
-        """Cities of its country or countries of its continent, about as well known, that fit the same words."""
+    def _like(self, name: Name, entry: Entity, area: tuple[str, str]) -> list[str]:
+        """Places of the same area, about as well known, that fit the same words."""
         language = self.show.language
         if name.text != entry.label(language) or name.kind[1] or (entry.type == "country" and language == "fr"):
             return []
-        within = COUNTRY if entry.type == "city" else CONTINENT
-        peers = [peer for area in entry.items(within)[:1] for peer in self._peers(within, area, entry.type)]
-        peers.sort(key=lambda peer: abs(peer.popularity - entry.popularity))
+        peers = sorted(self._peers(*area, entry.type), key=lambda peer: abs(peer.popularity - entry.popularity))
         labels = [label for peer in peers if peer.id != entry.id and (label := peer.label(language))]
-        plain = [label for label in labels if label.count(" ") <= name.text.count(" ")]
+        plain = [label for label in labels if label.count(" ") <= name.text.count(" ") and "," not in label]
         return [label for label in plain if not self.reading.lexicon.pattern("with_article").search(fold(label))][:8]
 
     def _look_up_peers(self, within: str, area: str, type: str) -> list[Entity]:
@@ -94,6 +100,12 @@ class Cast:
         return [
             one for one in found if one.type == type and (type == "city" or SOVEREIGN_STATE in one.items(INSTANCE_OF))
         ]
+
+    def _titles(self) -> Iterator[Span]:
+        """As in `a website called "Open Shelf"`."""
+        for cue in self.reading.lexicon.pattern("naming").finditer(self.reading.folded):
+            if (title := _TITLE.match(self.reading.text, cue.end())) and title[1].count(" ") < 4:
+                yield Span(*title.span(1), {"type": "title"})
 
     def _name(self, span: Span) -> Name:
         sentence = self.show.document.layers["sentences"].at(span.begin) or span
@@ -103,22 +115,58 @@ class Cast:
         entry = self._linked.get((span.begin, span.end))
         before = [word.key for word in words if word.end <= span.begin][-1:]
         article = before[0] if before and before[0] in self.reading.lexicon.words("determiners") else ""
+        after = [word for word in words if word.begin >= span.end][:1]
+        if after and after[0].stem and article == "the":
+            article = ""  # It belongs to the next noun, as in "the Leeds office".
         type = self._type(span, text, entry)
+        if type == "place" and not entry and before and before[0] in self.reading.lexicon.words("locating"):
+            type = "city" if self._heard[text] > 1 else ""
         if type == "country" and self.show.language == "fr":
             article = "".join(before)  # "en France", but "au Japon".
         return Name(span.begin, span.end, text, (type, article) if type else (), entry, company)
 
+    def _is_role(self, span: Span) -> bool:
+        return bool(self.reading.opens_with("role", span.begin, span.end))
+
     def _type(self, span: Span, text: str, entry: Entity | None) -> str:
-        type = entry.type if entry else span.features["type"]
-        if self.reading.find("private", span.begin, span.end) or self.reading.find("role", span.begin, span.end):
+        type = entry.type if entry and span.features["type"] != "title" else span.features["type"]
+        if self.reading.find("private", span.begin, span.end):
+            return ""
+        if type != "title" and (self._dictionary.is_nationality(text.lower()) or self._is_role(span)):
             return ""
         if type == "person":
-            return "person" if 2 <= len(text.split()) <= 4 else ""
-        if type in ("city", "country", "region"):
+            known = entry is not None or self._dictionary.is_given_name(text.split()[0].lower())
+            surname = entry is not None or not all(map(self._dictionary.is_ordinary, text.lower().split()))
+            return "person" if 2 <= len(text.split()) <= 4 and known and surname else ""
+        if type in ("city", "country", "region", "title"):
             return str(type)
+        if _COINED.fullmatch(text):
+            return "" if self._dictionary.is_in_dictionary(text.lower()) else "coined"
         if text.isalpha() and text.isupper() and 3 <= len(text) <= 5:
-            return f"short {type}"
+            return "initials"
+        if type == "organisation" and not entry and all(map(self._dictionary.is_ordinary, text.lower().split())):
+            return ""
+        if type == "organisation" and self.reading.find("school", span.begin, span.end):
+            return "school"
         return str(type) if type in ("organisation", "work", "event") or (type == "place" and " " in text) else ""
+
+
+def other_speakers(speaker: str, others: list[str], quote: str, chance: random.Random) -> list[str]:
+    """People whose names have the speaker's form. None if the quote names its own speaker."""
+    alike = [other for other in chance.sample(others, len(others)) if (" " in other) == (" " in speaker)]
+    return [] if _parts(speaker) & _parts(quote) else _distinct(alike, f"{speaker} {quote}")
+
+
+def _is_as_long(other: Name, name: Name) -> bool:
+    """Near enough that length gives nothing away."""
+    shorter, longer = sorted((len(other.text), len(name.text)))
+    return longer <= max(1.8 * shorter, shorter + 6)
+
+
+def _area(entry: Entity) -> tuple[str, str] | None:
+    """A city's country or a country's continent, as a property and its value."""
+    within = {"city": COUNTRY, "country": CONTINENT}.get(entry.type)
+    return next(((within, area) for area in entry.items(within)), None) if within else None
 
 
 def _parts(text: str) -> set[str]:

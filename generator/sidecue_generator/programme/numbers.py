@@ -11,10 +11,14 @@ from sidecue_generator.show import Show
 
 _CURRENCIES = frozenset("$£€¥")
 _SMALL = {
-    "en": "one two three four five six seven eight nine ten eleven twelve",
-    "de": "eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf",
-    "es": "uno dos tres cuatro cinco seis siete ocho nueve diez once doce",
-    "fr": "un deux trois quatre cinq six sept huit neuf dix onze douze",
+    "en": "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen twenty",
+    "de": "eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn vierzehn fünfzehn sechzehn "
+    "siebzehn achtzehn neunzehn zwanzig",
+    "es": "uno dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince dieciséis diecisiete "
+    "dieciocho diecinueve veinte",
+    "fr": "un deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize dix-sept "
+    "dix-huit dix-neuf vingt",
 }
 
 
@@ -60,7 +64,7 @@ def said_values(found: list[Quantity]) -> dict[str, set[Decimal]]:
 
 def written(values: list[Decimal], said: str, spelled: bool, language: str) -> list[str]:
     """All in one form, which is that of the number as `said` wherever that can be kept."""
-    if spelled and all(value % 1 == 0 and value <= 12 for value in values):
+    if spelled and all(value % 1 == 0 and value <= 20 for value in values):
         return [_SMALL[language].split()[int(value) - 1] for value in values]
     point, separator = (".", ",") if language == "en" else (",", " " if language == "fr" else ".")
     if grouping := re.search(r"\d([\s,.])\d{3}(?!\d)", said):

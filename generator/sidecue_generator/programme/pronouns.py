@@ -1,39 +1,53 @@
 """Who "he" or "she" is, in the few cases that leave no doubt. English only: elsewhere things are "he" and "she" too."""
 
+import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from functools import cached_property
 
-from sidecue_analysis.document import Span
+from sidecue_analysis.document import Layer, Span
 from sidecue_analysis.lexicon import Reading, Word
 from sidecue_generator.show import Show
 
 REACH = 700
 """In characters: the name must be this close, and be the only person's in that stretch."""
+HERO_REACH = 1500
+"""The same for the person whom most of the show is about."""
 _GENDERS = {"he": "he", "him": "he", "his": "he", "she": "she", "her": "she"}
+_QUOTED = re.compile(r'(?<!\S)["“][^"“”]{1,400}["”]')
 
 
 class Pronouns:
+    """People inside quotation marks belong to another conversation, and are left out."""
+
     def __init__(self, show: Show, reading: Reading) -> None:
         self.show, self.reading = show, reading
-        self.people = [span for span in show.spans("names") if span.features["type"] == "person"]
+        self.quoted = Layer("quoted", spans=[Span(*match.span()) for match in _QUOTED.finditer(reading.text)])
+        self.people = [
+            span for span in show.spans("names") if span.features["type"] == "person" and not self.quoted.at(span.begin)
+        ]
 
     def resolve(self, word: Word) -> str | None:
         index = bisect_right(self.people, word.begin, key=lambda span: span.end)
-        if self.reading.language != "en" or word.key not in ("he", "she") or not index:
+        if self.reading.language != "en" or word.key not in ("he", "she") or not index or self.quoted.at(word.begin):
             return None
         last = self.people[index - 1]
-        recent = [span for span in self.people[max(index - 6, 0) : index] if span.end >= last.begin - REACH // 2]
         name = self._full_name(last)
-        if word.begin - last.end > REACH or any(self._full_name(span) != name for span in recent):
+        hero = self._mentions[name] >= max(len(self.people) / 2, 10)
+        recent = [span for span in self.people[max(index - 6, 0) : index] if span.end >= last.begin - REACH // 3]
+        if word.begin - last.end > (HERO_REACH if hero else REACH) or " " not in name:
             return None
-        sentence = self.show.document.layers["sentences"].at(last.begin)
-        if not sentence or self.reading.find("somebody", last.end, word.begin):
+        if any(self._full_name(span) != name for span in recent):
             return None
-        if self.reading.find("somebody", sentence.begin, last.begin) or " " not in name:
+        rivals = self.reading.lexicon.pattern(word.key).finditer(self.reading.folded, last.begin - 60, word.begin)
+        if any(not self.quoted.at(rival.start()) for rival in rivals):
             return None
         votes = self._genders[name]
         return name if votes[word.key] >= 0.8 * votes.total() > 0 else None
+
+    @cached_property
+    def _mentions(self) -> Counter[str]:
+        return Counter(map(self._full_name, self.people))
 
     def _full_name(self, span: Span) -> str:
         said = self.reading.text[span.begin : span.end]

@@ -1,5 +1,7 @@
 """Questions that ask for a year, a number or a name that was just said."""
 
+import datetime
+from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
 
@@ -16,7 +18,7 @@ from sidecue_generator.show import Show
 
 PATIENCE = 40.0
 _HOUSEHOLD = 8
-"""A name that is heard more often than this is too easy an answer."""
+"""A name that has been heard more often than this is too easy an answer."""
 
 
 def programme_questions(show: Show) -> Iterator[Candidate]:
@@ -38,7 +40,7 @@ def _years(show: Show, statements: Statements) -> Iterator[Candidate]:
         begin = date.end - 4 if show.text[date.end - 4 : date.end] == str(year) else date.begin
         spelled = not show.text[begin].isdigit()
         if (begin == date.begin and len(date.features["value"]) > 4) or not (
-            found := statements.around(begin, date.end)
+            found := statements.around(begin, date.end, plain=True)
         ):
             continue
         dates = show.document.layers["dates"].covered(found.sentence.begin, found.sentence.end)
@@ -54,15 +56,15 @@ def _years(show: Show, statements: Statements) -> Iterator[Candidate]:
 
 def _latest_year(show: Show, year: int) -> int | None:
     """What has happened cannot have happened after the programme was made."""
-    made = show.settings.date
-    return made.year if made and year <= made.year else None
+    made = show.settings.date or datetime.date.today()
+    return made.year if year <= made.year else None
 
 
 def _numbers(show: Show, statements: Statements) -> Iterator[Candidate]:
     found = list(quantities(show, statements.reading))
     said = said_values(found)
     for one in found:
-        if not (statement := statements.around(one.begin, one.end)):
+        if not (statement := statements.around(one.begin, one.end, plain=True)):
             continue
         gap = (one.begin, one.end)
         direct = asking.how_many(statements, statement, *gap) if one.countable else None
@@ -78,16 +80,21 @@ def _numbers(show: Show, statements: Statements) -> Iterator[Candidate]:
 def _names(show: Show, statements: Statements) -> Iterator[Candidate]:
     cast = Cast(show)
     asked = set()
+    heard: Counter[str] = Counter()
     for name in cast.names:
-        if not name.kind or name.text in asked or cast.counts[fold(name.text).split()[-1]] > _HOUSEHOLD:
+        parts = fold(name.text).split() if name.kind[:1] == ("person",) else [fold(name.text)]
+        heard.update(parts)
+        if not name.kind or name.text in asked or max(heard[part] for part in parts) > _HOUSEHOLD:
             continue
         statement = statements.around(name.begin, name.end)
         if not statement or not _is_clear(statements, statement, name):
             continue
         gap = (name.begin, name.end)
         direct = asking.who(statements, statement, *gap) if name.kind[0] == "person" else None
+        if not direct and name.begin == statement.begin:
+            continue  # A line that opens with its gap reads badly.
         question = direct or _gap(statements, statement, gap)
-        sentence = show.text[statement.sentence.begin : statement.sentence.end]
+        sentence = show.text[statement.begin : min(statement.end + 120, statement.sentence.end)]
         wrong = cast.wrong(name, f"{sentence} {statement.subject or ''}", show.random("name", question))
         if len(wrong) >= 2:
             asked.add(name.text)
@@ -100,7 +107,11 @@ def _is_clear(statements: Statements, statement: Statement, name: Name) -> bool:
     after = [word for word in statement.words if word.begin >= name.end]
     own = {word.stem[:5] for word in statements.reading.words(name.begin, name.end) if word.stem}
     stems = [word.stem for word in before + after if word.stem]
-    if len(stems) < 3 or any(stem[:5] in own for stem in stems):
+    if len(stems) + 2 * bool(statement.subject) < 3 or any(stem[:5] in own for stem in stems):
+        return False
+    if statements.show.text[name.begin - 1 : name.begin] == "-":
+        return False
+    if name.kind[0] == "city" and after and after[0].stem and not statements.classes.is_verb(after[0]):
         return False
     listing = statements.listed("ranges") - statements.listed("prepositions")
     if any(word.key in listing for word in before[-1:] + after[:1]):

@@ -1,6 +1,7 @@
 """Quote cues, and "who said it" questions."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -10,10 +11,11 @@ from sidecue_core.cues import Quiz, Quote
 from sidecue_generator.about import entity
 from sidecue_generator.candidate import Candidate, stable_id
 from sidecue_generator.programme.common import BOOK, capitalised, has_layers, is_tragic, quoted, source
-from sidecue_generator.programme.names import Cast
+from sidecue_generator.programme.names import Cast, other_speakers
 from sidecue_generator.show import Show
 
 WORDS = range(6, 33)
+_CROWD = 12
 _UNFINISHED = re.compile(r"[\[\]()♪\"“”«»„]|\.\.\.|…|--")
 
 
@@ -58,8 +60,8 @@ def who_said_it(show: Show) -> Iterator[Candidate]:
     sayings = list(_sayings(show))
     if not sayings:
         return
-    reading, cast = reading_of(show.document), Cast(show)
-    speakers = list(dict.fromkeys(saying.speaker for saying in sayings))
+    reading, people = reading_of(show.document), Cast(show).people()[:_CROWD]
+    speakers = [name for name, _ in Counter(saying.speaker for saying in sayings).most_common(_CROWD)]
     # Words that two people say have no one speaker.
     owners: dict[str, set[str]] = {}
     for saying in sayings:
@@ -67,7 +69,9 @@ def who_said_it(show: Show) -> Iterator[Candidate]:
     for saying in sayings:
         begin, end = saying.span.begin, saying.span.end
         cue_id = stable_id("q", "who_said", saying.text)
-        wrong = cast.other_speakers(saying.speaker, speakers, saying.text, show.random(cue_id))
+        # Whoever is heard in the show can be mistaken only for others who are.
+        others = speakers + people if saying.span.features["reported"] else speakers
+        wrong = other_speakers(saying.speaker, others, saying.text, show.random(cue_id))
         if len(wrong) < 2 or len(owners[fold(saying.text)]) > 1 or reading.find("private", begin, end):
             continue
         options, answer = show.options(cue_id, saying.speaker, wrong)
@@ -100,6 +104,7 @@ def _sayings(show: Show) -> Iterator[_Saying]:
     if not has_layers(show, "quotes"):
         return
     reading, sentiment = reading_of(show.document), show.document.layers.get("sentiment")
+    presenter = _presenter(show.spans("quotes"))
     for span in show.spans("quotes"):
         text = " ".join(show.text[span.begin : span.end].split()).rstrip(",;:")
         words = [word for word in reading.words(span.begin, span.end) if word.key[0].isalnum()]
@@ -113,6 +118,15 @@ def _sayings(show: Show) -> Iterator[_Saying]:
         leaning = reading.lexicon.words("pointers") | reading.lexicon.words("connectives")
         if not reported and (words[0].key in leaning or text[-1] not in ".!" or not text[0].isupper()):
             continue
+        speaker = span.features["speaker"]
+        if not reported and (speaker == presenter or speaker.split()[0] in text or any(map(str.isdigit, text))):
+            continue
         mood = sentiment and sentiment.at(span.begin)
         weight = (0.55 if reported else 0.25) + 0.15 * abs(mood.features["score"] if mood else 0.0)
-        yield _Saying(span, capitalised(text) + ("." if text[-1].isalnum() else ""), span.features["speaker"], weight)
+        yield _Saying(span, capitalised(text) + ("." if text[-1].isalnum() else ""), speaker, weight)
+
+
+def _presenter(quotes: list[Span]) -> str | None:
+    """Whoever has most of the lines is telling the story, and is not quoted."""
+    lines = Counter(span.features["speaker"] for span in quotes if not span.features["reported"])
+    return next((name for name, count in lines.most_common(1) if count > lines.total() / 2), None)

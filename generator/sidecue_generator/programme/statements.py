@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sidecue_analysis.document import Span
+from sidecue_analysis.document import TRANSCRIPT, Span
 from sidecue_analysis.lexicon import Word, reading_of
 from sidecue_analysis.lexicon.classes import Classes
 from sidecue_generator.programme.common import capitalised
@@ -13,9 +13,10 @@ from sidecue_generator.show import Show
 
 WORDS = range(5, 25)
 SOMBRE = -0.6
-_BROKEN = re.compile(r"[\[\]()♪*_?¿<>|]|\.\.|…|--|\b(\w+) \1\b")
+_BROKEN = re.compile(r"[\[\]()♪*_?¿<>|]|\.\.|…|--|\b([\w']+) \1\b|[a-z]{4}[.!] |'$")
 _BREAKS = frozenset(";:—–…")
 _SUBJECTS = frozenset({"i", "we", "he", "she", "they", "i'm", "it's", "he's", "she's", "we'd", "we're", "they're"})
+_UNFINISHED = ("determiners", "prepositions", "auxiliaries", "joiners", "connectives")
 _QUOTES = str.maketrans("“”„«»", "‘’‚‹›")
 
 
@@ -47,24 +48,32 @@ class Statements:
         self.pronouns = Pronouns(show, self.reading)
         self.listed = self.reading.lexicon.words
 
-    def around(self, begin: int, end: int) -> Statement | None:
-        """The longest fit statement that holds these characters."""
+    def around(self, begin: int, end: int, *, plain: bool = False) -> Statement | None:
+        """The longest fit statement that holds these characters. With `plain`, a plain one comes first."""
+        found = list(self._all_around(begin, end))
+        return next((one for one in found if one.plain or not plain), found[0] if found else None)
+
+    def _all_around(self, begin: int, end: int) -> Iterator[Statement]:
         sentence = self.show.document.layers["sentences"].at(begin)
-        if not sentence or end > sentence.end or not self._is_askable(sentence):
-            return None
-        words = self.reading.words(sentence.begin, sentence.end)
+        if not sentence or end > sentence.end:
+            return
+        words = self._utterance(sentence, begin)
+        if not self._is_askable(sentence, words):
+            return
         for first, last in self._cuts(words, begin, end):
             clause = self._trimmed(words[first:last])
             if not clause or clause[0].begin > begin or clause[-1].end < end:
                 continue
             # What was cut off may have doubted or denied the rest.
-            if self.reading.find("hedge", sentence.begin, words[min(last + 1, len(words) - 1)].end):
+            if self.reading.find("hedge", words[0].begin, words[min(last + 1, len(words) - 1)].end):
                 continue
             if any(word.key in self.listed("negations") for word in words[:last]):
                 continue
-            if self._reads_well(clause, begin, end) and (statement := self._standing_alone(clause, sentence)):
-                return statement
-        return None
+            cut_subject = last < len(words) and not any(map(self.classes.is_verb, clause))
+            if cut_subject or not self._reads_well(clause, begin, end):
+                continue
+            if statement := self._standing_alone(clause, sentence):
+                yield statement
 
     def text(self, statement: Statement, begin: int, end: int, *, verbatim: bool = True) -> str:
         """A piece of it. In a quotation, the name that replaces a pronoun goes in brackets."""
@@ -82,12 +91,35 @@ class Statements:
         text += "_____" + self.text(statement, gap[1], statement.end) if gap else ""
         return re.sub(r'"([^"]*)"', r"“\1”", text).translate(_QUOTES).removesuffix(".") + "."
 
-    def _is_askable(self, sentence: Span) -> bool:
+    def _utterance(self, sentence: Span, offset: int) -> list[Word]:
+        """The sentence's words. Where its full stops were left out, those between two captions that start afresh."""
+        words = self.reading.words(sentence.begin, sentence.end)
+        if self.reading.language == "de" or self.reading.text[sentence.end - 1] == ".":
+            return words
+        starts = [index for index in range(1, len(words)) if self._starts_afresh(words, index)]
+        first = max((index for index in starts if words[index].begin <= offset), default=0)
+        return words[first : next((index for index in starts if words[index].begin > offset), None)]
+
+    def _starts_afresh(self, words: list[Word], index: int) -> bool:
+        last, word = words[index - 1], words[index]
+        caption = self.show.document.layers[TRANSCRIPT].at(word.begin)
+        if not caption or caption.begin != word.begin or not self.reading.text[word.begin].isupper():
+            return False
+        if last.key in "\"”'":
+            return True
+        if last.key == "," or self.reading.written(last)[0].isupper():
+            return False
+        if any(last.key in self.listed(name) for name in _UNFINISHED):
+            return False
+        following = words[index + 1 : index + 3]
+        return not word.stem or self.classes.is_lower_case(word) or any(map(self.classes.is_verb, following))
+
+    def _is_askable(self, sentence: Span, words: list[Word]) -> bool:
         sentiment = self.show.document.layers.get("sentiment")
         mood = sentiment and sentiment.at(sentence.begin)
-        if (mood and mood.features["score"] <= SOMBRE) or "?" in self.reading.text[sentence.end - 2 : sentence.end]:
+        if not words or (mood and mood.features["score"] <= SOMBRE) or any(word.key == "?" for word in words[-2:]):
             return False
-        return not any(self.reading.find(name, sentence.begin, sentence.end) for name in ("private", "coarse"))
+        return not any(self.reading.find(name, words[0].begin, words[-1].end) for name in ("private", "coarse"))
 
     def _cuts(self, words: list[Word], begin: int, end: int) -> Iterator[tuple[int, int]]:
         """From the start of the clause that holds the answer, to each end of a clause after it, longest first."""
@@ -97,6 +129,7 @@ class Statements:
             joins = word.key in self.listed("connectives")
             hard = word.key in _BREAKS or self._runs_on(words, index)
             hard = hard or (joins and (after.key in _SUBJECTS or words[index - 1].key == ","))
+            hard = hard or (joins and word.begin >= end and self.classes.is_verb(after))
             soft = word.key in self.listed("trailing") or (word.key == "," and self._opens_clause(after))
             if hard and word.begin < begin:
                 starts.append(index)
@@ -106,7 +139,7 @@ class Statements:
             yield from ((first, last) for last in sorted(stops, reverse=True) if last - first < 2 * WORDS.stop)
 
     def _opens_clause(self, word: Word) -> bool:
-        return any(word.key in self.listed(name) for name in ("joiners", "pointers", "personal"))
+        return any(word.key in self.listed(name) for name in ("joiners", "pointers", "personal", "afterthoughts"))
 
     def _runs_on(self, words: list[Word], index: int) -> bool:
         """A new clause with no punctuation before it, as in unpunctuated captions."""
@@ -138,14 +171,19 @@ class Statements:
         if any(self._runs_on(clause, index) for index in range(1, len(clause))):
             return False
         context = [word for word in words if word.stem and not begin <= word.begin < end]
-        if len(context) < 2 or self.reading.find("chatter", clause[0].begin, clause[-1].end):
+        if len(context) < 2 - (clause[0].key in ("he", "she")) or self.reading.find(
+            "chatter", clause[0].begin, clause[-1].end
+        ):
             return False
         if any(self.reading.written(word).islower() and not self._is_spelled_right(word) for word in context):
             return False
         if words[-1].key in self.reading.lexicon.grammar - self.listed("endings") or self._is_fragment(words[0]):
             return False
+        verbs = [index for index, word in enumerate(words) if self.classes.is_verb(word)]
+        if words[0].key in ("a", "an") and verbs and words[verbs[0] - 1].key in ("that", "which", "who"):
+            return False  # "A machine that has made…" has no main verb.
         closed = self.reading.text[clause[-1].end : clause[-1].end + 1] in (".", "!")
-        return closed or any(map(self.classes.is_verb, words))
+        return closed or bool(verbs)
 
     def _is_spelled_right(self, word: Word) -> bool:
         return self.classes.zipf(word) > 0 or self.classes.dictionary.is_ordinary(self.reading.written(word))
