@@ -1,5 +1,6 @@
 """A card for each thing that the show mentions and the knowledge can describe."""
 
+import math
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -55,7 +56,6 @@ def _card_forms(reference: Reference, entity: Entity) -> list[Card]:
     texts = list(descriptions(reference, entity))[:2]
     if not texts:
         return []
-    facts, sources = key_facts(reference, entity)
     picture = None if reference.blocks(entity, "picture") else reference.knowledge.picture(entity)
     country = entity if entity.type == "country" else reference.country(entity) if entity.type in PLACE_TYPES else None
     locator = _locator(reference, entity, country)
@@ -72,6 +72,7 @@ def _card_forms(reference: Reference, entity: Entity) -> list[Card]:
             source=about.credit([source, *sources]),
         )
         for text, source in texts
+        for facts, sources in [key_facts(reference, entity, text)]
     ]
 
 
@@ -91,4 +92,14 @@ def _locator(reference: Reference, place: Entity, country: Entity | None) -> Loc
     outline = country is not None and reference.existed(country) and not reference.blocks(country, "map")
     if place is country and outline and code in drawn.outlines:
         return drawn.draw(code, None, outline=True)
-    return drawn.draw(code, place.coordinates, outline=outline) if place.coordinates else None
+    point = place.coordinates or (_middle(reference, place) if place.type == "region" else None)
+    return drawn.draw(code, point, outline=outline) if point or (outline and place.type == "region") else None
+
+
+def _middle(reference: Reference, region: Entity) -> tuple[float, float] | None:
+    """The most central of a region's cities, which unlike a computed centre is sure to lie within it."""
+    points = [city.coordinates for city in reference.largest_cities(region) if city.coordinates]
+    if not points:
+        return None
+    centre = [(min(axis) + max(axis)) / 2 for axis in zip(*points, strict=True)]
+    return min(points, key=lambda point: math.dist(point, centre))

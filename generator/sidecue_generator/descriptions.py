@@ -12,7 +12,7 @@ from sidecue_generator.opening import opening
 from sidecue_generator.reference import BORN, OCCUPATION, PUBLISHED, Reference, is_sovereign
 
 PART_OF = "P361"
-_FEDERAL_STATES = {"US"}
+_REGION_WORDS = {"US": "state", "US-DC": "part", "GB": "part"}
 _DATED = {
     "person": ("tell_born", BORN),
     "organisation": ("tell_founded", INCEPTION),
@@ -71,7 +71,9 @@ def _of_place(reference: Reference, place: Entity) -> str | None:
         return reference.say("bare_city") if place.type == "city" and reference.blocks(place, "country") else None
     forms = reference.forms(country)
     if place.type == "region":
-        key = "state" if country.iso_code in _FEDERAL_STATES else "part"
+        key = _REGION_WORDS.get(place.other_id("iso3166-2") or "") or _REGION_WORDS.get(
+            country.iso_code or "", "region"
+        )
         return reference.say(key, country=forms) if reference.existed(country) else None
     if not reference.existed(country):
         return reference.say("city_today", country=forms)

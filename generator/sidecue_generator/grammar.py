@@ -41,11 +41,32 @@ _FR_MASCULINE = _codes("MX MZ KH ZW BZ SR IO")
 _FR_FEMININE = _codes("GW PG SL GS")
 _FR_ISLANDS = _codes("BB DM GD")
 
-_WORLD_REGIONS = {
+# The statisticians' names for parts of the world, and what people call them.
+_WORLD_NAMES = {
+    "Eastern Africa": "East Africa",
+    "Western Africa": "West Africa",
+    "Northern Africa": "North Africa",
+    "Middle Africa": "Central Africa",
+    "Eastern Asia": "East Asia",
+    "Southern Asia": "South Asia",
+    "Northern America": "North America",
+    "Micronesian Region": "Oceania",
+    "Nördliches Amerika": "Nordamerika",
+    "Mikronesisches Inselgebiet": "Ozeanien",
+    "Región de Micronesia": "Oceanía",
+    "Afrique septentrionale": "Afrique du Nord",
+    "Afrique occidentale": "Afrique de l’Ouest",
+    "Afrique orientale": "Afrique de l’Est",
+    "Amérique septentrionale": "Amérique du Nord",
+    "région micronésienne": "Océanie",
+}
+# Those that take an article, in the one form that their language's phrases use.
+_WORLD_FORMS = {
     "Caribbean": "in the Caribbean",
     "Karibik": "in der Karibik",
     "Südliches Afrika": "im südlichen Afrika",
     "Caribe": "del Caribe",
+    "Sudeste asiático": "del Sudeste asiático",
     "Caraïbes": "des Caraïbes",
 }
 
@@ -67,10 +88,9 @@ def forms(name: str, language: str, *, country: str | None = None, article: bool
 
 def world_region(name: str, language: str) -> dict[str, str]:
     """The `in` and `of` forms of a continent or of a part of one."""
-    if name in _WORLD_REGIONS:
-        return dict.fromkeys(("in", "of"), _WORLD_REGIONS[name])
-    plain = forms(name, language)
-    return {**plain, "in": f"en {name}"} if language == "fr" else plain
+    name = _WORLD_NAMES.get(name, name)
+    special = dict.fromkeys(("in", "of"), _WORLD_FORMS[name]) if name in _WORLD_FORMS else {}
+    return forms(name, language) | special
 
 
 def takes_article(name: str, abstract: str) -> bool:

@@ -1,10 +1,11 @@
 """The rows of facts on a card. Only the properties named here are ever shown."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
 from sidecue_analysis.knowledge import Claim, Entity
-from sidecue_analysis.knowledge.entity import AREA, CAPITAL, CURRENCY, INCEPTION, POPULATION
+from sidecue_analysis.knowledge.entity import AREA, CAPITAL, COUNTRY, CURRENCY, INCEPTION, OFFICIAL_LANGUAGE, POPULATION
 from sidecue_core.cues import Fact, Source
 from sidecue_generator import figures, grammar
 from sidecue_generator.reference import (
@@ -20,23 +21,34 @@ from sidecue_generator.reference import (
     OFFICE,
     PUBLISHED,
     Reference,
+    population,
 )
 from sidecue_generator.tongues import main_languages
 
 MOST_FACTS = 5
 MOST_VALUES = 3
+_HEAD_COUNT = re.compile(r"\d.*(inhabitants|residents|Einwohner|habitant)|(population|población)\D+\d")
 
 Row = tuple[str, str, Claim]
 """The key of a label, a value, and the claim behind it."""
 
 
-def key_facts(reference: Reference, entity: Entity) -> tuple[list[Fact], list[Source]]:
-    """The glossary's facts, or else those of the knowledge."""
+def key_facts(reference: Reference, entity: Entity, sentence: str) -> tuple[list[Fact], list[Source]]:
+    """The glossary's facts, or else those of the knowledge that the card's sentence does not give."""
     if own := [note for note in entity.notes if note.label]:
         return own, [entity.source()]
-    rows = [row for read in _ROWS.get(entity.type, ()) if (row := read(reference, entity))][:MOST_FACTS]
+    rows = [row for read in _ROWS.get(entity.type, ()) if (row := read(reference, entity))]
+    rows = [row for row in rows if not _is_said(row, sentence)][:MOST_FACTS]
     facts = [Fact(reference.say(f"label_{label}"), grammar.sentence_case(value)) for label, value, _ in rows]
     return facts, [entity.source(claim) for _, _, claim in rows]
+
+
+def _is_said(row: Row, sentence: str) -> bool:
+    """A sentence with its own head count would seem to contradict ours."""
+    label, value, _ = row
+    if label == "population":
+        return bool(_HEAD_COUNT.search(sentence))
+    return label not in ("capital", "language", "languages") and value in sentence
 
 
 def _names(label: str, property: str, reference: Reference, entity: Entity, *, most: int = MOST_VALUES) -> Row | None:
@@ -51,6 +63,25 @@ def _names(label: str, property: str, reference: Reference, entity: Entity, *, m
 def _date(label: str, property: str, reference: Reference, entity: Entity) -> Row | None:
     found = reference.time(entity, property)
     return (label, figures.day(found[0], reference.language), found[1]) if found else None
+
+
+def _died(reference: Reference, person: Entity) -> Row | None:
+    """Only beside a date of birth. Alone, it would make the card a death notice."""
+    return _date("died", DIED, reference, person) if reference.time(person, BORN) else None
+
+
+def _country(reference: Reference, place: Entity) -> Row | None:
+    country = reference.country(place)
+    name = reference.option(country) if country else None
+    return ("country", name, place.claims[COUNTRY][0]) if name else None
+
+
+def _largest_city(reference: Reference, region: Entity) -> Row | None:
+    cities = [] if reference.archive else reference.largest_cities(region)
+    if len(cities) < 5 or population(cities[0]) < 1.25 * population(cities[1]):
+        return None
+    name = reference.option(cities[0])
+    return ("largest_city", name, cities[0].claims[POPULATION][0]) if name else None
 
 
 def _year(label: str, property: str, reference: Reference, entity: Entity) -> Row | None:
@@ -77,7 +108,7 @@ def _area(reference: Reference, entity: Entity) -> Row | None:
 def _languages(reference: Reference, entity: Entity) -> Row | None:
     spoken = main_languages(reference, entity)
     names = [name for one, _ in spoken if (name := reference.option(one))]
-    if not 0 < len(names) == len(spoken) <= MOST_VALUES:
+    if not 0 < len(names) == len(spoken) <= MOST_VALUES or OFFICIAL_LANGUAGE not in entity.complete:
         return None
     return "languages" if len(names) > 1 else "language", ", ".join(names), spoken[0][1]
 
@@ -94,12 +125,13 @@ _ROWS: dict[str, list[Callable[[Reference, Entity], Row | None]]] = {
         partial(_names, "currency", CURRENCY),
         _languages,
     ],
-    "region": [partial(_names, "capital", CAPITAL, most=1), _population, _area],
-    "city": [_population],
+    "region": [_country, partial(_names, "capital", CAPITAL, most=1), _largest_city, _population, _area],
+    "city": [_country, _population],
+    "place": [_country],
     "person": [
         partial(_date, "born", BORN),
         partial(_names, "birthplace", BIRTHPLACE, most=1),
-        partial(_date, "died", DIED),
+        _died,
         partial(_names, "office", OFFICE, most=1),
     ],
     "organisation": [

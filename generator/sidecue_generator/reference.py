@@ -66,7 +66,8 @@ class Reference:
         return {subject.entry.id: subject for subject in subjects(self.show)}
 
     def say(self, key: str, /, **values: object) -> str:
-        return grammar.sentence_case(_BOOK.say(self.language, key, **values))
+        # A name such as Juventus F.C. brings its own full stop.
+        return grammar.sentence_case(re.sub(r"(?<=\w\.)\.(?!\.)", "", _BOOK.say(self.language, key, **values)))
 
     def name(self, entity: Entity) -> str | None:
         """Its name in the cues' language, if there is one that a reader of that language would accept."""
@@ -135,6 +136,13 @@ class Reference:
             return None
         return next(iter(found.values()))
 
+    def lies_in(self, place: Entity, country: Entity) -> bool:
+        return (own := self.country(place)) is not None and own.id == country.id
+
+    def largest_cities(self, region: Entity) -> list[Entity]:
+        cities = [one for one in self.having(LOCATED_IN, region.id) if one.type == "city" and one.coordinates]
+        return sorted(cities, key=population, reverse=True)
+
     def region(self, entity: Entity) -> Entity | None:
         found = [one for one, _ in self.items(entity, LOCATED_IN) if one.type == "region"]
         return found[0] if len(found) == 1 else None
@@ -182,6 +190,10 @@ class Reference:
 
 def is_sovereign(country: Entity) -> bool:
     return SOVEREIGN_STATE in country.items(INSTANCE_OF)
+
+
+def population(place: Entity) -> float:
+    return max((claim.amount or 0 for claim in place.facts(POPULATION)), default=0)
 
 
 def kilometres(one: Entity, other: Entity) -> float | None:

@@ -60,15 +60,12 @@ def _check_output(args: argparse.Namespace) -> None:
 
 
 def _offer_glossary(path: Path | None, unknown: list[tuple[str, str, int]]) -> str:
-    """A file that exists may hold the operator's work, so it is never replaced."""
     from sidecue_analysis.knowledge.glossary import write_template
 
     if path is None:
         return "--unknown-names FILE.csv writes them as a glossary to fill in."
-    if path.exists():
-        return f"{path} exists and was left as it is. --unknown-names FILE.csv writes them as a new glossary."
     try:
-        write_template(path, [(name, type) for name, type, _ in unknown])
+        path = write_template(path, [(name, type) for name, type, _ in unknown])
     except SidecueError as error:
         warn(str(error))
         return "--unknown-names FILE.csv writes them elsewhere, as a glossary to fill in."

@@ -11,6 +11,8 @@ from sidecue_generator.reference import Reference, is_sovereign
 CLEARLY, COMPARABLY = 1.3, 4.0
 """Two areas are compared only if one is between these multiples of the other."""
 LEAST_AREA = 5000
+LEAST_POPULARITY = 0.7
+"""Below this lie the microstates, which nobody would pick."""
 
 # Pairs that a viewer could argue about: joined by an overseas territory, a base, a bridge, a tunnel or a claim, or
 # meeting at one point. Neither is ever offered for the other, as right or as wrong.
@@ -38,11 +40,10 @@ def neighbour(reference: Reference, country: Entity, chance: Random) -> Draft | 
     if not touching:
         return None
     answer, claim = chance.choice(touching)
-    apart = [
-        one for one in fair.values() if one.items(BORDERS) and not _lists(one, country) and not _lists(country, one)
-    ]
+    mainland = [one for one in fair.values() if one.facts(BORDERS) and one.popularity > LEAST_POPULARITY]
+    apart = [one for one in mainland if not _lists(one, country) and not _lists(country, one)]
     right = reference.forms(answer)
-    if not (wrong := distractors(right["name"], map(reference.option, apart[:6]), chance)):
+    if not (wrong := distractors(right["name"], map(reference.option, apart[:5]), chance)):
         return None
     return Draft(
         question=reference.say("ask_neighbour", country=forms),
@@ -67,7 +68,7 @@ def larger(reference: Reference, country: Entity, chance: Random) -> Draft | Non
     forms = reference.forms(country)
     # Known countries make a fairer comparison than obscure ones, and near ones than far ones.
     near = reference.countries_near(country)
-    ranked = sorted(enumerate(near), key=lambda pair: pair[0] / len(near) - 1.5 * pair[1].popularity)
+    ranked = sorted(enumerate(near), key=lambda pair: pair[0] / len(near) - pair[1].popularity)
     sized = [(one, area) for _, one in ranked if (area := _area(reference, one))]
     above = [(one, area) for one, area in sized if CLEARLY <= area / own <= COMPARABLY]
     below = [one for one, area in sized if CLEARLY <= own / area <= COMPARABLY]

@@ -56,5 +56,15 @@ def echoes(answer: str, subject: str) -> bool:
     return _within(subject, answer) or any(word[:3] in stems for word in name_key(answer).split() if len(word) > 3)
 
 
+def linked_ids(entity: Entity) -> list[str]:
+    return [id for property in entity.claims for id in entity.items(property)]
+
+
+def overlap(one: Entity, other: Entity, property: str) -> float:
+    """The share of their values that two entities have in common."""
+    ours, theirs = set(one.items(property)), set(other.items(property))
+    return len(ours & theirs) / max(len(ours | theirs), 1)
+
+
 def _within(part: str, whole: str) -> bool:
     return f" {name_key(part)} " in f" {name_key(whole)} "

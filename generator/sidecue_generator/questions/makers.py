@@ -3,9 +3,19 @@
 from random import Random
 
 from sidecue_analysis.knowledge import Entity, name_key
-from sidecue_generator.questions.draft import Draft, distractors, echoes
-from sidecue_generator.questions.people import linked_ids
-from sidecue_generator.reference import AUTHOR, BORN, CITIZENSHIP, DIRECTOR, FOUNDER, OCCUPATION, Reference
+from sidecue_analysis.knowledge.entity import INCEPTION
+from sidecue_generator.questions.draft import Draft, distractors, echoes, linked_ids, overlap
+from sidecue_generator.reference import (
+    AUTHOR,
+    BORN,
+    CITIZENSHIP,
+    DIED,
+    DIRECTOR,
+    FOUNDER,
+    OCCUPATION,
+    PUBLISHED,
+    Reference,
+)
 
 GENDER = "P21"
 
@@ -39,15 +49,19 @@ def _maker(reference: Reference, subject: Entity, chance: Random, family: str, p
     tied = {*linked_ids(subject), *linked_ids(answer), *partners}
     prose = [*subject.descriptions.values(), *(abstract.text for abstract in subject.abstracts.values())]
     named = set(name_key(" ".join([subject.name, *prose, *(one.name for one, _ in people)])).split())
+    colleagues = (one for trade in answer.items(OCCUPATION)[:4] for one in reference.having(OCCUPATION, trade))
+    others = [*reference.values(property), *(colleagues if property == FOUNDER else ())]
+    made = _year(subject, PUBLISHED) or _year(subject, INCEPTION)
     peers = [
         one
-        for one in reference.values(property)
+        for one in {one.id: one for one in others}.values()
         if one.type == "person"
         and tied.isdisjoint([one.id, *one.same_as])
         and {subject.id, answer.id}.isdisjoint(linked_ids(one))
         and name_key(one.name).rpartition(" ")[2] not in named
+        and not (made and not (_year(one, BORN) or -9999) + 18 <= made <= (_year(one, DIED) or 9999))
     ]
-    peers.sort(key=lambda one: -_likeness(one, answer))
+    peers = sorted(peers, key=lambda one: -_likeness(one, answer))[:7]
     if not (wrong := distractors(right, map(reference.option, peers), chance)):
         return None
     return Draft(
@@ -64,7 +78,11 @@ def _maker(reference: Reference, subject: Entity, chance: Random, family: str, p
 
 def _likeness(one: Entity, other: Entity) -> float:
     """How easily one person could be taken for the other: by country, trade, generation and fame."""
-    shared = sum(not set(one.items(key)).isdisjoint(other.items(key)) for key in (CITIZENSHIP, OCCUPATION, GENDER))
-    years = [claim.time.year for person in (one, other) for claim in person.claims.get(BORN, ())[:1] if claim.time]
-    apart = abs(years[0] - years[1]) / 20 if len(years) == 2 else 1
+    shared = overlap(one, other, CITIZENSHIP) + 3 * overlap(one, other, OCCUPATION) + overlap(one, other, GENDER)
+    born, also_born = _year(one, BORN), _year(other, BORN)
+    apart = abs(born - also_born) / 20 if born and also_born else 1
     return shared - apart - 2 * abs(one.popularity - other.popularity)
+
+
+def _year(entity: Entity, property: str) -> int | None:
+    return next((claim.time.year for claim in entity.claims.get(property, ()) if claim.time), None)

@@ -5,11 +5,13 @@ from random import Random
 from sidecue_analysis.knowledge import Claim, Entity, name_key
 from sidecue_analysis.knowledge.entity import COUNTRY
 from sidecue_generator.grammar import sentence_case
-from sidecue_generator.questions.draft import Draft, distractors, echoes
-from sidecue_generator.questions.places import SUBURB_KILOMETRES
+from sidecue_generator.questions.draft import Draft, distractors, echoes, linked_ids
+from sidecue_generator.questions.places import is_readable
 from sidecue_generator.reference import BIRTHPLACE, CITIZENSHIP, HEADQUARTERS, OFFICE, Reference, kilometres
 
 JURISDICTION = "P1001"
+SAME_AREA_KILOMETRES = 70
+"""Someone born in a suburb is often said to be born in the city."""
 
 
 def birthplace(reference: Reference, person: Entity, chance: Random) -> Draft | None:
@@ -34,12 +36,13 @@ def _city_of(reference: Reference, subject: Entity, chance: Random, family: str,
     known = {one.id for one in reference.values(BIRTHPLACE)}
     cities = [one for one in reference.having(COUNTRY, country.id) if one.type == "city" and one.coordinates]
     offered: list[Entity] = []
-    for one in sorted(cities, key=lambda one: abs(one.popularity - city.popularity) - 0.1 * (one.id in known)):
+    # The right city is usually a famous one, so the wrong ones must not be obscure.
+    for one in sorted(cities, key=lambda one: abs(one.popularity - city.popularity - 0.1) - 0.1 * (one.id in known)):
         near = (kilometres(one, other) for other in (*tied, *offered) if other.type == "city")
-        apart = all(distance is None or distance > SUBURB_KILOMETRES for distance in near)
-        if apart and f" {name_key(one.name)} " not in prose:
-            offered.append(one)
-        if len(offered) == 9:
+        apart = all(distance is None or distance > SAME_AREA_KILOMETRES for distance in near)
+        if apart and is_readable(one.name) and f" {name_key(one.name)} " not in prose:
+            offered += [one] if reference.lies_in(one, country) else []
+        if len(offered) == 6:
             break
     if not city.coordinates or not (wrong := distractors(right, map(reference.option, offered), chance)):
         return None
@@ -59,10 +62,6 @@ def _agrees(reference: Reference, subject: Entity, country: Entity) -> bool:
     """An organisation of one country with its only known seat in another probably has two."""
     own = reference.country(subject) if subject.type == "organisation" else None
     return own is None or own.id == country.id
-
-
-def linked_ids(entity: Entity) -> list[str]:
-    return [id for property in entity.claims for id in entity.items(property)]
 
 
 def office(reference: Reference, person: Entity, chance: Random) -> Draft | None:

@@ -3,20 +3,23 @@
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from itertools import islice
 from random import Random
 
 from sidecue_analysis.knowledge import Entity, name_key
-from sidecue_analysis.knowledge.entity import CAPITAL, COUNTRY, CURRENCY, DEMONYM, OFFICIAL_LANGUAGE, POPULATION
+from sidecue_analysis.knowledge.entity import CAPITAL, COUNTRY, CURRENCY, DEMONYM, OFFICIAL_LANGUAGE
 from sidecue_generator.grammar import sentence_case
 from sidecue_generator.questions.draft import Draft, distractors, echoes
-from sidecue_generator.reference import Reference, is_sovereign, kilometres
+from sidecue_generator.reference import Reference, is_sovereign, kilometres, population
 from sidecue_generator.tongues import main_languages, percent_speaking
 
-SUBURB_KILOMETRES = 60
+SUBURB_KILOMETRES = 30
 WIDELY_PERCENT, RARELY_PERCENT = 35, 2
 LEAST_CITY = 50_000
 _NOT_THE_UNIT = {"new", "nuevo", "nouveau", "nouvelle", "gold", "oro", "or"}
-_TAKEN_ANYWHERE = "dollar"
+# Where the US dollar is in daily use beside the country's own money, it is no fair wrong answer.
+_DOLLARS_IN_USE = "AF AR AW CD CR CU CW HT IQ KH LA LB MM MV NI PE SO SS SX SY UY VE"
+_WORLD_LANGUAGES = ("fr", "pt", "es", "en", "nl", "ar", "it", "de", "ru")
 
 
 def capital(reference: Reference, country: Entity, chance: Random) -> Draft | None:
@@ -30,9 +33,9 @@ def capital(reference: Reference, country: Entity, chance: Random) -> Draft | No
     seats = {one.id for one in reference.knowledge.get_many(country.items(CAPITAL)).values()}
     others = [one for one in other_cities(reference, city, country) if one.id not in seats]
     names = [name for one in others if (name := reference.option(one)) and not echoes(name, forms["name"])]
-    if not (wrong := distractors(right, names[:6], chance)):
+    if not (wrong := distractors(right, names[:5], chance)):
         return None
-    outgrown = any(_people(one) > _people(city) for one in others)
+    outgrown, unrivalled = population(others[0]) > population(city), population(others[2]) < 150_000
     return Draft(
         question=reference.say("ask_capital", country=forms),
         right=right,
@@ -40,7 +43,7 @@ def capital(reference: Reference, country: Entity, chance: Random) -> Draft | No
         explanation=reference.say("tell_capital", country=forms, answer=right),
         source=country.source(claim),
         spoilers=((right, forms["name"]), (right, reference.say("label_capital"))),
-        weight=0.6 if outgrown else 0.52,
+        weight=0.62 if outgrown else 0.45 if unrivalled else 0.52,
         topics=frozenset({f"lies-in:{city.id}"}),
     )
 
@@ -49,13 +52,18 @@ def other_cities(reference: Reference, city: Entity, country: Entity) -> Iterato
     """The country's best-known cities that are no part or suburb of this one, or of each other."""
     chosen = [city]
     cities = [one for one in reference.having(COUNTRY, country.id) if one.type == "city"]
-    for one in sorted(cities, key=lambda one: -_people(one)):
+    for one in sorted(cities, key=lambda one: -population(one)):
         apart = all((kilometres(one, other) or 0) > SUBURB_KILOMETRES for other in chosen)
-        if apart and (lies_in := reference.country(one)) and lies_in.id == country.id:
+        if apart and is_readable(one.name) and reference.lies_in(one, country):
             chosen.append(one)
             yield one
-            if len(chosen) > 12:
+            if len(chosen) > 8:
                 return
+
+
+def is_readable(name: str) -> bool:
+    """A gazetteer's scholarly spellings, such as Ḩalab, would mark an option as an odd one."""
+    return len(name.split()) < 4 and not re.search(r"[‘ʻʿāēīōūŭŏ\u0300-\u036f\u1e00-\u1e9f(/]", name.lower())
 
 
 def currency(reference: Reference, country: Entity, chance: Random) -> Draft | None:
@@ -67,17 +75,18 @@ def currency(reference: Reference, country: Entity, chance: Random) -> Draft | N
     if echoes(right, forms["name"]):
         return None
     ever = reference.knowledge.get_many(country.items(CURRENCY)).values()
-    taken = [_TAKEN_ANYWHERE, *(unit(label, language) for one in ever for language, label in one.labels.items())]
+    taken = [unit(label, language) for one in ever for language, label in one.labels.items()]
+    taken += ["dollar"] if country.iso_code in _DOLLARS_IN_USE.split() else []
 
     def offered() -> Iterator[str]:
         for other in reference.countries_near(country):
             for money, _ in reference.items(other, CURRENCY):
-                name = unit(reference.option(money) or _TAKEN_ANYWHERE, reference.language)
+                name = unit(reference.option(money) or full, reference.language)
                 if not echoes(name, reference.name(other) or "") and not any(_sound_alike(name, one) for one in taken):
                     taken.append(name)
                     yield name
 
-    if not (wrong := distractors(right, offered(), chance)):
+    if not (wrong := distractors(right, islice(offered(), 6), chance)):
         return None
     answer = full if reference.language != "en" else _english_currency(full)
     return Draft(
@@ -118,13 +127,12 @@ def language(reference: Reference, country: Entity, chance: Random) -> Draft | N
     if not right or _named_after(tongue, country) or echoes(right, forms["name"]):
         return None
     official = {one.id for one in reference.knowledge.get_many(country.items(OFFICIAL_LANGUAGE)).values()}
-    offered = (
-        sentence_case(name)
-        for other in reference.countries_near(country)
-        for one, _ in main_languages(reference, other)
-        if one.id not in official and percent_speaking(one, country) < RARELY_PERCENT
-        if (name := reference.option(one)) and name != right and not echoes(name, right)
-    )
+    near = [one for one in reference.countries_near(country)[:8] if (kilometres(one, country) or 0) < 2500]
+    rivals = [one for other in near for one, _ in main_languages(reference, other) if one.popularity > 0.5]
+    rivals += reference.knowledge.get_many(f"iso639:{code}" for code in _WORLD_LANGUAGES).values()
+    rare = [one for one in rivals if one.id not in official and percent_speaking(one, country) < RARELY_PERCENT]
+    names = [sentence_case(name) for one in rare if (name := reference.option(one)) and not echoes(name, right)]
+    offered = list(dict.fromkeys(names))[:5]
     if not (wrong := distractors(sentence_case(right), offered, chance)):
         return None
     return Draft(
@@ -144,7 +152,7 @@ def _named_after(language: Entity, country: Entity) -> bool:
 
 def country(reference: Reference, city: Entity, chance: Random) -> Draft | None:
     land = reference.country(city)
-    if not land or reference.is_home(land) or not is_sovereign(land) or _people(city) < LEAST_CITY:
+    if not land or reference.is_home(land) or not is_sovereign(land) or population(city) < LEAST_CITY:
         return None
     forms, right = reference.forms(city), reference.option(land)
     if (
@@ -157,11 +165,13 @@ def country(reference: Reference, city: Entity, chance: Random) -> Draft | None:
     named = reference.knowledge.lookup([name_key(forms["name"])]).get(name_key(forms["name"]), [])
     namesakes = reference.knowledge.get_many(one.id for one in named if one.type == "city").values()
     elsewhere = [one for one in namesakes if land.id not in one.items(COUNTRY)]
-    if any(_people(one) * 5 > _people(city) for one in elsewhere):
+    if any(population(one) * 8 > population(city) for one in elsewhere):
         return None
     also_true = {id for one in (city, *namesakes) for id in one.items(COUNTRY)}
     near = [one for one in reference.countries_near(city) if also_true.isdisjoint([one.id, *one.same_as])]
-    if not (wrong := distractors(right, [reference.option(one) for one in near if _people(one) > 500_000][:6], chance)):
+    if not (
+        wrong := distractors(right, [reference.option(one) for one in near if population(one) > 500_000][:6], chance)
+    ):
         return None
     told = (
         land.id in reference.subjects and reference.subjects[land.id].moments[0].at < _first_said(reference, city) + 20
@@ -181,7 +191,3 @@ def country(reference: Reference, city: Entity, chance: Random) -> Draft | None:
 
 def _first_said(reference: Reference, entity: Entity) -> float:
     return reference.subjects[entity.id].moments[0].at
-
-
-def _people(place: Entity) -> float:
-    return max((claim.amount or 0 for claim in place.facts(POPULATION)), default=0)

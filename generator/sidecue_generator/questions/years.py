@@ -7,12 +7,12 @@ from random import Random
 from sidecue_analysis.knowledge import Claim, Entity
 from sidecue_analysis.knowledge.entity import INCEPTION, INSTANCE_OF
 from sidecue_generator import about
-from sidecue_generator.questions.draft import WRONG_OPTIONS, Draft, distractors
+from sidecue_generator.questions.draft import WRONG_OPTIONS, Draft, distractors, overlap
 from sidecue_generator.reference import BEGAN, BORN, HAPPENED, OCCUPATION, PUBLISHED, Reference
 
 EARLIEST_YEAR = 1000
 """Earlier dates are too often legends."""
-CLEAR_YEARS, COMPARABLE_YEARS = 3, 40
+CLEAR_YEARS, COMPARABLE_YEARS = 4, 30
 
 _DATES = {
     "person": {"born": BORN},
@@ -20,6 +20,7 @@ _DATES = {
     "work": {"published": PUBLISHED},
     "event": {"began": BEGAN, "happened": HAPPENED},
 }
+_FOUNDED_IN = re.compile(r"\b(?:founded|established|formed)\b[^.\d]{0,30}(\d{4})\b", re.IGNORECASE)
 _GRIM = re.compile(
     r"\b(war|battle|siege|invasion|conflict|attack|bombing|massacre|genocide|holocaust|shooting|murder|killing"
     r"|assassination|death|riot|disaster|accident|crash|sinking|fire|explosion|earthquake|tsunami|hurricane|flood"
@@ -36,6 +37,8 @@ def year(reference: Reference, subject: Entity, chance: Random) -> Draft | None:
     if not (wrong := year_options(answer, latest - (15 if key == "born" else 0), chance)):
         return None
     forms = reference.forms(subject)
+    # Mergers and refoundings give many organisations more than one year that could be called the first.
+    sure = key != "founded" or str(answer) in _prose(subject)
     return Draft(
         question=reference.say(f"ask_{key}", subject=forms),
         right=str(answer),
@@ -43,8 +46,8 @@ def year(reference: Reference, subject: Entity, chance: Random) -> Draft | None:
         explanation=reference.say(f"tell_{key}", subject=forms, answer=answer),
         source=subject.source(claim),
         spoilers=((str(answer), forms["name"]),),
-        weight=0.45 if key == "born" else 0.52,
-        certainty=0.9,
+        weight=0.52 if key != "born" and sure else 0.42,
+        certainty=0.9 if sure else 0.7,
         topics=frozenset({f"year:{subject.id}"}),
     )
 
@@ -69,9 +72,10 @@ def first(reference: Reference, subject: Entity, chance: Random) -> Draft | None
     key, own, claim = found
     sort = OCCUPATION if subject.type == "person" else INSTANCE_OF
     peers = {one.id: one for kind in subject.items(sort)[:4] for one in reference.having(sort, kind)}
+    alike = [one for one in peers.values() if overlap(one, subject, sort) >= 1 / 3]
     dated = [
         (one, name, other[1], other[2])
-        for one in sorted(peers.values(), key=lambda one: -one.popularity)[:60]
+        for one in sorted(alike, key=lambda one: -one.popularity)[:60]
         if one.type == subject.type and (name := reference.option(one)) and (other := _dated(reference, one))
         if CLEAR_YEARS <= abs(other[1] - own) <= COMPARABLE_YEARS and not re.search(r"\d{4}", name)
     ]
@@ -89,10 +93,14 @@ def first(reference: Reference, subject: Entity, chance: Random) -> Draft | None
         explanation=" ".join(reference.say(f"tell_{key}", subject=one, answer=when) for one, when in told),
         source=about.credit([subject.source(claim), answer.source(its_claim)]),
         spoilers=((right, str(year)),),
-        weight=0.46,
-        certainty=0.85,
+        weight=0.38 if key == "founded" else 0.46,
+        certainty=0.7 if key == "founded" else 0.85,
         topics=frozenset({f"year:{subject.id}"}),
     )
+
+
+def _prose(entity: Entity) -> str:
+    return " ".join([*entity.descriptions.values(), *(abstract.text for abstract in entity.abstracts.values())])
 
 
 def _dated(reference: Reference, entity: Entity) -> tuple[str, int, Claim] | None:
@@ -105,7 +113,7 @@ def _dated(reference: Reference, entity: Entity) -> tuple[str, int, Claim] | Non
     for key, property in _DATES[entity.type].items():
         if found := reference.time(entity, property):
             year = found[0].year
-            written = re.findall(r"\b\d{4}\b", description)
+            written = re.findall(r"\b\d{4}\b", description) + _FOUNDED_IN.findall(_prose(entity))[: key == "founded"]
             if year < EARLIEST_YEAR or re.search(r"\d{4}", entity.name) or (written and str(year) not in written):
                 return None
             return key, year, found[1]
