@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from sidecue_analysis.document import Document, Span
+from sidecue_analysis.document import Document, Layer, Span
 from sidecue_analysis.lexicon.classes import Classes
 from sidecue_analysis.lexicon.reading import reading_of
 
@@ -48,7 +48,7 @@ class Titles:
         return stems[0] if self.classes.head_first and self._type(span) != "person" else stems[-1]
 
     def _type(self, span: Span) -> str | None:
-        name = self.layers["names"].at(span.begin)
+        name = self.layers.get("names", Layer("names")).at(span.begin)
         return str(name.features["type"]) if name else None
 
     def _is_cut_short(self, span: Span) -> bool:
