@@ -10,7 +10,7 @@ from sidecue_analysis.linking.recasing import recase
 from sidecue_analysis.text.boundaries import sentence_starts, turns
 from sidecue_analysis.text.lexicon import Lexicon, lexicon
 from sidecue_analysis.text.passage import Passage
-from sidecue_analysis.text.tokens import Token, tokenize
+from sidecue_analysis.text.tokens import Token, is_upper, tokenize
 
 _SHOUT = 3
 """So many common words in capitals, with no small letter between, are not acronyms."""
@@ -37,12 +37,12 @@ def _run(document: Document, context: Context) -> Layer:
 
 def _has_no_case(passage: Passage) -> bool:
     """Whether the text is all in one case, or most words that call for a capital lack it, as in live captions."""
-    if passage.text.isupper() or passage.text.islower():
+    if is_upper(passage.text) or passage.text.islower():
         return True
     inner = [token for index, token in enumerate(passage.tokens) if index not in passage.starts]
     due = [token for token in inner if len(token.text) > 2 and passage.words.spelling(token.lower).istitle()]
     lacking = sum(not token.capitalised for token in due)
-    return lacking > len(due) / 2 and lacking > sum(token.text.istitle() and len(token.text) > 3 for token in inner) / 4
+    return lacking > sum(token.text.istitle() and token.lower.partition("'")[0] != "i" for token in inner)
 
 
 def _caseless_stretches(tokens: Sequence[Token], words: Lexicon) -> Iterator[range]:
@@ -52,7 +52,7 @@ def _caseless_stretches(tokens: Sequence[Token], words: Lexicon) -> Iterator[ran
     def case_of(token: Token) -> str:
         nonlocal case
         if token.text.upper() != token.text.lower():  # A number continues the stretch that it is in.
-            case = "upper" if token.text.isupper() else "lower" if token.text.islower() else "mixed"
+            case = "upper" if is_upper(token.text) else "lower" if token.text.islower() else "mixed"
         return case
 
     for kind, group in groupby(tokens, case_of):

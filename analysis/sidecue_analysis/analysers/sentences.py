@@ -23,9 +23,13 @@ def _run(document: Document, context: Context) -> Layer:
     words = lexicon(document.layers["language"].data["language"])
     tokens = tokenize(view.text)
     pauses = _pauses(view, captions.spans)
-    breaks = turns(captions.spans) + [offset for offset, pause in pauses.items() if pause >= _SILENCE]
-    breaks += [token.begin for last, token in pairwise(tokens) if token.begin in pauses and _opens(last, token, words)]
-    starts = sentence_starts(tokens, words, sorted(breaks), by_case=True)
+    forced = turns(captions.spans) + [offset for offset, pause in pauses.items() if pause >= _SILENCE]
+    openers = [index for index, token in enumerate(tokens) if index and token.begin - len(token.gap.lstrip()) in pauses]
+    telling = sum(not tokens[index].capitalised for index in openers) > len(openers) / 10
+    breaks = [tokens[index].begin for index in openers if _opens(tokens[index - 1 : index + 2], words, telling)]
+    if telling and len(breaks) > len(openers) / 10:  # This subtitler drops many full stops.
+        breaks += [tokens[index].begin for index in openers if _is_subject(tokens[index - 1 : index + 2], words)]
+    starts = sentence_starts(tokens, words, sorted(forced + breaks), by_case=True)
     starts = [
         cut for first, stop in pairwise([*starts, len(tokens)]) for cut in _cut(tokens, first, stop, pauses, words)
     ]
@@ -54,10 +58,32 @@ def _pauses(view: View, captions: Sequence[Span]) -> dict[int, float]:
     return {caption.begin: now[0] - last[1] for caption, (last, now) in zip(captions[1:], pairwise(times), strict=True)}
 
 
-def _opens(last: Token, token: Token, words: Lexicon) -> bool:
-    """Subtitlers often drop the full stop at the end of a caption, but still start the next with a capital."""
-    capital = token.text.istitle() and words.is_function(token.lower) and words.spelling(token.lower).islower()
-    return capital and token.gap == " " and not words.is_function(last.lower)
+def _opens(around: Sequence[Token], words: Lexicon, telling: bool) -> bool:
+    """Subtitlers often drop the full stop at the end of a caption, but still start the next with a capital.
+
+    That is `telling` unless they start every caption with one.
+    """
+    last, token, following = around[0], around[1], around[-1]
+    if not token.text.istitle() or not words.spelling(token.lower).islower() or token.gap.startswith((",", ".")):
+        return False
+    if words.is_function(token.lower):
+        return not words.is_function(last.lower) or (telling and not following.capitalised)
+    grammar = words.grammar
+    heads = (
+        token.lower in grammar.place_heads
+        or token.lower in grammar.organisation_heads
+        or token.lower in grammar.event_heads
+    )
+    in_name = following.capitalised or (last.capitalised and (heads or words.is_surname(token.lower)))
+    return telling and words.is_ordinary(token.lower) and not in_name and not words.is_function(last.lower)
+
+
+def _is_subject(around: Sequence[Token], words: Lexicon) -> bool:
+    """Whether a caption opens with a word in capitals and its verb, after one that could end a sentence."""
+    last, token, following = around[0], around[1], around[-1]
+    verb = following.lower in words.grammar.auxiliaries or words.tag(following.lower) in ("VBD", "VBZ")
+    unfinished = (words.is_function(last.lower) and last.lower not in words.grammar.pronouns) or last.capitalised
+    return token.capitalised and verb and not unfinished and "," not in token.gap
 
 
 def _begin(token: Token) -> int:

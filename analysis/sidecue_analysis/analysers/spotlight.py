@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -77,18 +78,16 @@ def _ask(passage: Passage, sentences: Sequence[Span], context: Context) -> Itera
     from sidecue_analysis.knowledge.web import Unavailable, Web
 
     base = str(context.options[OPTION]).rstrip("/").removesuffix("/annotate").removesuffix("/candidates")
-    web = Web()
-    for begin, end in _requests(sentences):
-        text = passage.text[begin:end]
-        try:
-            reply = web.json(f"{base}/candidates", form={"text": text, "confidence": "0.5"})
-            yield from list(_spots(reply, text, begin, passage.words.language))
-        except Unavailable as error:
-            context.warn(f"DBpedia Spotlight did not answer, so names are linked without it: {error}")
-            return
-        except (AttributeError, KeyError, TypeError, ValueError):
-            context.warn(f"{base} did not answer as DBpedia Spotlight does, so names are linked without it")
-            return
+    try:
+        with closing(Web()) as web:
+            for begin, end in _requests(sentences):
+                text = passage.text[begin:end]
+                reply = web.json(f"{base}/candidates", form={"text": text, "confidence": "0.5"})
+                yield from _spots(reply, text, begin, passage.words.language)
+    except Unavailable as error:
+        context.warn(f"DBpedia Spotlight did not answer, so names are linked without it: {error}")
+    except (AttributeError, KeyError, TypeError, ValueError):
+        context.warn("the reply is not DBpedia Spotlight's, so names are linked without it")
 
 
 def _requests(sentences: Sequence[Span]) -> Iterator[tuple[int, int]]:

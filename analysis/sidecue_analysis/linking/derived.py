@@ -1,14 +1,16 @@
 """Mentions that lead to an entity by another name: acronyms and nationalities."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
-from sidecue_analysis.knowledge import Knowledge, name_key
-from sidecue_analysis.knowledge.entity import DEMONYM, SOVEREIGN_STATE
-from sidecue_analysis.linking.kinds import PERSON, PLACE
+from sidecue_analysis.knowledge import Knowledge
+from sidecue_analysis.knowledge.entity import PLACE_TYPES
+from sidecue_analysis.linking.doubt import is_famous
+from sidecue_analysis.linking.kinds import PERSON
 from sidecue_analysis.linking.mentions import Mention
-from sidecue_analysis.linking.setting import Setting
-from sidecue_analysis.text.passage import Passage
+from sidecue_analysis.linking.setting import Setting, countries_by_demonym
+from sidecue_analysis.text.passage import STRONG, Passage
+
+_IRREGULAR = {"english": "england", "scottish": "scotland", "welsh": "wales", "soviet": "soviet union"}
 
 
 def link_acronyms(mentions: Sequence[Mention], passage: Passage) -> dict[Mention, Mention | None]:
@@ -35,26 +37,38 @@ def link_nationalities(mentions: Sequence[Mention], setting: Setting, knowledge:
     passage = setting.passage
     if passage.words.language != "en":
         return
-    countries = _countries_by_demonym(knowledge)
+    homes: dict[str, str | None] = dict(countries_by_demonym(knowledge))
     for mention in mentions:
-        if mention.id or mention.kind == PERSON or (mention.kind == PLACE and mention.candidates):
+        named = any(one.type in PLACE_TYPES and one.primary and is_famous(one) for one in mention.candidates)
+        if mention.id or named or passage.person_cue(mention.first, mention.stop) == STRONG:
             continue
-        if mention.key not in countries and not passage.words.is_nationality(mention.key):
-            continue
-        following = passage.after(mention.stop)
-        describes = bool(following) and not passage.words.is_function(following)
-        describes = describes and passage.before(mention.first) not in passage.grammar.language_cues
-        mention.adjective = True
-        if describes and following not in passage.grammar.not_national and mention.key in countries:
-            setting.load([countries[mention.key]])
-            mention.link(countries[mention.key], 0.7)
+        if mention.key not in homes and (mention.key in _IRREGULAR or passage.words.is_nationality(mention.key)):
+            homes[mention.key] = _home(mention.key, passage, knowledge)
+        if mention.key in homes:
+            mention.adjective = True
+            if (home := homes[mention.key]) and _describes(mention, passage):
+                setting.load([home])
+                mention.link(home, 0.7)
 
 
-@lru_cache(maxsize=4)
-def _countries_by_demonym(knowledge: Knowledge) -> dict[str, str]:
-    """Each demonym that belongs to one state alone."""
-    bearers: dict[str, set[str]] = {}
-    for country in knowledge.of_type("country"):
-        for claim in country.claims.get(DEMONYM, ()) if SOVEREIGN_STATE in country.items("P31") else ():
-            bearers.setdefault(name_key(claim.text or ""), set()).add(country.id)
-    return {key: ids.pop() for key, ids in bearers.items() if len(ids) == 1}
+def _describes(mention: Mention, passage: Passage) -> bool:
+    following, grammar = passage.after(mention.stop), passage.grammar
+    if not following or passage.words.is_function(following) or following in grammar.set_phrases:
+        return False
+    return not mention.key.endswith("ns") and passage.before(mention.first) not in grammar.language_cues
+
+
+def _home(adjective: str, passage: Passage, knowledge: Knowledge) -> str | None:
+    """The well-known place that an adjective is made from, unless that is a person's name too, as in "Victorian"."""
+    stems = {adjective.removesuffix(ending) for ending in ("n", "an", "ian", "ean")} - {adjective}
+    keys = {stem + ending for stem in stems for ending in ("", "a", "e", "as", "es")} - {adjective}
+    keys = (
+        {_IRREGULAR[adjective]}
+        if adjective in _IRREGULAR
+        else {key for key in keys if not passage.words.is_given_name(key, common=True)}
+    )
+    found = [candidates[0] for candidates in knowledge.lookup(keys).values()]
+    homes = {
+        one.id for one in found if one.type in ("country", "region", "place") and one.primary and one.popularity >= 0.5
+    }
+    return homes.pop() if len(homes) == 1 else None

@@ -5,7 +5,8 @@ from sidecue_analysis.knowledge.entity import PLACE_TYPES
 from sidecue_analysis.text.passage import STRONG, Known, Passage
 
 _NOTABLE = 0.35
-_FAMOUS = 0.7
+_FAMOUS = 0.6
+_LARGE_COUNTRY = 0.75
 
 
 def is_proper(candidate: Candidate) -> bool:
@@ -13,20 +14,31 @@ def is_proper(candidate: Candidate) -> bool:
     return candidate.spelling != candidate.spelling.lower()
 
 
+def bearers(known: Known, first: int, stop: int) -> list[Candidate]:
+    """Those that have the tokens as their proper name, or as their name in the glossary."""
+    return [one for one in known.get(first, {}).get(stop, ()) if one.in_glossary or is_proper(one)]
+
+
+def is_famous(candidate: Candidate) -> bool:
+    return candidate.type == "country" or candidate.popularity >= _FAMOUS
+
+
 def reads_as_place(passage: Passage, known: Known, first: int, stop: int) -> bool:
     places = [one for one in known.get(first, {}).get(stop, ()) if one.type in PLACE_TYPES and is_proper(one)]
     word, words = passage.tokens[first].lower, passage.words
     if not places or word in passage.grammar.compass or word in passage.grammar.calendar:
         return False
-    if stop - first == 1 and words.is_function(word):
+    if (stop - first == 1 and words.is_function(word)) or passage.is_on_the_menu(first, stop):
         return False
     if passage.comma_at(stop) and _names(known, stop, ("country", "region")) and not passage.is_modified(first):
         container = passage.tokens[stop].lower
         if not words.is_ordinary(container) and (first in passage.starts or passage.place_cue(first, stop)):
             return True
-    famous = any(one.type == "country" or one.popularity >= _FAMOUS for one in places)
+    famous = any(map(is_famous, places))
     if passage.is_modified(first):
-        return famous and words.language != "en" and _is_in_the(passage, first)
+        # German and French give countries an article: "die Schweiz", "la Chine".
+        state = any(one.type == "country" and one.popularity >= _LARGE_COUNTRY for one in places)
+        return state and words.language in ("de", "fr") and passage.before(first) in passage.grammar.articles
     cue = passage.place_cue(first, stop)
     if famous and (passage.after(stop) == "'s" or _is_listed(passage, known, first, stop)):
         return True
@@ -44,13 +56,8 @@ def _names(known: Known, first: int, types: tuple[str, ...]) -> bool:
     return any(one.type in types for candidates in known.get(first, {}).values() for one in candidates)
 
 
-def _is_in_the(passage: Passage, first: int) -> bool:
-    """Other languages give countries an article: "la Chine", "die Türkei"."""
-    return passage.before(first) in passage.grammar.articles and passage.words.is_proper(passage.tokens[first].lower)
-
-
 def _is_listed(passage: Passage, known: Known, first: int, stop: int) -> bool:
-    """Whether it stands in a list beside a place whose name is no common word: "greece and turkey"."""
+    """Whether it stands in a list beside another country, or a place whose name is no common word: "greece and turkey"."""
     conjunctions = passage.grammar.conjunctions
     beside = [
         first - 1 if passage.comma_at(first) else first - 2 if passage.before(first) in conjunctions else -1,
@@ -58,8 +65,11 @@ def _is_listed(passage: Passage, known: Known, first: int, stop: int) -> bool:
     ]
     return any(
         _names(known, index, ("country", "region", "city"))
-        and max(one.popularity for candidates in known[index].values() for one in candidates) >= _FAMOUS
-        and not passage.words.is_ordinary(passage.tokens[index].lower)
+        and any(is_famous(one) for candidates in known[index].values() for one in candidates)
+        and (
+            not passage.words.is_ordinary(passage.tokens[index].lower)
+            or all(_names(known, at, ("country",)) for at in (first, index))
+        )
         for index in beside
     )
 

@@ -1,20 +1,19 @@
 """Finds names by their capital letters and by the knowledge, and says what kind each is."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from sidecue_analysis.document import TRANSCRIPT, Document
 from sidecue_analysis.knowledge import Candidate, Knowledge
-from sidecue_analysis.linking.doubt import is_proper, reads_as_place
+from sidecue_analysis.knowledge.entity import PLACE_TYPES
+from sidecue_analysis.linking.capitals import Capitals
+from sidecue_analysis.linking.doubt import bearers, is_famous
 from sidecue_analysis.text.lexicon import lexicon
 from sidecue_analysis.text.passage import Passage
 from sidecue_analysis.text.tokens import tokenize
 
 _SOUND = re.compile(r"\[[^\[\]]{0,80}\]|\([^a-z()]{0,80}\)")
-_ADDRESS = re.compile(r"[@#/\\_=]$")
-_FRESH_START = re.compile(r"[:\"“„«‘—…*•\n]|\s['\-–]|--|\.\.")
 _LONGEST = 12
 
 
@@ -32,7 +31,9 @@ def passage_of(document: Document) -> Passage:
     for sentence in document.layers["sentences"].spans:
         starts.append(len(tokens))
         tokens += tokenize(text, sentence.begin, sentence.end)
-    return Passage(text, tokens, lexicon(document.layers["language"].data["language"]), starts)
+    return Passage(
+        text, tokens, lexicon(document.layers["language"].data["language"]), starts, document.layers["cased"]
+    )
 
 
 class Finder:
@@ -41,16 +42,13 @@ class Finder:
         self.words = passage.words
         self.grammar = passage.grammar
         self.tokens = passage.tokens
+        self._knowledge = knowledge
         self.known = passage.known(knowledge)
         captions = document.layers[TRANSCRIPT].spans
-        self._caption_starts = {caption.begin for caption in captions}
         sounds = _SOUND.finditer(passage.text) if captions else ()
         self._unspoken = {offset for sound in sounds for offset in range(*sound.span())}
-        telling = [token for index, token in enumerate(self.tokens) if self._case_tells(index)]
-        self._usage = Counter((token.lower, token.capitalised) for token in telling)
-        self._marked: list[bool] = []
-        for index in range(len(self.tokens)):
-            self._marked.append(self._is_marked(index))
+        self._capitals = Capitals(passage, self.known, {caption.begin for caption in captions})
+        self._marked = self._capitals.marked
 
     def names(self) -> Iterator[Name]:
         first = 0
@@ -68,80 +66,7 @@ class Finder:
                 first += 1
 
     def candidates(self, first: int, stop: int) -> list[Candidate]:
-        return [one for one in self.known.get(first, {}).get(stop, ()) if one.in_glossary or is_proper(one)]
-
-    def _case_tells(self, index: int) -> bool:
-        """Whether a common word would be in lower case here."""
-        token = self.tokens[index]
-        if self.words.language == "de" or index in self.passage.starts:
-            return False
-        continued = self.passage.before(index) in self.grammar.locatives | self.grammar.directions | self.grammar.of
-        return (continued or token.begin not in self._caption_starts) and not _FRESH_START.search(token.gap)
-
-    def _is_marked(self, index: int) -> bool:
-        """Whether a word has its capital because it is, or is part of, a name."""
-        token, passage, words = self.tokens[index], self.passage, self.words
-        word, last = token.lower, passage.before(index)
-        if not token.capitalised or word[0].isdigit() or word == "'s" or _ADDRESS.search(token.gap):
-            return False
-        follows = bool(last) and self._marked[index - 1]
-        surname = (follows and words.is_given_name(last)) or last in self.grammar.honorifics
-        if word in self.grammar.calendar:
-            return surname
-        if len(token.text) == 1:
-            return (follows and word != "i") or (word != "i" and self._initial_at(index))
-        if token.text.isupper() and words.is_ordinary(word):
-            return any(one.spelling.replace(".", "") == token.text for one in self.candidates(index, index + 1))
-        if words.is_function(word) or word.startswith("i'"):
-            return word in self.grammar.particles and self._case_tells(index) and self._capital_at(index + 1)
-        if self._case_tells(index):
-            return True
-        if not words.is_ordinary(word):
-            return self._stands_alone(index) or follows or self._capital_at(index + 1)
-        if surname or (follows and words.language != "de"):
-            return not passage.is_title(word) or words.is_surname(word)
-        if self._opens_name(index):
-            return True
-        habit = self._usage[word, True] > self._usage[word, False] and not passage.is_modified(index)
-        return habit or reads_as_place(passage, self.known, index, index + 1) or self._is_someone(index)
-
-    def _initial_at(self, index: int) -> bool:
-        return self._capital_at(index + 1) and self.tokens[index + 1].gap.startswith(".")
-
-    def _capital_at(self, index: int) -> bool:
-        return self.passage.joined(index) and self.tokens[index].capitalised
-
-    def _stands_alone(self, index: int) -> bool:
-        """A word in no dictionary may be a slip or slang. Something else must show that it is a name."""
-        token, words = self.tokens[index], self.words
-        if words.language == "de" and self.passage.is_modified(index):
-            return bool(self.candidates(index, index + 1)) or token.text.isupper()
-        if words.is_proper(token.lower) or self.candidates(index, index + 1) or not token.text.istitle():
-            return True
-        listed = words.is_given_name(token.lower) or words.is_surname(token.lower) or self._usage[token.lower, True]
-        cued = self.passage.person_cue(index, index + 1) or self.passage.place_cue(index, index + 1)
-        return bool(listed or cued or words.language == "de")
-
-    def _opens_name(self, index: int) -> bool:
-        word, following, grammar = self.tokens[index].lower, self.passage.after(index + 1), self.grammar
-        if not self._capital_at(index + 1) or self.words.is_function(following):
-            return False
-        if self.words.language == "de" and self.words.is_ordinary(following):
-            return self.words.is_given_name(word, common=True)
-        heads = (grammar.name_openers, grammar.organisation_heads, grammar.event_heads, grammar.place_heads)
-        if self.words.language == "en" and (word in grammar.compass or not self._usage[following, False]):
-            named = any(following in kind for kind in heads[1:])
-            if named or word in grammar.compass:
-                return True
-        return any(word in kind for kind in heads) or self.words.is_given_name(word)
-
-    def _is_someone(self, index: int) -> bool:
-        """A common word that opens a sentence as a name: "Rose smiled", or one that the glossary lists."""
-        word = self.tokens[index].lower
-        listed = any(one.in_glossary for one in self.candidates(index, index + 1))
-        acts = self.passage.after(index + 1) in self.grammar.auxiliaries and not self._usage[word, False]
-        cued = self.passage.person_cue(index, index + 1) or (listed and acts)
-        return bool(cued) and (listed or self.words.is_given_name(word, common=True))
+        return bearers(self.known, first, stop)
 
     def _known_stop(self, first: int) -> int | None:
         """The end of the longest known name that starts here and is not the start of a longer, unknown one."""
@@ -175,7 +100,7 @@ class Finder:
         if self.words.is_function(said[-1].lower) and not said[-1].capitalised:
             return False
         if self.words.is_function(said[0].lower) and first + 1 < stop and self.candidates(first + 1, stop):
-            return self._case_tells(first)
+            return self._capitals.case_tells(first)
         return any(self._marked[first:stop]) or (len(content) > 1 and candidate.type != "work")
 
     def _continues(self, index: int) -> bool:
@@ -200,13 +125,21 @@ class Finder:
         while stop - first < _LONGEST and self.passage.joined(stop):
             if self._marked[stop]:
                 stop += 1
-            elif self._is_headed(first, stop):
+            elif self._is_headed(first, stop) or self._is_twofold(first, stop):
                 stop += 2
             elif particles := self._particles(first, stop):
                 stop += particles + 1
             else:
                 break
         return stop
+
+    def _is_twofold(self, first: int, stop: int) -> bool:
+        """As in "Health and Safety Act", where "and" does not end the name."""
+        passage, heads = self.passage, self.grammar.organisation_heads | self.grammar.event_heads
+        if passage.after(stop) != "and" or passage.after(stop, 3) not in heads or self.tokens[stop - 1].lower in heads:
+            return False
+        plain = all(self.words.is_ordinary(token.lower) for token in self.tokens[first:stop])
+        return plain and self._marked[stop + 1] and self._marked[stop + 2] and not self.candidates(first, stop)
 
     def _particles(self, first: int, stop: int) -> int:
         """How many words such as "van der" join the name so far to a surname."""
@@ -225,13 +158,24 @@ class Finder:
         """Part a run such as "French Prime Minister Jean Castex" into its names, without the title."""
         said = [token.lower for token in self.tokens[first:stop]]
         heads = (self.grammar.place_heads, self.grammar.organisation_heads)
-        titles = [first + at for at, word in enumerate(said) if self._is_title_at(first, first + at) and word]
+        titles = [index for index in range(first, stop) if self._is_title_at(first, index)]
         if self.candidates(first, stop) and not (titles and len(said) == 1):
             yield Name(first, stop)
         elif titles and not any(said[-1] in kind for kind in heads):
             yield from self._qualifier(first, titles[0])
             if titles[-1] + 1 < stop:
                 yield Name(titles[-1] + 1, stop)
+        elif cut := next((cut for cut in range(first + 1, stop) if self._is_place_before(first, cut, stop)), None):
+            yield Name(first, cut)
+            if self.candidates(cut, stop) or not self.grammar.civic.issuperset(said[cut - first :]):
+                yield from self._split(cut, stop)
+        elif (
+            len(said) > 1
+            and said[0] in self.grammar.compass
+            and said[0].endswith("ern")
+            and self._places(first + 1, stop)
+        ):
+            yield Name(first + 1, stop)
         elif cut := next((cut for cut in range(first + 1, stop) if self._parts_at(first, cut, stop)), None):
             yield from self._qualifier(first, cut)
             yield Name(cut, stop)
@@ -255,6 +199,26 @@ class Finder:
                 if named and telling and all(map(self.words.is_ordinary, rest)):
                     yield Name(left, right)
                     return
+
+    def _places(self, first: int, stop: int) -> list[Candidate]:
+        return [one for one in self.candidates(first, stop) if one.type in PLACE_TYPES]
+
+    def _is_place_before(self, first: int, cut: int, stop: int) -> bool:
+        """Whether a run opens with a place that is meant: "Leeds City Council", "Paris Texas", "Peru Chile Cuba"."""
+        places, rest = self._places(first, cut), [token.lower for token in self.tokens[cut:stop]]
+        if not places or (
+            cut - first == 1 and self.words.is_ordinary(self.tokens[first].lower) and not self._places(cut, stop)
+        ):
+            return False
+        if self.grammar.civic.issuperset(rest):
+            return rest[-1] not in self.grammar.settlements
+        named = self._knowledge.related([one.id for one in places]).values()
+        if any(one.id in ids for one in self._places(cut, stop) for ids in named if one.type in ("country", "region")):
+            return True
+        following = [one for end in range(cut + 1, stop + 1) for one in self._places(cut, end)]
+        famous = is_famous(places[0]) and any(map(is_famous, following))
+        unpunctuated = self.passage.is_restored(first) or self.tokens[cut].text.isupper() or "-" in self.tokens[cut].gap
+        return famous and unpunctuated and not self.words.is_given_name(self.tokens[first].lower, common=True)
 
     def _parts_at(self, first: int, cut: int, stop: int) -> bool:
         """Whether two names merely stand side by side: "Kenyan David Rudisha", "US Congress"."""

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 from sidecue_analysis.knowledge import Candidate
 from sidecue_analysis.knowledge.entity import PLACE_TYPES
+from sidecue_analysis.linking.doubt import is_famous
 from sidecue_analysis.linking.finder import Finder, Name
 from sidecue_analysis.text.passage import STRONG, Passage
 
 PERSON, PLACE, ORGANISATION, OTHER = "person", "place", "organisation", "other"
-
-_FAMOUS = 0.7
 
 
 def kind_of(candidate: Candidate) -> str:
@@ -22,6 +21,9 @@ def kinds(finder: Finder, names: Sequence[Name]) -> list[str]:
     """The kind of each name. A word of someone's name is that person elsewhere too, unless it is plainly a place."""
     passage = finder.passage
     found = [_kind(passage, name, finder.candidates(*name)) for name in names]
+    for index in range(len(names)):
+        if found[index] == PLACE and _is_among_people(finder, names, found, index):
+            found[index] = PERSON
     personal, placed = set(), set()
     for name, kind in zip(names, found, strict=True):
         if kind == PERSON and (name.stop - name.first > 1 or passage.person_cue(*name)):
@@ -40,7 +42,7 @@ def kinds(finder: Finder, names: Sequence[Name]) -> list[str]:
 
 
 def _kind(passage: Passage, name: Name, candidates: Sequence[Candidate]) -> str:
-    words, grammar = passage.words, passage.grammar
+    words = passage.words
     said = [token.lower for token in passage.tokens[name.first : name.stop]]
     person, place = passage.person_cue(*name), passage.place_cue(*name)
     known = [kind_of(one) for one in candidates]
@@ -48,43 +50,37 @@ def _kind(passage: Passage, name: Name, candidates: Sequence[Candidate]) -> str:
         return known[0]
     if len(said) == 1 and words.is_nationality(said[0]) and person != STRONG and PLACE not in known:
         return OTHER
-    if person == STRONG and not (
-        passage.before(name.first) in grammar.offices
-        and candidates[:1]
-        and candidates[0].type == "country"
-        and words.language == "de"
-    ):
+    if person == STRONG:
         return PERSON
     if place == STRONG and PLACE in known:
         return PLACE
-    if len(said) > 1 and known:
-        return known[0]
+    if passage.before(name.first) in passage.grammar.named_after and PERSON not in known:
+        return ORGANISATION
     if len(said) > 1:
-        head = _head(passage, said)
-        return head or (
-            PERSON
-            if words.is_given_name(said[0]) or person or _looks_personal(passage, said)
-            else PLACE
-            if place == STRONG
-            else OTHER
-        )
+        if kind := (known[0] if known else _head(passage, said)):
+            return kind
+        given = words.is_given_name(said[0], common=words.is_ordinary(said[0]) and not words.is_surname(said[-1]))
+        if (given and not passage.is_modified(name.first)) or _looks_personal(passage, said, bool(person)):
+            return PERSON
+        return PLACE if place == STRONG and not all(map(words.is_ordinary, said)) else OTHER
     if passage.tokens[name.first].text.isupper():
         return known[0] if known else ORGANISATION
-    famous = [one for one in candidates if one.type == "country" or one.popularity >= _FAMOUS]
     if words.is_given_name(said[0], common=True) and not passage.is_modified(name.first):
-        return PLACE if famous and kind_of(famous[0]) == PLACE and not person and _outweighs_name(famous[0]) else PERSON
-    listed = words.is_given_name(said[0]) or words.is_surname(said[0])
-    if person and (listed or not famous):
         return PERSON
-    if known and (famous or not listed):
-        return known[0]
-    if place == STRONG:
+    listed = words.is_given_name(said[0]) or words.is_surname(said[0])
+    if (
+        person
+        and listed
+        and not (
+            candidates and candidates[0].type == "country" and passage.before(name.first) in passage.grammar.naming
+        )
+    ):
+        return PERSON
+    if known and (not listed or any(map(is_famous, candidates)) or (place and PLACE in known)):
+        return PLACE if PLACE in known and place else known[0]
+    if place == STRONG and not words.is_ordinary(said[0]) and passage.tokens[name.first].text.istitle():
         return PLACE
     return PERSON if listed and not words.is_ordinary(said[0]) else OTHER
-
-
-def _outweighs_name(candidate: Candidate) -> bool:
-    return candidate.popularity >= 0.85
 
 
 def _head(passage: Passage, said: Sequence[str]) -> str | None:
@@ -102,10 +98,10 @@ def _head(passage: Passage, said: Sequence[str]) -> str | None:
     return None
 
 
-def _looks_personal(passage: Passage, said: Sequence[str]) -> bool:
-    initial = len(said[0].replace(".", "")) == 1
-    strange = not any(map(passage.words.is_ordinary, said))
-    return len(said) <= 3 and (initial or (strange and passage.words.is_surname(said[-1])))
+def _looks_personal(passage: Passage, said: Sequence[str], cued: bool) -> bool:
+    initial = len(said[0].replace(".", "")) == 1 and passage.words.is_surname(said[-1])
+    strange = not passage.words.is_ordinary(said[0])
+    return len(said) <= 3 and (initial or (strange and (cued or passage.words.is_surname(said[-1]))))
 
 
 def _is_among_places(finder: Finder, names: Sequence[Name], found: Sequence[str], index: int) -> bool:
@@ -118,6 +114,22 @@ def _is_among_places(finder: Finder, names: Sequence[Name], found: Sequence[str]
         and bool(finder.candidates(*names[other]))
         and are_listed(finder.passage, *sorted((names[index], names[other])))
         for other in (index - 1, index + 1)
+    )
+
+
+def _is_among_people(finder: Finder, names: Sequence[Name], found: Sequence[str], index: int) -> bool:
+    """As Paris is in "Helen and Paris"."""
+    passage = finder.passage
+    name, word = names[index], passage.tokens[names[index].first].lower
+    if name.stop - name.first > 1 or not passage.words.is_given_name(word) or passage.place_cue(*name):
+        return False
+    beside = [other for other in (index - 1, index + 1) if 0 <= other < len(names) and found[other] == PERSON]
+    return any(
+        not finder.candidates(*names[other])
+        and names[other].stop - names[other].first == 1
+        and are_listed(passage, *sorted((name, names[other])))
+        and not passage.comma_at(max(name, names[other]).first)
+        for other in beside
     )
 
 

@@ -7,11 +7,12 @@ from itertools import pairwise
 from sidecue_analysis.knowledge import Candidate, Knowledge
 from sidecue_analysis.knowledge.entity import PLACE_TYPES
 from sidecue_analysis.linking.derived import link_acronyms, link_nationalities
+from sidecue_analysis.linking.doubt import is_famous
 from sidecue_analysis.linking.finder import Name
 from sidecue_analysis.linking.kinds import PERSON, PLACE, are_listed
 from sidecue_analysis.linking.mentions import Mention
 from sidecue_analysis.linking.people import full_names, person_score
-from sidecue_analysis.linking.places import link_addresses, place_score, without_shadows
+from sidecue_analysis.linking.places import link_addresses, place_score, without_doubles
 from sidecue_analysis.linking.setting import Setting
 from sidecue_analysis.linking.things import thing_score
 from sidecue_analysis.text.passage import Passage
@@ -26,6 +27,7 @@ def link(passage: Passage, mentions: Sequence[Mention], knowledge: Knowledge) ->
     """Set `id` on each mention that is beyond reasonable doubt."""
     setting = Setting(passage, mentions, knowledge)
     _mark_lists(passage, mentions)
+    _mark_roles(passage, mentions)
     for mention in mentions:
         if listed := [one for one in mention.candidates if one.in_glossary]:
             mention.candidates = listed
@@ -35,10 +37,10 @@ def link(passage: Passage, mentions: Sequence[Mention], knowledge: Knowledge) ->
     short = {one: full for one, full in full_names(mentions, setting).items() if not one.id}
     defined = link_acronyms(mentions, passage)
     link_nationalities([one for one in mentions if one not in short], setting, knowledge)
-    groups: dict[tuple[str, bool], list[Mention]] = defaultdict(list)
+    groups: dict[tuple[str, bool, bool], list[Mention]] = defaultdict(list)
     for mention in mentions:
         if mention.candidates and mention not in short and mention not in defined and not mention.adjective:
-            groups[mention.key, mention.kind == PERSON].append(mention)
+            groups[mention.key, mention.kind == PERSON, mention.institution].append(mention)
     open_groups = [rest for group in groups.values() if (rest := _follow_addresses(group, elsewhere))]
     # Each round sees the links of the last, so the clear cases settle the doubtful ones.
     for _ in range(_ROUNDS):
@@ -58,6 +60,23 @@ def _mark_lists(passage: Passage, mentions: Sequence[Mention]) -> None:
             left.listed = right.listed = True
 
 
+def _mark_roles(passage: Passage, mentions: Sequence[Mention]) -> None:
+    people = {
+        one.key for one in mentions if one.kind == PERSON and (one.sure or passage.person_cue(one.first, one.stop))
+    }
+    for mention in mentions:
+        mention.personal = mention.kind == PERSON and mention.key in people
+        if mention.candidates and mention.kind != PERSON:
+            mention.institution = passage.is_institution(mention.first, mention.stop)
+            if passage.is_on_the_menu(mention.first, mention.stop):
+                named = passage.after(mention.stop) not in passage.grammar.set_phrases
+                mention.candidates = [
+                    one
+                    for one in mention.candidates
+                    if one.in_glossary or one.type not in PLACE_TYPES or (named and one.type == "country")
+                ]
+
+
 def _follow_addresses(group: Sequence[Mention], elsewhere: set[Mention]) -> list[Mention]:
     """After "Paris, Texas", plain "Paris" is that one too. Returns the mentions that are still to be decided."""
     settled = {mention.id for mention in group if mention.id or mention in elsewhere}
@@ -72,16 +91,18 @@ def _follow_addresses(group: Sequence[Mention], elsewhere: set[Mention]) -> list
 
 def _choose(group: Sequence[Mention], setting: Setting) -> None:
     candidates = next((one.candidates for one in group if one.candidates), [])
-    scores = sorted(
-        ((_score(one, group, setting), one.id) for one in without_shadows(candidates, setting)),
-        key=lambda scored: -scored[0],
-    )
-    best, id = scores[0]
-    lead = best - scores[1][0] if len(scores) > 1 else 1.0
+    scored = [(_score(one, group, setting), one) for one in without_doubles(candidates, setting)]
+    (best, chosen), *rivals = sorted(scored, key=lambda pair: -pair[0])
+    # Between two famous bearers, such as the Georgias, a little more fame is no reason.
+    lead = min((best - score - 0.1 * _are_peers(chosen, one, setting) for score, one in rivals), default=1.0)
     for mention in group:
         mention.id = None
         if best >= _ENOUGH and lead >= _MARGIN:
-            mention.link(id, min(0.7 + (best - _ENOUGH) / 2, 0.6 + lead, 0.97))
+            mention.link(chosen.id, min(0.7 + (best - _ENOUGH) / 2, 0.6 + lead, 0.97))
+
+
+def _are_peers(one: Candidate, other: Candidate, setting: Setting) -> bool:
+    return other.primary and is_famous(other) and not setting.countries(one.id) & setting.countries(other.id)
 
 
 def _score(candidate: Candidate, group: Sequence[Mention], setting: Setting) -> float:
@@ -89,5 +110,5 @@ def _score(candidate: Candidate, group: Sequence[Mention], setting: Setting) -> 
     if candidate.type == "person":
         return person_score(candidate, group, setting) if kind != PLACE else 0.0
     if candidate.type in PLACE_TYPES:
-        return place_score(candidate, group, setting) if kind != PERSON else 0.0
+        return 0.0 if group[0].personal else place_score(candidate, group, setting)
     return thing_score(candidate, group, setting)

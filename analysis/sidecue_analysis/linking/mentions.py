@@ -24,6 +24,8 @@ class Mention:
     id: str | None = None
     confidence: float = 0.0
     adjective: bool = False  # "Kenyan"
+    personal: bool = False  # Not just a name that people have: the text shows that it is a person.
+    institution: bool = False  # "Leeds" as a team, or "Oxford" as a university.
     listed: bool = False  # In a list of places.
     qualifies: bool = False  # "Texas" in "Paris, Texas".
     follows: "Mention | None" = None  # The full name, if this is a short one.

@@ -1,6 +1,5 @@
 """Links a person's name only where nothing suggests a namesake, and lets short names follow full ones."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -64,26 +63,31 @@ def _is_stranger(mention: Mention, topics: set[str], setting: Setting) -> bool:
 def full_names(mentions: Sequence[Mention], setting: Setting) -> dict[Mention, Mention | None]:
     """For each short name that is part of a full one, that full name, or None if several people share the part."""
     bearers: dict[str, list[Mention]] = defaultdict(list)
+    surnames = {" ".join(one.words[cut:]) for one in mentions if one.kind == PERSON for cut in range(1, len(one.words))}
     for mention in mentions:
         said = [word for word in mention.words if word not in _SUFFIXES]
         if mention.kind == PERSON and mention.stop - mention.first > 1 and said:
+            if mention.key in surnames:
+                continue
             parts = {said[0], *(" ".join(said[cut:]) for cut in range(1, len(said)))} - {mention.key}
             for part in parts:
                 bearers[part].append(mention)
-    people = {part: {_identity(one) for one in named} for part, named in bearers.items()}
+    people = {part: _clear_bearer(named) for part, named in bearers.items()}
     found: dict[Mention, Mention | None] = {}
     for mention in mentions:
         key = mention.key if mention.key in bearers or setting.passage.words.language != "de" else mention.key[:-1]
         placed = mention.kind != PERSON and setting.passage.place_cue(mention.first, mention.stop) == STRONG
         if key not in bearers or (placed and mention.candidates) or any(one.in_glossary for one in mention.candidates):
             continue
-        at = bisect_left(bearers[key], mention.first, key=lambda other: other.first)
-        full = bearers[key][max(at - 1, 0)]
         relative = setting.passage.before(mention.first) in setting.passage.grammar.relatives
-        found[mention] = full if len(people[key]) == 1 and not relative else None
+        found[mention] = None if relative else people[key]
     return found
 
 
-def _identity(mention: Mention) -> str:
-    """The same for "George W. Bush" and "George Bush", and for "Tim Berners-Lee" and "Berners-Lee"."""
-    return f"{mention.words[0]} {mention.words[-1]}"
+def _clear_bearer(named: Sequence[Mention]) -> Mention | None:
+    """The first mention of the person whom nearly all these full names stand for. Middle names do not count."""
+    people: dict[tuple[str, str], list[Mention]] = defaultdict(list)
+    for mention in named:
+        people[mention.words[0], mention.words[-1]].append(mention)
+    most = max(people.values(), key=len)
+    return most[0] if len(most) >= 0.8 * len(named) else None

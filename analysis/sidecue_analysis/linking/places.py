@@ -1,25 +1,28 @@
 """Chooses among places of one name, or none of them."""
 
+import math
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, permutations
 
-from sidecue_analysis.knowledge import Candidate
+from sidecue_analysis.knowledge import Candidate, Entity
 from sidecue_analysis.knowledge.entity import PLACE_TYPES
+from sidecue_analysis.knowledge.ids import is_item
+from sidecue_analysis.linking.doubt import is_famous
 from sidecue_analysis.linking.finder import Name
 from sidecue_analysis.linking.kinds import PERSON, PLACE, are_listed
 from sidecue_analysis.linking.mentions import Mention
 from sidecue_analysis.linking.setting import NEAR, Setting
 from sidecue_analysis.text.passage import STRONG
 
+_SIZEABLE = 0.33
 _AREAS = ("country", "region")
-_REGION_WORDS = frozenset({"state", "province", "bundesstaat", "provinz", "estado", "provincia", "état"})
 
 
 def link_addresses(mentions: Sequence[Mention], setting: Setting) -> set[Mention]:
     """Link both halves of "Paris, Texas". Returns the places whose address shows them to be ones we do not know."""
     passage, unknown = setting.passage, set()
     for index, (left, right) in enumerate(pairwise(mentions)):
-        comma = left.stop == right.first and passage.comma_at(right.first)
+        comma = left.stop == right.first and (passage.comma_at(right.first) or passage.joined(right.first))
         inside = left.stop + 1 == right.first and passage.before(right.first) in passage.grammar.locatives
         areas = {one.id: one for one in right.candidates if one.type in _AREAS}
         if not areas or not (comma or inside) or any(one.in_glossary for one in left.candidates):
@@ -36,7 +39,7 @@ def link_addresses(mentions: Sequence[Mention], setting: Setting) -> set[Mention
             left.link(pairs[0][0], 0.98)
             right.link(pairs[0][1], 0.98)
             right.qualifies = True
-        elif comma and _is_address(mentions, index, setting):
+        elif passage.comma_at(right.first) and comma and _is_address(mentions, index, setting):
             unknown.add(left)
     return unknown
 
@@ -55,76 +58,103 @@ def _is_address(mentions: Sequence[Mention], index: int, setting: Setting) -> bo
 
 def place_score(candidate: Candidate, group: Sequence[Mention], setting: Setting) -> float:
     """How well a place fits all mentions of a name, on the scale of popularity."""
-    passage, words = setting.passage, setting.passage.words
-    name = group[0]
-    score = candidate.popularity + _support(candidate, group, setting)
-    if candidate.type == "country":
-        score += 0.1
-    if not candidate.primary:
-        score -= 0.08
-    cues = [passage.place_cue(one.first, one.stop) for one in group]
+    passage, name = setting.passage, group[0]
+    if name.is_acronym and not _are_initials(name, setting.entity(candidate.id)):
+        return 0.0
+    if name.institution and (candidate.type == "city" or any(one.type == "organisation" for one in name.candidates)):
+        return 0.0
+    score = candidate.popularity + _support(candidate, group, setting) - 0.08 * (not candidate.primary)
+    cue = max(passage.place_cue(one.first, one.stop) or int(one.listed) for one in group)
+    if candidate.type == "country" and any(
+        passage.grammar.statecraft.intersection(passage.nearby(one.first, one.stop, 8)) for one in group
+    ):
+        cue = STRONG
     around = {word for one in group for word in (passage.before(one.first, 2), passage.after(one.stop))}
-    if candidate.type == "region" and around & _REGION_WORDS:
-        score += 0.3
-    if STRONG in cues:
-        score += 0.2
-    elif any(cues) or any(one.listed for one in group):
-        score += 0.1
-    if candidate.type == "country" or len(name.words) > 1:
-        return score - 0.15 * (candidate.type != "country" and _is_generic(name, setting))
-    word = passage.tokens[name.first].lower
-    doubtful = words.is_ordinary(word) or words.is_surname(word, common=True) or words.is_given_name(word, common=True)
+    if candidate.type == "city" and is_famous(candidate) and len(name.candidates) > 1:
+        score -= 0.15 * bool(around & passage.grammar.small_settlements)
+    if candidate.type == "region":
+        score += 0.4 if around & passage.grammar.regions else -0.25 * _has_better_known_town(candidate, name, setting)
+    return score + 0.1 * cue + _distinctiveness(candidate, group, cue, setting)
+
+
+def _distinctiveness(candidate: Candidate, group: Sequence[Mention], cue: int, setting: Setting) -> float:
+    """Above zero for a name that is only ever a place's, and below for one that has other uses."""
+    passage, words, name = setting.passage, setting.passage.words, group[0]
+    said = [token.lower for token in passage.tokens[name.first : name.stop]]
+    if name.kind == PERSON:
+        return -0.3
+    if name.is_acronym:
+        return -0.15 * (len(name.key.replace(" ", "")) == 2)
+    if candidate.type == "country":
+        return 0.1
+    if name.sure and name.kind != PLACE:
+        return -0.3
+    if all(map(words.is_ordinary, said)):
+        guessed = passage.is_restored(name.first) and words.language != "de"
+        return -0.25 * guessed + (0.0 if cue or name.sure else -0.15) + 0.1 * (len(said) > 1)
+    if len(said) > 1:
+        return 0.25 if name.kind == PLACE or candidate.type != "city" else 0.1
+    if candidate.type == "city" and words.language == "en" and all(_has_article(one, setting) for one in group):
+        return -0.15
+    if words.is_surname(said[0], common=True) or words.is_given_name(said[0], common=True):
+        return 0.0 if cue == STRONG or name.sure else -0.15
+    listed = words.is_surname(said[0]) or words.is_given_name(said[0])
+    if candidate.popularity >= _SIZEABLE or candidate is not name.candidates[0]:
+        return 0.05 + 0.1 * bool(cue or name.sure) - 0.05 * listed
     # A name that is said far more often than so small a place would be has a better-known bearer.
-    overshadowed = words.zipf(word) - (2.6 + 3.0 * candidate.popularity)
-    score -= max(0.12 * doubtful, min(0.25 * overshadowed, 0.25), 0.0)
-    if name.kind != PLACE or (words.language == "en" and all(_has_article(one, setting) for one in group)):
-        score -= 0.1 if candidate.type != "place" else 0.0
-    return score
+    excess = words.zipf(said[0]) - (2.3 + 3.2 * candidate.popularity)
+    return min(max(-0.4 * excess, -0.2), 0.1) + 0.1 * (not listed and excess < 0.3) + 0.1 * name.sure
 
 
-def without_shadows(candidates: Sequence[Candidate], setting: Setting) -> list[Candidate]:
-    """Of a place and a namesake within it, such as Mexico and its capital, keep the one that the name stands for."""
-    dropped = set()
+def _are_initials(name: Mention, entity: Entity) -> bool:
+    """Codes such as "CN" and "ENG" are among the aliases of places, but nobody says them."""
+    names = [*entity.labels.values(), *entity.aliases]
+    initials = {"".join(word[0] for word in one.replace("-", " ").split() if word[0].isupper()) for one in names}
+    return name.text.replace(".", "") in initials or len(name.key.replace(" ", "")) > 3
+
+
+def _has_better_known_town(region: Candidate, name: Mention, setting: Setting) -> bool:
+    """Said alone, "New York" is the city."""
+    return any(
+        one.type == "city"
+        and one.popularity >= region.popularity - 0.12
+        and setting.countries(one.id) & setting.countries(region.id)
+        for one in name.candidates
+    )
+
+
+def without_doubles(candidates: Sequence[Candidate], setting: Setting) -> list[Candidate]:
+    """Without a country's namesakes within it, such as its capital, and without second entries for one place."""
     places = [one for one in candidates if one.type in PLACE_TYPES][:12]
-    for inner in places:
-        for outer in places:
-            if outer.type in _AREAS and outer.id != inner.id:
-                within = outer.id in setting.containers(inner.id)
-                compatriots = bool(setting.containers(outer.id) & setting.containers(inner.id))
-                if outer.type == "country" and within:
-                    dropped.add(inner.id)
-                elif inner.type == "city" and (within or (compatriots and not _has_region(inner, setting))):
-                    dropped.add(outer.id if inner.popularity >= outer.popularity - 0.1 else inner.id)
+    dropped = set()
+    for one, other in permutations(places, 2):
+        inside = other.type == "country" and (other.id in setting.containers(one.id) or one.type == "place")
+        apart = "region" in (one.type, other.type) or abs(one.popularity - other.popularity) > 0.1
+        unjoined = is_item(other.id) and not is_item(one.id) and not setting.entity(other.id).other_id("geonames")
+        if inside or (unjoined and not apart and setting.countries(one.id) & setting.countries(other.id)):
+            dropped.add(one.id)
     return [one for one in candidates if one.id not in dropped]
 
 
-def _has_region(candidate: Candidate, setting: Setting) -> bool:
-    return any(setting.entity(id).type == "region" for id in setting.containers(candidate.id))
-
-
 def _support(candidate: Candidate, group: Sequence[Mention], setting: Setting) -> float:
-    """What the places named around it add: its region or country, its neighbours, and places that lie in it."""
+    """What the rest of the text adds: its region or country, its neighbours, and what lies in it."""
 
     def weight(id: str, near: float, far: float) -> float:
-        distance = min(setting.distance(id, mention) for mention in group)
-        return near if distance <= NEAR else far if distance < float("inf") else 0.0
+        distance = min(setting.distance(id, mention) for mention in group[:50])
+        return near if distance <= NEAR else far if distance < math.inf else 0.0
 
-    containers = setting.containers(candidate.id)
-    regions = {id for id in containers if setting.entity(id).type != "country"}
-    in_region = max((weight(id, 0.12 if setting.only_qualifies(id) else 0.4, 0.15) for id in regions), default=0.0)
-    in_country = max((weight(id, 0.2, 0.08) for id in containers - regions), default=0.0)
-    fellows = {other for id in containers - regions for other in setting.inside(id)} - {candidate.id}
-    in_country = max([in_country, *(weight(id, 0.1, 0.04) for id in fellows)])
-    close = {*setting.neighbours(candidate.id), *(setting.ties(candidate.id) - containers)}
-    close |= {other for id in regions for other in setting.inside(id)} - {candidate.id}
-    beside = sorted((weight(id, 0.2, 0.1) for id in close), reverse=True)[:2]
-    return min(max(in_region, in_country) + sum(beside), 0.6)
-
-
-def _is_generic(name: Mention, setting: Setting) -> bool:
-    """As "Central Park" and "High Point" are, which many places could be called."""
-    tokens = setting.passage.tokens[name.first : name.stop]
-    return all(setting.passage.words.is_ordinary(token.lower) for token in tokens)
+    countries = setting.countries(candidate.id) - {candidate.id}
+    regions = setting.containers(candidate.id) - countries
+    in_region = max((weight(id, 0.1 if setting.only_qualifies(id) else 0.45, 0.1) for id in regions), default=0.0)
+    in_country = max((weight(id, 0.25, 0.0) for id in countries), default=0.0)
+    towns = [
+        id for id in setting.inside(candidate.id) if candidate.type in _AREAS and setting.entity(id).type == "city"
+    ]
+    holding = max((weight(id, 0.3, 0.1) for id in towns), default=0.0)
+    close = {*setting.neighbours(candidate.id), *setting.ties(candidate.id)}
+    close |= {other for id in regions for other in setting.inside(id)}
+    beside = sorted((weight(id, 0.15, 0.07) for id in close - countries - regions - {candidate.id}), reverse=True)[:2]
+    return min(max(in_region, in_country, holding) + sum(beside), 0.6) + 0.2 * setting.share(candidate.id, group[0])
 
 
 def _has_article(mention: Mention, setting: Setting) -> bool:

@@ -6,7 +6,7 @@ from sidecue_analysis.knowledge import Candidate, Knowledge
 from sidecue_analysis.knowledge.entity import PLACE_TYPES
 from sidecue_analysis.linking.doubt import is_proper, reads_as_place
 from sidecue_analysis.text.passage import STRONG, Known, Passage
-from sidecue_analysis.text.tokens import tokenize
+from sidecue_analysis.text.tokens import is_upper, tokenize
 
 _ESTABLISHED = 0.45
 """The popularity from which a name made of common words, such as "White House", is taken for the name."""
@@ -19,8 +19,14 @@ def recase(passage: Passage, stretches: Sequence[range], knowledge: Knowledge) -
     for stretch in stretches:
         for index in stretch:
             token = passage.tokens[index]
-            keep = token.capitalised and not token.text.isupper() and not passage.words.is_ordinary(token.lower)
-            spellings[index] = token.text if keep else passage.words.spelling(token.lower)
+            keep = token.capitalised and not is_upper(token.text) and not passage.words.is_ordinary(token.lower)
+            usual = passage.words.spelling(token.lower)
+            common = (
+                usual != token.lower
+                and _is_common_here(passage, index, index + 1)
+                and not passage.words.is_nationality(token.lower)
+            )
+            spellings[index] = token.text if keep else token.lower if common else usual
         _spell_known_names(passage, known, stretch, spellings)
         for index in stretch:
             if spellings[index].islower() and _continues_name(passage, index, spellings):
@@ -64,8 +70,7 @@ def _is_meant(passage: Passage, known: Known, first: int, stop: int, candidate: 
         return False
     if not all(map(words.is_ordinary, content)):
         edges = words.is_function(said[-1]) or (words.is_function(said[0]) and candidate.type == "work")
-        shadowed = len(said) == 1 and words.is_in_dictionary(said[0]) and _is_common_here(passage, first, stop)
-        return candidate.in_glossary or not (edges or shadowed)
+        return candidate.in_glossary or not (edges or _is_common_here(passage, first, stop))
     if candidate.in_glossary:
         cued = passage.person_cue(first, stop) or passage.place_cue(first, stop)
         return len(said) > 1 or (bool(cued) and not passage.is_modified(first))
@@ -82,7 +87,16 @@ def _is_meant(passage: Passage, known: Known, first: int, stop: int, candidate: 
 
 def _is_common_here(passage: Passage, first: int, stop: int) -> bool:
     """A name with a rare common sense has that sense in "a green chile"."""
-    return passage.words.language == "en" and passage.is_modified(first) and passage.ends_phrase(stop)
+    if (
+        stop - first > 1
+        or passage.words.language != "en"
+        or not passage.words.is_in_dictionary(passage.tokens[first].lower)
+    ):
+        return False
+    determined = passage.is_modified(first) and not passage.grammar.determiners.isdisjoint(
+        (passage.before(first), passage.before(first, 2))
+    )
+    return (determined and passage.ends_phrase(stop)) or passage.is_on_the_menu(first, stop)
 
 
 def _continues_name(passage: Passage, index: int, spellings: Sequence[str]) -> bool:
@@ -97,7 +111,12 @@ def _continues_name(passage: Passage, index: int, spellings: Sequence[str]) -> b
         placed = len(word) > 3 and passage.place_cue(index, index + 1) == STRONG and passage.ends_phrase(index + 1)
         return listed or passage.is_title(last) or placed or (named and words.zipf(word) < 3.5)
     if word in grammar.place_heads or word in grammar.club_words:
-        capital = bool(last) and spellings[index - 1].istitle() and words.language == "en"
+        capital = (
+            bool(last)
+            and passage.after(index + 1) not in grammar.civic
+            and spellings[index - 1].istitle()
+            and words.language == "en"
+        )
         return capital and (named or last in grammar.place_heads) and not words.is_nationality(last)
     if last in grammar.honorifics and last in grammar.abbreviations:
         return True
@@ -109,6 +128,8 @@ def _opens_name(passage: Passage, index: int, spellings: Sequence[str]) -> bool:
     """Whether a word belongs to the name after it: "mark hamilton", "lake geneva", "mr jones"."""
     words, grammar = passage.words, passage.grammar
     word, following = passage.tokens[index].lower, passage.after(index + 1)
+    if following in grammar.of and (word in grammar.event_heads or word in grammar.organisation_heads):
+        return words.language == "en" and bool(passage.after(index + 1, 2)) and not spellings[index + 2].islower()
     if not following or spellings[index + 1].islower() or words.is_ordinary(following) or words.is_function(word):
         return False
     if not words.is_ordinary(word):

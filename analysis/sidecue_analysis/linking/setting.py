@@ -1,12 +1,14 @@
 """What the rest of a document says for or against a candidate."""
 
 import math
-from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import accumulate
 
-from sidecue_analysis.knowledge import Entity, Knowledge
-from sidecue_analysis.knowledge.entity import COUNTRY, LOCATED_IN
+from sidecue_analysis.knowledge import Entity, Knowledge, name_key
+from sidecue_analysis.knowledge.entity import COUNTRY, DEMONYM, LOCATED_IN, PLACE_TYPES, SOVEREIGN_STATE
 from sidecue_analysis.linking.mentions import Mention
 from sidecue_analysis.text.passage import Passage
 
@@ -27,13 +29,41 @@ class Setting:
         self._said: dict[str, list[Mention]] = defaultdict(list)
         self._named_by: dict[str, set[str]] = defaultdict(set)
         self._cells: dict[tuple[int, int], set[str]] = defaultdict(set)
+        self._votes = Counter[str]()
+        self._voters: dict[str, Counter[str]] = defaultdict(Counter)
         self._containers: dict[str, set[str]] = {}
         self.load({one.id for mention in mentions for one in mention.candidates})
 
     def load(self, ids: Collection[str]) -> None:
         if missing := sorted(set(ids) - self._entities.keys()):
-            self._entities |= self._knowledge.get_many(missing)
+            found = self._knowledge.get_many(missing)
+            self._entities |= found
             self._related |= self._knowledge.related(missing)
+            for id, places in self._places_described(found).items():
+                self._related[id] = self._related.get(id, set()) | places
+
+    def _places_described(self, entities: Mapping[str, Entity]) -> dict[str, set[str]]:
+        """Many entities have no claim of where they are, but a description: "university in Austin, Texas"."""
+        texts = {
+            id: text for id, one in entities.items() if one.type not in PLACE_TYPES and (text := one.description("en"))
+        }
+        ids, begins = list(texts), [0, *accumulate(len(text) + 3 for text in texts.values())]
+        joined, nations = " | ".join(texts.values()), countries_by_demonym(self._knowledge)
+        found: dict[str, set[str]] = defaultdict(set)
+        towns: list[str] = []
+        for match in self._knowledge.scan(joined):
+            places = [one for one in match.candidates if one.type in PLACE_TYPES and joined[match.begin].isupper()]
+            described = found[ids[bisect_right(begins, match.begin) - 1]]
+            if places and places[0].type in ("country", "region"):
+                described.add(places[0].id)
+                if joined[match.begin - 2 : match.begin] == ", ":
+                    described.update(
+                        id for id, named in self._knowledge.related(towns).items() if places[0].id in named
+                    )
+            towns = [one.id for one in places]
+        for id, text in texts.items():
+            found[id].update(nations[word] for word in text.lower().split() if word in nations)
+        return found
 
     def entity(self, id: str) -> Entity:
         return self._entities[id]
@@ -43,7 +73,7 @@ class Setting:
         if id not in self._containers:
             entity = self._entities[id]
             found = self._knowledge.get_many([*entity.items(COUNTRY), *entity.items(LOCATED_IN)])
-            self._containers[id] = {one.id for one in found.values()} - {id}
+            self._containers[id] = {one.id for one in found.values() if one.type in ("country", "region")} - {id}
             self.load(self._containers[id])
         return self._containers[id]
 
@@ -55,11 +85,32 @@ class Setting:
         for mention in mentions:
             if mention.id:
                 self._said[mention.id].append(mention)
-        for id in self._said:
+        self._votes.clear()
+        self._voters.clear()
+        for id, said in self._said.items():
+            if self._entities[id].type in PLACE_TYPES:
+                for country in self.countries(id):
+                    self._votes[country] += len(said)
+                    for mention in said:
+                        self._voters[mention.key][country] += 1
             for other in self._related.get(id, ()):
                 self._named_by[other].add(id)
             if cell := self._cell(id):
                 self._cells[cell].add(id)
+
+    def countries(self, id: str) -> set[str]:
+        """The countries that an entity is, lies in or belongs to."""
+        if self._entities[id].type in PLACE_TYPES:
+            around = {id} if self._entities[id].type == "country" else self.containers(id)
+        else:
+            around = self._related.get(id, set()) & self._votes.keys()
+        return {other for other in around if self._entities[other].type == "country"}
+
+    def share(self, id: str, mention: Mention) -> float:
+        """From 0 to 1, how much of the document's other geography is in an entity's country."""
+        own = self._voters.get(mention.key, Counter())
+        votes = max((self._votes[country] - own[country] for country in self.countries(id)), default=0)
+        return votes / (self._votes.total() - own.total() + 1)
 
     def distance(self, id: str, mention: Mention) -> float:
         """Words from a mention to the nearest link to `id` under another name. Infinite if there is none."""
@@ -110,3 +161,13 @@ class Setting:
 
 def _kilometres(here: tuple[float, float], there: tuple[float, float]) -> float:
     return 111.2 * math.hypot(here[0] - there[0], (here[1] - there[1]) * math.cos(math.radians(here[0])))
+
+
+@lru_cache(maxsize=4)
+def countries_by_demonym(knowledge: Knowledge) -> dict[str, str]:
+    """Each demonym that belongs to one state alone."""
+    bearers: dict[str, set[str]] = {}
+    for country in knowledge.of_type("country"):
+        for claim in country.claims.get(DEMONYM, ()) if SOVEREIGN_STATE in country.items("P31") else ():
+            bearers.setdefault(name_key(claim.text or ""), set()).add(country.id)
+    return {key: ids.pop() for key, ids in bearers.items() if len(ids) == 1}

@@ -40,16 +40,22 @@ class Grammar:
     travel: frozenset[str]
     compass: frozenset[str]
     settlements: frozenset[str]
+    small_settlements: frozenset[str]
+    regions: frozenset[str]
+    kitchen: frozenset[str]
+    business: frozenset[str]
     statecraft: frozenset[str]
     name_openers: frozenset[str]
+    named_after: frozenset[str]
     club_words: frozenset[str]
     civic: frozenset[str]
     place_heads: frozenset[str]
     organisation_heads: frozenset[str]
     event_heads: frozenset[str]
     work_cues: frozenset[str]
+    academic: frozenset[str]
     sport_cues: frozenset[str]
-    not_national: frozenset[str]
+    set_phrases: frozenset[str]
 
 
 @cache

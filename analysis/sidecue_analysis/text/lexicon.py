@@ -57,10 +57,10 @@ class Lexicon:
         return self._entry(word).spelling
 
     def is_given_name(self, word: str, *, common: bool = False) -> bool:
-        return word in sources.personal_names("first_names", common=common)
+        return word in sources.personal_names("first_names", self.language if common else None)
 
     def is_surname(self, word: str, *, common: bool = False) -> bool:
-        return word in sources.personal_names("last_names", common=common)
+        return word in sources.personal_names("last_names", self.language if common else None)
 
     def is_nationality(self, word: str) -> bool:
         """An English word such as "kenyan" or "victorian", which has a capital but names nothing."""

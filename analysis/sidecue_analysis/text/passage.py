@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from sidecue_analysis.document import Layer
 from sidecue_analysis.knowledge import Candidate, Knowledge
 from sidecue_analysis.text.boundaries import is_abbreviation
 from sidecue_analysis.text.lexicon import Lexicon
@@ -13,17 +14,25 @@ NONE, WEAK, STRONG = 0, 1, 2
 Known = dict[int, dict[int, list[Candidate]]]
 """The candidates for each known name, by its first token and then, longest first, by its stop."""
 
+_SCORE = re.compile(r"\b\d\d?[-–]\d\d?\b")
 _INSIDE_NAME = re.compile(r"\s{0,3}|[-‐–'’]| ?& ?")
 _INSIDE_KNOWN_NAME = re.compile(r"[\s\-‐–'’&+/!:]{0,3}|\.")
 
 
 class Passage:
-    def __init__(self, text: str, tokens: list[Token], words: Lexicon, starts: Iterable[int]) -> None:
+    def __init__(
+        self, text: str, tokens: list[Token], words: Lexicon, starts: Iterable[int], restored: Layer | None = None
+    ) -> None:
         self.text = text
         self.tokens = tokens
         self.words = words
         self.grammar = words.grammar
         self.starts = {*starts, 0, len(tokens)}
+        self._restored = restored
+
+    def is_restored(self, index: int) -> bool:
+        """Whether a token's case is our guess, and so no evidence."""
+        return bool(self._restored and self._restored.at(self.tokens[index].begin))
 
     def surface(self, first: int, stop: int) -> str:
         return " ".join(self.text[self.tokens[first].begin : self.tokens[stop - 1].end].split())
@@ -100,7 +109,7 @@ class Passage:
     def place_cue(self, first: int, stop: int) -> int:
         """How clearly the words around it make it a place."""
         words = self.grammar
-        if self._is_called(stop, words.settlements):
+        if self._is_called(stop, words.settlements) or self._has_institution(stop):
             return STRONG
         distance = 1 + (self.before(first) in words.compass and self.before(first) not in words.determiners)
         word, earlier = self.before(first, distance), self.before(first, distance + 1)
@@ -122,13 +131,31 @@ class Passage:
         if self.comma_at(first) and self.tokens[first - 1].lower in words.private_roles:
             return WEAK if self.after(stop) else STRONG
         greeted = first not in self.starts and self.tokens[first - 1].lower in words.greetings
-        if greeted and not self.after(stop):
+        if greeted and not self.after(stop) and self.words.is_given_name(self.tokens[first].lower):
             return STRONG
         if self.place_cue(first, stop) or self.before(first) in words.of or self.is_modified(first):
             return NONE
         if self.after(stop) == "'s" and self.after(stop, 2) in words.private_roles:
             return WEAK
         return WEAK if self.after(stop) in words.person_verbs or self.before(first) in words.naming else NONE
+
+    def is_institution(self, first: int, stop: int) -> bool:
+        """Whether a town's name is here its team, university or firm: "Leeds beat Hull", "a degree from Oxford"."""
+        words, before = self.grammar, self.before(first)
+        if self.before(first, 2) in words.settlements or self._has_institution(stop):
+            return False
+        if not words.business.isdisjoint((self.before(first, 2), self.after(stop), self.after(stop, 2), before)):
+            return True
+        if before in words.locatives or (
+            before in words.directions and before != "from" and self.place_cue(first, stop) == STRONG
+        ):
+            return False
+        scholarly = before in ("at", "from") and not words.academic.isdisjoint(self.nearby(first, stop, 6))
+        around = self.tokens[max(first - 30, 0) : stop + 30]
+        score = _SCORE.search(self.text, around[0].begin, around[-1].end)
+        sporting = len(words.sport_cues.intersection(token.lower for token in around)) + bool(score) >= 2
+        nicknamed = self.is_restored(first) and before == "the" and self.words.tag(self.after(stop)) == "NNS"
+        return scholarly or sporting or nicknamed or self.after(stop) in words.academic
 
     def is_title(self, word: str) -> bool:
         return word in self.grammar.honorifics or word in self.grammar.offices or word in self.grammar.private_roles
@@ -141,6 +168,19 @@ class Passage:
         if first in self.starts or (first == stop and not self.comma_at(stop)):
             return []
         return [self.tokens[first].lower, *filter(None, (self.after(first + 1, step) for step in range(1, 7)))]
+
+    def is_on_the_menu(self, first: int, stop: int) -> bool:
+        """Whether it is part of a set phrase, such as "Brazil nut", or stands among the words of a recipe."""
+        if self.after(stop) in self.grammar.set_phrases:
+            return True
+        return self.place_cue(first, stop) != STRONG and not self.grammar.kitchen.isdisjoint(
+            self.nearby(first, stop, 5)
+        )
+
+    def _has_institution(self, stop: int) -> bool:
+        """As in "Leeds City Council" and "Leeds police", but not "Leicester City"."""
+        words = self.after(stop), self.after(stop, 2)
+        return words[words[0] in self.grammar.settlements] in self.grammar.civic - self.grammar.settlements
 
     def _is_called(self, stop: int, kinds: frozenset[str]) -> bool:
         words = self.apposition(stop)[:4]

@@ -4,11 +4,12 @@ import importlib
 from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import distribution
+from itertools import chain
 from pathlib import Path
 
-# Faker's lists for these places hold the commonest names. Its general English list has thousands of rare ones.
-_COMMON_NAMES = ("en_US", "en_GB", "en_NZ", "de_DE", "es_ES", "fr_FR", "it_IT", "pt_BR", "nl_NL", "pl_PL")
-_RARER_NAMES = ("en", "en_IE", "en_IN", "en_KE", "en_NG", "en_PK", "es_MX", "sv_SE", "tr_TR")
+# Faker's lists for a country hold its commonest names. Its general English list has thousands of rare ones.
+_HOME = {"en": ("en_GB",), "de": ("de_DE",), "es": ("es_ES",), "fr": ("fr_FR", "fr_CH")}
+_ABROAD = ("en", "en_IE", "en_IN", "en_KE", "en_NG", "en_NZ", "en_PK", "es_MX", "it_IT", "nl_NL", "pt_BR", "sv_SE")
 
 
 def frequency_languages() -> list[str]:
@@ -51,8 +52,8 @@ def english_tags() -> dict[str, str]:
 
 
 @cache
-def personal_names(part: str, *, common: bool) -> frozenset[str]:
-    """Lower-case "first_names" or "last_names": only the common ones, or all that we know."""
-    locales = _COMMON_NAMES if common else _COMMON_NAMES + _RARER_NAMES
+def personal_names(part: str, language: str | None) -> frozenset[str]:
+    """Lower-case "first_names" or "last_names": those common among a language's speakers, or all that we know."""
+    locales = ("en_US", *(_HOME.get(language, ()) if language else chain(_ABROAD, *_HOME.values())))
     providers = (importlib.import_module(f"faker.providers.person.{locale}").Provider for locale in locales)
     return frozenset(name.lower() for provider in providers for name in getattr(provider, part))

@@ -36,3 +36,8 @@ def tokenize(text: str, begin: int = 0, end: int | None = None) -> list[Token]:
         tokens.append(Token(*match.span(), word, word.lower().replace("’", "'"), text[begin : match.start()]))
         begin = match.end()
     return tokens
+
+
+def is_upper(text: str) -> bool:
+    """Whether a text is in capitals. German ones often keep their ß."""
+    return text.replace("ß", "").isupper()
