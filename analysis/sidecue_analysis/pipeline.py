@@ -81,13 +81,16 @@ def find_language(document: Document, context: Context) -> None:
         run(planned, document, context)
 
 
-def plan(document: Document, goal: Goal, context: Context, *, live: bool = False) -> Plan:
-    """The cheapest plan. It depends on the document's sources and language, and on which analysers can run."""
+def plan(document: Document, goal: Goal, context: Context, *, live: bool = False, typical: bool = False) -> Plan:
+    """The cheapest plan. It depends on the document's sources and language, and on which analysers can run.
+
+    A `live` document is a window of a caption feed. A `typical` one stands for others, so none is `unsuitable` for it.
+    """
     catalogue = _catalogue(context)
     advice = tuple(
         (name, reason)
         for name, (analyser, _) in catalogue.analysers.items()
-        if (reason := _hindrance(analyser, document, context))
+        if (reason := _hindrance(analyser, None if typical else document, context))
     )
     return _plan(catalogue, goal, ("captions",) if live else _sources(document), _language(document), advice)
 
@@ -111,9 +114,9 @@ def _catalogue(context: Context) -> Catalogue:
     return _catalogues[context.data]
 
 
-def _hindrance(analyser: Analyser, document: Document, context: Context) -> str | None:
+def _hindrance(analyser: Analyser, document: Document | None, context: Context) -> str | None:
     try:
-        return analyser.unavailable(context) or analyser.unsuitable(document)
+        return analyser.unavailable(context) or (analyser.unsuitable(document) if document else None)
     except Exception as error:
         return f"repair the analyser {analyser.name} ({type(error).__name__}: {error})"
 

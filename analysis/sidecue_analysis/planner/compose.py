@@ -1,5 +1,7 @@
 """From descriptions and a goal to the cheapest graph of steps."""
 
+import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,7 +9,7 @@ from msgspec.structs import replace
 
 from sidecue_analysis.planner.model import Description, Ontology, Pattern
 from sidecue_analysis.planner.search import GOAL, Action, cheapest
-from sidecue_analysis.planner.streams import Space
+from sidecue_analysis.planner.streams import Space, Use
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,15 +56,40 @@ def explore(descriptions: Sequence[Description], ontology: Ontology) -> Space:
 
 
 def _cheapest(space: Space, goal: Sequence[Pattern]) -> Composition | None:
-    endings = space.connections(goal)
-    actions = [Action(frozenset(use.inputs), use.outputs, use.description.cost) for use in space.uses]
-    found = cheapest(actions + [Action(frozenset(inputs), (GOAL,), 0) for inputs in endings])
+    ending = Description("", "", "", 0, tuple(goal), ())
+    uses = [*space.uses, *(Use(ending, inputs, (GOAL,)) for inputs in space.connections(goal))]
+    uses, choices = _factored(uses, len(space.streams))
+    actions = [Action(frozenset(use.inputs), frozenset(use.outputs), use.description.cost) for use in uses]
+    actions += [
+        Action(frozenset([stream]), frozenset([choice]), 0) for streams, choice in choices.items() for stream in streams
+    ]
+    found = cheapest(actions)
     if found is None:
         return None
     nodes: dict[int, Node] = {}
     for number in found.actions:
-        if number < len(space.uses):
-            use = space.uses[number]
-            nodes[number] = Node(use.description, tuple(nodes[found.makers[stream]] for stream in use.inputs))
-    results = tuple(nodes[found.makers[stream]] for stream in endings[found.makers[GOAL] - len(space.uses)])
-    return Composition(tuple(nodes.values()), results, found.proven and space.complete)
+        if number < len(uses):
+            feeds = tuple(nodes[found.makers[stream]] for stream in uses[number].inputs)
+            nodes[number] = Node(uses[number].description, feeds)
+        else:
+            (stream,) = actions[number].needs
+            nodes[number] = nodes[found.makers[stream]]
+    results = nodes.pop(found.makers[GOAL]).feeds
+    return Composition(tuple(dict.fromkeys(nodes.values())), results, found.proven and space.complete)
+
+
+def _factored(uses: Sequence[Use], first_free: int) -> tuple[list[Use], dict[tuple[int, ...], int]]:
+    """Where an analyser takes every combination of some streams, make it one use whose inputs are choices of stream."""
+    groups = defaultdict(list)
+    for use in uses:
+        groups[use.description.name, use.outputs].append(use)
+    factored = []
+    choices: dict[tuple[int, ...], int] = {}
+    for group in groups.values():
+        slots = [tuple(sorted(set(streams))) for streams in zip(*(use.inputs for use in group), strict=True)]
+        if len(group) == math.prod(map(len, slots)):
+            inputs = tuple(choices.setdefault(streams, first_free + len(choices)) for streams in slots)
+            factored.append(Use(group[0].description, inputs, group[0].outputs))
+        else:
+            factored += group
+    return factored, choices

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -108,11 +109,7 @@ class Space:
     def _match(self, pattern: Pattern, number: int) -> list[Binding]:
         elements, index = self.streams[number].elements, self._indexes[number]
         bindings: list[Binding] = [{}]
-        left, bound = list(pattern.triples), set[str]()
-        while left and bindings:
-            triple = min(left, key=lambda triple: (triple[0] not in bound, len(variables([triple]) - bound)))
-            left.remove(triple)
-            bound |= variables([triple])
+        for triple in _narrowest_first(pattern):
             bindings = [
                 extended
                 for binding in bindings
@@ -189,6 +186,17 @@ class Space:
         self._comparisons += comparisons
         if self._comparisons > MAX_COMPARISONS:
             raise _Full
+
+
+@lru_cache(maxsize=4096)
+def _narrowest_first(pattern: Pattern) -> list[Triple]:
+    ordered: list[Triple] = []
+    left, bound = list(pattern.triples), set[str]()
+    while left:
+        ordered.append(min(left, key=lambda triple: (triple[0] not in bound, len(variables([triple]) - bound))))
+        left.remove(ordered[-1])
+        bound |= variables(ordered[-1:])
+    return ordered
 
 
 def _index(facts: Iterable[Triple]) -> Index:
