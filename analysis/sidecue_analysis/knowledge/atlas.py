@@ -29,7 +29,12 @@ MAX_KM_APART = 40
 _PLACES = f"{Origin.PLACES:d}"
 _FORMER = re.compile(r"\b(former|historical|ancient|fictional|defunct)\b", re.IGNORECASE)
 _A_COUNTRY = re.compile(r"(\S+ ){0,2}(country|territory)\b", re.IGNORECASE)
+_AKIN = {
+    "region": re.compile(r"(\S+ ){0,2}(country|territory|islands?|archipelago|peninsula)\b", re.IGNORECASE),
+    "city": re.compile(r"(\S+ ){0,2}(borough|neighbou?rhood|suburb)\b", re.IGNORECASE),
+}
 _HISTORICAL_COUNTRY = "Q3024240"
+_TOO_BIG_FOR_RUINS = 0.5
 _SIZES = {"country": 0, "region": 1}
 
 
@@ -39,7 +44,8 @@ class Atlas:
 
     def twins(self, place: Entity) -> tuple[str | None, list[int]]:
         """The Wikidata item that is this place, and the numbers of the articles on it that belong to no item."""
-        claiming, named = [], []
+        claiming: list[tuple[int, Entity]] = []
+        named: list[tuple[int, Entity]] = []
         for number, other in self._candidates(place):
             found, by_id = self._place_of(other)
             if found == place.id:
@@ -50,7 +56,7 @@ class Atlas:
         item = max(chosen, key=lambda other: (other.popularity, other.id), default=None)
         articles = [number for number, other in claiming if not is_item(other.id)]
         lone = [number for number, other in named if not is_item(other.id)]
-        if len(lone) == 1 and not articles and not (item and _title(item)):
+        if len(lone) == 1 and not articles:
             articles = lone
         return item.id if item else None, articles
 
@@ -104,15 +110,17 @@ class Atlas:
     def _confirms(self, other: Entity, place: Entity) -> bool:
         description, title = other.description("en") or "", _title(other)
         classes = other.items(INSTANCE_OF)
-        if _FORMER.search(description) or _HISTORICAL_COUNTRY in classes or other.facts(DISSOLVED):
+        if (_HISTORICAL_COUNTRY in classes and place.type != "city") or other.facts(DISSOLVED):
+            return False
+        if _FORMER.search(description) and not (place.type == "city" and place.popularity >= _TOO_BIG_FOR_RUINS):
             return False
         if place.type in ("language", "currency"):
             return other.type == place.type
         if place.type == "country":
             is_country = SOVEREIGN_STATE in classes or _A_COUNTRY.match(description)
-            return bool(is_country and other.type == "place" and title and title == without_qualifier(title))
-        kinds = ("region", "place") if place.type == "region" else (place.type,)
-        if other.type not in kinds or self._contradicts(other, place):
+            return bool(is_country and other.type in PLACE_TYPES and title and title == without_qualifier(title))
+        akin = other.type in PLACE_TYPES and place.type in _AKIN and _AKIN[place.type].match(description)
+        if not (other.type == place.type or akin) or self._contradicts(other, place):
             return False
         if place.type == "city" and other.coordinates:
             return True
@@ -135,7 +143,8 @@ class Atlas:
 
     def _areas_in(self, text: str, place: Entity) -> set[str]:
         """The countries and regions that a text names, apart from the place's own name."""
-        words = name_key(text).split()
+        name, said = name_key(place.name), name_key(text)
+        words = (said if name in self._areas else f" {said} ".replace(f" {name} ", " - ")).split()
         found: set[str] = set()
         start = 0
         while start < len(words):
@@ -144,7 +153,7 @@ class Atlas:
             found |= self._areas.get(key, set())
             start += key.count(" ") + 1
         own = {*place.items(COUNTRY), *place.items(LOCATED_IN)}
-        return found - (self._areas.get(name_key(place.name), set()) - own)
+        return found - (self._areas.get(name, set()) - own)
 
     @cached_property
     def _divisions(self) -> list[Entity]:

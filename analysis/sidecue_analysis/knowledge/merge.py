@@ -16,8 +16,8 @@ _POOLED = (INSTANCE_OF, LOCATED_IN, PART_OF)
 def merge(id: str, records: Sequence[tuple[int, Entity]]) -> Entity:
     """Merge records, given with their origins, best first."""
     parts = [record for _, record in records]
-    # The built-in names of countries, currencies and languages are CLDR's, which are current and the ones people say.
-    naming = parts if parts[0].type in ("country", "currency", "language") else _imported_first(records)
+    # Built-in names in several languages are current, and the ones people say. A city's only name may be the local one.
+    naming = parts if parts[0].type != "region" and "mul" not in parts[0].labels else _imported_first(records)
     describing = [part for part in _imported_first(records) if part.descriptions]
     labels = {language: label for part in reversed(naming) for language, label in part.labels.items()}
     names = (name for part in parts for name in (*part.labels.values(), *part.aliases))

@@ -12,10 +12,12 @@ from sidecue_analysis.knowledge.database import LISTED, Database, Origin, batche
 from sidecue_analysis.knowledge.entity import PLACE_TYPES, Entity
 from sidecue_analysis.knowledge.identity import join_records
 from sidecue_analysis.knowledge.ids import article_of, is_item, without_qualifier
+from sidecue_analysis.knowledge.kinds import is_common_noun
 from sidecue_analysis.knowledge.merge import decode
 from sidecue_analysis.knowledge.names import MAX_NAME_WORDS, name_key
 
 _BATCH = 1000
+_CONCEPT = "concept"
 _Rows = list[tuple[object, ...]]
 
 
@@ -53,7 +55,7 @@ class Change:
             numbered = list(enumerate(by_id.values(), first))
             self.database.run_many(
                 "INSERT INTO records VALUES (?1, ?2, ?3, ?2, iif(?4, ?2, NULL), ?5, ?6, ?7)",
-                ((n, r.id, origin, is_item(r.id), r.type, r.popularity, msgspec.json.encode(r)) for n, r in numbered),
+                ((n, r.id, origin, is_item(r.id), _type(r), r.popularity, msgspec.json.encode(r)) for n, r in numbered),
             )
             ids, names, links = self._index(origin, numbered)
             self.database.run_many("INSERT OR IGNORE INTO ids VALUES (?, ?)", ids)
@@ -107,6 +109,11 @@ class Change:
         return ids, names, links
 
 
+def _type(record: Entity) -> str:
+    """An article's title always has a capital, so its guess at a type must not override what Wikidata's label shows."""
+    return _CONCEPT if record.type == "other" and is_item(record.id) and is_common_noun(record.name) else record.type
+
+
 def _names(origin: Origin, record: Entity) -> dict[str, int]:
     """Each name of a record, with its value of `main`.
 
@@ -144,4 +151,4 @@ def _rate(id: str, records: list[tuple[str, int, str, float, int]]) -> tuple[str
     obscurity *= 1 - 0.5 * min(1.0, math.log1p(max(record[4] for record in records)) / math.log(1000))
     if any(record[1] == Origin.TRIPLES for record in records) and len(records) > 1:
         obscurity *= 0.85
-    return id, type, round(1 - obscurity, 4)
+    return id, "other" if type == _CONCEPT else type, round(1 - obscurity, 4)

@@ -32,11 +32,12 @@ class Store(Knowledge):
         self._state: object = None
 
     def lookup(self, keys: Collection[str]) -> dict[str, list[Candidate]]:
+        # Of two spellings, a label in lower case marks a common noun, while an alias in lower case is only careless.
         rows = self.database.rows(
             f"""SELECT key, entities.id, spelling, main, entities.type, entities.popularity FROM names
             CROSS JOIN records ON number = record CROSS JOIN entities ON entities.id = entity
-            WHERE key IN {LISTED} AND main >= 0
-            ORDER BY key, entities.popularity DESC, entities.id, main DESC, origin, spelling DESC""",
+            WHERE key IN {LISTED} AND main >= 0 ORDER BY key, entities.popularity DESC, entities.id,
+            main DESC, origin, iif(main, spelling, '') DESC, spelling""",
             listed(keys),
         )
         found: dict[str, list[Candidate]] = {}
@@ -110,15 +111,15 @@ class Store(Knowledge):
         return dict(self.database.rows(query, listed(ids)))
 
     def _load(self, ids: set[str]) -> dict[str, Entity]:
-        records, popularity = defaultdict(list), {}
-        for id, rating, origin, body in self.database.rows(
-            f"""SELECT entity, entities.popularity, origin, body FROM entities
+        records, rated = defaultdict(list), {}
+        for id, type, popularity, origin, body in self.database.rows(
+            f"""SELECT entity, entities.type, entities.popularity, origin, body FROM entities
             CROSS JOIN records ON entity = entities.id WHERE entities.id IN {LISTED}
             ORDER BY entity, origin, records.id""",
             listed(ids),
         ):
             records[id].append((origin, decode(body)))
-            popularity[id] = rating
+            rated[id] = type, popularity
         parts = [record for found in records.values() for _, record in found]
         owners = self._owners(
             {id for part in parts for id in (part.id, *part.same_as)}
@@ -128,7 +129,7 @@ class Store(Knowledge):
             part.claims = {name: [_renamed(claim, owners) for claim in claims] for name, claims in part.claims.items()}
         entities = {id: merge(id, found) for id, found in records.items()}
         for id, entity in entities.items():
-            entity.popularity = popularity[id]
+            entity.type, entity.popularity = rated[id]
             entity.same_as = [other for other in entity.same_as if owners.get(other) == id]
         return entities
 

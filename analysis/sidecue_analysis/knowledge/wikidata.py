@@ -11,6 +11,7 @@ from sidecue_analysis.knowledge import entity as e
 from sidecue_analysis.knowledge.entity import LANGUAGES, Claim, Entity, Time
 from sidecue_analysis.knowledge.ids import article_id, is_item, without_qualifier
 from sidecue_analysis.knowledge.kinds import type_of
+from sidecue_analysis.knowledge.names import name_key
 
 PRIVATE = frozenset({"P26", "P91", "P140", "P172", "P451", "P509", "P1050", "P1196"})
 """Partners, sexuality, religion, ethnicity, health, and cause and manner of death. They are never stored."""
@@ -109,15 +110,23 @@ def read_item(data: bytes | Raw) -> Entity | None:
         for value in _current(statements.get(property, []))
         if isinstance(value, str)
     ]
-    aliases = dict(item.aliases)
+    present = [claim.item for claim in claims.get(e.INSTANCE_OF, ()) if claim.item and not claim.ended]
+    aliases = [term.value for name in (*LANGUAGES, "mul") for term in dict(item.aliases).get(name, ())]
+    title = without_qualifier(titles.get("en", ""))
+    about = descriptions.get("en") or titles.get("en", "").removeprefix(title).strip(" ()")
+    type = type_of([*(present or classes), *claims], labels.get("en", ""), about)
+    # Far more eyes watch an article's title than an item's label, so a slip or a prank lasts longer in the label.
+    if (
+        type in ("person", "event")
+        and title
+        and "," not in title
+        and name_key(title) != name_key(labels.get("en", title))
+    ):
+        aliases, labels["en"] = [labels["en"], *aliases], title
     pictures = [value for value in _current(statements.get(_PICTURE, [])) if isinstance(value, str)]
     return Entity(
         id=item.id,
-        type=type_of(
-            [claim.item for claim in claims.get(e.INSTANCE_OF, ()) if claim.item and not claim.ended] or classes,
-            labels.get("en", ""),
-            descriptions.get("en", ""),
-        ),
+        type=type,
         same_as=[
             *same_as,
             *(article_id(language, title) for language, title in titles.items()),
@@ -125,7 +134,7 @@ def read_item(data: bytes | Raw) -> Entity | None:
         ],
         labels=labels,
         descriptions=descriptions,
-        aliases=list(dict.fromkeys(term.value for name in (*LANGUAGES, "mul") for term in aliases.get(name, ()))),
+        aliases=list(dict.fromkeys(aliases)),
         popularity=_popularity(item.id, len(sitelinks), titles.get("en")),
         claims=claims,
         coordinates=_coordinates(statements.get(_COORDINATES, [])),

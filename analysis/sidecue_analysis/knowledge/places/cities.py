@@ -15,7 +15,7 @@ from sidecue_analysis.knowledge.places.sources import City, Sources
 def cities(sources: Sources, regions: dict[str, Entity]) -> Iterator[Entity]:
     seats = {
         claim.item for code in sources.countries if code not in corrections.NOT_SOVEREIGN
-        for claim in capitals(sources, code) if not claim.end
+        for claim in capitals(sources, code) if not (claim.end or claim.partial)
     }  # fmt: skip
     translated = _translated_names(sources)
     for city in sources.cities:
@@ -26,7 +26,10 @@ def cities(sources: Sources, regions: dict[str, Entity]) -> Iterator[Entity]:
         claims = {COUNTRY: [Claim(item=sources.country_id(city.countrycode), source="geonames")]}
         if region := regions.get(region_code(city) or ""):
             claims[LOCATED_IN] = [Claim(item=region.id, source="geonames")]
-        if city.population:
+        # A great city has a name in many languages. Without those, a great figure is a county's or a district's.
+        inflated = id not in seats and city.population >= 1_000_000 and len(city.alternatenames) < 16
+        obscure = inflated or (id not in seats and len(city.alternatenames) < 3)
+        if city.population and not inflated:
             claims[POPULATION] = [Claim(amount=city.population, source="geonames")]
         size = (math.log10(max(city.population, 10_000)) - 3.5) / 4.5
         yield Entity(
@@ -34,7 +37,7 @@ def cities(sources: Sources, regions: dict[str, Entity]) -> Iterator[Entity]:
             type="city",
             labels=labels,
             aliases=[name for name in dict.fromkeys([city.name, *aliases]) if name not in labels.values()],
-            popularity=round(min(0.9, size + (0.15 if id in seats else 0)), 4),
+            popularity=round(min(0.3 if obscure else 0.9, size + (0.15 if id in seats else 0)), 4),
             claims=claims,
             coordinates=(city.latitude, city.longitude),
             sources=["geonames"],

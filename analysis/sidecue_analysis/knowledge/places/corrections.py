@@ -1,6 +1,6 @@
 """What the place data lacks or has wrong. Countries are named by ISO code. Raise `REVISION` after any change."""
 
-REVISION = 1
+REVISION = 3
 
 
 def _codes(text: str) -> frozenset[str]:
@@ -29,13 +29,16 @@ COUNTRY_NAMES = {
     "HK": ("Hong Kong", "Hongkong", "Hong Kong", "Hong Kong"),
     "MM": ("Myanmar", "Myanmar", "Myanmar", "Myanmar"),
     "MO": ("Macao", "Macau", "Macao", "Macao"),
+    "VC": ("Saint Vincent and the Grenadines",),
 }
 """In English, German, Spanish and French, where CLDR's name is one for a menu rather than a sentence."""
 
 COUNTRY_ALIASES = {
     "AE": ["UAE", "U.A.E."],
     "BA": ["Bosnia"],
+    "BS": ["The Bahamas"],
     "CD": ["DR Congo", "DRC"],
+    "GM": ["The Gambia"],
     "GB": ["UK", "Britain", "Great Britain", "U.K.", "Großbritannien", "Gran Bretaña", "Grande-Bretagne"],
     "MM": ["Burma", "Birma", "Birmania", "Birmanie"],
     "PS": ["Palestine"],
@@ -105,7 +108,6 @@ CAPITAL_MOVES = {
     "MW": ("Zomba", 1975),
     "NG": ("Lagos", 1991),
     "PK": ("Rawalpindi", 1967),
-    "PW": ("Koror", 2006),
     "TZ": ("Dar es Salaam", 1996),
 }
 """The former capital, and the year of the move."""
@@ -118,8 +120,16 @@ ARGUABLE_BORDERS = _pairs("CU-US CA-DK CA-GL BR-FR FR-NL ES-GB AF-IN DZ-EH EH-MA
 TWO_CONTINENTS = {"RU": ("EU", "AS"), "TR": ("AS", "EU"), "KZ": ("AS", "EU"), "EG": ("AF", "AS")}
 ARGUABLE_CONTINENTS = dict.fromkeys(("AM", "AZ", "CY", "GE"), ("AS", "EU")) | {"TL": ("AS", "OC")}
 
-UNCLEAR_LANGUAGES = _codes("BF BO ML NE ZA ZW")
-"""Countries whose official languages have changed lately, or are many more than the data lists."""
+UNCLEAR_LANGUAGES = _codes("BF BO ET GW IL IQ LS ME MK ML NE RW SC SY ZA ZW")
+"""Countries whose official languages have changed lately, or are more than the data lists."""
+OFFICIAL_LANGUAGES = {
+    "AF": "ps fa", "CH": "de fr it rm", "LI": "de", "NG": "en", "NO": "no", "PH": "fil en", "TL": "pt tet", "TN": "ar",
+    "UA": "uk",
+}  # fmt: skip
+"""Where the sources differ, though the law is clear."""
+
+REDRAWN = _codes("AO BF BI VN")
+"""Countries that have redrawn their regions since ISO listed them."""
 
 REGION_CODES = {
     "AU": "ACT NSW NT QLD SA TAS VIC WA",
@@ -178,6 +188,7 @@ CITY_NAMES = {
     "IT Venice": "Venice|Venedig|Venecia|Venise",
     "KZ Astana": "Astana|Astana|Astaná|Astana|Nur-Sultan",
     "MN Ulan Bator": "Ulaanbaatar|Ulaanbaatar|Ulán Bator|Oulan-Bator",
+    "MV Male": "Malé|Malé|Malé|Malé",
     "NL The Hague": "The Hague|Den Haag|La Haya|La Haye",
     "PL Kraków": "Kraków|Krakau|Cracovia|Cracovie",
     "RU Saint Petersburg": "Saint Petersburg|Sankt Petersburg|San Petersburgo|Saint-Pétersbourg",

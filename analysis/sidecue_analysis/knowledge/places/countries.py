@@ -68,7 +68,6 @@ def _named_by(
 def _country(sources: Sources, code: str, borders: dict[frozenset[str], bool]) -> Entity:
     data, info = sources.countries[code], sources.info[code]
     sovereign = code not in corrections.NOT_SOVEREIGN
-    languages, all_languages = _languages(sources, code)
     claims: _Claims = {
         e.INSTANCE_OF: [Claim(item=e.SOVEREIGN_STATE, source="geonames")] if sovereign else [],
         e.ISO_CODE: [Claim(text=code, source="geonames")],
@@ -76,7 +75,7 @@ def _country(sources: Sources, code: str, borders: dict[frozenset[str], bool]) -
         e.PART_OF: [Claim(item=id, source="countryinfo") for id in _subregion(sources, code)],
         e.CAPITAL: capitals(sources, code),
         e.CURRENCY: _currencies(sources, code),
-        e.OFFICIAL_LANGUAGE: languages,
+        e.OFFICIAL_LANGUAGE: _languages(sources, code),
         e.BORDERS: [
             Claim(item=sources.country_id(min(pair - {code})), partial=not sure, start=_since(*pair), source="geonames")
             for pair, sure in borders.items()
@@ -98,7 +97,7 @@ def _country(sources: Sources, code: str, borders: dict[frozenset[str], bool]) -
         aliases=aliases,
         popularity=round((0.6 if sovereign else 0.5) + (size - 4) / 14, 4),
         claims={property: values for property, values in claims.items() if values or property == e.BORDERS},
-        complete=[e.BORDERS, e.CAPITAL, e.CURRENCY, e.CONTINENT, *([e.OFFICIAL_LANGUAGE] if all_languages else [])],
+        complete=[e.BORDERS, e.CAPITAL, e.CURRENCY, e.CONTINENT, e.OFFICIAL_LANGUAGE],
         coordinates=tuple(info["latlng"]) if "latlng" in info else _largest_city(sources, code),
         sources=["geonames"],
     )
@@ -178,8 +177,8 @@ def _currencies(sources: Sources, code: str) -> list[Claim]:
     ]
 
 
-def _languages(sources: Sources, code: str) -> tuple[list[Claim], bool]:
-    """The official languages, and whether they are all sure. Any other that is widely spoken there is doubtful."""
+def _languages(sources: Sources, code: str) -> list[Claim]:
+    """All the official languages or none, since some would pass for all. Others spoken there are doubtful."""
 
     def plain(codes: list[str] | tuple[str, ...]) -> list[str]:
         bare = (name.replace("-", "_").partition("_")[0] for name in codes)
@@ -195,15 +194,13 @@ def _languages(sources: Sources, code: str) -> tuple[list[Claim], bool]:
             if use["official_status"] or float(use["population_percent"] or 0) >= 10
         ]
     )
-    unclear = code in corrections.UNCLEAR_LANGUAGES or set(plain(get_official_languages(code, de_facto=True))) - set(
-        official
-    )
-    sure = [] if unclear else [name for name in official if name in (listed or in_use)]
-    claims = [
+    customary = set(plain(get_official_languages(code, de_facto=True))) - set(official)
+    agreed = set(official) <= set(listed or in_use) and not customary and code not in corrections.UNCLEAR_LANGUAGES
+    sure = corrections.OFFICIAL_LANGUAGES.get(code, "").split() or (official if agreed else [])
+    return [
         Claim(item=f"iso639:{name}", partial=name not in sure, source="cldr")
-        for name in dict.fromkeys([*official, *listed, *spoken, *in_use])
+        for name in dict.fromkeys([*sure, *official, *listed, *spoken, *in_use])
     ]
-    return claims, bool(sure) and sure == official
 
 
 def _borders(sources: Sources) -> dict[frozenset[str], bool]:

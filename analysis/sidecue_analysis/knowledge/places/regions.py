@@ -15,7 +15,7 @@ from sidecue_analysis.knowledge.places.sources import City, Sources
 MIN_PEOPLE_PER_REGION = 200_000
 
 _SPOKEN_NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[ '’.-])+")
-_OFFICIALESE = re.compile(r"\b(oblast|kray|okrug|kraj|län|megye|apskritis|maakond|županija|shi|région|region)\b", re.I)
+_OFFICIALESE = re.compile(r"\b(obl[ay]s\w*|kra[yj]|okrug|län|megye|apskritis|maakond|županija|shi|r[ée]gion)\b", re.I)
 _COMPASS = re.compile(r"((far|upper|lower|north|south|east|west|nord|sud|est|ouest|centr)(ern|al|e|o)? ?)+")
 _MACRONS = str.maketrans("āīū", "aiu")
 
@@ -26,11 +26,11 @@ def regions(sources: Sources) -> dict[str, Entity]:
         language: gettext.translation("iso3166-2", pycountry.LOCALES_DIR, [language], fallback=True)
         for language in LANGUAGES
     }
-    listed = [
-        part for part in pycountry.subdivisions if not part.parent_code and part.country_code in sources.countries
-    ]
+    current = sources.countries.keys() - corrections.REDRAWN
+    listed = [part for part in pycountry.subdivisions if not part.parent_code and part.country_code in current]
     per_country = Counter(part.country_code for part in listed)
-    countries = {name_key(name) for name in sources.locales["en"].territories.values()}
+    taken = {name_key(name) for locale in sources.locales.values() for name in locale.territories.values()}
+    taken |= {name_key(city.name) for city in sources.cities if city.population >= 1_000_000}
     urban = Counter[str | None]()
     for city in sources.cities:
         urban[region_code(city)] += city.population
@@ -43,7 +43,7 @@ def regions(sources: Sources) -> dict[str, Entity]:
         people = urban[part.code] or sources.countries[country]["population"] / per_country[country]
         well_known = state or part.code in corrections.REGION_NAMES or country in ("AU", "CA", "GB")
         if not name or not (
-            well_known or (people >= MIN_PEOPLE_PER_REGION and _is_distinct(sources, country, name, countries))
+            well_known or (people >= MIN_PEOPLE_PER_REGION and _is_distinct(sources, country, name, taken))
         ):
             continue
         own = _spoken(part.name, country)
@@ -76,7 +76,7 @@ def _spoken(name: str, country: str) -> str:
     return name if _SPOKEN_NAME.fullmatch(name) and not _OFFICIALESE.search(name) else ""
 
 
-def _is_distinct(sources: Sources, country: str, name: str, countries: set[str]) -> bool:
-    """Not a point of the compass, a country, or the surroundings of a city of the same name."""
+def _is_distinct(sources: Sources, country: str, name: str, taken: set[str]) -> bool:
+    """Not a point of the compass, a country or a great city, or the surroundings of a city of the same name."""
     key = name_key(name)
-    return not (_COMPASS.fullmatch(key) or key in countries or sources.city(country, name))
+    return not (_COMPASS.fullmatch(key) or key in taken or sources.city(country, name))

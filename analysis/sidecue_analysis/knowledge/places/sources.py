@@ -22,6 +22,7 @@ class City(msgspec.Struct):
     population: int
     timezone: str
     admin1code: str
+    alternatenames: list[msgspec.Raw]
 
 
 class Sources:

@@ -1,0 +1,74 @@
+from contextlib import closing
+
+import pytest
+import rdflib
+
+from sidecue_analysis.knowledge import Services, Time, open_knowledge
+from tests.support.needs import shared
+
+GRAPH = """
+@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+@prefix dbo: <http://dbpedia.org/ontology/> .
+@prefix dbr: <http://dbpedia.org/resource/> .
+@prefix wd: <http://www.wikidata.org/entity/> .
+@prefix wdt: <http://www.wikidata.org/prop/direct/> .
+@prefix xsd: <http://www.w3.org/2001/XMLSchema#> .
+
+dbr:Ann_Lee a dbo:Person ; rdfs:label "Ann Lee"@en ; dbo:abstract "A writer."@en, "Een schrijfster."@nl ;
+    dbo:birthPlace dbr:Little_Snoring ; dbo:birthDate "1970-05-04"^^xsd:date ; dbo:spouse dbr:Bob .
+dbr:Little_Snoring rdfs:label "Little Snoring"@en .
+wd:Q77 rdfs:label "Acme"@mul ; wdt:P31 wd:Q4830453 ; wdt:P571 "1950-01-01T00:00:00Z"^^xsd:dateTime .
+<http://archive.example/17> rdfs:label 'The "Late" Show' ; rdfs:comment "Our own programme."@en .
+"""
+
+
+@pytest.fixture
+def warnings():
+    return []
+
+
+@pytest.fixture
+def knowledge(places_data, wiki_server, warnings):
+    graph = rdflib.Graph().parse(data=GRAPH, format="turtle")
+    wiki_server.routes["/sparql"] = lambda params: graph.query(params["query"]).serialize(format="json")
+    services = Services(sparql=(f"{wiki_server.url}/sparql",))
+    with closing(open_knowledge(places_data, warnings.append, services=services)) as knowledge:
+        yield knowledge
+
+
+def test_names_and_facts_come_from_dbpedias_wikidatas_or_ones_own_graph(knowledge, wiki_server, warnings):
+    names = ["Ann Lee", "Acme", 'The "Late" Show', "Back\\slash"]
+    knowledge.fetch_names(names, "en")
+    ids = [knowledge.lookup([key])[key][0].id for key in ("ann lee", "acme", "the late show")]
+    knowledge.fetch_facts(ids, "en")
+    ann, acme, show = knowledge.get_many(ids).values()
+    assert (ann.type, list(ann.abstracts), ann.facts("P569")[0].time) == ("person", ["en"], Time(1970, 5, 4, 11))
+    assert knowledge.get(ann.items("P19")[0]).name == "Little Snoring"
+    assert set(ann.claims) == {"P19", "P569"}
+    assert (acme.id, acme.type, acme.facts("P571")[0].time) == ("Q77", "organisation", Time(1950))
+    assert (show.abstracts["en"].text, show.source().name) == ("Our own programme.", "archive.example")
+    assert wiki_server.requests[0].headers["Accept"] == "application/sparql-results+json"
+    wiki_server.requests.clear()
+    knowledge.fetch_names(names, "en")
+    knowledge.fetch_facts(ids, "en")
+    assert wiki_server.requests == warnings == []
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "multi_vars_sparql_results",
+        "results_with_labels_descriptions_and_aliases",
+        "sparql_results_with_optional_values",
+    ],
+)
+def test_recorded_results_are_understood_and_add_nothing_unasked(knowledge, wiki_server, warnings, name):
+    wiki_server.routes["/sparql"] = lambda params: shared(f"replies/sparql/{name}.json").read_bytes()
+    knowledge.fetch_names(["Ercole Patti"], "en")
+    assert (len(wiki_server.requests), warnings, knowledge.lookup(["ercole patti"])) == (1, [], {})
+
+
+def test_an_endpoint_that_is_none_is_reported(knowledge, wiki_server, warnings):
+    wiki_server.routes["/sparql"] = lambda params: {"hello": "world"}
+    knowledge.fetch_names(["Ann Lee"], "en")
+    assert "not of the expected form" in warnings[0]
