@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from sidecue_generator import Summary
 
-LITTLE_SECONDS = 180
+LITTLE_SECONDS = 300
 """Less than one card, or one question, in this time is little."""
 NAMES_SHOWN = 6
 

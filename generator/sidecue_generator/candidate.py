@@ -22,7 +22,7 @@ class Candidate:
     patience: float = 30.0
     """For how many seconds after `earliest` it is still worth starting."""
     weight: float = 0.5
-    """From 0 to 1: about 0.3 for filler, 0.5 for a fair cue, and 0.8 for one at the heart of the show."""
+    """Up to 1: about 0.3 for filler, 0.5 for a fair cue, and 0.8 for one at the heart of the show."""
     spoilers: tuple[tuple[str, ...], ...] = ()
     """A question is given away by an earlier cue that shows every phrase of any one of these groups."""
     topics: frozenset[str] = frozenset()

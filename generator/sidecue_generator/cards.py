@@ -16,7 +16,8 @@ from sidecue_generator.locator import atlas
 from sidecue_generator.reference import Reference
 from sidecue_generator.subjects import Subject
 
-PATIENCE_SECONDS = 30.0
+PATIENCE = {12.0: 0.0, 36.0: 0.2}
+"""For how many seconds a card may wait, and the weight that it loses by waiting so long."""
 LATER_MENTION = 0.03
 """What a card's weight loses with each mention that it lets pass."""
 _CONCEPTS = {"other", "language", "currency"}
@@ -31,16 +32,17 @@ def cards(reference: Reference) -> Iterator[Candidate]:
             continue
         for index, moment in enumerate(subject.moments):
             full, *plainer = (replace(card, evidence=moment.evidence, confidence=moment.confidence) for card in forms)
-            yield Candidate(
-                id=stable_id("c", entity.id),
-                family="card",
-                body=full,
-                plainer=plainer[0] if plainer else None,
-                earliest=moment.at,
-                patience=PATIENCE_SECONDS,
-                weight=_weight(subject) - LATER_MENTION * index,
-                topics=frozenset({f"card:{name_key(full.title)}:{full.text}"}),
-            )
+            for patience, cost in PATIENCE.items():
+                yield Candidate(
+                    id=stable_id("c", entity.id),
+                    family="card",
+                    body=full,
+                    plainer=plainer[0] if plainer else None,
+                    earliest=moment.at,
+                    patience=patience,
+                    weight=_weight(subject) - LATER_MENTION * index - cost,
+                    topics=frozenset({f"card:{name_key(full.title)}:{full.text}"}),
+                )
 
 
 def _weight(subject: Subject) -> float:
@@ -98,7 +100,7 @@ def _locator(reference: Reference, place: Entity, country: Entity | None) -> Loc
 
 def _middle(reference: Reference, region: Entity) -> tuple[float, float] | None:
     """The most central of a region's cities, which unlike a computed centre is sure to lie within it."""
-    points = [city.coordinates for city in reference.largest_cities(region) if city.coordinates]
+    points = [city.coordinates for city in reference.cities(region) if city.coordinates]
     if not points:
         return None
     centre = [(min(axis) + max(axis)) / 2 for axis in zip(*points, strict=True)]

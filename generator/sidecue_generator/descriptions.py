@@ -1,5 +1,6 @@
 """The sentence of a card."""
 
+import math
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,14 +10,16 @@ from sidecue_analysis.knowledge.entity import CAPITAL, CONTINENT, INCEPTION
 from sidecue_core.cues import Source
 from sidecue_generator import figures, grammar
 from sidecue_generator.opening import opening
-from sidecue_generator.reference import BORN, OCCUPATION, PUBLISHED, Reference, is_sovereign
+from sidecue_generator.reference import BORN, OCCUPATION, PUBLISHED, Reference, is_sovereign, kilometres, population
 
 PART_OF = "P361"
+LEAST_CITY, METROPOLIS = 50_000, 400_000
+SUBURB_KILOMETRES = 20
 _REGION_WORDS = {"US": "state", "US-DC": "part", "GB": "part"}
 _DATED = {
     "person": ("tell_born", BORN),
-    "organisation": ("tell_founded", INCEPTION),
-    "work": ("tell_published", PUBLISHED),
+    "organisation": ("organisation", INCEPTION),
+    "work": ("work", PUBLISHED),
 }
 
 
@@ -80,10 +83,15 @@ def _of_place(reference: Reference, place: Entity) -> str | None:
     capital = reference.only(country, CAPITAL)
     if capital and capital[0].id == place.id:
         return reference.say("capital", country=forms)
+    # The gazetteer lists boroughs and suburbs as it does cities, so near a far larger one it is only "a place".
+    near = [one for one in reference.cities(country) if (kilometres(place, one) or math.inf) < SUBURB_KILOMETRES]
+    if near and population(near[0]) > max(3 * population(place), METROPOLIS) and reference.option(near[0]):
+        return reference.say("suburb", city=reference.forms(near[0]), country=forms)
+    key = "town" if 0 < population(place) < LEAST_CITY else "city"
     region = reference.region(place)
     if region and (name := reference.option(region)) and name != reference.name(place):
-        return reference.say("city_in_region", region=name, country=forms)
-    return reference.say("city", country=forms)
+        return reference.say(f"{key}_in_region", region=name, country=forms)
+    return reference.say(key, country=forms)
 
 
 def _of_country(reference: Reference, country: Entity) -> str | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from sidecue_analysis.knowledge import Claim, Entity
+from sidecue_analysis.knowledge import Claim, Entity, name_key
 from sidecue_analysis.knowledge.entity import AREA, CAPITAL, COUNTRY, CURRENCY, INCEPTION, OFFICIAL_LANGUAGE, POPULATION
 from sidecue_core.cues import Fact, Source
 from sidecue_generator import figures, grammar
@@ -48,7 +48,9 @@ def _is_said(row: Row, sentence: str) -> bool:
     label, value, _ = row
     if label == "population":
         return bool(_HEAD_COUNT.search(sentence))
-    return label not in ("capital", "language", "languages") and value in sentence
+    if label == "country":  # German declines the rest of a name such as Vereinigte Staaten.
+        return value.rpartition(" ")[2] in sentence
+    return label not in ("capital", "language", "languages") and f" {name_key(value)} " in f" {name_key(sentence)} "
 
 
 def _names(label: str, property: str, reference: Reference, entity: Entity, *, most: int = MOST_VALUES) -> Row | None:
@@ -77,7 +79,7 @@ def _country(reference: Reference, place: Entity) -> Row | None:
 
 
 def _largest_city(reference: Reference, region: Entity) -> Row | None:
-    cities = [] if reference.archive else reference.largest_cities(region)
+    cities = [] if reference.archive else reference.cities(region)
     if len(cities) < 5 or population(cities[0]) < 1.25 * population(cities[1]):
         return None
     name = reference.option(cities[0])
@@ -113,8 +115,15 @@ def _languages(reference: Reference, entity: Entity) -> Row | None:
     return "languages" if len(names) > 1 else "language", ", ".join(names), spoken[0][1]
 
 
-def _author(reference: Reference, entity: Entity) -> Row | None:
-    return None if reference.is_filmed(entity) else _names("author", AUTHOR, reference, entity)
+def _makers(label: str, property: str, reference: Reference, work: Entity) -> Row | None:
+    """Several names from a list that may be incomplete could leave out the chief one."""
+    if property == AUTHOR and reference.is_filmed(work):
+        return None
+    return _names(label, property, reference, work, most=MOST_VALUES if property in work.complete else 1)
+
+
+def _founders(reference: Reference, organisation: Entity) -> Row | None:
+    return _names("founder" if FOUNDER in organisation.complete else "some_founders", FOUNDER, reference, organisation)
 
 
 _ROWS: dict[str, list[Callable[[Reference, Entity], Row | None]]] = {
@@ -136,9 +145,13 @@ _ROWS: dict[str, list[Callable[[Reference, Entity], Row | None]]] = {
     ],
     "organisation": [
         partial(_year, "founded", INCEPTION),
-        partial(_names, "founder", FOUNDER),
+        _founders,
         partial(_names, "headquarters", HEADQUARTERS, most=1),
     ],
-    "work": [partial(_year, "published", PUBLISHED), _author, partial(_names, "director", DIRECTOR)],
+    "work": [
+        partial(_year, "published", PUBLISHED),
+        partial(_makers, "author", AUTHOR),
+        partial(_makers, "director", DIRECTOR),
+    ],
     "event": [partial(_date, "date", HAPPENED), partial(_date, "began", BEGAN)],
 }

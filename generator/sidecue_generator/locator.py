@@ -20,6 +20,7 @@ ENOUGH_COAST = 120
 SMALLEST_SHAPE = 30
 """A shape that is drawn smaller than this also gets a marker."""
 FAR_FROM_MAINLAND = math.radians(25)
+_EVERYWHERE = [(-2.0, -2.0), (2.0, -2.0), (2.0, 2.0), (-2.0, 2.0)]
 _ENCLAVES = {"ZA": "LS"}
 
 Vector = tuple[float, float, float]
@@ -28,7 +29,8 @@ Vector = tuple[float, float, float]
 class Atlas:
     def __init__(self, outlines: dict[str, list[Ring]]) -> None:
         self.outlines = outlines
-        self.land = [list(map(_vector, ring)) for ring in land(ring for rings in outlines.values() for ring in rings)]
+        rings = land(ring for rings in outlines.values() for ring in rings)
+        self.land = [(list(map(_vector, ring)), signed_area(ring) > 0) for ring in rings]
 
     def draw(self, country: str | None, place: tuple[float, float] | None, *, outline: bool) -> Locator | None:
         """A map of a country, of a place (latitude, longitude) or of both. Without `outline` no border is drawn."""
@@ -41,7 +43,7 @@ class Atlas:
         if not framed or not self.land:
             return None
         view = _View(framed)
-        coasts = [view.project(ring) for ring in self.land if view.may_show(ring)]
+        coasts = [flat for ring, is_land in self.land if view.may_show(ring) for flat in view.flatten(ring, is_land)]
         view.widen_for(coasts)
         if country in _ENCLAVES:
             rings += [ring[::-1] for ring in dissolve(self.outlines.get(_ENCLAVES[country], ()))]
@@ -81,7 +83,6 @@ class _View:
         self.north = (-z * self.east[1], z * self.east[0], x * self.east[1] - y * self.east[0])
 
     def may_show(self, ring: list[Vector]) -> bool:
-        """A ring round the far side of the globe would be projected inside out."""
         nearness = [_dot(self.centre, point) for point in ring[:: 1 + len(ring) // 60]]
         return max(nearness) > 0
 
@@ -92,6 +93,18 @@ class _View:
             stretch = math.sqrt(2 / max(1 + x * cx + y * cy + z * cz, 1e-6))
             points.append((stretch * (x * ex + y * ey), stretch * (x * nx + y * ny + z * nz)))
         return points
+
+    def flatten(self, ring: list[Vector], is_land: bool) -> list[list[Point]]:
+        """The far side of the globe becomes the rim: an edge there must follow it, and a ring may turn inside out."""
+        flat = []
+        for (x0, y0), (x, y) in pairwise(self.project([ring[-1], *ring])):
+            if x * x + y * y > 3 and math.dist((x0, y0), (x, y)) > 0.5:
+                start = math.atan2(y0, x0)
+                turn = math.remainder(math.atan2(y, x) - start, math.tau)
+                flat += [(2 * math.cos(start + turn * n / 6), 2 * math.sin(start + turn * n / 6)) for n in range(1, 6)]
+            flat.append((x, y))
+        anticlockwise = sum(x0 * y - x * y0 for (x0, y0), (x, y) in pairwise([flat[-1], *flat])) > 0
+        return [flat] if anticlockwise == is_land else [flat, _EVERYWHERE if is_land else _EVERYWHERE[::-1]]
 
     def widen_for(self, coasts: list[list[Point]]) -> None:
         reaches = sorted(max(abs(x) * HEIGHT / WIDTH, abs(y)) for ring in coasts for x, y in ring)

@@ -31,6 +31,8 @@ BIRTHPLACE, BORN, DIED, CITIZENSHIP, OCCUPATION, OFFICE = "P19", "P569", "P570",
 AUTHOR, DIRECTOR, PUBLISHED, FOUNDER, HEADQUARTERS = "P50", "P57", "P577", "P112", "P159"
 CAST, HAPPENED, BEGAN = "P161", "P585", "P580"
 
+MICROSTATE = 500_000
+"""A country with fewer people is too unlikely an answer to tempt anyone."""
 ARCHIVE_YEARS = 5
 """A show older than this is an archive show, for which a changeable fact without a date is not good enough."""
 
@@ -45,7 +47,7 @@ _ASPECTS = {
     CURRENCY: "currency",
     OFFICIAL_LANGUAGE: "language",
 }
-_SAME_IN_ANY_LANGUAGE = {"person", "city"}
+_ENGLISH = re.compile(r"\b(of|the|King|Queen|Prince|Princess|Pope|Emperor|Saint|City)\b")
 _FILMED = re.compile(r"\b(film|sitcom|television|TV|animated|miniseries)\b")
 _BOOK = Phrasebook(Path(__file__).with_name("wording.toml"))
 
@@ -59,6 +61,7 @@ class Reference:
         self.blocks = show.settings.blocklist.blocks
         self.archive = self.date is not None and self.date.year < datetime.date.today().year - ARCHIVE_YEARS
         self._having: dict[tuple[str, str], list[Entity]] = {}
+        self._cities: dict[str, list[Entity]] = {}
         self._values: dict[str, list[Entity]] = {}
 
     @cached_property
@@ -73,11 +76,13 @@ class Reference:
         """Its name in the cues' language, if there is one that a reader of that language would accept."""
         if label := entity.label(self.language):
             return label
-        if entity.type == "person" or entity.in_glossary:
+        if entity.in_glossary:
+            return entity.name
+        if entity.type == "person" and not _ENGLISH.search(entity.name):
             return entity.name
         if entity.id in self.subjects and self.language == self.show.spoken_language:
             return self.subjects[entity.id].spoken
-        return entity.name if entity.type in _SAME_IN_ANY_LANGUAGE else None
+        return entity.name if entity.type == "city" and not _ENGLISH.search(entity.name) else None
 
     def forms(self, entity: Entity) -> dict[str, str]:
         name = self.name(entity) or entity.name
@@ -139,9 +144,13 @@ class Reference:
     def lies_in(self, place: Entity, country: Entity) -> bool:
         return (own := self.country(place)) is not None and own.id == country.id
 
-    def largest_cities(self, region: Entity) -> list[Entity]:
-        cities = [one for one in self.having(LOCATED_IN, region.id) if one.type == "city" and one.coordinates]
-        return sorted(cities, key=population, reverse=True)
+    def cities(self, place: Entity) -> list[Entity]:
+        """The best-known cities of a country or a region, the largest first."""
+        if place.id not in self._cities:
+            found = self.knowledge.having(COUNTRY if place.type == "country" else LOCATED_IN, place.id, 150)
+            cities = [one for one in found if one.type == "city" and one.coordinates]
+            self._cities[place.id] = sorted(cities, key=population, reverse=True)
+        return self._cities[place.id]
 
     def region(self, entity: Entity) -> Entity | None:
         found = [one for one, _ in self.items(entity, LOCATED_IN) if one.type == "region"]

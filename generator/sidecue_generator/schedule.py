@@ -15,13 +15,13 @@ from sidecue_generator.candidate import Candidate
 from sidecue_generator.pacing import GAP_SECONDS, LINGER_SECONDS, seconds_after, seconds_for
 from sidecue_generator.spoilers import discreet, secrets, shown_text, spoils
 
-QUESTION_SHARE = 0.3
+QUESTION_SHARE = 0.4
 """Questions take at most this share of the density."""
 OVERRUN_SECONDS = 45.0
 """How far past the last caption a cue may end, when the length of the video is unknown."""
 VARIETY_SECONDS = 300.0
-FILLER = 0.45
-"""A question that scores less only fills a long lull."""
+FILLER = 0.42
+"""A question that weighs less only fills a long lull."""
 WORTHLESS = 0.2
 
 
@@ -53,7 +53,7 @@ class Slot:
 
 def schedule(candidates: Iterable[Candidate], limits: Limits) -> list[Slot]:
     """The aired cues in order. The result does not depend on the order of the candidates."""
-    offered = sorted(candidates, key=lambda one: (one.earliest, one.id))
+    offered = sorted(candidates, key=lambda one: (one.earliest, one.id, one.patience))
     plan = _Plan(limits)
     plan.fill(offered, limits.last)
     if limits.may_overrun:
@@ -95,7 +95,7 @@ class _Plan:
             if score < -queued:
                 heapq.heappush(queue, (-score, index))
             elif score >= WORTHLESS or not isinstance(one.body, Quiz):
-                self._place(one, self.spacing * (2 if score < FILLER else 1), last)
+                self._place(one, self.spacing * (3 if one.weight < FILLER else 1), last)
 
     def linger(self) -> None:
         for slot, following in zip(self.slots, [*self.slots[1:], None], strict=False):
@@ -110,10 +110,10 @@ class _Plan:
             return 1 + one.weight
         first = bisect_left(self.questions, one.earliest - VARIETY_SECONDS, key=_start)
         near = self.questions[first : bisect_left(self.questions, one.earliest + VARIETY_SECONDS, key=_start)]
-        lull = min([abs(slot.start - one.earliest) / (3 * self.spacing) for slot in near] + [1.0])
+        lull = min([abs(slot.start - one.earliest) / (2 * self.spacing) for slot in near] + [1.0])
         alike = sum(slot.candidate.family == one.family for slot in near)
         again = self.asked_about[one.body.entity.id] if one.body.entity else 0
-        return one.weight + 0.2 * lull - 0.1 * min(alike, 3) - 0.12 * again
+        return one.weight + 0.3 * lull - 0.07 * min(alike, 3) - 0.12 * again
 
     def _place(self, one: Candidate, spacing: float, last: float) -> None:
         length, quiet = seconds_for(one.body), seconds_after(one.body)

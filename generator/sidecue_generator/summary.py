@@ -33,13 +33,13 @@ class Summary:
 def summarise(
     show: Show, offered: list[Candidate], cues: list[Cue], spares: list[Candidate], no_games: list[tuple[float, float]]
 ) -> Summary:
-    seconds = show.last_words
+    first, last = show.times(0, 0)[0], show.last_words
     entities = {mention.entry.id for mention in show.mentions if not mention.adjective}
     carded = {one.body.entity.id for one in offered if one.family == "card" and one.body.entity}
     listed = show.document.layers["entities"].data.get("unknown", []) if "entities" in show.document.layers else []
     unknown = [(str(one["name"]), str(one["type"]), int(one["count"])) for one in listed]
     return Summary(
-        seconds=seconds,
+        seconds=last - first,
         language=show.language,
         spoken_language=show.spoken_language,
         kinds=show.settings.kinds,
@@ -48,6 +48,6 @@ def summarise(
         to_review=sum(bool(cue.body.get("review")) for cue in cues),
         entities=len(entities),
         undescribed=len(entities - carded) if "card" in show.settings.kinds else 0,
-        tragedy_seconds=sum(min(end, seconds) - max(start, 0) for start, end in no_games),
+        tragedy_seconds=sum(min(end, last) - max(start, first) for start, end in no_games),
         unknown=sorted(unknown, key=lambda one: (-one[2], one[0])),
     )

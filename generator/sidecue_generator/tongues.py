@@ -9,8 +9,7 @@ from sidecue_generator.reference import Reference
 MAIN_PERCENT = 15
 
 
-def percent_speaking(language: Entity, country: Entity) -> float:
-    code = language.other_id("iso639")
+def percent_speaking(code: str | None, country: Entity) -> float:
     listed = get_territory_language_info(country.iso_code or "ZZ")
     shares = [info["population_percent"] for tag, info in listed.items() if tag.partition("_")[0] == code]
     return max((float(share or 0) for share in shares), default=0.0)
@@ -19,5 +18,7 @@ def percent_speaking(language: Entity, country: Entity) -> float:
 def main_languages(reference: Reference, country: Entity) -> list[tuple[Entity, Claim]]:
     """The official languages that many people speak, the most spoken first."""
     official = reference.items(country, OFFICIAL_LANGUAGE)
-    official.sort(key=lambda item: -percent_speaking(item[0], country))
-    return [item for item in official if percent_speaking(item[0], country) >= MAIN_PERCENT]
+    shares = {one.id: percent_speaking(one.other_id("iso639"), country) for one, _ in official}
+    return sorted(
+        (item for item in official if shares[item[0].id] >= MAIN_PERCENT), key=lambda item: -shares[item[0].id]
+    )

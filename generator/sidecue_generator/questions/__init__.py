@@ -15,7 +15,7 @@ from sidecue_generator.subjects import Subject
 
 LEAST_CONFIDENCE = 0.6
 ROOM_FOR_CARD = 12.0
-PATIENCE_SECONDS = 60.0
+PATIENCE_SECONDS = 45.0
 
 FAMILIES: dict[str, dict[str, Family]] = {
     "country": {

@@ -6,13 +6,11 @@ from sidecue_analysis.knowledge import Entity
 from sidecue_analysis.knowledge.entity import AREA, BORDERS
 from sidecue_generator import about, figures
 from sidecue_generator.questions.draft import Draft, distractors, echoes
-from sidecue_generator.reference import Reference, is_sovereign
+from sidecue_generator.reference import MICROSTATE, Reference, is_sovereign, population
 
 CLEARLY, COMPARABLY = 1.3, 4.0
 """Two areas are compared only if one is between these multiples of the other."""
 LEAST_AREA = 5000
-LEAST_POPULARITY = 0.7
-"""Below this lie the microstates, which nobody would pick."""
 
 # Pairs that a viewer could argue about: joined by an overseas territory, a base, a bridge, a tunnel or a claim, or
 # meeting at one point. Neither is ever offered for the other, as right or as wrong.
@@ -40,7 +38,7 @@ def neighbour(reference: Reference, country: Entity, chance: Random) -> Draft | 
     if not touching:
         return None
     answer, claim = chance.choice(touching)
-    mainland = [one for one in fair.values() if one.facts(BORDERS) and one.popularity > LEAST_POPULARITY]
+    mainland = [one for one in fair.values() if one.facts(BORDERS) and population(one) > MICROSTATE]
     apart = [one for one in mainland if not _lists(one, country) and not _lists(country, one)]
     right = reference.forms(answer)
     if not (wrong := distractors(right["name"], map(reference.option, apart[:5]), chance)):

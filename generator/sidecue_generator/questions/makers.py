@@ -50,7 +50,7 @@ def _maker(reference: Reference, subject: Entity, chance: Random, family: str, p
     prose = [*subject.descriptions.values(), *(abstract.text for abstract in subject.abstracts.values())]
     named = set(name_key(" ".join([subject.name, *prose, *(one.name for one, _ in people)])).split())
     colleagues = (one for trade in answer.items(OCCUPATION)[:4] for one in reference.having(OCCUPATION, trade))
-    others = [*reference.values(property), *(colleagues if property == FOUNDER else ())]
+    others = [*reference.values(property), *(colleagues if property != DIRECTOR else ())]
     made = _year(subject, PUBLISHED) or _year(subject, INCEPTION)
     peers = [
         one
@@ -71,7 +71,7 @@ def _maker(reference: Reference, subject: Entity, chance: Random, family: str, p
         explanation=reference.say(f"tell_{family}", subject=forms, answer=right),
         source=subject.source(claim),
         spoilers=((right, forms["name"]), (right.rpartition(" ")[2], forms["name"])),
-        weight=0.58,
+        weight=0.48 if property == FOUNDER else 0.58,
         certainty=0.95 if property in subject.complete else 0.85,
     )
 

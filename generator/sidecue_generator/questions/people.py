@@ -34,7 +34,7 @@ def _city_of(reference: Reference, subject: Entity, chance: Random, family: str,
     tied = [city, *reference.knowledge.get_many(linked_ids(subject)).values()]
     prose = f" {name_key(' '.join(abstract.text for abstract in subject.abstracts.values()))} "
     known = {one.id for one in reference.values(BIRTHPLACE)}
-    cities = [one for one in reference.having(COUNTRY, country.id) if one.type == "city" and one.coordinates]
+    cities = reference.cities(country)
     offered: list[Entity] = []
     # The right city is usually a famous one, so the wrong ones must not be obscure.
     for one in sorted(cities, key=lambda one: abs(one.popularity - city.popularity - 0.1) - 0.1 * (one.id in known)):

@@ -10,12 +10,14 @@ from sidecue_analysis.knowledge import Entity, name_key
 from sidecue_analysis.knowledge.entity import CAPITAL, COUNTRY, CURRENCY, DEMONYM, OFFICIAL_LANGUAGE
 from sidecue_generator.grammar import sentence_case
 from sidecue_generator.questions.draft import Draft, distractors, echoes
-from sidecue_generator.reference import Reference, is_sovereign, kilometres, population
+from sidecue_generator.reference import MICROSTATE, Reference, is_sovereign, kilometres, population
 from sidecue_generator.tongues import main_languages, percent_speaking
 
 SUBURB_KILOMETRES = 30
 WIDELY_PERCENT, RARELY_PERCENT = 35, 2
 LEAST_CITY = 50_000
+OBVIOUS = -0.3
+"""The weight of a question that is only aired if the show has no other, and is otherwise kept as a spare."""
 _NOT_THE_UNIT = {"new", "nuevo", "nouveau", "nouvelle", "gold", "oro", "or"}
 # Where the US dollar is in daily use beside the country's own money, it is no fair wrong answer.
 _DOLLARS_IN_USE = "AF AR AW CD CR CU CW HT IQ KH LA LB MM MV NI PE SO SS SX SY UY VE"
@@ -36,6 +38,7 @@ def capital(reference: Reference, country: Entity, chance: Random) -> Draft | No
     if not (wrong := distractors(right, names[:5], chance)):
         return None
     outgrown, unrivalled = population(others[0]) > population(city), population(others[2]) < 150_000
+    obvious = _is_familiar(reference, country) and city.popularity > 0.6
     return Draft(
         question=reference.say("ask_capital", country=forms),
         right=right,
@@ -43,7 +46,7 @@ def capital(reference: Reference, country: Entity, chance: Random) -> Draft | No
         explanation=reference.say("tell_capital", country=forms, answer=right),
         source=country.source(claim),
         spoilers=((right, forms["name"]), (right, reference.say("label_capital"))),
-        weight=0.62 if outgrown else 0.45 if unrivalled else 0.52,
+        weight=OBVIOUS if obvious else 0.62 if outgrown else 0.45 if unrivalled else 0.52,
         topics=frozenset({f"lies-in:{city.id}"}),
     )
 
@@ -51,8 +54,7 @@ def capital(reference: Reference, country: Entity, chance: Random) -> Draft | No
 def other_cities(reference: Reference, city: Entity, country: Entity) -> Iterator[Entity]:
     """The country's best-known cities that are no part or suburb of this one, or of each other."""
     chosen = [city]
-    cities = [one for one in reference.having(COUNTRY, country.id) if one.type == "city"]
-    for one in sorted(cities, key=lambda one: -population(one)):
+    for one in reference.cities(country):
         apart = all((kilometres(one, other) or 0) > SUBURB_KILOMETRES for other in chosen)
         if apart and is_readable(one.name) and reference.lies_in(one, country):
             chosen.append(one)
@@ -96,7 +98,7 @@ def currency(reference: Reference, country: Entity, chance: Random) -> Draft | N
         explanation=reference.say("tell_currency", country=forms, answer=answer),
         source=country.source(found[1]),
         spoilers=((right, forms["name"]), (full,)),
-        weight=0.38 if found[0].other_id("iso4217") in ("EUR", "USD") else 0.52,
+        weight=OBVIOUS if _is_familiar(reference, country) else 0.38 if found[0].other_id("iso4217") == "EUR" else 0.52,
     )
 
 
@@ -120,7 +122,7 @@ def language(reference: Reference, country: Entity, chance: Random) -> Draft | N
     if reference.is_home(country) or reference.changed(country, OFFICIAL_LANGUAGE):
         return None
     forms, spoken = reference.forms(country), main_languages(reference, country)
-    if not spoken or percent_speaking(spoken[0][0], country) < WIDELY_PERCENT:
+    if not spoken or percent_speaking(spoken[0][0].other_id("iso639"), country) < WIDELY_PERCENT:
         return None
     tongue, claim = spoken[0]
     right = reference.option(tongue)
@@ -130,7 +132,11 @@ def language(reference: Reference, country: Entity, chance: Random) -> Draft | N
     near = [one for one in reference.countries_near(country)[:8] if (kilometres(one, country) or 0) < 2500]
     rivals = [one for other in near for one, _ in main_languages(reference, other) if one.popularity > 0.5]
     rivals += reference.knowledge.get_many(f"iso639:{code}" for code in _WORLD_LANGUAGES).values()
-    rare = [one for one in rivals if one.id not in official and percent_speaking(one, country) < RARELY_PERCENT]
+    rare = [
+        one
+        for one in rivals
+        if one.id not in official and percent_speaking(one.other_id("iso639"), country) < RARELY_PERCENT
+    ]
     names = [sentence_case(name) for one in rare if (name := reference.option(one)) and not echoes(name, right)]
     offered = list(dict.fromkeys(names))[:5]
     if not (wrong := distractors(sentence_case(right), offered, chance)):
@@ -142,7 +148,7 @@ def language(reference: Reference, country: Entity, chance: Random) -> Draft | N
         explanation=reference.say("tell_language", country=forms, answer=right),
         source=country.source(claim),
         spoilers=((right, forms["name"]),),
-        weight=0.3 if tongue.other_id("iso639") == reference.language else 0.5,
+        weight=OBVIOUS if _is_familiar(reference, country) else 0.5,
     )
 
 
@@ -170,12 +176,10 @@ def country(reference: Reference, city: Entity, chance: Random) -> Draft | None:
     also_true = {id for one in (city, *namesakes) for id in one.items(COUNTRY)}
     near = [one for one in reference.countries_near(city) if also_true.isdisjoint([one.id, *one.same_as])]
     if not (
-        wrong := distractors(right, [reference.option(one) for one in near if population(one) > 500_000][:6], chance)
+        wrong := distractors(right, [reference.option(one) for one in near if population(one) > MICROSTATE][:6], chance)
     ):
         return None
-    told = (
-        land.id in reference.subjects and reference.subjects[land.id].moments[0].at < _first_said(reference, city) + 20
-    )
+    obvious = _is_familiar(reference, land) or _is_the_setting(reference, city, land) or city.popularity > 0.88
     return Draft(
         question=reference.say("ask_country", city=forms),
         right=right,
@@ -183,11 +187,22 @@ def country(reference: Reference, city: Entity, chance: Random) -> Draft | None:
         explanation=reference.say("tell_country", city=forms, answer=reference.forms(land)),
         source=city.source(next(iter(city.facts(COUNTRY)), None)),
         spoilers=((right, forms["name"]),),
-        weight=0.2 if told or city.popularity > 0.85 else 0.55,
+        weight=OBVIOUS if obvious else 0.55,
         topics=frozenset({f"lies-in:{city.id}"}),
         before_card=True,
     )
 
 
-def _first_said(reference: Reference, entity: Entity) -> float:
-    return reference.subjects[entity.id].moments[0].at
+def _is_familiar(reference: Reference, country: Entity) -> bool:
+    """A large country that speaks the show's language, whose basic facts most of its viewers know."""
+    return country.popularity > 0.85 and percent_speaking(reference.language, country) >= 80
+
+
+def _is_the_setting(reference: Reference, city: Entity, country: Entity) -> bool:
+    """Whether the show has already told its viewers which country it is in."""
+    at = reference.subjects[city.id].moments[0].at
+    return any(
+        subject.entry.id != city.id and country.id in (subject.entry.id, *subject.entry.items(COUNTRY))
+        for subject in reference.subjects.values()
+        if any(at - 300 < moment.at < at + 10 for moment in subject.moments)
+    )

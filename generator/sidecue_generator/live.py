@@ -1,0 +1,151 @@
+"""Cues for a live show. Nothing can be scheduled ahead, so each is offered as soon as it is safe and there is room."""
+
+import math
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import replace
+
+from sidecue_analysis.knowledge import Knowledge
+from sidecue_analysis.window import Analysis
+from sidecue_core.cues import Body
+from sidecue_core.errors import Warn
+from sidecue_generator.candidate import Candidate
+from sidecue_generator.generation import make_candidates
+from sidecue_generator.pacing import REVEAL_SECONDS, seconds_for
+from sidecue_generator.schedule import FILLER, QUESTION_SHARE, WORTHLESS
+from sidecue_generator.settings import Settings
+from sidecue_generator.show import Show
+from sidecue_generator.spoilers import discreet, spoils
+
+KINDS = {"cards": "card", "quiz": "quiz"}
+QUIET_SECONDS = 30.0
+"""How long no question is asked after the last words about a tragedy."""
+PATIENCE_SECONDS = 30.0
+MAX_WAITING = 100
+REMEMBERED = 200
+"""A question is not asked if one of this many earlier cues gave it away."""
+
+_HELD_SECONDS = 60.0
+_ROUNDING = 0.002
+
+
+class Director:
+    """It reads no clock: `now` is in seconds into the show. A cue is offered once in a show."""
+
+    def __init__(self, knowledge: Knowledge, settings: Settings, warn: Warn, offered: Iterable[str] = ()) -> None:
+        self._knowledge, self._settings, self._warn = knowledge, settings, warn
+        self._offered = set(offered)
+        self._shown: deque[Body] = deque(maxlen=REMEMBERED)
+        self._waiting: dict[str, tuple[Candidate, float]] = {}
+        self._unfinished: list[Candidate] = []
+        self._secrets: list[tuple[Candidate, float]] = []
+        self._asked_at = self._grieved_at = -math.inf
+        self._finished = 0.0
+        self._joined_late = bool(self._offered)
+        self._guarded = True
+        self.sombre = False
+        """No question may run now."""
+
+    @property
+    def waiting(self) -> int:
+        return len(self._waiting)
+
+    def hear(self, analysis: Analysis, now: float) -> None:
+        """Take what the words since the last finished sentence have to offer."""
+        show = Show(analysis.document, self._knowledge, self._settings, self._warn)
+        self._watch_for_tragedy(show, analysis)
+        kinds = {KINDS[name] for name in analysis.cues if name in KINDS} - ({"quiz"} if self.sombre else set())
+        self._unfinished = []
+        for one in self._candidates(show, kinds):
+            said = one.body.evidence
+            if said is None or said.end <= self._finished + _ROUNDING or one.id in self._offered:
+                continue
+            is_ready = said.end <= analysis.finished + _ROUNDING or (
+                one.kind == "card" and one.earliest <= analysis.settled + _ROUNDING
+            )
+            if is_ready:
+                self._waiting.pop(one.id, None)
+                self._waiting[one.id] = one, now
+            elif one.kind == "quiz":
+                self._unfinished.append(one)
+        self._finished = max(self._finished, analysis.finished)
+        kept = [item for item in self._waiting.items() if not (self.sombre and item[1][0].kind == "quiz")]
+        self._waiting = dict(kept[-MAX_WAITING:])
+
+    def offers(self, now: float, *, held: bool, free: bool) -> list[tuple[str, Body]]:
+        """If cues are `held` for approval, every card and one question. Otherwise one cue, if the phones are `free`."""
+        self._secrets = [(one, until) for one, until in self._secrets if until > now]
+        self._waiting = {
+            id: (one, since)
+            for id, (one, since) in self._waiting.items()
+            if now - since <= PATIENCE_SECONDS and (one.kind == "card" or self._is_worth_asking(one, held))
+        }
+        made: list[tuple[str, Body]] = []
+        ranked = sorted(self._waiting.values(), key=lambda pair: (pair[0].kind != "card", -_appeal(*pair, now)))
+        if not held and self._is_due(now):
+            # Cards would crowd the game out of a show that is full of names, so a question only waits for its own.
+            carded = {_subject(one) for one, _ in ranked if one.kind == "card"}
+            ranked.sort(key=lambda pair: pair[0].kind == "card" or _subject(pair[0]) in carded)
+        for one, _ in ranked:
+            if not held and (made or not free):
+                break
+            body = self._card(one) if one.kind == "card" else self._question(one, now, held)
+            if body and one.id in self._waiting:
+                made.append((one.id, body))
+                self._offered.add(one.id)
+                self._shown.append(body)
+                self._waiting = {
+                    id: pair for id, pair in self._waiting.items() if id != one.id and not pair[0].topics & one.topics
+                }
+        return made
+
+    def _watch_for_tragedy(self, show: Show, analysis: Analysis) -> None:
+        """With no word from the guard, or no knowledge of what was said before, the worst is assumed."""
+        self._guarded = show.spoken_language == show.language or self._settings.games_over_tragedy
+        if self._settings.games_over_tragedy:
+            return
+        if self._joined_late:
+            self._grieved_at, self._joined_late = analysis.end, False
+        for span in show.spans("tragedy"):
+            self._grieved_at = max(self._grieved_at, show.times(span.begin, span.end)[1])
+        self.sombre = "tragedy" not in show.document.layers or analysis.end - self._grieved_at < QUIET_SECONDS
+
+    def _candidates(self, show: Show, kinds: set[str]) -> list[Candidate]:
+        try:
+            return make_candidates(replace(show, settings=replace(self._settings, kinds=frozenset(kinds))))
+        except Exception as error:
+            if len(kinds) > 1:
+                return [one for kind in sorted(kinds) for one in self._candidates(show, {kind})]
+            self._warn(f"a maker of cues failed, and the others go on: {type(error).__name__}: {error}")
+            return []
+
+    def _is_due(self, now: float, patience: float = 1.0) -> bool:
+        return now - self._asked_at >= patience * 60 / (self._settings.density * QUESTION_SHARE)
+
+    def _is_worth_asking(self, one: Candidate, held: bool) -> bool:
+        """In a language whose tragedies we cannot tell, only a person may let a question out."""
+        return (held or self._guarded) and one.weight >= WORTHLESS and not any(spoils(b, one) for b in self._shown)
+
+    def _question(self, one: Candidate, now: float, held: bool) -> Body | None:
+        patience = (3 if one.weight < FILLER else 1) / (3 if held else 1)
+        if one.id not in self._waiting or not self._is_due(now, patience) or not self._is_worth_asking(one, held):
+            return None
+        self._asked_at = now
+        self._secrets.append((one, now + _HELD_SECONDS * held + seconds_for(one.body) + REVEAL_SECONDS * held))
+        return one.body
+
+    def _card(self, one: Candidate) -> Body | None:
+        """The fullest form that gives away no question that is out, and if it can, not the best one to come either."""
+        out = [question for question, _ in self._secrets]
+        coming = [*(other for other, _ in self._waiting.values() if other.kind == "quiz"), *self._unfinished]
+        about = sorted((other for other in coming if _subject(other) == _subject(one)), key=lambda q: -q.weight)
+        forms = (discreet(one, [*out, *more]) for more in (*([question] for question in about), []))
+        return next(filter(None, forms), None)
+
+
+def _subject(one: Candidate) -> str | None:
+    return one.body.entity.id if one.body.entity else None
+
+
+def _appeal(one: Candidate, since: float, now: float) -> float:
+    return one.weight - 0.01 * (now - since)
