@@ -1,15 +1,15 @@
-"""Mentions that lead to an entity by another name: acronyms and nationalities."""
+"""Mentions that lead to an entity by another name: acronyms, short forms and nationalities."""
 
 from collections.abc import Sequence
 
 from sidecue_analysis.knowledge import Knowledge
 from sidecue_analysis.knowledge.entity import PLACE_TYPES
-from sidecue_analysis.linking.doubt import is_famous
 from sidecue_analysis.linking.kinds import PERSON
 from sidecue_analysis.linking.mentions import Mention
 from sidecue_analysis.linking.setting import Setting, countries_by_demonym
 from sidecue_analysis.text.passage import STRONG, Passage
 
+_WELL_KNOWN = 0.45
 _IRREGULAR = {"english": "england", "scottish": "scotland", "welsh": "wales", "soviet": "soviet union"}
 
 
@@ -32,6 +32,24 @@ def link_acronyms(mentions: Sequence[Mention], passage: Passage) -> dict[Mention
     }
 
 
+def link_short_forms(mentions: Sequence[Mention], setting: Setting) -> None:
+    """After "Yale University", a doubtful "Yale" is that university."""
+    linked = {
+        one.id: one
+        for one in mentions
+        if one.id and len(one.words) > 1 and setting.entity(one.id).type == "organisation"
+    }
+    for mention in mentions:
+        fulls = [linked[one.id] for one in mention.candidates if one.id in linked]
+        placed = any(one.type in PLACE_TYPES and one.popularity >= _WELL_KNOWN for one in mention.candidates)
+        if (
+            len(fulls) == 1
+            and (id := fulls[0].id)
+            and not (mention.id or mention.follows or mention.personal or placed)
+        ):
+            mention.link(id, fulls[0].confidence - 0.1)
+
+
 def link_nationalities(mentions: Sequence[Mention], setting: Setting, knowledge: Knowledge) -> None:
     """Link "Kenyan" to Kenya where it describes something, but not where it is a language, a people or a dish."""
     passage = setting.passage
@@ -39,7 +57,9 @@ def link_nationalities(mentions: Sequence[Mention], setting: Setting, knowledge:
         return
     homes: dict[str, str | None] = dict(countries_by_demonym(knowledge))
     for mention in mentions:
-        named = any(one.type in PLACE_TYPES and one.primary and is_famous(one) for one in mention.candidates)
+        named = any(
+            one.type in PLACE_TYPES and one.primary and one.popularity >= _WELL_KNOWN for one in mention.candidates
+        )
         if mention.id or named or passage.person_cue(mention.first, mention.stop) == STRONG:
             continue
         if mention.key not in homes and (mention.key in _IRREGULAR or passage.words.is_nationality(mention.key)):
@@ -69,6 +89,8 @@ def _home(adjective: str, passage: Passage, knowledge: Knowledge) -> str | None:
     )
     found = [candidates[0] for candidates in knowledge.lookup(keys).values()]
     homes = {
-        one.id for one in found if one.type in ("country", "region", "place") and one.primary and one.popularity >= 0.5
+        one.id
+        for one in found
+        if one.type in ("country", "region", "place") and one.primary and one.popularity >= _WELL_KNOWN
     }
     return homes.pop() if len(homes) == 1 else None

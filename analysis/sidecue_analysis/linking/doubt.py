@@ -57,7 +57,7 @@ def _names(known: Known, first: int, types: tuple[str, ...]) -> bool:
 
 
 def _is_listed(passage: Passage, known: Known, first: int, stop: int) -> bool:
-    """Whether it stands in a list beside another country, or a place whose name is no common word: "greece and turkey"."""
+    """Whether it is listed beside another country, or a place whose name is no common word: "greece and turkey"."""
     conjunctions = passage.grammar.conjunctions
     beside = [
         first - 1 if passage.comma_at(first) else first - 2 if passage.before(first) in conjunctions else -1,

@@ -74,7 +74,9 @@ class Finder:
             candidates = self.candidates(first, stop)
             if any(self._is_listed(first, stop, one) for one in candidates if one.in_glossary):
                 return stop
-            whole = not self._continues(stop) and not self._is_headed(first, stop)
+            whole = not self._continues(stop) and not (
+                self._is_head(self.tokens[stop - 1].lower) and self._complement(stop)
+            )
             if whole and stop - first > 1 and any(self._is_written_as(first, stop, one) for one in candidates):
                 return stop
         return None
@@ -113,33 +115,44 @@ class Finder:
             )
         return False
 
-    def _is_headed(self, first: int, stop: int) -> bool:
-        """As in "University of Kent", which is not Kent."""
-        word, grammar = self.tokens[stop - 1].lower, self.grammar
-        head = word in grammar.organisation_heads or word in grammar.event_heads or word in grammar.place_heads
-        linked = self.passage.after(stop) in grammar.of and self.passage.joined(stop + 1) and self._marked[stop + 1]
-        return head and linked and word not in grammar.settlements and self.words.language != "de"
+    def _complement(self, stop: int) -> int:
+        """How many words such as "of the" tie a name to the next, as in "University of Kent", which is not Kent."""
+        passage, grammar, word = self.passage, self.grammar, self.tokens[stop - 1].lower
+        if passage.after(stop) not in grammar.of or self.words.language == "de":
+            return 0
+        if word in grammar.settlements | grammar.compass or word in grammar.offices - grammar.event_heads:
+            return 0
+        count = 1 + (passage.after(stop, 2) in grammar.articles)
+        head = self._is_head(word) or (
+            self.words.is_ordinary(word) and self._capitals.case_tells(stop - 1) and not self.words.is_surname(word)
+        )
+        return count if head and passage.after(stop, count + 1) and self._marked[stop + count] else 0
+
+    def _is_head(self, word: str) -> bool:
+        grammar = self.grammar
+        return word in grammar.organisation_heads or word in grammar.event_heads or word in grammar.place_heads
 
     def _run_stop(self, first: int) -> int:
         stop = first + 1
         while stop - first < _LONGEST and self.passage.joined(stop):
             if self._marked[stop]:
                 stop += 1
-            elif self._is_headed(first, stop) or self._is_twofold(first, stop):
-                stop += 2
-            elif particles := self._particles(first, stop):
-                stop += particles + 1
+            elif link := self._complement(stop) or self._conjunction(first, stop) or self._particles(first, stop):
+                stop += link + 1
             else:
                 break
         return stop
 
-    def _is_twofold(self, first: int, stop: int) -> bool:
-        """As in "Health and Safety Act", where "and" does not end the name."""
-        passage, heads = self.passage, self.grammar.organisation_heads | self.grammar.event_heads
-        if passage.after(stop) != "and" or passage.after(stop, 3) not in heads or self.tokens[stop - 1].lower in heads:
-            return False
-        plain = all(self.words.is_ordinary(token.lower) for token in self.tokens[first:stop])
-        return plain and self._marked[stop + 1] and self._marked[stop + 2] and not self.candidates(first, stop)
+    def _conjunction(self, first: int, stop: int) -> int:
+        """1 if "and" does not end the name, as in "the Leeds and Liverpool Canal" or "the Health and Safety Act"."""
+        passage = self.passage
+        if passage.after(stop) != "and" or passage.before(first) != "the" or self._is_head(self.tokens[stop - 1].lower):
+            return 0
+        end = stop + 1
+        while end - stop < 5 and passage.joined(end) and self._marked[end]:
+            end += 1
+        separate = self.candidates(stop + 1, end) or any(one.type == "country" for one in self.candidates(first, stop))
+        return int(end - stop > 2 and self._is_head(self.tokens[end - 1].lower) and not separate)
 
     def _particles(self, first: int, stop: int) -> int:
         """How many words such as "van der" join the name so far to a surname."""
@@ -156,7 +169,7 @@ class Finder:
 
     def _split(self, first: int, stop: int) -> Iterator[Name]:
         """Part a run such as "French Prime Minister Jean Castex" into its names, without the title."""
-        said = [token.lower for token in self.tokens[first:stop]]
+        said = self.passage.lower(first, stop)
         heads = (self.grammar.place_heads, self.grammar.organisation_heads)
         titles = [index for index in range(first, stop) if self._is_title_at(first, index)]
         if self.candidates(first, stop) and not (titles and len(said) == 1):
@@ -192,7 +205,7 @@ class Finder:
         """The known name or nationality in the words before a title: "US" in "Former US Vice"."""
         for left in range(first, stop):
             for right in range(stop, left, -1):
-                said = [token.lower for token in self.tokens[left:right]]
+                said = self.passage.lower(left, right)
                 rest = [token.lower for token in self.tokens[first:left] + self.tokens[right:stop]]
                 named = self.candidates(left, right) or self.words.is_nationality(said[0])
                 telling = len(said) > 1 or self.tokens[left].text.isupper() or not self.words.is_ordinary(said[0])
@@ -205,7 +218,7 @@ class Finder:
 
     def _is_place_before(self, first: int, cut: int, stop: int) -> bool:
         """Whether a run opens with a place that is meant: "Leeds City Council", "Paris Texas", "Peru Chile Cuba"."""
-        places, rest = self._places(first, cut), [token.lower for token in self.tokens[cut:stop]]
+        places, rest = self._places(first, cut), self.passage.lower(cut, stop)
         if not places or (
             cut - first == 1 and self.words.is_ordinary(self.tokens[first].lower) and not self._places(cut, stop)
         ):

@@ -43,13 +43,15 @@ def kinds(finder: Finder, names: Sequence[Name]) -> list[str]:
 
 def _kind(passage: Passage, name: Name, candidates: Sequence[Candidate]) -> str:
     words = passage.words
-    said = [token.lower for token in passage.tokens[name.first : name.stop]]
+    said = passage.lower(name.first, name.stop)
     person, place = passage.person_cue(*name), passage.place_cue(*name)
     known = [kind_of(one) for one in candidates]
     if candidates and candidates[0].in_glossary:
         return known[0]
     if len(said) == 1 and words.is_nationality(said[0]) and person != STRONG and PLACE not in known:
         return OTHER
+    if candidates and candidates[0].type == "country" and not _may_be_person(passage, name):
+        return PLACE
     if person == STRONG:
         return PERSON
     if place == STRONG and PLACE in known:
@@ -68,19 +70,20 @@ def _kind(passage: Passage, name: Name, candidates: Sequence[Candidate]) -> str:
     if words.is_given_name(said[0], common=True) and not passage.is_modified(name.first):
         return PERSON
     listed = words.is_given_name(said[0]) or words.is_surname(said[0])
-    if (
-        person
-        and listed
-        and not (
-            candidates and candidates[0].type == "country" and passage.before(name.first) in passage.grammar.naming
-        )
-    ):
+    if person and listed:
         return PERSON
     if known and (not listed or any(map(is_famous, candidates)) or (place and PLACE in known)):
         return PLACE if PLACE in known and place else known[0]
     if place == STRONG and not words.is_ordinary(said[0]) and passage.tokens[name.first].text.istitle():
         return PLACE
     return PERSON if listed and not words.is_ordinary(said[0]) else OTHER
+
+
+def _may_be_person(passage: Passage, name: Name) -> bool:
+    """Countries have neighbours and are told things, too. It takes more to make a person of "India"."""
+    before, grammar = passage.before(name.first), passage.grammar
+    common = passage.words.is_given_name(passage.surface(*name).lower(), common=True)
+    return common or before in grammar.honorifics or before in grammar.relatives
 
 
 def _head(passage: Passage, said: Sequence[str]) -> str | None:

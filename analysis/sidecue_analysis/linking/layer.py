@@ -46,7 +46,12 @@ def _unknown(passage: Passage, mentions: Sequence[Mention]) -> list[dict[str, An
     unknown = []
     for group in sorted(groups.values(), key=lambda group: -len(group)):
         name, kind = group[0], Counter(mention.kind for mention in group).most_common(1)[0][0]
-        plain = name.stop - name.first == 1 and passage.words.is_ordinary(passage.tokens[name.first].lower)
-        if not (plain and kind == OTHER and len(group) < 3):
+        if kind != OTHER or not _is_plain(passage, name):
             unknown.append({"name": name.text, "type": kind, "count": len(group)})
     return unknown
+
+
+def _is_plain(passage: Passage, name: Mention) -> bool:
+    """A common word with a capital, or a word for a group of people, is nothing to write a card about."""
+    words, word = passage.words, name.text.lower()
+    return name.stop - name.first == 1 and (words.is_ordinary(word) or words.is_group(word))

@@ -1,12 +1,12 @@
 """Decides which entity each name stands for. When in doubt, it is none."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from itertools import pairwise
 
 from sidecue_analysis.knowledge import Candidate, Knowledge
 from sidecue_analysis.knowledge.entity import PLACE_TYPES
-from sidecue_analysis.linking.derived import link_acronyms, link_nationalities
+from sidecue_analysis.linking.derived import link_acronyms, link_nationalities, link_short_forms
 from sidecue_analysis.linking.doubt import is_famous
 from sidecue_analysis.linking.finder import Name
 from sidecue_analysis.linking.kinds import PERSON, PLACE, are_listed
@@ -37,10 +37,10 @@ def link(passage: Passage, mentions: Sequence[Mention], knowledge: Knowledge) ->
     short = {one: full for one, full in full_names(mentions, setting).items() if not one.id}
     defined = link_acronyms(mentions, passage)
     link_nationalities([one for one in mentions if one not in short], setting, knowledge)
-    groups: dict[tuple[str, bool, bool], list[Mention]] = defaultdict(list)
+    groups: dict[Hashable, list[Mention]] = defaultdict(list)
     for mention in mentions:
         if mention.candidates and mention not in short and mention not in defined and not mention.adjective:
-            groups[mention.key, mention.kind == PERSON, mention.institution].append(mention)
+            groups[mention.key, mention.kind == PERSON, mention.institution, *mention.candidates].append(mention)
     open_groups = [rest for group in groups.values() if (rest := _follow_addresses(group, elsewhere))]
     # Each round sees the links of the last, so the clear cases settle the doubtful ones.
     for _ in range(_ROUNDS):
@@ -51,6 +51,7 @@ def link(passage: Passage, mentions: Sequence[Mention], knowledge: Knowledge) ->
         mention.follows = full
         if full and full.id:
             mention.link(full.id, full.confidence - 0.05)
+    link_short_forms(mentions, setting)
 
 
 def _mark_lists(passage: Passage, mentions: Sequence[Mention]) -> None:
@@ -90,8 +91,7 @@ def _follow_addresses(group: Sequence[Mention], elsewhere: set[Mention]) -> list
 
 
 def _choose(group: Sequence[Mention], setting: Setting) -> None:
-    candidates = next((one.candidates for one in group if one.candidates), [])
-    scored = [(_score(one, group, setting), one) for one in without_doubles(candidates, setting)]
+    scored = [(_score(one, group, setting), one) for one in without_doubles(group[0].candidates, setting)]
     (best, chosen), *rivals = sorted(scored, key=lambda pair: -pair[0])
     # Between two famous bearers, such as the Georgias, a little more fame is no reason.
     lead = min((best - score - 0.1 * _are_peers(chosen, one, setting) for score, one in rivals), default=1.0)
@@ -102,7 +102,12 @@ def _choose(group: Sequence[Mention], setting: Setting) -> None:
 
 
 def _are_peers(one: Candidate, other: Candidate, setting: Setting) -> bool:
-    return other.primary and is_famous(other) and not setting.countries(one.id) & setting.countries(other.id)
+    return (
+        other.primary
+        and is_famous(other)
+        and is_famous(one)
+        and not setting.countries(one.id) & setting.countries(other.id)
+    )
 
 
 def _score(candidate: Candidate, group: Sequence[Mention], setting: Setting) -> float:

@@ -9,6 +9,9 @@ from sidecue_analysis.knowledge import Candidate, Knowledge, name_key
 from sidecue_analysis.linking.doubt import is_proper
 from sidecue_analysis.text.passage import Passage
 
+_SIGNS = ("+", "#", "$")
+"""Keys ignore punctuation, but "C#" is not "C"."""
+
 
 @dataclass(eq=False)
 class Mention:
@@ -55,8 +58,9 @@ def mentions_of(passage: Passage, names: Sequence[Span], knowledge: Knowledge) -
     variants = [_keys(passage, mention) for mention in mentions]
     found = knowledge.lookup({key for keys in variants for key in keys})
     for mention, keys in zip(mentions, variants, strict=True):
+        signed = passage.text.startswith(_SIGNS, passage.tokens[mention.stop - 1].end)
         for key in keys:
-            mention.candidates = _distinct([one for one in found.get(key, ()) if _fits(mention, one)])
+            mention.candidates = _distinct([one for one in found.get(key, ()) if _fits(mention, one, signed)])
             if mention.candidates:
                 break
     return mentions
@@ -70,7 +74,7 @@ def _keys(passage: Passage, mention: Mention) -> list[str]:
         keys.insert(0, f"{name_key(last)} {key}")
     if mention.is_acronym:
         keys += [key.replace(" ", ""), " ".join(key)]
-    if last in passage.grammar.articles:
+    if last in passage.grammar.articles and not passage.words.is_ordinary(mention.text.lower()):
         keys.append(f"{name_key(last)} {key}")
     for short, long in (("st ", "saint "), ("saint ", "st "), ("mt ", "mount "), ("ft ", "fort ")):
         if key.startswith(short):
@@ -80,10 +84,12 @@ def _keys(passage: Passage, mention: Mention) -> list[str]:
     return keys
 
 
-def _fits(mention: Mention, candidate: Candidate) -> bool:
+def _fits(mention: Mention, candidate: Candidate, signed: bool) -> bool:
     """An acronym stands only for an acronym, and a word only for a word: "Aids" is not "AIDS", nor "CAR" a "Car"."""
     if candidate.in_glossary:
         return True
+    if candidate.spelling.endswith(_SIGNS) != signed:
+        return False
     shortened = candidate.spelling.isupper() and " " not in candidate.spelling
     if shortened and not mention.is_acronym and len(mention.words) == 1:
         return len(mention.key) > 3 and candidate.type == "organisation"

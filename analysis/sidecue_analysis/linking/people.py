@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from sidecue_analysis.knowledge import Candidate
 from sidecue_analysis.linking.kinds import PERSON
 from sidecue_analysis.linking.mentions import Mention
-from sidecue_analysis.linking.setting import Setting
+from sidecue_analysis.linking.setting import SAMPLE, Setting
 from sidecue_analysis.text.passage import STRONG
 
+_HOUSEHOLD = 0.45
+"""The popularity from which one name, such as "Plato", calls one person to mind."""
 _SUFFIXES = frozenset({"jr", "sr", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"})
 
 
@@ -16,14 +18,16 @@ def person_score(candidate: Candidate, group: Sequence[Mention], setting: Settin
     """How well a person fits all mentions of a name, on the scale of popularity."""
     passage, words = setting.passage, setting.passage.words
     name, topics = group[0], setting.topic_words(candidate.id)
+    if not candidate.primary and set(name.words).isdisjoint(setting.name_words(candidate.id)):
+        return 0.0  # An epithet or a title, such as "the Boss", has many bearers.
     roles = [role for mention in group if (role := _role(mention, setting))]
     confirmed = any(role & topics for role in roles)
     if not confirmed and any(_is_stranger(mention, topics, setting) for mention in group):
         return 0.0
-    around = {words.lemma(word) for one in group[:20] for word in passage.nearby(one.first, one.stop, 20)}
+    around = {words.lemma(word) for one in group[:SAMPLE] for word in passage.nearby(one.first, one.stop, 20)}
     people_tied = sum(setting.entity(id).type != "country" for id in setting.ties(candidate.id))
     support = 0.3 * confirmed + min(0.1 * len(around & topics), 0.2) + min(0.1 * people_tied, 0.2)
-    said = [token.lower for token in passage.tokens[name.first : name.stop]]
+    said = passage.lower(name.first, name.stop)
     if len(said) > 1:
         commonplace = words.is_given_name(said[0], common=True) and words.is_surname(said[-1], common=True)
         return candidate.popularity + support + (0.1 if commonplace and len(said) == 2 else 0.5)
@@ -31,7 +35,7 @@ def person_score(candidate: Candidate, group: Sequence[Mention], setting: Settin
         return candidate.popularity + support + 0.3
     if words.is_given_name(said[0]) or words.is_surname(said[0]) or words.is_ordinary(said[0]):
         return candidate.popularity + support - 0.2 if confirmed else 0.0
-    return candidate.popularity + support + 0.1
+    return candidate.popularity + support + (0.1 if candidate.popularity >= _HOUSEHOLD else -0.1)
 
 
 def _role(mention: Mention, setting: Setting) -> set[str]:

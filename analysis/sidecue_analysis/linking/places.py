@@ -4,14 +4,14 @@ import math
 from collections.abc import Sequence
 from itertools import pairwise, permutations
 
-from sidecue_analysis.knowledge import Candidate, Entity
+from sidecue_analysis.knowledge import Candidate, Entity, name_key
 from sidecue_analysis.knowledge.entity import PLACE_TYPES
 from sidecue_analysis.knowledge.ids import is_item
 from sidecue_analysis.linking.doubt import is_famous
 from sidecue_analysis.linking.finder import Name
 from sidecue_analysis.linking.kinds import PERSON, PLACE, are_listed
 from sidecue_analysis.linking.mentions import Mention
-from sidecue_analysis.linking.setting import NEAR, Setting
+from sidecue_analysis.linking.setting import NEAR, SAMPLE, Setting
 from sidecue_analysis.text.passage import STRONG
 
 _SIZEABLE = 0.33
@@ -61,7 +61,15 @@ def place_score(candidate: Candidate, group: Sequence[Mention], setting: Setting
     passage, name = setting.passage, group[0]
     if name.is_acronym and not _are_initials(name, setting.entity(candidate.id)):
         return 0.0
-    if name.institution and (candidate.type == "city" or any(one.type == "organisation" for one in name.candidates)):
+    if _is_foreign(name, setting.entity(candidate.id), setting):
+        return 0.0
+    if all(passage.is_quoted(one.first, one.stop) for one in group):
+        return 0.0
+    if name.institution and (
+        not is_famous(candidate)
+        or candidate.type == "city"
+        or any(one.type == "organisation" for one in name.candidates)
+    ):
         return 0.0
     score = candidate.popularity + _support(candidate, group, setting) - 0.08 * (not candidate.primary)
     cue = max(passage.place_cue(one.first, one.stop) or int(one.listed) for one in group)
@@ -74,13 +82,15 @@ def place_score(candidate: Candidate, group: Sequence[Mention], setting: Setting
         score -= 0.15 * bool(around & passage.grammar.small_settlements)
     if candidate.type == "region":
         score += 0.4 if around & passage.grammar.regions else -0.25 * _has_better_known_town(candidate, name, setting)
+    if candidate.popularity < _SIZEABLE and setting.is_abroad(candidate.id, name):
+        score -= 0.2
     return score + 0.1 * cue + _distinctiveness(candidate, group, cue, setting)
 
 
 def _distinctiveness(candidate: Candidate, group: Sequence[Mention], cue: int, setting: Setting) -> float:
     """Above zero for a name that is only ever a place's, and below for one that has other uses."""
     passage, words, name = setting.passage, setting.passage.words, group[0]
-    said = [token.lower for token in passage.tokens[name.first : name.stop]]
+    said = passage.lower(name.first, name.stop)
     if name.kind == PERSON:
         return -0.3
     if name.is_acronym:
@@ -90,12 +100,14 @@ def _distinctiveness(candidate: Candidate, group: Sequence[Mention], cue: int, s
     if name.sure and name.kind != PLACE:
         return -0.3
     if all(map(words.is_ordinary, said)):
+        if len(said) == 1 and (candidate.popularity < _SIZEABLE):
+            return -0.3
         guessed = passage.is_restored(name.first) and words.language != "de"
         return -0.25 * guessed + (0.0 if cue or name.sure else -0.15) + 0.1 * (len(said) > 1)
     if len(said) > 1:
         return 0.25 if name.kind == PLACE or candidate.type != "city" else 0.1
     if candidate.type == "city" and words.language == "en" and all(_has_article(one, setting) for one in group):
-        return -0.15
+        return -0.4
     if words.is_surname(said[0], common=True) or words.is_given_name(said[0], common=True):
         return 0.0 if cue == STRONG or name.sure else -0.15
     listed = words.is_surname(said[0]) or words.is_given_name(said[0])
@@ -104,6 +116,20 @@ def _distinctiveness(candidate: Candidate, group: Sequence[Mention], cue: int, s
     # A name that is said far more often than so small a place would be has a better-known bearer.
     excess = words.zipf(said[0]) - (2.3 + 3.2 * candidate.popularity)
     return min(max(-0.4 * excess, -0.2), 0.1) + 0.1 * (not listed and excess < 0.3) + 0.1 * name.sure
+
+
+def _is_foreign(name: Mention, entity: Entity, setting: Setting) -> bool:
+    """Whether a common word or given name here is the place's name only in another language: "Island", "Florencia"."""
+    words = setting.passage.words
+    if not words.is_ordinary(name.text.lower()) and not words.is_given_name(name.key):
+        return False
+    keys = {language: name_key(label) for language, label in entity.labels.items()}
+    own = {
+        keys.get(words.language),
+        keys.get("mul"),
+        *(map(name_key, entity.aliases) if words.language == "en" else ()),
+    }
+    return words.language in keys and name.key in keys.values() and name.key not in own
 
 
 def _are_initials(name: Mention, entity: Entity) -> bool:
@@ -140,7 +166,7 @@ def _support(candidate: Candidate, group: Sequence[Mention], setting: Setting) -
     """What the rest of the text adds: its region or country, its neighbours, and what lies in it."""
 
     def weight(id: str, near: float, far: float) -> float:
-        distance = min(setting.distance(id, mention) for mention in group[:50])
+        distance = min(setting.distance(id, mention) for mention in group[:SAMPLE])
         return near if distance <= NEAR else far if distance < math.inf else 0.0
 
     countries = setting.countries(candidate.id) - {candidate.id}

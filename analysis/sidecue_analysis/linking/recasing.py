@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sidecue_analysis.knowledge import Candidate, Knowledge
 from sidecue_analysis.knowledge.entity import PLACE_TYPES
-from sidecue_analysis.linking.doubt import is_proper, reads_as_place
+from sidecue_analysis.linking.doubt import is_famous, is_proper, reads_as_place
 from sidecue_analysis.text.passage import STRONG, Known, Passage
 from sidecue_analysis.text.tokens import is_upper, tokenize
 
@@ -60,12 +60,13 @@ def _spell_known_names(passage: Passage, known: Known, stretch: range, spellings
 
 def _is_meant(passage: Passage, known: Known, first: int, stop: int, candidate: Candidate) -> bool:
     words = passage.words
-    said = [token.lower for token in passage.tokens[first:stop]]
+    said = passage.lower(first, stop)
     content = [word for word in said if not words.is_function(word)]
     if candidate.spelling.replace(".", "").isupper() and len(said) == 1:
         if words.is_ordinary(said[0]) or len(said[0]) < 3:
-            return candidate.type == "country" and passage.before(first) in passage.grammar.articles
-        return not words.spelling(said[0]).istitle() or candidate.in_glossary
+            spoken = len(said[0]) < 3 and _are_spoken_initials(passage, said[0], candidate)
+            return spoken and passage.before(first) in passage.grammar.articles
+        return not words.spelling(said[0]).istitle() or candidate.in_glossary or candidate.type == "country"
     if not content:
         return False
     if not all(map(words.is_ordinary, content)):
@@ -83,6 +84,11 @@ def _is_meant(passage: Passage, known: Known, first: int, stop: int, candidate: 
     if len(content) > 1 and candidate.type == "country":
         return True
     return candidate.type in PLACE_TYPES and reads_as_place(passage, known, first, stop)
+
+
+def _are_spoken_initials(passage: Passage, word: str, candidate: Candidate) -> bool:
+    """As in "the us" and "the un". Other short words after an article, as in "the tv", are just words."""
+    return is_famous(candidate) and (passage.words.is_function(word) or not passage.words.is_ordinary(word))
 
 
 def _is_common_here(passage: Passage, first: int, stop: int) -> bool:
@@ -110,6 +116,8 @@ def _continues_name(passage: Passage, index: int, spellings: Sequence[str]) -> b
         listed = len(word) > 2 and (words.is_given_name(word) or words.is_surname(word))
         placed = len(word) > 3 and passage.place_cue(index, index + 1) == STRONG and passage.ends_phrase(index + 1)
         return listed or passage.is_title(last) or placed or (named and words.zipf(word) < 3.5)
+    if passage.after(index + 1) in grammar.club_words and words.tag(word) in ("JJ", "NN") and word not in grammar.civic:
+        return named and not words.is_nationality(last)  # "lincoln high school"
     if word in grammar.place_heads or word in grammar.club_words:
         capital = (
             bool(last)
@@ -117,7 +125,7 @@ def _continues_name(passage: Passage, index: int, spellings: Sequence[str]) -> b
             and spellings[index - 1].istitle()
             and words.language == "en"
         )
-        return capital and (named or last in grammar.place_heads) and not words.is_nationality(last)
+        return capital and (named or index - 1 not in passage.starts) and not words.is_nationality(last)
     if last in grammar.honorifics and last in grammar.abbreviations:
         return True
     surname = words.is_surname(word, common=True) and not words.tag(word).startswith(("VB", "RB"))

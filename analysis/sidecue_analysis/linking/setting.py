@@ -14,6 +14,8 @@ from sidecue_analysis.text.passage import Passage
 
 NEAR = 40
 """Words within which two names are taken to be about one thing."""
+SAMPLE = 30
+"""How many mentions of a name are searched for evidence."""
 _NEIGHBOURS_KM = 120
 _CELL_DEGREES = 2
 
@@ -116,7 +118,7 @@ class Setting:
         """Words from a mention to the nearest link to `id` under another name. Infinite if there is none."""
         said = self._said.get(id, [])
         at = bisect_left(said, mention.first, key=lambda other: other.first)
-        others = [other for other in said[max(at - 2, 0) : at + 2] if other.key != mention.key]
+        others = [other for other in said[max(at - 2, 0) : at + 2] if other.key != mention.key and not other.adjective]
         return min((abs(other.first - mention.first) for other in others), default=math.inf)
 
     def ties(self, id: str) -> set[str]:
@@ -147,6 +149,17 @@ class Setting:
         own = set(entity.name.lower().split())
         said = {word.strip(".,;:()").lower() for text in texts if text for word in text.replace("-", " ").split()}
         return {words.lemma(word) for word in said - own if word.isalpha() and not words.is_function(word)}
+
+    def name_words(self, id: str) -> list[str]:
+        """The words of an entity's own name in the document's language."""
+        entity = self._entities[id]
+        return name_key(entity.label(self.passage.words.language) or entity.name).split()
+
+    def is_abroad(self, id: str, mention: Mention) -> bool:
+        """Whether the document names several other places, and none in this one's country."""
+        return self._votes.total() - self._voters.get(mention.key, Counter()).total() >= 3 and not self.share(
+            id, mention
+        )
 
     def only_qualifies(self, id: str) -> bool:
         """Whether a region is named only in the address of some other place."""

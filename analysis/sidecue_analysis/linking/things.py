@@ -4,53 +4,72 @@ from collections.abc import Sequence
 
 from sidecue_analysis.knowledge import Candidate
 from sidecue_analysis.knowledge.entity import PLACE_TYPES
+from sidecue_analysis.knowledge.ids import is_item
+from sidecue_analysis.linking.doubt import is_famous
 from sidecue_analysis.linking.kinds import PERSON
 from sidecue_analysis.linking.mentions import Mention
-from sidecue_analysis.linking.setting import Setting
-
-_QUOTES = frozenset("\"“„«‘'")
+from sidecue_analysis.linking.setting import SAMPLE, Setting
 
 
 def thing_score(candidate: Candidate, group: Sequence[Mention], setting: Setting) -> float:
     """How well something other than a person or a place fits all mentions of a name, on the scale of popularity."""
-    passage, words = setting.passage, setting.passage.words
-    name = group[0]
-    said = [token.lower for token in passage.tokens[name.first : name.stop]]
-    content = [word for word in said if not words.is_function(word)]
-    around = {word for one in group[:20] for word in passage.nearby(one.first, one.stop, 15)}
+    passage, words, name = setting.passage, setting.passage.words, group[0]
+    content = [word for word in passage.lower(name.first, name.stop) if not words.is_function(word)]
+    around = {word for one in group[:SAMPLE] for word in passage.nearby(one.first, one.stop, 15)}
     overlap = len({words.lemma(word) for word in around} & setting.topic_words(candidate.id))
-    ties = setting.ties(candidate.id)
-    support = min(0.1 * overlap, 0.2) + min(0.1 * sum(setting.entity(id).type != "country" for id in ties), 0.2)
-    score = candidate.popularity + support
+    ties = sum(setting.entity(id).type != "country" for id in setting.ties(candidate.id))
+    score = candidate.popularity + 0.1 * min(overlap, 2) + 0.1 * min(ties, 2)
     if candidate.type == "work":
         return score + 0.4 if _is_title(group, content, around, setting) else 0.0
-    if setting.entity(candidate.id).name.islower() and candidate.type != "organisation":
+    if candidate.type != "organisation" and _is_common_noun(candidate, group, setting):
         return 0.0
     if name.is_acronym:
-        familiar = words.zipf(said[0].replace(".", "")) >= 3.5 and not words.is_given_name(said[0], common=True)
-        bonus = (0.3 if len(name.text) > 2 else 0.1) if familiar else -0.1
-        return score + bonus + 0.1 * candidate.primary + 0.1 * setting.share(candidate.id, name)
+        return score + _acronym_bonus(candidate, name, overlap, setting)
     if not candidate.primary and any(one.type in PLACE_TYPES and one.popularity > 0.3 for one in name.candidates):
-        return (
-            score + 0.2 if candidate.type == "organisation" and _is_that_institution(candidate, group, setting) else 0.0
-        )
+        return score + 0.2 if _is_that_university(candidate, group, setting) else 0.0
     common = all(map(words.is_ordinary, content))
-    if common and not candidate.primary and not (candidate.type == "organisation" and overlap):
+    if common and not candidate.primary:
         # Many countries have a "Congress" or a "Supreme Court". It is that of the country being talked about.
-        share = setting.share(candidate.id, name)
-        return score + 0.4 * share if share >= 0.3 else 0.0
+        at_home = setting.share(candidate.id, name) >= 0.3 or (
+            overlap > 0 and setting.name_words(candidate.id)[0] == name.key
+        )
+        return score + 0.25 if at_home and set(name.words) <= set(setting.name_words(candidate.id)) else 0.0
     if len(content) > 1:
         return score + (0.4 if candidate.primary else 0.3) - 0.2 * (name.kind == PERSON)
-    if words.is_given_name(said[0], common=True) or words.is_surname(said[0], common=True) or name.kind == PERSON:
+    if name.kind == PERSON or words.is_given_name(name.key, common=True) or words.is_surname(name.key, common=True):
         return score - 0.1 if overlap and not name.personal else 0.0
     if common:
         return score + (0.1 if candidate.type == "organisation" or overlap else -0.1)
     # Stars, gods and moons lend their names to ships and firms, so a mere thing needs a word about its subject.
-    unsupported = candidate.type == "other" and not support and words.is_proper(said[0])
+    unsupported = candidate.type == "other" and not overlap and not ties and words.is_proper(name.key)
     return score + (0.1 if unsupported else 0.45 if candidate.primary else 0.15)
 
 
-def _is_that_institution(candidate: Candidate, group: Sequence[Mention], setting: Setting) -> bool:
+def _acronym_bonus(candidate: Candidate, name: Mention, overlap: int, setting: Setting) -> float:
+    """Only an acronym in everyday use has one meaning. Two letters seldom do."""
+    words, letters = setting.passage.words, name.key.replace(" ", "")
+    familiar = words.zipf(letters) >= 3.5 and not words.is_given_name(letters, common=True)
+    if not familiar or (len(letters) == 2 and not is_famous(candidate)):
+        return -0.1
+    plain = candidate.type != "other" or overlap > 1 or candidate.primary
+    return 0.3 * plain + 0.1 * candidate.primary + 0.1 * setting.share(candidate.id, name)
+
+
+def _is_common_noun(candidate: Candidate, group: Sequence[Mention], setting: Setting) -> bool:
+    """Encyclopedias give every title a capital, be it "Laser" or "Air force". Wikidata's labels show true case."""
+    passage, name, label = setting.passage, group[0], setting.entity(candidate.id).name
+    said = passage.lower(name.first, name.stop)
+    if len(said) == 1:
+        counted = all(passage.before(one.first) in passage.grammar.indefinite for one in group)
+        numbered = all(passage.after(one.stop).isdigit() for one in group)
+        if counted or numbered or label.islower() or label.lower() in passage.grammar.calendar:
+            return True
+    if not all(map(passage.words.is_ordinary, said)):
+        return False
+    return label.islower() or (label[1:].islower() and (len(said) > 1 or not is_item(candidate.id)))
+
+
+def _is_that_university(candidate: Candidate, group: Sequence[Mention], setting: Setting) -> bool:
     """Whether a town's name stands for this university. Which of its teams it stands for, we cannot tell."""
     passage = setting.passage
     scholarly = any(passage.grammar.academic.intersection(passage.nearby(one.first, one.stop, 6)) for one in group)
@@ -65,7 +84,7 @@ def _is_title(group: Sequence[Mention], content: Sequence[str], around: set[str]
     beside = {word for one in group for word in (passage.before(one.first), *passage.apposition(one.stop)[:5])}
     if cues & beside:
         return True
-    quoted = any(passage.tokens[one.first].gap.strip()[-1:] in _QUOTES for one in group)
+    quoted = any(passage.is_quoted(one.first, one.stop) for one in group)
     if len(content) == 1:
         return quoted and bool(cues & around)
     headed = (

@@ -72,6 +72,10 @@ class Lexicon:
             return False
         return self.is_proper(title.lower()) and not self.is_given_name(word, common=True) and not self._is_plain(word)
 
+    def is_group(self, word: str) -> bool:
+        """An English name with a plural, such as "hindu" or "vikings"."""
+        return self.language == "en" and sources.english_tags().get(word.removesuffix("s").capitalize() + "s") == "NNPS"
+
     def is_in_dictionary(self, word: str) -> bool:
         """Listed in lower case, even if only in a rare sense, as "japan" and "chad" are."""
         return sources.dictionary(self.language).get(word, "").islower()
@@ -94,7 +98,9 @@ class Lexicon:
         named = tags.get(title, "").startswith("NNP")
         proper = named or forms.get(title, "")[:1].isupper()
         listed = self.is_in_dictionary(word)
-        if tags.get(word, "FW") not in ("FW", "NNP", "NNPS"):
+        if "." in word and tags.get(upper) == "NNP":
+            ordinary = False
+        elif tags.get(word, "FW") not in ("FW", "NNP", "NNPS"):
             ordinary = (listed or not proper) and not (named and self._outgrows_lemma(word))
         else:
             ordinary = listed and not named and not (proper and self.is_international(word))

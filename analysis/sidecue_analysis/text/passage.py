@@ -14,6 +14,7 @@ NONE, WEAK, STRONG = 0, 1, 2
 Known = dict[int, dict[int, list[Candidate]]]
 """The candidates for each known name, by its first token and then, longest first, by its stop."""
 
+_QUOTES = frozenset("\"“”„«»‘’'")
 _SCORE = re.compile(r"\b\d\d?[-–]\d\d?\b")
 _INSIDE_NAME = re.compile(r"\s{0,3}|[-‐–'’]| ?& ?")
 _INSIDE_KNOWN_NAME = re.compile(r"[\s\-‐–'’&+/!:]{0,3}|\.")
@@ -37,6 +38,9 @@ class Passage:
     def surface(self, first: int, stop: int) -> str:
         return " ".join(self.text[self.tokens[first].begin : self.tokens[stop - 1].end].split())
 
+    def lower(self, first: int, stop: int) -> list[str]:
+        return [token.lower for token in self.tokens[first:stop]]
+
     def joined(self, index: int) -> bool:
         """Whether a token and the one before it could be in one name."""
         if index in self.starts or not 0 < index < len(self.tokens):
@@ -56,6 +60,12 @@ class Passage:
 
     def comma_at(self, index: int) -> bool:
         return index not in self.starts and self.tokens[index].gap.strip() == ","
+
+    def is_quoted(self, first: int, stop: int) -> bool:
+        """Whether it stands alone in quotation marks, as the name of a work or a ship does."""
+        begin, end = self.tokens[first].begin, self.tokens[stop - 1].end
+        closed = self.text[end : end + 2].lstrip(" ,.")[:1] in _QUOTES
+        return closed and first not in self.starts and self.text[max(begin - 2, 0) : begin].rstrip()[-1:] in _QUOTES
 
     def nearby(self, first: int, stop: int, reach: int) -> list[str]:
         """The other words of the sentence, up to `reach` on each side."""
@@ -111,6 +121,8 @@ class Passage:
         words = self.grammar
         if self._is_called(stop, words.settlements) or self._has_institution(stop):
             return STRONG
+        if self.comma_at(first) and self.tokens[first - 1].lower in words.settlements - words.offices:
+            return STRONG
         distance = 1 + (self.before(first) in words.compass and self.before(first) not in words.determiners)
         word, earlier = self.before(first, distance), self.before(first, distance + 1)
         if self.after(stop) == "'s":
@@ -135,7 +147,12 @@ class Passage:
             return STRONG
         if self.place_cue(first, stop) or self.before(first) in words.of or self.is_modified(first):
             return NONE
-        if self.after(stop) == "'s" and self.after(stop, 2) in words.private_roles:
+        beside = self.tokens[max(first - 1, 0)], self.tokens[min(stop, len(self.tokens) - 1)]
+        alone = (
+            not any(token.capitalised or token.lower in words.conjunctions for token in beside) or stop in self.starts
+        )
+        addressed = self.comma_at(first) and not self.after(stop) and alone and not beside[0].capitalised
+        if addressed or (self.after(stop) == "'s" and self.after(stop, 2) in words.private_roles):
             return WEAK
         return WEAK if self.after(stop) in words.person_verbs or self.before(first) in words.naming else NONE
 
@@ -171,6 +188,8 @@ class Passage:
 
     def is_on_the_menu(self, first: int, stop: int) -> bool:
         """Whether it is part of a set phrase, such as "Brazil nut", or stands among the words of a recipe."""
+        if stop - first > 1:
+            return False
         if self.after(stop) in self.grammar.set_phrases:
             return True
         return self.place_cue(first, stop) != STRONG and not self.grammar.kitchen.isdisjoint(

@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 
 # Faker's lists for a country hold its commonest names. Its general English list has thousands of rare ones.
-_HOME = {"en": ("en_GB",), "de": ("de_DE",), "es": ("es_ES",), "fr": ("fr_FR", "fr_CH")}
+_HOME = {"en": ("en_GB",), "de": ("de_DE",), "es": ("es_ES",), "fr": ("fr_FR", "fr_CA", "fr_CH")}
 _ABROAD = ("en", "en_IE", "en_IN", "en_KE", "en_NG", "en_NZ", "en_PK", "es_MX", "it_IT", "nl_NL", "pt_BR", "sv_SE")
 
 
