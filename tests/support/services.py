@@ -112,7 +112,8 @@ class Solr(Service):
         self.cloud = cloud
         self.prefix = self.program.parent.parent
         configsets = self.prefix / "libexec/apache-solr/server/solr/configsets"
-        shutil.copytree(configsets / "_default", self.folder / "configsets/_default", copy_function=shutil.copyfile)
+        if not (self.folder / "configsets").exists():
+            shutil.copytree(configsets / "_default", self.folder / "configsets/_default", copy_function=shutil.copyfile)
 
     @property
     def url(self):
@@ -141,15 +142,22 @@ def _get(url):
         return json.load(reply)
 
 
+def make_solr_core(server, name):
+    """The URL of a core with Solr's default configuration, as `solr create` would make it."""
+    home = Path(_get(f"{server}/admin/info/system")["solr_home"])
+    if not (home / name).exists():
+        shutil.copytree(home / "configsets/_default", home / name)
+        _get(f"{server}/admin/cores?action=CREATE&name={name}&instanceDir={name}")
+    return f"{server}/{name}"
+
+
 @contextlib.contextmanager
 def solr_core(server):
-    """The URL of a new core with Solr's default configuration, as `solr create` would make it."""
+    """The URL of a new core."""
     name = f"test_{secrets.token_hex(4)}"
-    home = Path(_get(f"{server}/admin/info/system")["solr_home"])
-    shutil.copytree(home / "configsets/_default", home / name)
-    _get(f"{server}/admin/cores?action=CREATE&name={name}&instanceDir={name}")
+    url = make_solr_core(server, name)
     try:
-        yield f"{server}/{name}"
+        yield url
     finally:
         _get(f"{server}/admin/cores?action=UNLOAD&core={name}&deleteInstanceDir=true")
 

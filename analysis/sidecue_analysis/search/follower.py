@@ -1,22 +1,75 @@
 """Keeps an index in step with the store. The index is one more queue, so it needs no memory of its own."""
 
-from contextlib import suppress
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from sidecue_analysis.search.index import Index
 from sidecue_analysis.store import Lease, LeaseLost, NoSuchItem, Queue, Store, Unavailable
+from sidecue_analysis.store.queues import LEASE_SECONDS, worker_name
 from sidecue_analysis.store.results import Results
-from sidecue_core.errors import SidecueError
+from sidecue_core.errors import SidecueError, Warn
 
 BATCH = 50
 BATCH_CHARACTERS = 2_000_000
+
+_IDLE_SECONDS = 0.2
+_OUTAGE_SECONDS = 1.0
 
 
 class Follower:
     """Feeds `index` from the queue `name`. Any number of followers may share that queue."""
 
-    def __init__(self, store: Store, index: Index, name: str, worker: str, lease_seconds: float) -> None:
-        self._store, self._index = store, index
-        self._name, self._worker, self._seconds = name, worker, lease_seconds
+    def __init__(self, store: Store, index: Index, name: str, warn: Warn, lease_seconds: float = LEASE_SECONDS) -> None:
+        self._store, self._index, self._name, self._warn = store, index, name, warn
+        self._seconds = lease_seconds
+        self._trouble = ""
+
+    @contextmanager
+    def following(self) -> Iterator[None]:
+        """Follow the store in a thread of its own, through any outage."""
+        over = threading.Event()
+
+        def follow() -> None:
+            while not over.is_set():
+                if self._try_step() < BATCH:
+                    over.wait(_OUTAGE_SECONDS if self._trouble else _IDLE_SECONDS)
+
+        thread = threading.Thread(target=follow, daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            over.set()
+            thread.join(LEASE_SECONDS)
+
+    def drain(self, stop: threading.Event) -> bool:
+        """Index all that is due, and what others hold if their leases run out. False if the index is out of reach."""
+        while not stop.is_set():
+            if self._try_step():
+                continue
+            if self._trouble or not self._store.queues.busy(self._versions(), max(self._seconds, LEASE_SECONDS) + 1):
+                break
+            stop.wait(_IDLE_SECONDS)
+        return not self._trouble
+
+    def try_steps(self, items: int) -> None:
+        """Index about this many items if the index can be reached, and leave any backlog to the workers."""
+        for _ in range(0, items, BATCH):
+            if not self._try_step():
+                return
+
+    def _try_step(self) -> int:
+        """As `step`, but trouble is only reported, and only when it starts."""
+        try:
+            count = self.step()
+        except SidecueError as error:
+            if self._trouble != str(error):
+                self._warn(f"{error}. The index will catch up when this is put right")
+            self._trouble = str(error)
+            return 0
+        self._trouble = ""
+        return count
 
     def _versions(self) -> dict[str, str]:
         """The index's identity is its queue's version, so an index that was emptied is filled again."""
@@ -26,12 +79,9 @@ class Follower:
             self._store.queues.declare([Queue(self._name, identity, follows=True)])
         return {self._name: identity}
 
-    def busy(self, within: float) -> bool:
-        return self._store.queues.busy(self._versions(), within)
-
     def step(self) -> int:
         """Index one batch of changed items, and return how many there were."""
-        leases = self._store.queues.claim(self._versions(), self._worker, count=BATCH, seconds=self._seconds)
+        leases = self._store.queues.claim(self._versions(), worker_name(), count=BATCH, seconds=self._seconds)
         left = {lease.item: lease for lease in leases}
         try:
             while left:

@@ -66,6 +66,13 @@ class Query(Struct, frozen=True, kw_only=True):
         return max([self.since or "0", *self._dates()]), min(f"{date}~" for date in [self.until, *self._dates()])
 
 
+def parse_filter(text: str) -> tuple[str, str]:
+    facet, equals, value = text.partition("=")
+    if not equals:
+        raise SidecueError(f"expected a filter such as entity=Kenya, not {text[:80]!r}")
+    return facet.strip().lower(), value.strip()
+
+
 class Hit(Struct, omit_defaults=True):
     """An item, or one of its segments: `id` and `title` are the item's in both cases.
 

@@ -128,7 +128,7 @@ class Store:
         return record, document
 
     def results(self, item: str) -> Results:
-        """The flattened results, as of the newest layers. They are kept beside the layers until one of those changes."""
+        """The flattened results, as of the newest layers. They are kept beside them until one changes."""
         record = self._records.read(item)
         if record.results and record.results.digest == record.content():
             for blob in self._backend.blobs(item, [record.results.key]).values():

@@ -6,6 +6,7 @@ import secrets
 
 import msgspec
 
+from sidecue_analysis.document import TRANSCRIPT
 from sidecue_analysis.store.layers import check_name
 from sidecue_analysis.store.records import Records
 from sidecue_core.errors import SidecueError
@@ -17,6 +18,9 @@ class Keys:
 
     def add(self, queue: str) -> str:
         check_name(queue)
+        declared = self._records.rules().queues.get(queue)
+        if queue == TRANSCRIPT or (declared and not declared.outside):
+            raise SidecueError(f"the queue {queue} belongs to Sidecue's own workers: choose another name")
         key = f"analyser-{secrets.token_urlsafe(24)}"
 
         def edit(hashes: dict[str, str]) -> None:

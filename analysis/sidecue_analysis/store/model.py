@@ -88,6 +88,10 @@ class Task(Struct, omit_defaults=True):
     reason: str = ""
     progress: str = ""
 
+    def summary(self) -> dict[str, Any]:
+        """What others may see of it. The token is the lease holder's secret."""
+        return {name: getattr(self, name) for name in ("queue", "state", "attempts", "worker", "reason", "progress")}
+
 
 class Stored(Struct, frozen=True, omit_defaults=True):
     """Where a layer is kept, the lengths of the views that it makes, and the digests of the layers that it read."""

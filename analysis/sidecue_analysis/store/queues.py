@@ -1,6 +1,8 @@
 """Declaring queues, and claiming and finishing their tasks."""
 
+import os
 import secrets
+import socket
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
 
@@ -239,6 +241,10 @@ class Queues:
             )
             for queue in sorted(rules.queues.values(), key=place)
         ]
+
+
+def worker_name() -> str:
+    return f"{socket.gethostname()}:{os.getpid()}"
 
 
 def _named(declared: Mapping[str, Queue], name: str) -> Queue:

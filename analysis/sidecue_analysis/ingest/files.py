@@ -1,0 +1,190 @@
+"""Tells what a file is, reads it, and stores it under an id that comes from its content."""
+
+import glob
+import hashlib
+import mimetypes
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from sidecue_analysis.document import TRANSCRIPT, Layer, View
+from sidecue_analysis.ingest.metadata import normalise
+from sidecue_analysis.media import probe
+from sidecue_analysis.store import Item, Store
+from sidecue_analysis.store.archive import MAX_METADATA
+from sidecue_analysis.store.model import BARE_MEDIA, CAPTIONED_MEDIA, CAPTIONS, ITEM_ID, TEXT, digest
+from sidecue_analysis.subtitles import read_subtitles
+from sidecue_analysis.transcript import transcript_layer
+from sidecue_core.errors import SidecueError, Warn, locate
+from sidecue_core.files import MIB, decode_text, read_bytes
+
+MAX_TEXT_BYTES = 8 * MIB
+MAX_METADATA_FILE = 8 * MIB
+ID_LENGTH = 16
+
+_SUBTITLES = (".vtt", ".srt", ".ttml", ".dfxp", ".stl", ".scc")
+_MEDIA = (".mkv", ".mxf", ".ts", ".m2ts", ".m4a", ".m4v", ".flac", ".ogg", ".opus", ".webm", ".m3u8", ".mpd")
+_DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".html", ".htm", ".xlsx", ".zip", ".gz", ".jpg", ".jpeg", ".png")
+_TIMED = re.compile(rb"\d:\d\d[.,]\d+ *--> *\d|\A\W*(WEBVTT|Scenarist_SCC)|<(\w+:)?tt[\s>]")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Extras:
+    """What the operator gives with a file. `metadata` has schema.org's names, and comes before what the file says."""
+
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+    metadata_file: Path | None = None
+    subtitles: Path | None = None
+    glossary: Path | None = None
+    type_systems: Sequence[Path] = ()
+    urgent: bool = False
+
+
+@dataclass
+class _Read:
+    id: str
+    layers: list[Layer]
+    original: dict[str, Any] = field(default_factory=dict)
+    metadata: dict[str, Any] = field(default_factory=dict)
+    files: dict[str, str] = field(default_factory=dict)
+
+
+def ingest(store: Store, path: Path, extras: Extras, warn: Warn) -> tuple[Item, bool]:
+    """Store subtitles, media, text or XMI, and say whether the item is new.
+
+    When it is not, it keeps what it had, apart from what `extras` or a metadata file say now.
+    """
+    read = _read(path, extras, warn)
+    described = _metadata_file(path, extras, warn)
+    old = store.item(read.id) if read.id in store else Item(read.id, "")
+
+    def terms(original: Mapping[str, Any]) -> dict[str, Any]:
+        return normalise(original, lambda cause: warn(locate(cause, file=path)))
+
+    name = path.name.encode(errors="replace").decode()
+    metadata = {"@context": "https://schema.org", "name": Path(name).stem} | terms(read.original) | read.metadata
+    metadata |= old.metadata | terms(described) | dict(extras.metadata)
+    files = old.files | read.files | ({"glossary": str(extras.glossary.resolve())} if extras.glossary else {})
+    if "media" in files:
+        kind = CAPTIONED_MEDIA if read.layers or old.kind == CAPTIONED_MEDIA else BARE_MEDIA
+    else:
+        kind = CAPTIONS if read.layers[0].views[0].anchors else TEXT
+    metadata.setdefault("@type", "Article" if kind == TEXT else "CreativeWork")
+    item = Item(read.id, kind, metadata, {"file": name} | read.original | old.original | described, files)
+    try:
+        return item, store.add(item, read.layers, urgent=extras.urgent)
+    except SidecueError as error:
+        if error.file:
+            raise
+        raise SidecueError(error.cause, file=path) from error
+
+
+def _read(path: Path, extras: Extras, warn: Warn) -> _Read:
+    form = form_of(path)
+    if extras.subtitles and form != "media":
+        raise SidecueError("subtitles go with a video or sound file, and this is neither", file=path)
+    if form == "media":
+        return _read_media(path, extras, warn)
+    if form == "xmi":
+        from sidecue_analysis.uima.reader import read_xmi
+
+        found = read_xmi(path, extras.type_systems, warn)
+        item = found.id if ITEM_ID.fullmatch(found.id) else digest(found.layers)[:ID_LENGTH]
+        return _Read(item, found.layers, found.original, found.metadata)
+    layer = transcript_layer(read_subtitles(path, warn)) if form == "subtitles" else read_text(path)
+    view = layer.views[0]
+    return _Read(digest([view.text, view.anchors])[:ID_LENGTH], [layer])
+
+
+def form_of(path: Path) -> str:
+    """`subtitles`, `media`, `xmi` or `text`, by the name and the first bytes."""
+    try:
+        if path.exists() and not path.is_file():
+            raise SidecueError("expected a file, not a folder or a pipe", file=path)
+        with path.open("rb") as file:
+            start = file.read(4096)
+    except OSError as error:
+        raise SidecueError(f"cannot be read: {error.strerror}", file=path) from error
+    suffix, letters = path.suffix.lower(), start.replace(b"\0", b"")
+    if suffix in _SUBTITLES:
+        return "subtitles"
+    if suffix in _MEDIA or (mimetypes.guess_type(path)[0] or "").startswith(("video/", "audio/")):
+        return "media"
+    if suffix == ".xmi" or re.search(rb"<xmi:XMI\s", letters):
+        return "xmi"
+    if b"<typeSystemDescription" in letters:
+        raise SidecueError("this is a UIMA type system: name it with --type-system, and ingest the XMI", file=path)
+    if suffix in _DOCUMENTS or start.startswith((b"%PDF", b"PK\3\4")):
+        raise SidecueError("expected subtitles, video, sound, plain text or XMI: save this as text first", file=path)
+    if _TIMED.search(letters):
+        return "subtitles"
+    return "media" if re.search(rb"\0\0\0\0|[\1-\7]\0\0", start) and suffix != ".txt" else "text"
+
+
+def read_text(path: Path) -> Layer:
+    text = re.sub(r"\r\n?", "\n", decode_text(read_bytes(path, MAX_TEXT_BYTES), str(path))).strip()
+    if "\0" in text:
+        raise SidecueError("expected text, and this is binary", file=path)
+    if not text:
+        raise SidecueError("has no text", file=path)
+    return Layer(TRANSCRIPT, views=[View(TRANSCRIPT, text)])
+
+
+def _read_media(path: Path, extras: Extras, warn: Warn) -> _Read:
+    media = probe(path)
+    # Encoders write `eng` by default, so this tag is kept under a name that does not overrule detection.
+    tags = {"track_language" if key.lower() == "language" else key: value for key, value in media.tags.items()}
+    tags |= {"duration": f"{media.duration:.3f}"} if media.duration else {}
+    shown: dict[str, Any] = {"@type": "VideoObject" if media.size else "AudioObject"}
+    if media.size:
+        shown["width"], shown["height"] = media.size
+    subtitles = extras.subtitles or _subtitles_beside(path, str(extras.metadata.get("inLanguage", "")), warn)
+    layers = [transcript_layer(read_subtitles(subtitles, warn))] if subtitles else []
+    with path.open("rb") as file:
+        item = hashlib.file_digest(file, "sha256").hexdigest()[:ID_LENGTH]
+    if media_type := mimetypes.guess_type(path)[0]:
+        shown["encodingFormat"] = media_type
+    return _Read(item, layers, tags, shown, {"media": str(path.resolve())})
+
+
+def _subtitles_beside(media: Path, language: str, warn: Warn) -> Path | None:
+    """`show.srt` or `show.en.vtt` for `show.mp4`. A cue track is WebVTT too, but it is not subtitles."""
+    tagged = {
+        path: match[1] or ""
+        for path in media.parent.glob(f"{glob.escape(media.stem)}.*")
+        if (match := re.fullmatch(r"(?:\.([a-z]{2,3})(?:[-_]\w{2,4})?)?", path.stem[len(media.stem) :].lower()))
+        and path.suffix.lower() in _SUBTITLES
+        and not _is_cue_track(path)
+    }
+    found = sorted(tagged, key=lambda path: (not language or tagged[path] != language[:2], tagged[path], path.name))
+    if len(found) > 1:
+        warn(locate(f"using {found[0].name}, not {found[1].name}. Choose with --subtitles", file=media))
+    return found[0] if found else None
+
+
+def _is_cue_track(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return re.search(rb'\n\{\s*"', file.read(4096)) is not None
+    except OSError:
+        return False  # Reading it as subtitles says what is wrong.
+
+
+def _metadata_file(path: Path, extras: Extras, warn: Warn) -> dict[str, Any]:
+    """The named JSON file, or the one that video downloaders leave beside a video."""
+    source = extras.metadata_file or path.with_suffix(".info.json")
+    if not (extras.metadata_file or source.is_file()):
+        return {}
+    try:
+        found = msgspec.json.decode(
+            decode_text(read_bytes(source, MAX_METADATA_FILE), str(source)), type=dict[str, Any]
+        )
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise SidecueError(f"expected one JSON object: {error}", file=source) from error
+    if bulky := [key for key, value in found.items() if len(msgspec.json.encode(value)) > MAX_METADATA // 8]:
+        warn(locate(f"left out, being over {MAX_METADATA // 8 >> 10} KiB each: {', '.join(bulky)}", file=source))
+    return {key: value for key, value in found.items() if key not in bulky}

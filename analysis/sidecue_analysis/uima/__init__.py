@@ -1,0 +1,1 @@
+"""UIMA's XMI, read and written through dkpro-cassis."""

@@ -1,0 +1,58 @@
+"""Analyse and index the archive's pending items.
+
+Run as many as you like, on any machines that share the archive.
+"""
+
+import argparse
+import signal
+from functools import partial
+
+from sidecue_cli.backends import index_queue, make_runner, open_index, open_store
+from sidecue_cli.knowledge import add_knowledge_options
+from sidecue_cli.linking import add_linking_options
+from sidecue_cli.terminal import say, warn
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--until-idle", action="store_true", help="stop when nothing is left to do")
+    add("--only", metavar="LAYERS", default="", help="work on these queues alone, such as names,entities")
+    add("--time-limit", metavar="SECONDS", type=_seconds, help="kill an analyser after this long (default: 600)")
+    add("--lease", metavar="SECONDS", type=_seconds, help="how long a dead worker keeps its task (default: 15)")
+    add_knowledge_options(parser)
+    add_linking_options(parser)
+
+
+def _seconds(text: str) -> float:
+    try:
+        if 1 <= float(text) <= 86400:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"expected 1 to 86400 seconds, got {text[:60]!r}")
+
+
+def run(args: argparse.Namespace) -> int:
+    from sidecue_analysis.search.follower import Follower
+    from sidecue_analysis.workers.worker import Options, Worker
+
+    options = Options(
+        until_idle=args.until_idle,
+        only=args.only.replace(",", " ").split(),
+        lease_seconds=args.lease or Options.lease_seconds,
+        time_limit=args.time_limit or Options.time_limit,
+    )
+    with open_store(args) as store, open_index(args) as index:
+        follower = Follower(store, index, index_queue(args), warn, options.lease_seconds)
+        worker = Worker(store, follower, partial(make_runner, args), options, warn)
+        handlers = {each: signal.signal(each, lambda *_: worker.stop()) for each in (signal.SIGINT, signal.SIGTERM)}
+        if not args.until_idle:
+            say(f"Working on an archive of {store.size():,} items. Ctrl+C stops.")
+        try:
+            worker.run()
+        finally:
+            for each, handler in handlers.items():
+                signal.signal(each, handler)
+    failed = f", {worker.counts['failed']:,} attempts failed: see `sidecue status`" if worker.counts["failed"] else ""
+    say(f"{worker.counts['done']:,} layers made{failed}")
+    return 0
