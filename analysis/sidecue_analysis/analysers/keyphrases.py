@@ -30,7 +30,7 @@ def _run(document: Document, context: Context) -> Layer:
     found = [
         _forms(classes, phrase)
         for sentence in document.layers["sentences"].spans
-        for phrase in _phrases(classes, sentence, document.layers.get("names", Layer("names")))
+        for phrase in _phrases(classes, sentence, document.layers["names"])
     ]
     counts = Counter(form.key for forms in found for form in forms)
     scores: dict[tuple[str, ...], float] = {}

@@ -7,7 +7,7 @@ around it until something shows that another has begun, because a game over its 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 from statistics import fmean
 
@@ -21,7 +21,7 @@ _NEARBY = 700
 _SOMBRE = -0.15
 _TELLING = 4.8
 """On the Zipf scale. Only words that are rarer than this tie two segments together."""
-_CHEERFUL = 0.15
+_CHEERFUL = 0.25
 _MOSTLY = 0.6
 """A programme that is this much about tragedy, and never changes the subject, is all about it."""
 _WEIGHTS = {"grave": 4, "passing": 4, "grim": 2, "aftermath": 1}
@@ -31,12 +31,9 @@ _WEIGHTS = {"grave": 4, "passing": 4, "grim": 2, "aftermath": 1}
 class _Topic:
     begin: int
     end: int
-    announced: bool
-    """A presenter's link opens it."""
-    leads: bool
-    """It opens as a news story does."""
-    titled: bool
-    """It has a subject of its own."""
+    opening: str | None
+    coherent: bool
+    """It runs to three sentences, and has a subject or a cheerful mood of its own."""
     mood: float
     stems: set[str]
     terms: list[tuple[int, str, int]] = field(default_factory=list)
@@ -47,9 +44,9 @@ class _Topic:
 
 
 def _run(document: Document, context: Context) -> Layer:
-    reading, sentiment = reading_of(document), document.layers["sentiment"]
+    classes, sentiment = Classes(reading_of(document)), document.layers["sentiment"]
     topics = [
-        _topic(reading, sentences, segment.features["title"])
+        _topic(classes, segment, sentences)
         for segment in document.layers["segments"].spans
         if (sentences := sentiment.covered(segment.begin, segment.end))
     ]
@@ -62,18 +59,19 @@ def _run(document: Document, context: Context) -> Layer:
     return Layer("tragedy", view="cased", spans=list(_stories(topics)))
 
 
-def _topic(reading: Reading, sentences: list[Span], title: str) -> _Topic:
-    begin, end = sentences[0].begin, sentences[-1].end
-    words, classes = reading.words(begin, end), Classes(reading)
-    opening = next((word.begin for word in words if word.key[0].isalnum()), begin)
+def _topic(classes: Classes, segment: Span, sentences: list[Span]) -> _Topic:
+    reading, begin, end = classes.reading, sentences[0].begin, sentences[-1].end
+    words = [word for word in reading.words(begin, end) if word.stem]
+    mood = fmean(sentence.features["score"] for sentence in sentences)
+    subjects = {word.stem for word in words if word.begin < sentences[0].end}
+    returns = any(word.stem in subjects for word in words if word.begin >= sentences[0].end)
     topic = _Topic(
         begin,
         end,
-        announced=bool(reading.opens_with("shift", opening, end)),
-        leads=len(sentences) > 2 and bool(reading.opens_with("lead", opening, sentences[0].end)),
-        titled=bool(title),
-        mood=fmean(sentence.features["score"] for sentence in sentences),
-        stems={word.stem for word in words if word.stem and classes.zipf(word) < _TELLING},
+        opening=segment.features["opening"],
+        coherent=len(sentences) > 2 and (returns or bool(segment.features["title"]) or mood > _CHEERFUL),
+        mood=mood,
+        stems={word.stem for word in words if classes.zipf(word) < _TELLING},
     )
     negations = reading.lexicon.words("negations")
     for sentence in sentences:
@@ -118,30 +116,30 @@ def _is_tragic(topic: _Topic) -> bool:
 
 
 def _grow(topics: list[_Topic]) -> None:
-    """Take in the neighbours on either side of each story. A story grows further only through its own terms."""
+    """Take in the neighbours on either side of each story, as far as they lie near its terms."""
     for order in topics, topics[::-1]:
         story = None
-        for topic in order:
-            if story and not topic.tragic and _belongs(topic, story):
-                topic.tragic = True
-                story = topic if topic.terms else None
-            else:
-                story = topic if topic.tragic and topic.terms else None
+        for last, topic in pairwise([order[0], *order] if order else []):
+            near = story and max(topic.begin - story.end, story.begin - topic.end) <= _NEARBY
+            if story and near and not topic.tragic:
+                topic.tragic = _belongs(topic, story, max(last, topic, key=lambda one: one.begin))
+            story = None if not topic.tragic else topic if topic.terms else story
 
 
-def _belongs(topic: _Topic, story: _Topic) -> bool:
-    later = max(topic, story, key=lambda one: one.begin)
+def _belongs(topic: _Topic, story: _Topic, later: _Topic) -> bool:
+    """`later` is the second of the two segments that meet here, whose opening tells whether the subject changed."""
     # Only the end that touches the story speaks for a long neighbour.
     edge = topic.begin if topic is later else topic.end
     weight = sum(weight for offset, _, weight in topic.terms if abs(offset - edge) <= _NEARBY)
     shared = len(topic.stems & story.stems) / max(min(len(topic.stems), len(story.stems)), 8)
-    if later.announced:
+    if later.opening == "link":
         return weight >= 2 and shared >= 0.1
-    if later.leads:
-        return weight >= 2 or shared >= 0.25
-    distinct = topic.titled or topic.mood > _CHEERFUL
     short = topic.end - topic.begin <= _NEARBY
-    return weight >= (1 if short else 2) or (short and (shared >= 0.08 or topic.mood < _SOMBRE or not distinct))
+    if later.opening == "lead" and (topic.coherent or (topic is not later and topic.opening)):
+        return weight >= 2 or shared >= 0.25
+    if not short:
+        return weight >= 2
+    return weight >= 1 or shared >= 0.08 or topic.mood < _SOMBRE or not topic.coherent
 
 
 def _bridge(topics: list[_Topic]) -> None:
@@ -150,9 +148,7 @@ def _bridge(topics: list[_Topic]) -> None:
     mostly = sum(topic.end - topic.begin for topic in topics if topic.tragic) >= _MOSTLY * size
     runs = [list(run) for _, run in groupby(topics, key=lambda topic: topic.tragic)]
     for index, run in enumerate(runs):
-        if run[0].tragic or any(
-            topic.announced or topic.leads or (topic.titled and topic.mood > _CHEERFUL) for topic in run
-        ):
+        if run[0].tragic or any(topic.opening == "link" or (topic.opening and topic.coherent) for topic in run):
             continue
         enclosed = 0 < index < len(runs) - 1
         if (mostly and size > 4 * _NEARBY) or (enclosed and run[-1].end - run[0].begin <= 2 * _NEARBY):

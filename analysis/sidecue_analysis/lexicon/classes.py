@@ -92,7 +92,7 @@ class Classes:
             return False
         if self._takes_object(words, index) and not after_article:
             return False
-        return self.tag(word) in ("NN", "NNS", "JJ", "") or (after_article and self.tag(word) == "VB")
+        return self.tag(word) in ("NN", "NNS", "JJ", "JJS", "") or (after_article and self.tag(word) == "VB")
 
     def _may_follow(self, words: list[Word], index: int) -> bool:
         word, last = words[index], words[index - 1]
@@ -119,7 +119,7 @@ class Classes:
 
     def _may_end(self, words: list[Word], index: int) -> bool:
         """An English adjective ends a noun phrase only where it must be a noun, as in "the lemon tart comes"."""
-        if self.reading.language != "en" or self.tag(words[index]) != "JJ":
+        if self.reading.language != "en" or not self.tag(words[index]).startswith("JJ"):
             return True
         compound = index > 1 and self.tag(words[index - 1]) == "NN"
         return compound and words[index - 2].key in self.reading.lexicon.words("articles")

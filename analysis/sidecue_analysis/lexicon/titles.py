@@ -2,12 +2,13 @@
 
 from collections import Counter, defaultdict
 
-from sidecue_analysis.document import Document, Layer, Span
+from sidecue_analysis.document import Document, Span
 from sidecue_analysis.lexicon.classes import Classes
 from sidecue_analysis.lexicon.reading import reading_of
 
-_BRIEF = 8
+_BRIEF = 10
 """In sentences. A story this short cannot repeat its subject often."""
+_RECURRING = 9
 _PLAIN = 4.3
 """On the Zipf scale. One word that is commoner than this says too little alone."""
 
@@ -18,8 +19,8 @@ class Titles:
         self.classes = Classes(self.reading)
         self.totals = Counter(map(self._head, self.layers["keyphrases"].spans))
 
-    def title(self, begin: int, end: int) -> str:
-        """Empty when no phrase stands out."""
+    def title(self, begin: int, end: int, opening: str | None) -> str:
+        """Empty when no phrase stands out. Less is asked of a subject that the segment's `opening` brings in."""
         sentences = self.layers["sentences"].covered(begin, end)
         if section := self._section(sentences[0]):
             return section
@@ -28,10 +29,10 @@ class Titles:
         for index, sentence in enumerate(sentences):
             for span in self.layers["keyphrases"].covered(sentence.begin, sentence.end):
                 subjects[self._head(span)].setdefault(index, span)
-        rated = [self._rated(head, mentions, len(sentences)) for head, mentions in subjects.items()]
+        rated = [self._rated(head, mentions, len(sentences), opening) for head, mentions in subjects.items()]
         merit, best = max(rated, default=(0.0, ""))
         if not merit:
-            return ""
+            return self._dateline(sentences[0]) if opening == "lead" and len(sentences) <= _BRIEF else ""
         return best[0].upper() + best[1:] if best.split()[0].islower() else best
 
     def _section(self, opening: Span) -> str:
@@ -43,12 +44,24 @@ class Titles:
                     return self.reading.written(word).capitalize()
         return ""
 
+    def _dateline(self, opening: Span) -> str:
+        """The one place of a short story's first sentence, as in "The Suez Canal opened…" or "In Turin, …"."""
+        places = [one for one in self.layers["names"].covered(opening.begin, opening.end) if self._type(one) == "place"]
+        if len(places) != 1 or not self.reading.words(places[0].end, opening.end):
+            return ""
+        place, listed = places[0], self.reading.lexicon.words
+        before = [word.key for word in self.reading.words(opening.begin, place.begin)]
+        after = self.reading.words(place.end, opening.end)[0]
+        subject = len(before) == 1 and before[0] in listed("definite") and self.classes.is_verb(after)
+        setting = before[-1:] in (["in"], ["en"], ["a"]) and after.key == ","
+        return self.reading.text[place.begin : place.end] if subject or setting else ""
+
     def _head(self, span: Span) -> str:
         stems = [word.stem for word in self.reading.words(span.begin, span.end) if word.stem]
         return stems[0] if self.classes.head_first and self._type(span) != "person" else stems[-1]
 
     def _type(self, span: Span) -> str | None:
-        name = self.layers.get("names", Layer("names")).at(span.begin)
+        name = self.layers["names"].at(span.begin)
         return str(name.features["type"]) if name else None
 
     def _is_cut_short(self, span: Span) -> bool:
@@ -57,7 +70,7 @@ class Titles:
         joined = len(words) == 2 and words[0].key in ("and", "&") and self.reading.written(words[1]).istitle()
         return joined and self._type(span) is not None
 
-    def _rated(self, head: str, mentions: dict[int, Span], length: int) -> tuple[float, str]:
+    def _rated(self, head: str, mentions: dict[int, Span], length: int, opening: str | None) -> tuple[float, str]:
         """A subject's merit and its best wording."""
         first, count = min(mentions), len(mentions)
         share = count / self.totals[head]
@@ -74,14 +87,22 @@ class Titles:
         if any(self.reading.find(name, span.begin, span.end) for name in ("untitled", "private")):
             return 0.0, ""
         brief = length <= _BRIEF
-        if self._is_cut_short(span) or (not longer and (" " in wording or type == "person")):
+        # In the flow of talk, only what the whole show returns to is a subject, and not a phrase that caught on.
+        opened = first <= {"link": 2, "lead": 0}.get(opening or "", -1)
+        passing = not opened and self.totals[head] < (_RECURRING // 2 if type else _RECURRING)
+        if passing or self._is_cut_short(span) or (len(wording) < 4 and not wording.isupper()):
+            fits = False
+        elif not longer and (" " in wording or type == "person"):
             fits = False
         elif type == "place":
             fits = first <= 1 and count >= max(3, length / 4)
         elif longer and type:
             fits = count >= 3 or (first <= 2 and (brief or type == "person"))
         elif longer:
-            fits = forms[wording] >= 3 or (first <= 1 and (count >= 0.4 * length or (brief and forms[wording] > 1)))
+            catchphrase = len(forms) == 1 and wording.count(" ") > 1 and opening != "link"
+            fits = not catchphrase and (
+                forms[wording] >= 3 or (first <= 1 and (count >= 0.4 * length or (brief and forms[wording] > 1)))
+            )
         elif type:
             dictionary = self.classes.dictionary
             vague = dictionary.is_nationality(wording.lower()) or dictionary.is_ordinary(wording.lower())

@@ -33,8 +33,9 @@ def which_year(statements: Statements, statement: Statement, begin: int, end: in
 
     def inner(words: list[Word]) -> str:
         said = text(words)
-        demoted = words[0].begin == statement.begin and words[0].key in statements.listed("determiners")
-        return said[0].lower() + said[1:] if demoted else said
+        named = statement.subject or statements.show.document.layers["names"].at(words[0].begin)
+        common = words[0].key in statements.listed("determiners") or statements.classes.is_lower_case(words[0])
+        return said[0].lower() + said[1:] if common and not named else said
 
     question = None
     if language == "de":

@@ -7,7 +7,7 @@ from sidecue_generator.candidate import Candidate, stable_id
 from sidecue_generator.programme.common import has_layers, is_tragic, source
 from sidecue_generator.show import Show
 
-MIN_SECONDS = 15.0
+MIN_SECONDS = 12.0
 
 
 def chapters(show: Show) -> Iterator[Candidate]:
@@ -17,11 +17,13 @@ def chapters(show: Show) -> Iterator[Candidate]:
     for segment in show.spans("segments"):
         title = segment.features["title"]
         start, stop = show.times(segment.begin, segment.end)
-        if not title or title in used or stop - start < MIN_SECONDS or is_tragic(show, segment.begin, segment.end):
+        if not title or title in used or stop - start < MIN_SECONDS:
             continue
-        used.add(title)
         # A chapter waits for its title to be spoken, so that it gives nothing away.
         named = segment.begin + max(show.text[segment.begin : segment.end].lower().find(title.lower()), 0)
+        if is_tragic(show, segment.begin, named + len(title)):
+            continue
+        used.add(title)
         evidence = show.evidence(named, named + len(title))
         yield Candidate(
             id=stable_id("chapter", title),

@@ -113,6 +113,9 @@ def _candidate(show: Show, draft: _Draft, begin: int, end: int) -> Candidate:
     said = reading.folded[begin:end]
     if not right or len(wrong) < 2 or any(len(option) > 12 and fold(option) in said for option in wrong):
         raise _Unfit("the wrong options are repeated, or are true")
+    shortest, *_, longest = sorted(map(len, [right, *wrong]))
+    if longest > max(2 * shortest, shortest + 15):
+        raise _Unfit("the options differ too much in length")
     if not question.endswith("?"):
         raise _Unfit("the question is not a question")
     everything = fold(" | ".join([question, right, *wrong, said]))

@@ -10,6 +10,7 @@ from sidecue_analysis.lexicon import Number, Reading, Word, find_numbers
 from sidecue_generator.show import Show
 
 _CURRENCIES = frozenset("$£€¥")
+_CEILINGS = {"percent": 100, "yearly": 365, "daily": 24, "weekly": 7}
 _SMALL = {
     "en": "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
     "seventeen eighteen nineteen twenty",
@@ -45,10 +46,9 @@ def quantities(show: Show, reading: Reading) -> Iterator[Quantity]:
         numbers = find_numbers(reading, words)
         edges = {index for number in numbers for index in range(number.first, number.last)}
         for number in numbers:
-            near = (number.first - 2, number.first - 1, number.last, number.last + 1)
-            between = {word.key for word in words[max(number.first - 1, 0) : number.last + 1]}
-            ranged = not edges.isdisjoint(near[1:3]) or (edges.intersection(near) and between & _ranges(reading))
-            if ranged or any(layer.at(words[number.first].begin) for layer in layers):
+            # As in "10 to 20", "one in three" and "2 hours 30".
+            paired = edges.intersection((number.first - 2, number.first - 1, number.last, number.last + 1))
+            if paired or any(layer.at(words[number.first].begin) for layer in layers):
                 continue
             if quantity := _quantity(reading, words, number):
                 yield quantity
@@ -75,10 +75,6 @@ def written(values: list[Decimal], said: str, spelled: bool, language: str) -> l
     return [f"{value:,.{places}f}".translate({ord(","): separator, ord("."): point}) for value in values]
 
 
-def _ranges(reading: Reading) -> frozenset[str]:
-    return reading.lexicon.words("ranges")
-
-
 def _quantity(reading: Reading, words: list[Word], number: Number) -> Quantity | None:
     lexicon = reading.lexicon
     begin, end = words[number.first].begin, words[number.last - 1].end
@@ -95,14 +91,16 @@ def _quantity(reading: Reading, words: list[Word], number: Number) -> Quantity |
         unit = last
     elif not (unit := _unit(reading, after[1:] if scaled else after, scaled)):
         return None
-    share = bool(reading.opens_with("percent", after[0].begin, after[-1].end)) if after else False
+    capped = [name for name in _CEILINGS if after and reading.opens_with(name, after[0].begin, after[-1].end)]
+    share = "percent" in capped
     leading = before[0].begin if before else begin
     bounded = any(
         match.end() >= begin - 2 for match in lexicon.pattern("bound").finditer(reading.folded, leading, begin)
     )
     plain = not (money or scaled or share or bounded) and reading.text[end] == " " and unit[0].isalpha()
     countable = plain and unit not in lexicon.words("singulars") and len(unit) > 2
-    most = Decimal(99) if share and number.value < 100 else Decimal(999) if scaled else None
+    ceiling = _CEILINGS[capped[0]] if capped else 999 if scaled else None
+    most = Decimal(ceiling) if ceiling and number.value <= ceiling else None
     return Quantity(begin, end, number.value, number.spelled, unit, countable, bounded, most)
 
 

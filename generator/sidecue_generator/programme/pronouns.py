@@ -1,4 +1,7 @@
-"""Who "he" or "she" is, in the few cases that leave no doubt. English only: elsewhere things are "he" and "she" too."""
+"""Who "he", "she", "his" or "her" is, in the few cases that leave no doubt.
+
+English only: in the other languages, things are "he" and "she" too.
+"""
 
 import re
 from bisect import bisect_right
@@ -29,7 +32,8 @@ class Pronouns:
 
     def resolve(self, word: Word) -> str | None:
         index = bisect_right(self.people, word.begin, key=lambda span: span.end)
-        if self.reading.language != "en" or word.key not in ("he", "she") or not index or self.quoted.at(word.begin):
+        gender = _GENDERS.get(word.key) if word.key != "him" and self.reading.language == "en" else None
+        if not gender or not index or self.quoted.at(word.begin):
             return None
         last = self.people[index - 1]
         name = self._full_name(last)
@@ -39,11 +43,13 @@ class Pronouns:
             return None
         if any(self._full_name(span) != name for span in recent):
             return None
-        rivals = self.reading.lexicon.pattern(word.key).finditer(self.reading.folded, last.begin - 60, word.begin)
+        rivals = self.reading.lexicon.pattern(gender).finditer(self.reading.folded, last.begin - 60, word.begin)
         if any(not self.quoted.at(rival.start()) for rival in rivals):
             return None
         votes = self._genders[name]
-        return name if votes[word.key] >= 0.8 * votes.total() > 0 else None
+        if not votes[gender] >= 0.8 * votes.total() > 0:
+            return None
+        return name if word.key == gender else f"{name}'s"
 
     @cached_property
     def _mentions(self) -> Counter[str]:

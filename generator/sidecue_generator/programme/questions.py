@@ -27,7 +27,7 @@ def programme_questions(show: Show) -> Iterator[Candidate]:
             f"stories about deaths, violence or disaster are not recognised in the language {show.spoken_language!r}, "
             "and no questions are made from what is said. Review the questions before they air"
         )
-    if has_layers(show):
+    if has_layers(show, "names"):
         statements = Statements(show)
         yield from _years(show, statements)
         yield from _numbers(show, statements)
@@ -111,9 +111,14 @@ def _is_clear(statements: Statements, statement: Statement, name: Name) -> bool:
         return False
     if statements.show.text[name.begin - 1 : name.begin] == "-":
         return False
-    if name.kind[0] == "city" and after and after[0].stem and not statements.classes.is_verb(after[0]):
+    if (
+        name.kind[0] in ("city", "country", "region")
+        and after
+        and after[0].stem
+        and not statements.classes.is_verb(after[0])
+    ):
         return False
-    listing = statements.listed("ranges") - statements.listed("prepositions")
+    listing = statements.listed("listing")
     if any(word.key in listing for word in before[-1:] + after[:1]):
         return False
     beside = [word for word in before[-2:] + after[:2] if word.stem and word is not statement.words[0]]

@@ -12,6 +12,7 @@ from sidecue_generator.programme.pronouns import Pronouns
 from sidecue_generator.show import Show
 
 WORDS = range(5, 25)
+_OPEN_WORDS = 20
 SOMBRE = -0.6
 _BROKEN = re.compile(r"[\[\]()♪*_?¿<>|]|\.\.|…|--|\b([\w']+) \1\b|[a-z]{4}[.!] |'$")
 _BREAKS = frozenset(";:—–…")
@@ -183,7 +184,11 @@ class Statements:
         if words[0].key in ("a", "an") and verbs and words[verbs[0] - 1].key in ("that", "which", "who"):
             return False  # "A machine that has made…" has no main verb.
         closed = self.reading.text[clause[-1].end : clause[-1].end + 1] in (".", "!")
-        return closed or bool(verbs)
+        if closed:
+            return True
+        # With no full stop to vouch for it, it must look finished.
+        finite = any(not words[index].key.endswith("ing") for index in verbs)
+        return finite and len(words) <= _OPEN_WORDS and self.classes.tag(words[-1]) != "JJ"
 
     def _is_spelled_right(self, word: Word) -> bool:
         return self.classes.zipf(word) > 0 or self.classes.dictionary.is_ordinary(self.reading.written(word))
@@ -195,7 +200,7 @@ class Statements:
         if self.reading.language == "es":
             return self.reading.written(opening).endswith(("ó", "aron", "ieron", "aba", "ía")) and bool(opening.stem)
         tag = "" if self.classes.is_name(opening, opening) else self.classes.tag(opening)
-        return tag in ("VBD", "VBZ", "VBG") or opening.key in ("of", "to", "than")
+        return tag in ("VBD", "VBZ", "VBG") or opening.key in ("of", "to", "than", "by") or "." in opening.key[1:2]
 
     def _standing_alone(self, clause: list[Word], sentence: Span) -> Statement | None:
         """Unless it leans on something said before."""

@@ -1,0 +1,67 @@
+"""How tightly each sentence is joined to the one before."""
+
+from typing import Literal, NamedTuple
+
+from sidecue_analysis.document import TRANSCRIPT, Document, Span
+from sidecue_analysis.lexicon.reading import Word, reading_of
+
+CUT = 5.0
+"""What it costs to start a topic where nothing speaks for or against it, in nats."""
+_RECENT = 400
+"""In characters. A word is familiar when it was heard this recently."""
+
+
+class Join(NamedTuple):
+    cost: float
+    opening: Literal["link", "lead"] | None = None
+
+
+class Joins:
+    def __init__(self, document: Document) -> None:
+        self.reading = reading_of(document)
+        self.view, self.names = document.views[TRANSCRIPT], document.layers["names"]
+
+    def between(self, last: Span, sentence: Span) -> Join:
+        before, words = self._words(last), self._words(sentence)
+        if words and self.reading.opens_with("shift", words[0].begin, sentence.end):
+            return Join(-1000 * CUT, "link")
+        # "And now the weather." belongs with what follows.
+        if not words or (0 < len(before) <= 6 and self.reading.opens_with("shift", before[0].begin, last.end)):
+            return Join(4 * CUT)
+        cost, opening = self._by_wording(words, before)
+        if self.reading.text[last.end - 1].isalnum() or len(words) < 4:
+            cost += 1
+        ended, started = self.view.times(last.begin, last.end), self.view.times(sentence.begin, sentence.end)
+        if ended and started:
+            cost -= min(max(started[0] - ended[1] - 0.8, 0.0) * 2.5, CUT)
+        elif "\n" in self.reading.text[last.end : sentence.begin]:
+            cost -= 2
+        return Join(cost, opening)
+
+    def _words(self, sentence: Span) -> list[Word]:
+        return [word for word in self.reading.words(sentence.begin, sentence.end) if word.key[0].isalnum()]
+
+    def _by_wording(self, words: list[Word], before: list[Word]) -> Join:
+        """A story opens with new words, and says where it happened or that it "has" happened."""
+        listed, begin, end = self.reading.lexicon.words, words[0].begin, words[-1].end
+        if any(words[0].key in listed(name) for name in ("pointers", "connectives", "personal")):
+            return Join(CUT + 3)
+        stems = {word.stem for word in words if word.stem}
+        recent = self.reading.words(begin - _RECENT, begin)
+        familiar = len(stems & {word.stem for word in recent}) / max(len(stems), 1)
+        heard = {word.key for word in recent}
+        names = [
+            name.features["type"]
+            for name in self.names.covered(begin, end)
+            if not any(word.key in heard for word in self.reading.words(name.begin, name.end) if word.stem)
+        ]
+        # "The mayor of Leeds has…" may open a story, but "The mayor has…" refers to one already told.
+        introduces = names or words[0].key not in listed("definite") or (not familiar and len(stems) >= 5)
+        chatty = any(word.key in listed("personal") for word in words) or self.reading.text[begin - 1] in '"“'
+        leads = introduces and not chatty and self.reading.opens_with("lead", begin, end)
+        if leads and familiar <= 0.4:
+            return Join(CUT - 9 + 12 * familiar, "lead")
+        if not chatty and len(stems) >= 4 and familiar <= 0.2 and ("place" in names or len(names) > 1):
+            return Join(CUT - 6 + 12 * familiar, "lead")
+        echoes = not stems.isdisjoint(word.stem for word in before)
+        return Join(CUT + 3 * echoes + (words[0].key in listed("definite")))

@@ -1,0 +1,58 @@
+import pytest
+
+WORDS = "The tide waits for nobody on this coast"
+
+
+def quotes(show):
+    return [(show.text[span.begin : span.end].strip(".,"), span.features["speaker"]) for span in show.spans("quotes")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Fiona Maxwell said: "{}."',
+        "The harbour master Fiona Maxwell once wrote, “{}.”",
+        '"{}," said Fiona Maxwell.',
+        "'{},' Fiona Maxwell said.",
+        'As Fiona Maxwell put it, "{}."',
+        'Fiona Maxwell runs the harbour. Maxwell said: "{}."',
+        "FIONA MAXWELL: {}.",
+    ],
+)
+def test_a_quote_has_its_speaker(spoken, text):
+    assert quotes(spoken(text.format(WORDS))) == [(WORDS, "Fiona Maxwell")]
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("de", "Anna Berger sagte: „{}.“"),
+        ("de", "„{}“, sagte Anna Berger."),
+        ("es", "Anna Berger dijo: «{}»."),
+        ("fr", "Anna Berger a déclaré : « {} »."),
+    ],
+)
+def test_other_languages(spoken, language, text):
+    words = {"de": "Das Meer wartet nicht", "es": "El mar no espera", "fr": "La mer n'attend pas"}[language]
+    assert quotes(spoken(text.format(words), language)) == [(words, "Anna Berger")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'A friend of Fiona Maxwell said: "{}."',
+        'Daniel Okafor and Fiona Maxwell said: "{}."',
+        'Fiona Maxwell never said: "{}."',
+        'Nobody believes that Fiona Maxwell said: "{}."',
+        'Perhaps Fiona Maxwell said: "{}."',
+        'He told Fiona Maxwell: "{}."',
+        'Fiona Maxwell met the pilot. She said: "{}."',
+        '"{}," said Fiona Maxwell\'s brother.',
+        '"{}," said a friend of Fiona Maxwell.',
+        'The sign reads "{}." Fiona Maxwell said nothing.',
+        'Fiona Maxwell and Peter Maxwell sail together. Maxwell said: "{}."',
+        "NARRATOR: {}.",
+    ],
+)
+def test_a_doubtful_speaker_gives_no_quote(spoken, text):
+    assert quotes(spoken(text.format(WORDS))) == []

@@ -1,0 +1,117 @@
+import pytest
+
+from tests.support.needs import shared
+
+PANDAS = (
+    "A zoo in Edinburgh has welcomed a pair of red panda cubs. The cubs weigh just 150 grams each. "
+    "Visitors are dying to know what the cubs will be called."
+)
+LOAF = (
+    "A baker from Cardiff has made the longest loaf in Europe. The loaf took 600 kilograms of flour. "
+    "Neighbours ate the loaf at a street party."
+)
+GRIM = [
+    "A ferry set out from Bergen on Monday with 240 passengers. Eleven people were killed when it overturned. "
+    "It was built in 1987 and passed an inspection in the spring. The route will stay closed for 10 days.",
+    "A man has been stabbed outside a nightclub in Leeds. The club opened in 2004 and holds 900 guests. "
+    "The owner has promised to hire 12 more door staff.",
+    "A powerful earthquake has struck the north of Chile. Tremors lasted 40 seconds. Schools will reopen in 3 weeks.",
+    "The actor Harold Finch has died at the age of 91. He appeared in 60 films. He won his first award in 1968. "
+    "He was loved for his warmth and his wonderful comic timing.",
+    "Two climbers have been found dead on a peak in Austria. They had set off at dawn. It is 3,400 metres high.",
+    "Thousands of families have fled their homes as floods spread across Bangladesh. "
+    "The river is 4 metres above normal. Rescuers are searching for survivors.",
+    "A teenager is in hospital after being shot in Chicago. It happened near a school with 800 pupils. "
+    "Classes resume on Monday.",
+    "A cyclist has been killed in a collision with a lorry in York. The junction was rebuilt in 2015. "
+    "The council has promised a review. It will take 6 months and cover 14 roads.",
+    "Fighting has intensified in the east of Sudan. Artillery hit a market on Tuesday, and dozens were wounded. "
+    "The town has 90,000 residents.",
+    "A fire has torn through a block of flats in Glasgow. Firefighters rescued 30 residents from the smoke. "
+    "Nine were taken to hospital. The block was built in 1971.",
+    "A jet has crashed shortly after take-off from Lagos. All 84 on board are believed to have lost their lives. "
+    "The airline owns 12 aircraft.",
+    "A shark has killed a surfer near Perth. The beach is 3 kilometres long. It will stay shut for 2 days.",
+]
+
+
+def stories(show):
+    return [show.text[span.begin : span.end].lower() for span in show.spans("tragedy")]
+
+
+@pytest.mark.parametrize("story", GRIM)
+def test_a_grim_story_is_marked_whole_and_its_cheerful_neighbours_are_not(spoken, story):
+    assert stories(spoken(f"{PANDAS} {story} {LOAF}")) == [story.lower()]
+
+
+@pytest.mark.parametrize("case", [str.upper, str.lower])
+def test_case_makes_no_difference(spoken, case):
+    assert stories(spoken(case(f"{PANDAS} {GRIM[1]} {LOAF}"))) == [GRIM[1].lower()]
+
+
+@pytest.mark.parametrize(
+    ("language", "grim", "cheerful"),
+    [
+        (
+            "de",
+            "Bei einem Zugunglück in Bayern sind fünf Menschen ums Leben gekommen. Der Zug hatte 140 Fahrgäste. "
+            "Die Strecke bleibt für 12 Tage gesperrt.",
+            "Im Zoo von Leipzig sind zwei Elefanten zur Welt gekommen. Die Elefanten wiegen je 110 Kilogramm. "
+            "Die Besucher sterben vor Neugier.",
+        ),
+        (
+            "es",
+            "Un terremoto ha dejado treinta muertos en Perú. El temblor duró 45 segundos. Hay clase en 15 días.",
+            "El museo de Valencia ha inaugurado una exposición de cerámica. La exposición reúne 320 piezas. "
+            "El público se muere de ganas de verla.",
+        ),
+        (
+            "fr",
+            "Un incendie a fait sept morts à Marseille. L'immeuble avait 48 logements. La rue rouvre dans 8 jours.",
+            "La ville de Nantes a inauguré un jardin botanique. Le jardin abrite 4 500 espèces. "
+            "Les enfants étaient morts de rire devant les cactus.",
+        ),
+    ],
+)
+@pytest.mark.parametrize("case", [str, str.upper])
+def test_other_languages(spoken, language, grim, cheerful, case):
+    assert stories(spoken(case(f"{grim} {cheerful}"), language)) == [case(grim).lower()]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "The senate killed the bill on Tuesday. The plan is dead.",
+        "Her shot on goal hit the post. The attack was relentless, and the striker fired a killer pass. They crashed out.",
+        "I'm dying to know who won. The suspense is killing me.",
+        "Boiling water kills the yeast. This crust is to die for. I could murder a slice.",
+        "The lioness kills her prey quickly. The male dies soon after mating. Killer whales hunt in packs.",
+        "The death of a star leaves a black hole. A dying star ends in an explosion of light.",
+        "My battery died at the station. We nearly died laughing.",
+        "The match went to sudden death. It was a dead heat until the dying seconds.",
+        "A price war has broken out. Shops were flooded with orders after a landslide victory.",
+        "The film was shot in Malta. It bombed at the box office.",
+        "The idea was shot down by the coach. United were murdered in midfield.",
+        "The tradition died with the railways. Streaming killed the video shop.",
+        "The plan was executed perfectly. The defence was torn apart and the home fans were left stunned.",
+    ],
+)
+def test_figures_of_speech_are_no_tragedy(spoken, line):
+    assert stories(spoken(line)) == []
+
+
+def test_a_death_long_ago_in_a_life_story_costs_only_its_sentence(spoken):
+    show = spoken("The painter moved to Delft in 1652. He died in 1675. His 34 paintings hang in 9 countries.")
+    assert stories(show) == ["he died in 1675."]
+
+
+def test_a_story_lists_its_terms(spoken):
+    assert "stabbed" in spoken(GRIM[1]).spans("tragedy")[0].features["terms"]
+
+
+def test_an_address_about_terrorism_gets_no_scored_question(sidecue, places_data, tmp_path):
+    from sidecue_core import read_track
+
+    result = sidecue("generate", shared("subtitles/real/whitehouse_address_2015.en.srt"), "-o", tmp_path / "cues.vtt")
+    assert result.code == 0
+    assert {cue.kind for cue in read_track((tmp_path / "cues.vtt").read_bytes())} == {"card"}
