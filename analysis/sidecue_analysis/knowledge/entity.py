@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from sidecue_core.cues import Fact, Source
+from sidecue_core.cues import Source
 
 EntityType = Literal[
     "person", "organisation", "country", "region", "city", "place", "work", "event", "language", "currency", "other"
@@ -95,6 +95,13 @@ class Claim(Struct, frozen=True, omit_defaults=True):
         return day < self.end.earliest if self.end else not self.ended
 
 
+class Note(Struct, frozen=True):
+    """A fact in the operator's own words. A sentence has the label ""."""
+
+    label: str
+    value: str
+
+
 class Abstract(Struct, frozen=True):
     """The opening of an encyclopedia's article."""
 
@@ -110,7 +117,7 @@ class Entity(Struct, kw_only=True, omit_defaults=True):
     - `labels`, `descriptions` and `abstracts` are keyed by language; `mul` stands for every language.
     - `popularity` runs from 0 (obscure) to 1 (known to all), on a roughly logarithmic scale.
     - `claims` holds no deprecated value. `complete` names the properties whose values are all listed.
-    - `notes` are the glossary's free facts. One without a label has the label "".
+    - `notes` are the glossary's free facts.
     - `image` names a picture, which `Knowledge.picture` turns into one for a card.
     """
 
@@ -126,7 +133,7 @@ class Entity(Struct, kw_only=True, omit_defaults=True):
     complete: list[str] = []
     coordinates: tuple[float, float] | None = None  # Latitude, longitude.
     image: str | None = None
-    notes: list[Fact] = []
+    notes: list[Note] = []
     sources: list[str] = []
 
     @property

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from sidecue_analysis.knowledge.entity import Entity, EntityType
-from sidecue_analysis.knowledge.names import MAX_NAME_WORDS, name_key
-from sidecue_core.cues import Fact
+from sidecue_analysis.knowledge.entity import Entity, EntityType, Note
+from sidecue_analysis.knowledge.names import MAX_NAME_WORDS, name_key, tidy
 from sidecue_core.errors import SidecueError, Warn, locate
 from sidecue_core.files import read_bytes, write_atomically
 from sidecue_core.tables import MAX_TABLE_BYTES, Row, fold, read_table, write_csv
@@ -41,6 +40,7 @@ _COLUMN_OF = {heading: column for column, headings in _HEADINGS.items() for head
 _TYPE_OF = {word: type for type, words in _TYPES.items() for word in words.split(", ")}
 _SEPARATOR = re.compile(r"[;|\r\n]")
 _COMMA = re.compile(r",(?!\d| ?(?:Jr|Sr|Inc|Ltd|LLC|D\.C)\b)")
+_MARKUP = re.compile(r"</\w+>|&#?\w+;|\x1b")
 _LABELLED = re.compile(r"([^:=]{1,40})(?:=|:(?!//)(?:(?<!\d:)|(?!\d)))(.+)")
 
 
@@ -57,21 +57,26 @@ def read_glossary(path: Path, warn: Warn) -> Glossary:
     glossary = Glossary()
     first: dict[str, tuple[Row, Entity]] = {}
     for row in read_table(read_bytes(path, MAX_TABLE_BYTES), str(path), _column, ["name"], warn):
+        if all(map(_is_nothing, map(row.get, ("description", "facts", "image")))):
+            glossary.unfilled += [tidy(row.get("name"))[:MAX_NAME_LENGTH]] if row.get("name") else []
+            continue
         try:
             entry = _entry(row, path.parent)
         except SidecueError as error:
             raise SidecueError(error.cause, file=path, place=row.place) from error
-        if not (entry.descriptions or entry.notes or entry.image):
-            glossary.unfilled += [entry.name] if row.get("name") else []
-        elif not row.get("name"):
+        if _MARKUP.search(entry.name):
+            warn(locate(f"{entry.name!r} holds markup, so a show is unlikely to say it", file=path, place=row.place))
+        if not row.get("name"):
             warn(locate("the row has no name, so it is not used", file=path, place=row.place))
         elif entry.id not in first:
             first[entry.id] = row, entry
             glossary.entries.append(entry)
-            glossary.credits[entry.id] = (_line(row.get("credit")) or None, _line(row.get("licence")) or None)
+            glossary.credits[entry.id] = (tidy(row.get("credit")) or None, tidy(row.get("licence")) or None)
         elif entry != first[entry.id][1]:
             cause = f"{entry.name!r} is also on {first[entry.id][0].place}. Join the two rows, or rename one"
             raise SidecueError(cause, file=path, place=row.place)
+    if not (glossary.entries or glossary.unfilled):
+        warn(locate("has no entries", file=path))
     return glossary
 
 
@@ -82,7 +87,7 @@ def write_template(path: Path, names: Iterable[tuple[str, str]]) -> Path:
     """
     rows: dict[str, list[str]] = {}
     for name, type in names:
-        if _fault(name := _line(name)) is None:
+        if _fault(name := tidy(name)) is None:
             rows.setdefault(name_key(name), [name, "", "" if type == "other" else type, "", "", ""])
     numbered = (path.with_stem(f"{path.stem}-{number}") if number > 1 else path for number in count(1))
     target = next(choice for choice in numbered if not choice.is_file() or _is_blank(choice))
@@ -104,7 +109,7 @@ def _column(heading: str) -> str | None:
 
 
 def _entry(row: Row, folder: Path) -> Entity:
-    name, description = _line(row.get("name")), _line(row.get("description"))
+    name, description = tidy(row.get("name")), tidy(row.get("description"))
     aliases = _listed(row.get("aliases"), _SEPARATOR if _SEPARATOR.search(row.get("aliases")) else _COMMA, "aliases")
     facts = _listed(row.get("facts"), _SEPARATOR, "facts")
     if name and (fault := next(filter(None, map(_fault, [name, *aliases])), None)):
@@ -120,7 +125,7 @@ def _entry(row: Row, folder: Path) -> Entity:
         id=f"glossary:{name_key(name).replace(' ', '-')}",
         type=_TYPE_OF.get(fold(row.get("type")), "other"),
         labels={"mul": name},
-        descriptions={"mul": description} if description else {},
+        descriptions={} if _is_nothing(description) else {"mul": description},
         aliases=aliases,
         popularity=0.9,
         notes=[_fact(text) for text in facts],
@@ -129,13 +134,13 @@ def _entry(row: Row, folder: Path) -> Entity:
     )
 
 
-def _line(text: str) -> str:
-    return " ".join(text.split())
+def _is_nothing(text: str) -> bool:
+    return text.lower().strip("-–— ") in ("", "n/a")
 
 
 def _listed(cell: str, separator: re.Pattern[str], what: str) -> list[str]:
-    parts = (_line(part).removeprefix("• ").removeprefix("- ") for part in separator.split(cell))
-    found = list(dict.fromkeys(part for part in parts if part.strip("-–—") and part.lower() != "n/a"))
+    parts = (tidy(part).removeprefix("• ").removeprefix("- ") for part in separator.split(cell))
+    found = list(dict.fromkeys(part for part in parts if not _is_nothing(part)))
     if len(found) > MAX_LISTED:
         raise SidecueError(f"more than the limit of {MAX_LISTED} {what}")
     return found
@@ -147,13 +152,13 @@ def _fault(name: str) -> str | None:
     return None if name_key(name) else f"the name {name!r} has no letter or digit, so it cannot be found in a show"
 
 
-def _fact(text: str) -> Fact:
+def _fact(text: str) -> Note:
     found = _LABELLED.fullmatch(text)
-    return Fact(found[1].strip(), found[2].strip()) if found else Fact("", text)
+    return Note(found[1].strip(), found[2].strip()) if found else Note("", text)
 
 
 def _image(cell: str, folder: Path) -> str | None:
-    if not cell or cell.lower() in ("-", "n/a"):
+    if _is_nothing(cell):
         return None
     if cell.lower().startswith(("http://", "https://")):
         return cell

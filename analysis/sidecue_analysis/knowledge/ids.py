@@ -3,6 +3,10 @@
 import re
 from urllib.parse import quote, unquote
 
+import msgspec
+
+from sidecue_core.cues import Link, Source
+
 _ITEM = re.compile(r"Q[1-9][0-9]{0,11}")
 _WIKIDATA = re.compile(r"https?://(?:(?:www\.)?wikidata\.org/(?:entity|wiki)|wikidata\.dbpedia\.org/resource)/(Q\d+)")
 _ARTICLE = re.compile(r"https?://(?:([a-z-]+)\.)?(?:dbpedia\.org/resource|wikipedia\.org/wiki)/(.+)")
@@ -26,8 +30,17 @@ def article_of(id: str) -> tuple[str, str] | None:
     return (found[1] or "en", found[2].replace("_", " ")) if found else None
 
 
-def article_url(language: str, title: str) -> str:
-    return f"https://{language}.wikipedia.org/wiki/{quote(title.replace(' ', '_'), safe=':(),/')}"
+def article_source(language: str, title: str, licence: str) -> Source:
+    url = f"https://{language}.wikipedia.org/wiki/{quote(title.replace(' ', '_'), safe=':(),/')}"
+    return Source("Wikipedia", link(url), licence)
+
+
+def link(url: str) -> str | None:
+    """The URL, if a cue may carry it."""
+    try:
+        return msgspec.convert(url, Link)
+    except msgspec.ValidationError:
+        return None
 
 
 def id_of(uri: str) -> str:

@@ -19,6 +19,11 @@ def name_key(name: str) -> str:
     return " ".join(filter(None, map(_fold, _WORD.findall(name))))
 
 
+def tidy(text: str) -> str:
+    """Text as it is shown: on one line, with plain spaces and composed accents."""
+    return unicodedata.normalize("NFC", " ".join(text.replace("\0", "").split()))
+
+
 def words(text: str) -> list[tuple[int, int, str]]:
     """The begin, end and key of each word. The keys of a run of words, joined by spaces, are its `name_key`."""
     return [(word.start(), word.end(), key) for word in _WORD.finditer(text) if (key := _fold(word[0]))]

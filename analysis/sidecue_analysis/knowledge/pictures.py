@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from sidecue_analysis.knowledge.database import Database
+from sidecue_analysis.knowledge.ids import link
 from sidecue_analysis.knowledge.web import Refused, Unavailable, Web
 from sidecue_core.cues import Picture
 from sidecue_core.errors import SidecueError, Warn
@@ -34,7 +35,7 @@ class _Field(Struct):
 class _Info(Struct):
     url: str
     thumburl: str | None = None
-    descriptionurl: str | None = None
+    descriptionurl: str = ""
     extmetadata: dict[str, _Field] | tuple[()] = ()
 
 
@@ -112,8 +113,9 @@ class Pictures:
         except Unavailable as error:
             self._commons = None
             raise Unavailable(f"{error}. No more pictures are fetched in this run") from error
-        page = info.descriptionurl if info.descriptionurl and is_url(info.descriptionurl) else None
-        return Picture(shrink(data), credit=author or "Wikimedia Commons", licence=licence, url=page)
+        return Picture(
+            shrink(data), credit=author or "Wikimedia Commons", licence=licence, url=link(info.descriptionurl)
+        )
 
 
 def is_url(text: str) -> bool:

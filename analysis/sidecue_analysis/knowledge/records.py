@@ -17,6 +17,7 @@ from sidecue_analysis.knowledge.merge import decode
 from sidecue_analysis.knowledge.names import MAX_NAME_WORDS, name_key
 
 _BATCH = 1000
+_MANY_CITATIONS = 999
 _CONCEPT = "concept"
 _Rows = list[tuple[object, ...]]
 
@@ -86,7 +87,10 @@ class Change:
         self.database.rows(f"DELETE FROM records WHERE number IN {LISTED}", listed(row[0] for row in rows))
 
     def _index(self, origin: Origin, records: list[tuple[int, Entity]]) -> tuple[_Rows, _Rows, _Rows]:
-        """The rows that index these records. Every id in them is marked as touched."""
+        """The rows that index these records. Every id in them is marked as touched.
+
+        They are worked out again to remove a record, so a change here or in `name_key` needs a new format version.
+        """
         ids: _Rows = [(id, number) for number, record in records for id in (record.id, *record.same_as)]
         names: _Rows = [
             (key, number, spelling, main)
@@ -135,8 +139,8 @@ def _rate_entities(database: Database) -> None:
     database.rows("DELETE FROM entities WHERE id IN touched")
     rows = database.stream(
         f"""SELECT entity, origin, type, popularity, (
-            SELECT count(*) FROM links CROSS JOIN records AS citing ON citing.number = links.record
-            WHERE links.item = records.id AND citing.origin > {Origin.PLACES:d}
+            SELECT count(*) FROM (SELECT 1 FROM links CROSS JOIN records AS citing ON citing.number = links.record
+            WHERE links.item = records.id AND citing.origin > {Origin.PLACES:d} LIMIT {_MANY_CITATIONS})
         ) FROM touched CROSS JOIN records ON entity = touched.id ORDER BY touched.id, origin"""
     )
     rated = (_rate(id, list(records)) for id, records in groupby(rows, key=lambda row: row[0]))
@@ -148,7 +152,7 @@ def _rate(id: str, records: list[tuple[str, int, str, float, int]]) -> tuple[str
     """An entity is as popular as its best record, and more so if many cite it or an encyclopedia has it as well."""
     type = next((record[2] for record in records if record[2] != "other"), "other")
     obscurity = 1 - max(record[3] for record in records)
-    obscurity *= 1 - 0.5 * min(1.0, math.log1p(max(record[4] for record in records)) / math.log(1000))
+    obscurity *= 1 - 0.5 * math.log1p(max(record[4] for record in records)) / math.log1p(_MANY_CITATIONS)
     if any(record[1] == Origin.TRIPLES for record in records) and len(records) > 1:
         obscurity *= 0.85
     return id, "other" if type == _CONCEPT else type, round(1 - obscurity, 4)

@@ -9,13 +9,15 @@ from urllib.parse import unquote
 
 from sidecue_analysis.knowledge import entity as e
 from sidecue_analysis.knowledge.entity import LANGUAGES, Abstract, Claim, Entity
-from sidecue_analysis.knowledge.ids import article_of, article_url, id_of, is_item, without_qualifier
+from sidecue_analysis.knowledge.ids import article_of, article_source, id_of, is_item, without_qualifier
 from sidecue_analysis.knowledge.kinds import type_of
+from sidecue_analysis.knowledge.names import tidy
 from sidecue_analysis.knowledge.wikidata import ID_SCHEMES, NOT_ENTITIES, read_time
 from sidecue_core.cues import Source
 
 MAX_ABSTRACT_LENGTH = 2000
 MAX_NAME_LENGTH = 250
+MAX_URI_LENGTH = 1000
 
 
 class Triple(NamedTuple):
@@ -88,6 +90,8 @@ def read_triple(line: str) -> Triple | None:
     subject, predicate, uri, text, language = found.groups()
     if subject is None or (uri is None and text is None):
         return None
+    if len(subject) > MAX_URI_LENGTH:
+        raise ValueError(f"the subject is longer than the limit of {MAX_URI_LENGTH} characters")
     value = _ESCAPE.sub(_unescape, text if uri is None else uri)
     return Triple(_ESCAPE.sub(_unescape, subject), predicate, value, (language or "") if uri is None else None)
 
@@ -138,7 +142,7 @@ def read_record(id: str, fields: Fields) -> Entity | None:
         return None
     descriptions = _texts(fields, "description", MAX_NAME_LENGTH * 2)
     abstracts = _texts(fields, "comment") | _texts(fields, "abstract")
-    credit = Source("Wikipedia", article_url(*article), "CC BY-SA") if article else Source(source)
+    credit = article_source(*article, "CC BY-SA") if article else Source(source)
     same_as = [other for other in map(id_of, _plain(fields, "same")) if _is_useful(other) and other != id]
     same_as += [f"{scheme}:{value}" for name, scheme in ID_SCHEMES.items() for value in _plain(fields, name)]
     plain_title = bool(article) and ", " not in id.replace("_", " ") and not id.endswith(")")
@@ -160,7 +164,7 @@ def read_record(id: str, fields: Fields) -> Entity | None:
 
 def shorten(abstract: str) -> str:
     """An abstract on one line, cut at the end of a sentence if it is long."""
-    text = " ".join(abstract.split())
+    text = tidy(abstract)
     if len(text) <= MAX_ABSTRACT_LENGTH:
         return text
     head, stop, _ = text[:MAX_ABSTRACT_LENGTH].rpartition(". ")
@@ -168,7 +172,7 @@ def shorten(abstract: str) -> str:
 
 
 def _host(uri: str) -> str:
-    return uri.partition("//")[2].partition("/")[0] or "RDF"
+    return uri.partition("//")[2].partition("/")[0].strip() or "RDF"
 
 
 def _plain(fields: Fields, name: str) -> list[str]:
@@ -177,7 +181,7 @@ def _plain(fields: Fields, name: str) -> list[str]:
 
 def _texts(fields: Fields, name: str, limit: float = math.inf) -> dict[str, str]:
     values = reversed(fields.get(name, ()))
-    return {language or "mul": text for text, language in values if language is not None and len(text) <= limit}
+    return {language or "mul": tidy(text) for text, language in values if language is not None and len(text) <= limit}
 
 
 def _is_useful(id: str) -> bool:

@@ -11,7 +11,7 @@ from sidecue_analysis.knowledge import entity as e
 from sidecue_analysis.knowledge.entity import LANGUAGES, Claim, Entity, Time
 from sidecue_analysis.knowledge.ids import article_id, is_item, without_qualifier
 from sidecue_analysis.knowledge.kinds import type_of
-from sidecue_analysis.knowledge.names import name_key
+from sidecue_analysis.knowledge.names import name_key, tidy
 
 PRIVATE = frozenset({"P26", "P91", "P140", "P172", "P451", "P509", "P1050", "P1196"})
 """Partners, sexuality, religion, ethnicity, health, and cause and manner of death. They are never stored."""
@@ -116,12 +116,8 @@ def read_item(data: bytes | Raw) -> Entity | None:
     about = descriptions.get("en") or titles.get("en", "").removeprefix(title).strip(" ()")
     type = type_of([*(present or classes), *claims], labels.get("en", ""), about)
     # Far more eyes watch an article's title than an item's label, so a slip or a prank lasts longer in the label.
-    if (
-        type in ("person", "event")
-        and title
-        and "," not in title
-        and name_key(title) != name_key(labels.get("en", title))
-    ):
+    differs = title and "," not in title and name_key(title) != name_key(labels.get("en", title))
+    if differs and type in ("person", "event"):
         aliases, labels["en"] = [labels["en"], *aliases], title
     pictures = [value for value in _current(statements.get(_PICTURE, [])) if isinstance(value, str)]
     return Entity(
@@ -155,7 +151,7 @@ def read_time(text: str, precision: int) -> Time | None:
 
 def _terms(terms: dict[str, _Term] | tuple[()]) -> dict[str, str]:
     found = dict(terms)
-    return {name: found[name].value for name in (*LANGUAGES, "mul") if name in found and found[name].value.strip()}
+    return {name: text for name in (*LANGUAGES, "mul") if name in found and (text := tidy(found[name].value))}
 
 
 def _current(statements: list[_Statement]) -> list[_Value | str]:

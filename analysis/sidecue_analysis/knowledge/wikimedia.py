@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from sidecue_analysis.knowledge.database import Origin
 from sidecue_analysis.knowledge.entity import LANGUAGES, Abstract, Entity
-from sidecue_analysis.knowledge.ids import article_id, article_of, article_url, is_item, without_qualifier
+from sidecue_analysis.knowledge.ids import article_id, article_of, article_source, is_item, without_qualifier
 from sidecue_analysis.knowledge.kinds import type_of
 from sidecue_analysis.knowledge.names import name_key
 from sidecue_analysis.knowledge.records import Change
@@ -18,7 +18,6 @@ from sidecue_analysis.knowledge.store import Store
 from sidecue_analysis.knowledge.triples import shorten
 from sidecue_analysis.knowledge.web import Refused, Web
 from sidecue_analysis.knowledge.wikidata import read_item
-from sidecue_core.cues import Source
 from sidecue_core.errors import Warn
 
 TITLES_A_REQUEST = 20  # The most for which Wikipedia gives extracts.
@@ -225,14 +224,13 @@ def _likeliest(entity: Entity, property: str) -> list[str]:
 def _article(page: _Page, language: str) -> Entity:
     label = without_qualifier(page.title)
     item = page.pageprops.get("wikibase_item", "")
-    source = Source("Wikipedia", article_url(language, page.title), "CC BY-SA 4.0")
+    source = article_source(language, page.title, "CC BY-SA 4.0")
     return Entity(
         id=article_id(language, page.title),
         type=type_of((), label, page.description) if language == "en" else "other",
         same_as=[item] if is_item(item) else [],
         labels={language: label},
         descriptions={language: page.description} if page.description else {},
-        aliases=[],
         abstracts={language: Abstract(shorten(page.extract), source)} if page.extract.strip() else {},
         popularity=0.3,
         sources=["wikipedia"],

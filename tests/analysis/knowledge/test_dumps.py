@@ -110,6 +110,12 @@ def test_a_bad_line_is_skipped_with_its_number(load):
     assert "line 3: skipped" in load.warnings[0]
 
 
+def test_odd_subjects_cannot_spoil_the_knowledge(load):
+    store = load("".join(triple(name, "abstract", '"Text."@en') for name in ("語" * 900, "x" * 2000)))
+    assert store.get(f"dbpedia:{'語' * 900}").abstracts["en"].source.url is None
+    assert "line 2: skipped: the subject is longer" in load.warnings[0]
+
+
 def test_a_dump_without_its_end_is_reported(load):
     load(dump(ANN, BOB)[:-3])
     assert "may have been cut short" in load.warnings[0]

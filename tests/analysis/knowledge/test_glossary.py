@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sidecue_analysis.knowledge import open_knowledge
+from sidecue_analysis.knowledge.entity import Note
 from sidecue_analysis.knowledge.glossary import read_glossary, write_template
-from sidecue_core.cues import Fact
+from sidecue_analysis.knowledge.store import in_memory
 from sidecue_core.errors import SidecueError
 from sidecue_core.tables import write_xlsx
 
@@ -27,7 +28,7 @@ def read(tmp_path):
 def test_a_row_becomes_an_entity(read):
     [zoe] = read(CLEAN).entries
     assert (zoe.id, zoe.name, zoe.type, zoe.aliases) == ("glossary:zoe-ray", "Zoë Ray", "person", ["Zoë", "Dr Ray"])
-    assert (zoe.description("de"), zoe.notes) == ("Our host.", [Fact("Born", "1970"), Fact("Role", "Host")])
+    assert (zoe.description("de"), zoe.notes) == ("Our host.", [Note("Born", "1970"), Note("Role", "Host")])
 
 
 @pytest.mark.parametrize(
@@ -47,7 +48,7 @@ def test_it_reads_the_same_as_people_save_it(read, data):
 
 @pytest.mark.parametrize("text", ["Starts at 19:30", "See https://example.org/a", "Loves tea", "Note:"])
 def test_a_fact_needs_no_label(read, text):
-    assert read(f"name,facts\nZed,{text}\n").entries[0].notes == [Fact("", text)]
+    assert in_memory(read(f"name,facts\nZed,{text}\n").entries).get("glossary:zed").notes == [Note("", text)]
 
 
 @pytest.mark.parametrize(
@@ -68,6 +69,12 @@ def test_a_bad_row_is_named(read, rows, message):
 def test_a_row_without_a_name_is_reported(read):
     assert read(HEADER + ",,person,Who?,,\n").entries == []
     assert "line 2: the row has no name" in read.warnings[0]
+
+
+def test_an_empty_glossary_and_markup_in_a_name_are_reported(read):
+    read(HEADER)
+    assert read(HEADER + "<b>Zed</b>,,,One.,,\n```\n").entries[0].name == "<b>Zed</b>"
+    assert ["no entries" in read.warnings[0], "holds markup" in read.warnings[1]] == [True, True]
 
 
 def test_the_glossary_wins_its_names_and_only_those(places_data, tmp_path):
@@ -94,7 +101,7 @@ def test_a_partly_filled_template_reads_back_and_is_never_replaced(tmp_path):
 
 @given(st.lists(st.text(st.sampled_from("aé ,;\"'=-|\t\n1"), max_size=8), max_size=5))
 def test_any_template_reads_back_without_a_warning(tmp_path_factory, names):
-    path = write_template(tmp_path_factory.getbasetemp() / "any.csv", [(name, "person") for name in names])
+    path = write_template(tmp_path_factory.getbasetemp() / "any.csv", [(name, "person") for name in [*names, "Z"]])
     glossary = read_glossary(path, pytest.fail)
     assert glossary.entries == []
-    assert set(glossary.unfilled) <= {" ".join(name.split()) for name in names}
+    assert set(glossary.unfilled) <= {" ".join(name.split()) for name in [*names, "Z"]}

@@ -119,5 +119,9 @@ def test_a_persons_article_title_corrects_the_label():
     assert (entity.name, entity.aliases) == ("Ann Lee", ["Annn Lee"])
 
 
+def test_a_label_is_tidied():
+    assert read(item("Q1", " Zoe\u0308\xa0Ray\0")).name == "Zoë Ray"
+
+
 def test_a_disambiguation_page_is_no_entity():
     assert read(item("Q1", "Mercury", P31="Q4167410")) is None

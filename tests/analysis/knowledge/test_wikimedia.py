@@ -1,7 +1,9 @@
+import io
 import json
 from contextlib import closing, contextmanager
 
 import pytest
+from PIL import Image
 
 from sidecue_analysis.knowledge import Services, open_knowledge, service
 from tests.support.needs import free_port, shared
@@ -172,3 +174,24 @@ def test_the_command_goes_online_only_when_told(places_data, wiki, sidecue, monk
 def test_a_bad_url_is_refused(sidecue):
     result = sidecue("knowledge", "show", "X", "--sparql", "localhost/sparql")
     assert (result.code, "--sparql: expected a URL" in result.err) == (2, True)
+
+
+def test_a_show_gets_a_credited_card_online_and_the_same_one_offline(places_data, wiki, sidecue, monkeypatch, tmp_path):
+    described, photo = recorded("wikipedia/imageinfo"), io.BytesIO()
+    described["query"]["pages"][0]["imageinfo"][0]["url"] = f"{wiki.url}/photo"
+    Image.new("RGB", (30, 40)).save(photo, "JPEG")
+    wiki.routes |= {"/commons/api.php": lambda _: described, "/photo": lambda _: photo.getvalue()}
+    for name, path in (("WIKIPEDIA", "en"), ("WIKIDATA", "data"), ("COMMONS", "commons")):
+        monkeypatch.setenv(f"SIDECUE_{name}_URL", f"{wiki.url}/{path}/api.php")
+    show = tmp_path / "show.srt"
+    show.write_text(
+        "1\n00:00:01,000 --> 00:00:05,000\nTonight we remember the writer Douglas Adams and his books.\n\n"
+        "2\n00:01:00,000 --> 00:01:05,000\nThat is all from us, so good night.\n"
+    )
+    assert sidecue("generate", show, "-o", tmp_path / "online.vtt", "--online").code == 0
+    track = (tmp_path / "online.vtt").read_text("utf-8")
+    card = next(body for line in track.splitlines() if line.startswith("{") and "image" in (body := json.loads(line)))
+    assert (card["entity"]["id"], card["image"]["licence"]) == ("Q42", "CC BY-SA 2.0")
+    wiki.requests.clear()
+    assert sidecue("generate", show, "-o", tmp_path / "offline.vtt").code == 0
+    assert ((tmp_path / "offline.vtt").read_text("utf-8"), wiki.requests) == (track, [])
