@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 import msgspec
+import psutil
 
 from sidecue_analysis.document import Document, Layer, Span, View
 from sidecue_analysis.search import open_index
@@ -40,6 +41,13 @@ def until(condition, seconds=120):
         assert time.monotonic() < deadline, "the condition was never met"
         time.sleep(0.05)
     return found
+
+
+def alive(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 class ToyRunner:

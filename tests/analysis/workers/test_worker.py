@@ -10,7 +10,7 @@ import pytest
 
 from sidecue_analysis.search import Query, open_index
 from sidecue_analysis.store import open_store
-from tests.support.archive import VERSIONS, WORDS, add_text, running, states, toy_worker, until
+from tests.support.archive import VERSIONS, WORDS, add_text, alive, running, states, toy_worker, until
 from tests.support.needs import ROOT, program
 from tests.support.services import MongoDB
 
@@ -120,10 +120,3 @@ def test_killing_workers_at_random_through_1000_items_loses_and_doubles_nothing(
     with closing(open_index(index)) as opened:
         assert opened.search(Query(text="word")).total == 1000
     until(lambda: not any(map(alive, orphans)))
-
-
-def alive(process):
-    try:
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False

@@ -1,0 +1,5 @@
+"""The archive over HTTP: search, annotation on demand, and the queues of outside analysers."""
+
+from sidecue_server.archive.routes import extension
+
+__all__ = ["extension"]

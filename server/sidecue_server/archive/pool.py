@@ -1,0 +1,67 @@
+"""Child processes that answer requests, so that no such work holds up the event loop of live sessions."""
+
+import asyncio
+import logging
+import os
+import queue
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any
+
+from sidecue_analysis.workers.child import CallFailed, Child
+from sidecue_core.errors import Warn
+from sidecue_server.site import ApiError
+
+MAX_WAITING = 32
+
+_log = logging.getLogger(__name__)
+
+
+class Pool:
+    """A process starts only when a request finds the others busy."""
+
+    def __init__(self, make: Callable[[Warn], object], size: int, seconds: float) -> None:
+        self._children = [Child(partial(_politely, make), _log.warning) for _ in range(size)]
+        self._free: queue.LifoQueue[Child] = queue.LifoQueue()
+        for child in self._children:
+            self._free.put(child)
+        self._threads = ThreadPoolExecutor(size)
+        self._seconds = seconds
+        self._waiting = 0
+        self._closing = False
+
+    async def call(self, method: str, *arguments: object) -> Any:
+        if self._waiting >= MAX_WAITING:
+            raise ApiError(429, "busy", f"{MAX_WAITING} requests are waiting already: try again shortly")
+        self._waiting += 1
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._threads, self._call, method, arguments)
+        except CallFailed as error:
+            raise ApiError(503, "unavailable", str(error)) from error
+        finally:
+            self._waiting -= 1
+
+    def _call(self, method: str, arguments: tuple[object, ...]) -> Any:
+        child = self._free.get()
+        try:
+            return child.call(method, *arguments, seconds=self._seconds, tick=self._check_open)
+        finally:
+            self._free.put(child)
+
+    def _check_open(self) -> None:
+        if self._closing:
+            raise CallFailed("the server is stopping")
+
+    async def close(self) -> None:
+        self._closing = True
+        await asyncio.to_thread(self._threads.shutdown, cancel_futures=True)
+        for child in self._children:
+            child.close()
+
+
+def _politely(make: Callable[[Warn], object], warn: Warn) -> object:
+    """Live sessions come first when the cores are busy."""
+    if hasattr(os, "nice"):
+        os.nice(5)
+    return make(warn)
