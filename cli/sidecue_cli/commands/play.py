@@ -1,0 +1,53 @@
+"""Play your own video, or subtitles alone, with cards and questions on every phone."""
+
+import argparse
+from pathlib import Path
+
+from sidecue_cli.generating import add_generation_arguments, generate_show
+from sidecue_cli.playing import Programme, Stage, add_playing_arguments
+from sidecue_cli.terminal import warn
+from sidecue_core.errors import SidecueError, locate
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("input", metavar="INPUT", type=Path, help="a video or sound file, or subtitles")
+    parser.add_argument("--subtitles", metavar="FILE", type=Path, help="the video's subtitles")
+    parser.add_argument("--cues", metavar="FILE", type=Path, help="play this cue track, and generate nothing")
+    parser.add_argument("--title", help="the show's title (default: the video's own, or its file name)")
+    add_playing_arguments(parser)
+    add_generation_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    stage = Stage(args)
+    stage.play(_programme(args))
+    return 0
+
+
+def _programme(args: argparse.Namespace) -> Programme:
+    from sidecue_analysis.media import probe
+    from sidecue_analysis.subtitles import read_subtitles
+    from sidecue_core.files import read_bytes
+    from sidecue_core.track import MAX_TRACK_BYTES, read_track
+
+    try:
+        media, subtitles = probe(args.input), args.subtitles
+    except SidecueError:
+        if args.subtitles:
+            raise
+        media, subtitles = None, args.input
+    duration = media.duration if media else None
+    if args.cues:
+        if args.offset:
+            raise SidecueError("a ready cue track plays as it is: give the offset to `generate`", place="--offset")
+        cues = read_track(read_bytes(args.cues, MAX_TRACK_BYTES), str(args.cues))
+        captions = read_subtitles(subtitles, warn) if subtitles else []
+        if duration and (late := sum(cue.start >= duration for cue in cues)):
+            warn(locate(f"{late} of its cues start after the video's end, at {duration:g} s", file=args.cues))
+    elif subtitles:
+        made = generate_show(args, subtitles, duration=duration)
+        cues, captions = made.cues, made.captions
+    else:
+        raise SidecueError("give its subtitles with --subtitles, or a cue track with --cues", file=args.input)
+    title = args.title or (media and media.tags.get("title")) or args.input.stem
+    return Programme(title.encode(errors="replace").decode(), cues, captions, args.input if media else None, duration)

@@ -1,0 +1,102 @@
+"""The ASGI application."""
+
+from collections import Counter
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from http import HTTPStatus
+from importlib.metadata import version
+from urllib.parse import unquote, urlsplit
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.websockets import WebSocket
+
+from sidecue_core.errors import SidecueError
+from sidecue_server.api import API
+from sidecue_server.bodies import json_response
+from sidecue_server.edge import Edge
+from sidecue_server.extension import Extension
+from sidecue_server.live.asgi_socket import AsgiSocket
+from sidecue_server.live.broker import Broker
+from sidecue_server.live.hub import Hub
+from sidecue_server.live.records import RefusedError
+from sidecue_server.monitoring import monitoring
+from sidecue_server.pages import page_routes
+from sidecue_server.site import STATUSES, ApiError, Settings, Site
+
+_HANDLED = (ApiError, RefusedError, SidecueError, HTTPException, ClientDisconnect, Exception)
+
+
+def create_app(settings: Settings, broker: Broker, extensions: Sequence[Extension] = ()) -> Starlette:
+    """The whole server, for any ASGI server that runs lifespans. Earlier extensions' routes win, and all beat pages."""
+    hub, responses = Hub(broker, settings.lifetimes), Counter[str]()
+    parts = [API, monitoring(hub, responses), *extensions]
+
+    @asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        async with AsyncExitStack() as started:
+            await hub.start()
+            started.push_async_callback(hub.stop)
+            for part in parts:
+                if part.lifespan:
+                    await started.enter_async_context(part.lifespan())
+            yield
+
+    async def converse(socket: WebSocket) -> None:
+        await AsgiSocket(hub, socket).run()
+
+    routes: list[BaseRoute] = [
+        WebSocketRoute("/ws/{session}", converse),
+        _openapi(parts, settings.public_url),
+        *(route for part in parts for route in part.routes),
+        *page_routes(settings.theme, settings.public_url),
+    ]
+    prefix = unquote(urlsplit(settings.public_url or "").path).rstrip("/")
+    app = Starlette(
+        routes=routes,
+        middleware=[Middleware(Edge, prefix, routes, responses)],
+        exception_handlers=dict.fromkeys(_HANDLED, _refuse),
+        lifespan=lifespan,
+    )
+    app.router.redirect_slashes = False  # Its redirects would lose a prefix that the proxy took off.
+    app.state.site = Site(settings, hub)
+    return app
+
+
+def _openapi(parts: Sequence[Extension], public_url: str | None) -> Route:
+    async def describe(request: Request) -> Response:
+        keys = {"operator": "The operator's key", "host": "A session's host key"}
+        schemes = {name: {"type": "http", "scheme": "bearer", "description": about} for name, about in keys.items()}
+        return json_response(
+            {
+                "openapi": "3.1.0",
+                "info": {"title": "Sidecue", "version": version("sidecue")},
+                "servers": [{"url": (public_url or ".").rstrip("/")}],
+                "paths": {path: item for part in parts for path, item in part.openapi.items()},
+                "components": {"securitySchemes": schemes},
+            }
+        )
+
+    return Route("/openapi.json", describe)
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    status, code, message = 500, "internal_error", "the server failed; its log has the cause"
+    match error:
+        case ApiError():
+            status, code, message = error.status, error.code, error.message
+        case RefusedError():
+            status, code, message = STATUSES.get(error.code, 400), error.code, error.message
+        case SidecueError() | ClientDisconnect():
+            status, code, message = 400, "bad_request", str(error)
+        case HTTPException():
+            status, code, message = error.status_code, HTTPStatus(error.status_code).name.lower(), error.detail
+    response = json_response({"code": code, "message": message}, status)
+    response.headers.update(getattr(error, "headers", None) or {})
+    if status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    return response

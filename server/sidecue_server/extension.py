@@ -1,0 +1,21 @@
+"""How other parts add routes to the server."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass, field
+from typing import Any
+
+from starlette.routing import BaseRoute
+
+
+@dataclass(frozen=True)
+class Extension:
+    """Its handlers share the event loop with live sessions, and must never block it.
+
+    `lifespan` is entered once sessions can be used, and left before they stop. `openapi` has an OpenAPI path item for
+    each path.
+    """
+
+    routes: Sequence[BaseRoute] = ()
+    lifespan: Callable[[], AbstractAsyncContextManager[object]] | None = None
+    openapi: Mapping[str, Any] = field(default_factory=dict)

@@ -1,0 +1,289 @@
+"""One connection's conversation, whatever carries it."""
+
+import asyncio
+import logging
+import secrets
+import time
+from abc import ABC, abstractmethod
+from functools import lru_cache, partial
+
+from sidecue_core.track import MAX_CUE_BYTES
+from sidecue_server.live import messages
+from sidecue_server.live.audience import Viewer
+from sidecue_server.live.frames import Write, message
+from sidecue_server.live.guards import Bucket
+from sidecue_server.live.heartbeat import Pingable
+from sidecue_server.live.host import Host
+from sidecue_server.live.hub import Hub
+from sidecue_server.live.names import clean_name, nickname
+from sidecue_server.live.records import Answer, RefusedError, UnavailableError, ViewerRecord, digest
+from sidecue_server.live.room import Room
+
+MAX_MESSAGE_BYTES = 4096
+MAX_HOST_MESSAGE_BYTES = MAX_CUE_BYTES + MAX_MESSAGE_BYTES
+MESSAGE_BURST, MESSAGES_A_SECOND = 200, 20
+HOST_MESSAGE_BURST, HOST_MESSAGES_A_SECOND = 2000, 500
+RENAME_COST = 20
+MAX_BACKLOG_BYTES = 1 << 20
+MAX_SCREENS = 100
+
+CLOSE_CODES = {
+    "bad_message": 4400,
+    "bad_key": 4401,
+    "unknown_token": 4401,
+    "locked": 4403,
+    "removed": 4403,
+    "full": 4403,
+    "limit": 4403,
+    "unknown_session": 4404,
+    "replaced": 4409,
+    "ended": 4410,
+    "too_large": 4413,
+    "rate_limited": 4429,
+    "no_hello": 1008,
+    "not_stored": 1013,
+}
+
+log = logging.getLogger("sidecue")
+
+
+class Client(ABC):
+    """A transport calls `arrive`, then `receive` for each message, then `leave`."""
+
+    __slots__ = (
+        "_address",
+        "_bucket",
+        "_code",
+        "_early",
+        "_host",
+        "_room",
+        "_slot",
+        "_viewer",
+        "closed",
+        "hub",
+        "max_bytes",
+        "missed",
+        "write",
+    )
+
+    def __init__(self, hub: Hub) -> None:
+        self.hub = hub
+        self.write: Write = _discard
+        self.max_bytes = MAX_MESSAGE_BYTES
+        self.missed = 0
+        self.closed = False
+        self._address = self._code = ""
+        self._bucket = Bucket(MESSAGE_BURST, MESSAGES_A_SECOND)
+        self._early: list[messages.Message] | None = None  # What came between the hello and its welcome.
+        self._room: Room | None = None
+        self._viewer: Viewer | None = None
+        self._host: Host | None = None
+        self._slot: set[Pingable] | None = None
+
+    @abstractmethod
+    def hang_up(self, code: int) -> None:
+        """Close the connection, after what has been written."""
+
+    @abstractmethod
+    def abort(self) -> None:
+        """Close the connection at once, but call `leave` only later: a fan-out may be under way."""
+
+    @abstractmethod
+    def ping(self) -> None: ...
+
+    def arrive(self, code: str, address: str, write: Write) -> None:
+        self._code, self._address, self.write = code, address, write
+        self.hub.strangers[self] = time.monotonic()
+
+    def leave(self) -> None:
+        self.closed, self.write = True, _discard
+        self.hub.strangers.pop(self, None)
+        room, self._room = self._room, None
+        if self._slot is not None:
+            self._slot.discard(self)
+        if room:
+            room.audience.remove(self, self._viewer)
+            self.hub.changed.add(room)
+        if self._host:
+            self._host.leave()
+        self._viewer = self._host = self._slot = None
+
+    def drop(self, reason: str) -> None:
+        self.hub.counters.drops[reason] += 1
+        self.abort()
+
+    def refuse(self, error: RefusedError) -> None:
+        if not self.closed:
+            self.tell(error)
+            self.hang_up(CLOSE_CODES.get(error.code, 4400))
+            self.leave()
+
+    def tell(self, error: RefusedError, **about: object) -> None:
+        self.hub.counters.errors[error.code] += 1
+        self.write(message("error", code=error.code, message=error.message, **about))
+
+    def admit(self, cost: float = 1) -> bool:
+        """Count a frame against the sender's rate, and close the connection if it is over."""
+        self.missed = 0
+        if not self._bucket.take(cost):
+            self.refuse(RefusedError("rate_limited", "too many messages"))
+        return not self.closed
+
+    def refuse_size(self) -> None:
+        self.refuse(RefusedError("too_large", f"a message may have at most {self.max_bytes:,} bytes"))
+
+    def receive(self, data: bytes) -> None:
+        try:
+            received = messages.decode(data)
+        except RefusedError as error:
+            self.refuse(error)
+            return
+        if self._room:
+            self._handle(self._room, received)
+        elif self._early is not None:
+            self._early += [received] if received else []
+        elif isinstance(received, messages.Hello):
+            self._early = []
+            del self.hub.strangers[self]
+            if received.role != "viewer":
+                self.max_bytes = MAX_HOST_MESSAGE_BYTES
+            self.hub.tasks.spawn(self._greet(received))
+        else:
+            self.refuse(RefusedError("bad_message", "expected a hello first"))
+
+    def _handle(self, room: Room, received: messages.Message | None) -> None:
+        if type(received) is messages.Ping:
+            self.write(message("pong", t0=received.t0, ts=round(self.hub.broker.now(), 1)))
+        elif type(received) is messages.Answer and self._viewer:
+            self._answer(room, self._viewer, received)
+        elif isinstance(received, messages.Rename) and self._viewer and not room.record.options.nicknames:
+            if self.admit(RENAME_COST):
+                self.hub.tasks.spawn(self._rename(room, self._viewer, received.name))
+        elif isinstance(received, messages.Timeline | messages.Command) and self._host:
+            self._host.receive(received)
+        elif isinstance(received, messages.Hello):
+            self.refuse(RefusedError("bad_message", "expected only one hello"))
+        elif received is not None:
+            self.tell(RefusedError("forbidden", "this client cannot send that message"))
+
+    async def _greet(self, hello: messages.Hello) -> None:
+        try:
+            if hello.v not in (None, messages.PROTOCOL_VERSION):
+                raise RefusedError("bad_message", f"this server speaks version {messages.PROTOCOL_VERSION}")
+            await (self._greet_phone(hello) if hello.role == "viewer" else self._greet_screen(hello))
+        except RefusedError as error:
+            self.refuse(error)
+        except Exception:
+            log.exception("a hello failed")
+            self.refuse(UnavailableError())
+        early, self._early = self._early or [], None
+        for received in early:
+            if self._room:
+                self._handle(self._room, received)
+
+    async def _greet_phone(self, hello: messages.Hello) -> None:
+        token = secrets.token_urlsafe(18) if hello.token is None else hello.token
+        room, record = await (self._join(hello.name, token) if hello.token is None else self._resume(token))
+        if record.removed or record.id in room.session.removed:
+            raise RefusedError("removed", "the host has removed this viewer")
+        if room.gone:
+            raise UnavailableError
+        if not self.closed:
+            self._enter(room, self.hub.heartbeat.add(self))
+            self._viewer = room.audience.add_phone(self, record, token, self.hub.broker.now())
+            if room.audience.is_over:
+                raise RefusedError("ended", "the show has ended")
+
+    async def _join(self, wish: str | None, token: str) -> tuple[Room, ViewerRecord]:
+        room = await self.hub.room_for(self._address, self._code)
+        if room.session.ended:
+            raise RefusedError("ended", "the show has ended")
+        if room.session.locked:
+            raise RefusedError("locked", "the host has locked the session")
+        name = "" if room.record.options.nicknames else clean_name(wish or "")
+        record = ViewerRecord(digest(token), name or nickname(), False, {})
+        if not await self.hub.broker.add_viewer(room.record, record.id, record.name):
+            raise RefusedError("full", f"the session has its limit of {room.record.capacity:,} viewers")
+        return room, record
+
+    async def _resume(self, token: str) -> tuple[Room, ViewerRecord]:
+        room = await self.hub.room(self._code)
+        record = room and await self.hub.broker.find_viewer(room.record.uid, digest(token))
+        if not room or not record:
+            error = RefusedError("unknown_token", "this session does not know the token") if room else None
+            raise self.hub.wrong_guess(self._address, self._code, error)
+        self.hub.guesses.hit(self._address, self._code)
+        return room, record
+
+    async def _greet_screen(self, hello: messages.Hello) -> None:
+        room = await self.hub.room_for(self._address, self._code, hello.key or "")
+        if len(room.audience.screens) >= MAX_SCREENS:
+            raise RefusedError("full", f"the session has its limit of {MAX_SCREENS} hosts and consoles")
+        self._host = Host(self.hub, room, await room.add_host() if hello.role == "host" else None, self.tell)
+        if self.closed:
+            self.leave()
+            return
+        if room.gone:
+            raise UnavailableError
+        if room.record.private:
+            self.max_bytes = MAX_MESSAGE_BYTES
+        else:
+            self._bucket = Bucket(HOST_MESSAGE_BURST, HOST_MESSAGES_A_SECOND)
+        self._enter(room, (self.hub.host_heartbeat if self._host.id else self.hub.heartbeat).add(self))
+        room.audience.add_screen(self, self._host.id, self.hub.broker.now())
+
+    def _enter(self, room: Room, slot: set[Pingable]) -> None:
+        self._room, self._slot = room, slot
+        self.hub.changed.add(room)
+        self.hub.counters.joins += 1
+
+    def _answer(self, room: Room, viewer: Viewer, answer: messages.Answer) -> None:
+        if standing := viewer.answers.get(answer.cue):
+            self._acknowledge(answer, standing)
+            return
+        try:
+            points = room.session.mark(answer.cue, answer.choice, max(self.hub.broker.now(), room.session.since))
+        except RefusedError as error:
+            self.tell(error, cue=answer.cue)
+            return
+        stored = self.hub.broker.add_answer((room.record.uid, answer.cue, viewer.id, answer.choice, points))
+        stored.add_done_callback(partial(self._stored, room, viewer, answer))
+
+    def _stored(
+        self, room: Room, viewer: Viewer, answer: messages.Answer, stored: asyncio.Future[Answer | None]
+    ) -> None:
+        if stored.exception():
+            self.tell(UnavailableError(), cue=answer.cue)
+        elif standing := stored.result():
+            viewer.answers[answer.cue] = standing
+            self.hub.counters.answers += 1
+            self.hub.changed.add(room)
+            self._acknowledge(answer, standing)
+        else:
+            self.tell(RefusedError("closed", "the question has closed"), cue=answer.cue)
+
+    def _acknowledge(self, answer: messages.Answer, standing: Answer) -> None:
+        if standing[0] == answer.choice:
+            self.write(_ack(answer.cue))
+        else:
+            self.tell(RefusedError("already_answered", "the first answer stands"), cue=answer.cue, choice=standing[0])
+
+    async def _rename(self, room: Room, viewer: Viewer, wish: str) -> None:
+        name = clean_name(wish) or viewer.name
+        try:
+            await self.hub.broker.rename(room.record.uid, viewer.id, name)
+        except UnavailableError as error:
+            self.tell(error)
+            return
+        viewer.name = name
+        for member in viewer.members:
+            member.write(message("renamed", name=name))
+
+
+@lru_cache(1024)
+def _ack(cue: str) -> bytes:
+    return message("ack", cue=cue)
+
+
+def _discard(data: bytes) -> None:
+    pass

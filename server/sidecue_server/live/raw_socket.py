@@ -1,0 +1,179 @@
+"""WebSockets straight on the transport, as uvicorn's `ws` protocol class.
+
+Past the upgrade a connection has no task, queue or timer, and a message is handled in the callback that read it.
+"""
+
+import asyncio
+import re
+from collections.abc import Callable
+from typing import Any, cast
+from urllib.parse import unquote
+
+from websockets.utils import accept_key
+
+try:
+    from websockets.speedups import apply_mask
+except ImportError:
+    from websockets.utils import apply_mask
+
+from sidecue_server.live.client import MAX_BACKLOG_BYTES, Client
+from sidecue_server.live.frames import BINARY, CLOSE, PING, PONG, TEXT, frame
+from sidecue_server.live.hub import Hub
+from sidecue_server.live.records import RefusedError
+
+CLOSING_SECONDS = 2
+RESTARTING = 1012
+
+AddressOf = Callable[[str, str], str]
+"""Gives a client's address from its peer's and from `X-Forwarded-For`."""
+
+_REQUEST = re.compile(r"GET [^ ?]*/ws/([^ ?/]+)(?:\?[^ ]*)? HTTP/1\.1")
+_PING = frame(b"", PING)
+_ACCEPTED = "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: "
+_REJECTED = "HTTP/1.1 {}\r\nSec-WebSocket-Version: 13\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
+
+
+class Socket(Client, asyncio.Protocol):
+    """Speaks RFC 6455 without extensions: compression would have to run once for each phone."""
+
+    __slots__ = ("_address_of", "_connections", "_fragments", "_rest", "_transport", "_upgraded")
+
+    def __init__(self, hub: Hub, address_of: AddressOf, *, server_state: Any, **_: object) -> None:
+        super().__init__(hub)
+        self._address_of = address_of
+        self._connections: set[object] = server_state.connections
+        self._upgraded = False
+        self._rest: bytearray | None = None
+        self._fragments: bytearray | None = None
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._transport.set_write_buffer_limits(MAX_BACKLOG_BYTES)
+        self._connections.add(self)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._connections.discard(self)
+        self.leave()
+
+    def pause_writing(self) -> None:
+        # One large burst, such as a welcome, may pass the limit. A phone that is reading soon clears it.
+        asyncio.get_running_loop().call_later(CLOSING_SECONDS, self._check_backlog, self._backlog())
+
+    def shutdown(self) -> None:
+        if not self.closed:
+            self.hang_up(RESTARTING)
+            self.leave()
+
+    def retire(self, within: float) -> None:
+        """Uvicorn announces a shutdown with this. Phones are told when it comes."""
+
+    def ping(self) -> None:
+        self.missed += 1
+        self.write(_PING)
+
+    def hang_up(self, code: int) -> None:
+        # Closing with input unread would reset the connection, and the other end might never see why.
+        self.write(frame(code.to_bytes(2), CLOSE))
+        if self._transport.can_write_eof():
+            self._transport.write_eof()
+        asyncio.get_running_loop().call_later(CLOSING_SECONDS, self.abort)
+
+    def abort(self) -> None:
+        self._transport.abort()
+
+    def data_received(self, data: bytes) -> None:
+        if self.closed:
+            return
+        if not self._upgraded:
+            self._upgrade(data)
+        elif self._rest is None:
+            used = self._read_frames(data)
+            if used < len(data):
+                self._rest = bytearray(data[used:])
+        else:
+            self._rest += data
+            del self._rest[: self._read_frames(self._rest)]
+            self._rest = self._rest or None
+
+    def _backlog(self) -> int:
+        return self._transport.get_write_buffer_size()
+
+    def _check_backlog(self, before: int) -> None:
+        if self.closed or self._backlog() <= MAX_BACKLOG_BYTES // 4:
+            return
+        if self._backlog() < before:
+            self.pause_writing()
+        else:
+            self.drop("slow")
+
+    def _upgrade(self, request: bytes) -> None:
+        """Uvicorn has parsed the request, and passes it on whole, with its header names in lower case."""
+        line, *fields = request.decode("latin-1").rstrip("\r\n").split("\r\n")
+        pairs = [field.partition(": ")[::2] for field in fields]
+        headers, target = dict(pairs), _REQUEST.fullmatch(line)
+        key = headers.get("sec-websocket-key", "")
+        if not target or headers.get("sec-websocket-version") != "13" or len(key) != 24:
+            self._transport.write(_REJECTED.format("400 Bad Request" if target else "404 Not Found").encode())
+            self._transport.close()
+            self.closed = True
+            return
+        self._upgraded = True
+        self._transport.write(f"{_ACCEPTED}{accept_key(key)}\r\n\r\n".encode())
+        peer = self._transport.get_extra_info("peername")
+        forwarded = ",".join(value for name, value in pairs if name == "x-forwarded-for")
+        self.arrive(unquote(target[1]), self._address_of(peer[0] if peer else "", forwarded), self._transport.write)
+
+    def _read_frames(self, data: bytes | bytearray) -> int:
+        """Handle each whole frame, and return the number of bytes used."""
+        start, size = 0, len(data)
+        while size - start >= 2 and not self.closed:
+            first, length, mask = data[start], data[start + 1] - 0x80, start + 2
+            if first & 0x70 or length < 0:
+                self._refuse_frame()
+                break
+            if length > 125:
+                mask += 2 if length == 126 else 8
+                if mask > size:
+                    break
+                length = int.from_bytes(data[start + 2 : mask])
+            if length > self.max_bytes:
+                self.refuse_size()
+                break
+            end = mask + 4 + length
+            if end > size:
+                break
+            payload = apply_mask(data[mask + 4 : end], data[mask : mask + 4])
+            start = end
+            if not self.admit():
+                break
+            if first == 0x80 | TEXT and self._fragments is None:
+                self.receive(payload)
+            else:
+                self._other_frame(first & 0x0F, bool(first & 0x80), payload)
+        return size if self.closed else start
+
+    def _other_frame(self, opcode: int, final: bool, payload: bytes) -> None:
+        if opcode in (CLOSE, PING, PONG) and final and len(payload) < 126:
+            if opcode == PING:
+                self.write(frame(payload, PONG))
+            elif opcode == CLOSE:
+                self.write(frame(payload[:2] if len(payload) > 1 else b"", CLOSE))
+                self.leave()
+                self._transport.close()
+                if self._backlog():
+                    self.abort()
+        elif opcode == BINARY:
+            self.refuse(RefusedError("bad_message", "expected a text frame"))
+        elif opcode != (TEXT if self._fragments is None else 0):
+            self._refuse_frame()
+        else:
+            self._fragments = self._fragments or bytearray()
+            self._fragments += payload
+            if len(self._fragments) > self.max_bytes:
+                self.refuse_size()
+            elif final:
+                whole, self._fragments = bytes(self._fragments), None
+                self.receive(whole)
+
+    def _refuse_frame(self) -> None:
+        self.refuse(RefusedError("bad_message", "not a valid WebSocket frame"))

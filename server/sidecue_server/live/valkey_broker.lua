@@ -1,0 +1,241 @@
+-- Each call is one atomic step. ARGV[1] names it, and ARGV[2] is its argument as JSON.
+-- cjson cannot tell an empty list from an empty object, so results hold lists only where they cannot be empty.
+local call, null = redis.call, cjson.null
+local SHOWS, USES, CODES = 'sidecue:shows', 'sidecue:uses', 'sidecue:codes'
+local UIDS, ACTIVE, NODES = 'sidecue:uids', 'sidecue:active', 'sidecue:nodes'
+local SESSION_KEYS = {
+  'log', 'names', 'order', 'removed', 'scores', 'histogram', 'asked', 'settled', 'present', 'audience',
+}
+local QUESTION_KEYS = { 'answers:', 'counts:', 'scorers:' }
+local steps = {}
+
+local function key(uid, name) return 'sidecue:' .. uid .. ':' .. name end
+
+local function once(compute)
+  local known = {}
+  return function(...)
+    local name = table.concat({ ... }, ':')
+    if known[name] == nil then known[name] = compute(...) end
+    return known[name]
+  end
+end
+
+local exists = once(function(uid) return call('HEXISTS', UIDS, uid) == 1 end)
+local asked = once(function(uid) return call('SMEMBERS', key(uid, 'asked')) end)
+
+local function now()
+  local time = call('TIME')
+  return time[1] * 1000 + time[2] / 1000
+end
+
+local function numbers(hash)
+  local flat, found = call('HGETALL', hash), {}
+  for i = 1, #flat, 2 do found[flat[i]] = tonumber(flat[i + 1]) end
+  return found
+end
+
+local function list(parts) return '[' .. table.concat(parts, ',') .. ']' end
+
+local function viewer_record(uid, viewer)
+  local name = call('HGET', key(uid, 'names'), viewer)
+  if not name then return 'null' end
+  local answers = {}
+  for _, cue in ipairs(asked(uid)) do
+    local answer = call('HGET', key(uid, 'answers:' .. cue), viewer)
+    if answer then answers[cue] = cjson.decode(answer) end
+  end
+  local removed = call('SISMEMBER', key(uid, 'removed'), viewer) == 1
+  return cjson.encode({ id = viewer, name = name, removed = removed, answers = answers })
+end
+
+local function move_histogram(uid, moves)
+  for score, change in pairs(moves) do
+    if score > 0 and call('HINCRBY', key(uid, 'histogram'), score, change) == 0 then
+      call('HDEL', key(uid, 'histogram'), score)
+    end
+  end
+end
+
+local function add_points(uid, cue, sign)
+  local scores, scorers, removed, moves = key(uid, 'scores'), key(uid, 'scorers:' .. cue), {}, {}
+  for _, viewer in ipairs(call('SMEMBERS', key(uid, 'removed'))) do removed[viewer] = true end
+  for start = 0, call('LLEN', scorers) - 1, 10000 do
+    local page = call('LRANGE', scorers, start, start + 9999)
+    for i = 1, #page, 2 do
+      if not removed[page[i]] then
+        local score = tonumber(call('ZINCRBY', scores, sign < 0 and '-' .. page[i + 1] or page[i + 1], page[i]))
+        local before = score - sign * page[i + 1]
+        moves[score], moves[before] = (moves[score] or 0) + 1, (moves[before] or 0) - 1
+      end
+    end
+  end
+  move_histogram(uid, moves)
+end
+
+local function remove_viewer(uid, viewer)
+  local score = tonumber(call('ZSCORE', key(uid, 'scores'), viewer) or 0)
+  call('SADD', key(uid, 'removed'), viewer)
+  call('ZREM', key(uid, 'scores'), viewer)
+  move_histogram(uid, { [score] = -1 })
+end
+
+local function standings(uid, cue)
+  local best, top = call('ZREVRANGEBYSCORE', key(uid, 'scores'), '+inf', 1, 'WITHSCORES', 'LIMIT', 0, 10), {}
+  for i = 1, #best, 2 do top[best[i]] = { call('HGET', key(uid, 'names'), best[i]), tonumber(best[i + 1]) } end
+  local counts = cue and numbers(key(uid, 'counts:' .. cue)) or {}
+  return cjson.encode({ counts = counts, histogram = numbers(key(uid, 'histogram')), top = top })
+end
+
+-- An entry's id is `0-seq`, and the log is never trimmed, so its length is its last seq.
+function steps.append(a)
+  local log, after = key(a.uid, 'log'), ''
+  if not exists(a.uid) or call('XLEN', log) ~= a.seq - 1 then return false end
+  if a.cue then
+    call('SADD', key(a.uid, 'settled'), a.cue)
+    if a.sign ~= 0 then add_points(a.uid, a.cue, a.sign) end
+    after = standings(a.uid, a.cue)
+  elseif a.viewer then
+    remove_viewer(a.uid, a.viewer)
+    after = standings(a.uid)
+  end
+  call('XADD', log, '0-' .. a.seq, 'event', ARGV[3], 'standings', after)
+  call('PUBLISH', key(a.uid, 'news'), 'entry\n' .. a.seq .. '\n' .. ARGV[3] .. '\n' .. after)
+  return after
+end
+
+function steps.add_answers(rows)
+  local is_open = once(function(uid, cue)
+    if not exists(uid) or call('SISMEMBER', key(uid, 'settled'), cue) == 1 then return false end
+    call('SADD', key(uid, 'asked'), cue)
+    return true
+  end)
+  local standing, counts = {}, {}
+  for i, row in ipairs(rows) do
+    local uid, cue, viewer, choice, points = unpack(row)
+    local answers, answer = key(uid, 'answers:' .. cue), '[' .. choice .. ',' .. points .. ']'
+    if is_open(uid, cue) and call('HSETNX', answers, viewer, answer) == 1 then
+      local hash = key(uid, 'counts:' .. cue)
+      counts[hash] = counts[hash] or {}
+      counts[hash][choice] = (counts[hash][choice] or 0) + 1
+      if points > 0 then call('RPUSH', key(uid, 'scorers:' .. cue), viewer, points) end
+      standing[i] = answer
+    else
+      standing[i] = call('HGET', answers, viewer) or 'null'
+    end
+  end
+  for hash, choices in pairs(counts) do
+    for choice, count in pairs(choices) do call('HINCRBY', hash, choice, count) end
+  end
+  return list(standing)
+end
+
+function steps.add_viewers(rows)
+  local admitted = {}
+  for i, row in ipairs(rows) do
+    local uid, viewer, name, capacity = unpack(row)
+    admitted[i] = exists(uid) and call('LLEN', key(uid, 'order')) < capacity
+    if admitted[i] then
+      call('HSET', key(uid, 'names'), viewer, name)
+      call('RPUSH', key(uid, 'order'), viewer)
+    end
+  end
+  return cjson.encode(admitted)
+end
+
+function steps.find_viewers(rows)
+  local found = {}
+  for i, row in ipairs(rows) do found[i] = viewer_record(row[1], row[2]) end
+  return list(found)
+end
+
+function steps.viewers(a)
+  local found = {}
+  for i, viewer in ipairs(call('LRANGE', key(a.uid, 'order'), a.first, a.last)) do
+    found[i] = viewer_record(a.uid, viewer)
+  end
+  return list(found)
+end
+
+function steps.rename(a)
+  if call('HEXISTS', key(a.uid, 'names'), a.viewer) == 1 then call('HSET', key(a.uid, 'names'), a.viewer, a.name) end
+end
+
+function steps.report(a)
+  local time, seen, pulses = math.floor(now()), numbers(NODES), {}
+  for i, row in ipairs(a.reports) do
+    local uid, here, cues = unpack(row)
+    local code, pulse = call('HGET', UIDS, uid), { viewers = 0, answered = {} }
+    if code then
+      local present = key(uid, 'present')
+      if here > 0 then call('HSET', present, a.node, here) else call('HDEL', present, a.node) end
+      for node, count in pairs(numbers(present)) do
+        if node == a.node or time - (seen[node] or 0) <= a.dead then pulse.viewers = pulse.viewers + count end
+      end
+      for _, cue in ipairs(cues) do pulse.answered[cue] = call('HLEN', key(uid, 'answers:' .. cue)) end
+      call('ZADD', ACTIVE, time, code)
+      call('HSET', key(uid, 'audience'), time - time % a.step, pulse.viewers)
+      call('PUBLISH', key(uid, 'news'), 'pulse\n' .. cjson.encode(pulse))
+    end
+    pulses[i] = cjson.encode(pulse)
+  end
+  return list(pulses)
+end
+
+function steps.beat(a)
+  local time = now()
+  call('HSET', NODES, a.node, math.floor(time))
+  call('PUBLISH', key(a.node, 'news'), 'beat')
+  local seen = numbers(NODES)
+  for node, at in pairs(seen) do
+    if time - at > a.forget then call('HDEL', NODES, node) end
+  end
+  return { string.format('%.3f', time), cjson.encode(seen) }
+end
+
+function steps.update_show(a)
+  if call('HEXISTS', SHOWS, a.show) == 1 then call('HSET', SHOWS, a.show, ARGV[3]) end
+end
+
+function steps.delete_show(a)
+  if call('HEXISTS', USES, a.show) == 1 then return 0 end
+  call('HDEL', SHOWS, a.show)
+  call('UNLINK', key(a.show, 'cues'), key(a.show, 'captions'))
+  return 1
+end
+
+function steps.add_session(a)
+  if a.show ~= null and call('HEXISTS', SHOWS, a.show) == 0 then return 0 end
+  if call('HSETNX', CODES, a.code, ARGV[3]) == 0 then return 0 end
+  call('HSET', UIDS, a.uid, a.code)
+  call('ZADD', ACTIVE, a.active, a.code)
+  if a.show ~= null then call('HINCRBY', USES, a.show, 1) end
+  return 1
+end
+
+function steps.sessions(a)
+  local found, flat = {}, {}
+  if a.code then
+    local active = call('ZSCORE', ACTIVE, a.code)
+    if active then flat = { a.code, active } end
+  else
+    flat = call('ZREVRANGEBYSCORE', ACTIVE, a.before - 1, '-inf', 'WITHSCORES', 'LIMIT', 0, a.limit)
+  end
+  for i = 1, #flat, 2 do
+    found[#found + 1] = list({ call('HGET', CODES, flat[i]), string.format('%.0f', flat[i + 1]) })
+  end
+  return list(found)
+end
+
+function steps.delete_session(a)
+  if call('HDEL', UIDS, a.uid) == 0 then return end
+  call('HDEL', CODES, a.code)
+  call('ZREM', ACTIVE, a.code)
+  if a.show ~= null and call('HINCRBY', USES, a.show, -1) <= 0 then call('HDEL', USES, a.show) end
+  for _, cue in ipairs(asked(a.uid)) do
+    for _, name in ipairs(QUESTION_KEYS) do call('UNLINK', key(a.uid, name .. cue)) end
+  end
+  for _, name in ipairs(SESSION_KEYS) do call('UNLINK', key(a.uid, name)) end
+  call('PUBLISH', key(a.uid, 'news'), 'gone')
+end
+
+return steps[ARGV[1]](cjson.decode(ARGV[2]))

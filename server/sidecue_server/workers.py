@@ -1,0 +1,83 @@
+"""Several server processes on one port."""
+
+import contextlib
+import logging
+import multiprocessing
+import os
+import signal
+import socket
+import sys
+import threading
+import time
+from collections.abc import Callable
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
+
+from sidecue_core.errors import SidecueError
+from sidecue_server.runner import BACKLOG
+
+STOPPING_SECONDS = 20
+
+Work = Callable[[socket.socket, int], None]
+"""Serves on a socket, as the worker with this number. It must be picklable."""
+
+log = logging.getLogger("sidecue")
+
+
+def listen(host: str, port: int, count: int = 1) -> list[socket.socket]:
+    """A listening socket for each worker. Linux shares connections out evenly if each has its own."""
+    try:
+        family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE)[0]
+        first = socket.create_server(address, family=family, backlog=BACKLOG)
+        if count == 1 or sys.platform != "linux":
+            return [first] * count
+        with first:  # Bound without SO_REUSEPORT, it has shown that no other server has the port.
+            address = first.getsockname()
+        return [socket.create_server(address, family=family, backlog=BACKLOG, reuse_port=True) for _ in range(count)]
+    except (OSError, UnicodeError) as error:
+        cause = "no such host" if isinstance(error, socket.gaierror | UnicodeError) else os.strerror(error.errno or 0)
+        raise SidecueError(f"cannot listen on {host[:100]} port {port}: {cause}") from error
+
+
+def supervise(work: Work, listeners: list[socket.socket]) -> None:
+    """Keep a worker on each socket until SIGINT or SIGTERM. While one is replaced, its connections wait."""
+    context = multiprocessing.get_context("spawn")
+
+    def start(number: int) -> BaseProcess:
+        worker = context.Process(target=_work, args=(work, listeners[number], number))
+        worker.start()
+        return worker
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    workers: list[BaseProcess] = []
+    try:
+        with contextlib.suppress(KeyboardInterrupt):
+            workers.extend(map(start, range(len(listeners))))
+            while wait([worker.sentinel for worker in workers]):
+                time.sleep(1)
+                for number, worker in enumerate(workers):
+                    if not worker.is_alive():
+                        log.error("a worker died", extra={"worker": number, "exit_code": worker.exitcode})
+                        workers[number] = start(number)
+    finally:
+        for worker in workers:
+            worker.terminate()
+        for worker in workers:
+            worker.join(STOPPING_SECONDS)
+            worker.kill()
+
+
+def _work(work: Work, listener: socket.socket, number: int) -> None:
+    threading.Thread(target=_stop_with_parent, daemon=True).start()
+    try:
+        with contextlib.suppress(KeyboardInterrupt):
+            work(listener, number)
+    except SidecueError as error:
+        log.error("a worker cannot start", extra={"worker": number, "cause": str(error)})
+        sys.exit(2)
+
+
+def _stop_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os.kill(os.getpid(), signal.SIGTERM)
