@@ -1,26 +1,36 @@
 """Cues for a live show. Nothing can be scheduled ahead, so each is offered as soon as it is safe and there is room."""
 
+import copy
 import math
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
+from sidecue_analysis.document import Layer
 from sidecue_analysis.knowledge import Knowledge
 from sidecue_analysis.window import Analysis
 from sidecue_core.cues import Body
 from sidecue_core.errors import Warn
 from sidecue_generator.candidate import Candidate
-from sidecue_generator.generation import make_candidates
+from sidecue_generator.cards import cards
 from sidecue_generator.pacing import REVEAL_SECONDS, seconds_for
-from sidecue_generator.schedule import FILLER, QUESTION_SHARE, WORTHLESS
+from sidecue_generator.programme import MAKERS
+from sidecue_generator.questions import questions
+from sidecue_generator.reference import Reference
+from sidecue_generator.schedule import FILLER, WORTHLESS
 from sidecue_generator.settings import Settings
 from sidecue_generator.show import Show
 from sidecue_generator.spoilers import discreet, spoils
+from sidecue_generator.vetting import vetted
 
 KINDS = {"cards": "card", "quiz": "quiz"}
 QUIET_SECONDS = 30.0
 """How long no question is asked after the last words about a tragedy."""
 PATIENCE_SECONDS = 30.0
+QUESTION_GAP, HELD_QUESTION_GAP = 45.0, 20.0
+"""The least seconds between two questions. A host who approves them is given more to choose from."""
+LULL_SECONDS = 60.0
 MAX_WAITING = 100
 REMEMBERED = 200
 """A question is not asked if one of this many earlier cues gave it away."""
@@ -40,6 +50,7 @@ class Director:
         self._unfinished: list[Candidate] = []
         self._secrets: list[tuple[Candidate, float]] = []
         self._asked_at = self._grieved_at = -math.inf
+        self._began = math.inf
         self._finished = 0.0
         self._joined_late = bool(self._offered)
         self._guarded = True
@@ -53,6 +64,7 @@ class Director:
     def hear(self, analysis: Analysis, now: float) -> None:
         """Take what the words since the last finished sentence have to offer."""
         show = Show(analysis.document, self._knowledge, self._settings, self._warn)
+        self._began = min(self._began, now)
         self._watch_for_tragedy(show, analysis)
         kinds = {KINDS[name] for name in analysis.cues if name in KINDS} - ({"quiz"} if self.sombre else set())
         self._unfinished = []
@@ -82,15 +94,16 @@ class Director:
         }
         made: list[tuple[str, Body]] = []
         ranked = sorted(self._waiting.values(), key=lambda pair: (pair[0].kind != "card", -_appeal(*pair, now)))
-        if not held and self._is_due(now):
-            # Cards would crowd the game out of a show that is full of names, so a question only waits for its own.
+        if not held and now - max(self._asked_at, self._began) >= LULL_SECONDS:
+            # Cards would crowd the game out of a show full of names, so now a question waits only for its own card.
             carded = {_subject(one) for one, _ in ranked if one.kind == "card"}
             ranked.sort(key=lambda pair: pair[0].kind == "card" or _subject(pair[0]) in carded)
         for one, _ in ranked:
             if not held and (made or not free):
                 break
-            body = self._card(one) if one.kind == "card" else self._question(one, now, held)
-            if body and one.id in self._waiting:
+            if one.id not in self._waiting:
+                continue
+            if body := self._card(one) if one.kind == "card" else self._question(one, now, held):
                 made.append((one.id, body))
                 self._offered.add(one.id)
                 self._shown.append(body)
@@ -110,25 +123,29 @@ class Director:
             self._grieved_at = max(self._grieved_at, show.times(span.begin, span.end)[1])
         self.sombre = "tragedy" not in show.document.layers or analysis.end - self._grieved_at < QUIET_SECONDS
 
-    def _candidates(self, show: Show, kinds: set[str]) -> list[Candidate]:
-        try:
-            return make_candidates(replace(show, settings=replace(self._settings, kinds=frozenset(kinds))))
-        except Exception as error:
-            if len(kinds) > 1:
-                return [one for kind in sorted(kinds) for one in self._candidates(show, {kind})]
-            self._warn(f"a maker of cues failed, and the others go on: {type(error).__name__}: {error}")
-            return []
-
-    def _is_due(self, now: float, patience: float = 1.0) -> bool:
-        return now - self._asked_at >= patience * 60 / (self._settings.density * QUESTION_SHARE)
+    def _candidates(self, show: Show, kinds: set[str]) -> Iterator[Candidate]:
+        """Maps and distractors take time, so they are made only for names since the last finished sentence."""
+        document = copy.copy(show.document)
+        if linked := document.layers.get("entities"):
+            fresh = [span for span in linked.spans if show.times(span.begin, span.end)[1] > self._finished + _ROUNDING]
+            document.layers = document.layers | {"entities": Layer(linked.name, linked.view, fresh)}
+        reference = Reference(replace(show, document=document))
+        makers: list[Callable[[], Iterable[Candidate]]] = [partial(cards, reference)] if "card" in kinds else []
+        if "quiz" in kinds:
+            makers += [partial(questions, reference), *(partial(make, show) for make in MAKERS["quiz"])]
+        for make in makers:
+            try:
+                yield from vetted(show, make())
+            except Exception as error:
+                self._warn(f"a maker of cues failed, and the others go on: {type(error).__name__}: {error}")
 
     def _is_worth_asking(self, one: Candidate, held: bool) -> bool:
         """In a language whose tragedies we cannot tell, only a person may let a question out."""
         return (held or self._guarded) and one.weight >= WORTHLESS and not any(spoils(b, one) for b in self._shown)
 
     def _question(self, one: Candidate, now: float, held: bool) -> Body | None:
-        patience = (3 if one.weight < FILLER else 1) / (3 if held else 1)
-        if one.id not in self._waiting or not self._is_due(now, patience) or not self._is_worth_asking(one, held):
+        gap = (HELD_QUESTION_GAP if held else QUESTION_GAP) * (2 if one.weight < FILLER else 1)
+        if now - self._asked_at < gap or not self._is_worth_asking(one, held):
             return None
         self._asked_at = now
         self._secrets.append((one, now + _HELD_SECONDS * held + seconds_for(one.body) + REVEAL_SECONDS * held))

@@ -34,16 +34,29 @@ def _lacking(space: Space, advice: Mapping[str, str], goal: Sequence[Pattern]) -
         if stream not in there
     }:
         there |= more
-    endings = [set(inputs) - there for inputs in space.connections(goal)]
-    fewest = min(map(len, endings), default=0)
-    wanted = {stream for ending in endings if len(ending) == fewest for stream in ending}
-    while more := {stream for use in space.uses if wanted & set(use.outputs) for stream in use.inputs} - there - wanted:
+    ways = defaultdict(list)
+    for use in space.uses:
+        ways[use.description.name, use.outputs].append(use.inputs)
+    wanted = _fewest_absent(space.connections(goal), there)
+    while more := {
+        stream
+        for (_, outputs), choices in ways.items()
+        if not wanted.isdisjoint(outputs)
+        for stream in _fewest_absent(choices, there) - wanted
+    }:
         wanted |= more
     lacking: dict[str, dict[str, None]] = defaultdict(dict)
     for use in space.uses:
         if use.description.name in advice and there.issuperset(use.inputs) and wanted & set(use.outputs):
             lacking[use.description.layer][advice[use.description.name]] = None
     return lacking
+
+
+def _fewest_absent(choices: Sequence[tuple[int, ...]], there: set[int]) -> set[int]:
+    """What is absent from those choices of inputs that lack the least."""
+    absent = [set(inputs) - there for inputs in choices]
+    fewest = min(map(len, absent), default=0)
+    return {stream for streams in absent if len(streams) == fewest for stream in streams}
 
 
 def _blame(space: Space, descriptions: Sequence[Description], unmet: Pattern, ontology: Ontology) -> str:

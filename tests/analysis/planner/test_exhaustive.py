@@ -131,7 +131,7 @@ def test_the_search_finds_the_cheapest_subset(drawn, wanted):
 
 
 def test_the_search_branches_when_its_bound_falls_short():
-    """Five things in a ring, and an action for each pair of neighbours: no set of landmarks shows that it takes three."""
+    """Five things in a ring, and an action for each pair of neighbours: no landmarks show that it takes three."""
     ring = [Action(frozenset(), frozenset([fact, (fact + 1) % 5]), 2) for fact in range(5)]
     found = cheapest([*ring, Action(frozenset(range(5)), frozenset([GOAL]), 0)])
     assert (len(found.actions), found.proven) == (4, True)

@@ -1,0 +1,80 @@
+"""Show which analysers would run for an input, in what order, and why."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sidecue_cli import values
+from sidecue_cli.goals import add_goal_flags, chosen_goal
+from sidecue_cli.linking import add_linking_options, linking_options
+from sidecue_cli.settings import data_folder
+from sidecue_cli.terminal import printable, warn
+from sidecue_core.errors import SidecueError
+
+if TYPE_CHECKING:
+    from sidecue_analysis.document import Document
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("input", metavar="INPUT", type=Path, nargs="?", help="subtitles, a video or plain text")
+    source.add_argument("--live", action="store_true", help="plan for a live caption feed")
+    parser.add_argument("--subtitles", metavar="FILE", type=Path, help="the video's subtitles")
+    parser.add_argument("--language", metavar="CODE", type=values.language, help="its language (default: detected)")
+    add_goal_flags(parser)
+    add_linking_options(parser)
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="print the steps as JSON")
+    form.add_argument("--mermaid", action="store_true", help="draw the steps as a Mermaid flowchart")
+
+
+def run(args: argparse.Namespace) -> int:
+    from contextlib import closing
+
+    from sidecue_analysis.analyser import Context
+    from sidecue_analysis.document import TRANSCRIPT
+    from sidecue_analysis.knowledge.store import in_memory
+    from sidecue_analysis.pipeline import EVERYTHING, Goal, find_language, plan
+    from sidecue_cli import plans
+
+    document, goal = _document(args), chosen_goal(args)
+    words = document.views.get(TRANSCRIPT)
+    if args.want is None and args.query is None:
+        goal = Goal(("cards", "quiz")) if args.live else Goal((EVERYTHING,)) if words and not words.anchors else goal
+    with closing(in_memory([])) as knowledge:
+        context = Context(knowledge=knowledge, data=data_folder(args), warn=warn, options=linking_options(args))
+        if words:
+            find_language(document, context)
+        try:
+            planned = plan(document, goal, context, live=args.live)
+        except SidecueError as error:
+            raise (error if error.place else SidecueError(error.cause, file=args.input)) from None
+    print(printable((plans.as_json if args.json else plans.as_mermaid if args.mermaid else plans.as_text)(planned)))
+    return 0
+
+
+def _document(args: argparse.Namespace) -> Document:
+    from sidecue_analysis.analyser import MEDIA
+    from sidecue_analysis.document import Document
+    from sidecue_analysis.ingest.files import form_of, read_text
+    from sidecue_analysis.subtitles import read_subtitles
+    from sidecue_analysis.transcript import transcript_layer
+
+    document = Document(metadata={"inLanguage": args.language} if args.language else {})
+    form = form_of(args.input) if args.input else None
+    if args.subtitles and form != "media":
+        raise SidecueError("--subtitles goes with a video or sound file", file=args.input)
+    if form == "xmi":
+        raise SidecueError("expected subtitles, a video or plain text, got UIMA XMI", file=args.input)
+    if form == "media":
+        from sidecue_analysis.media import media_duration
+
+        media_duration(args.input)  # Refuses what is not media.
+        document.metadata[MEDIA] = str(args.input.resolve())
+    if form == "text":
+        document.add(read_text(args.input))
+    elif form == "subtitles" or args.subtitles:
+        document.add(transcript_layer(read_subtitles(args.subtitles or args.input, warn)))
+    return document

@@ -1,0 +1,56 @@
+"""The part of a feed that runs in a process of its own. The server never imports this."""
+
+import gc
+from collections.abc import Collection
+from dataclasses import replace
+
+from sidecue_analysis.analyser import Context
+from sidecue_analysis.pipeline import Goal
+from sidecue_analysis.window import Window
+from sidecue_core.cues import to_body
+from sidecue_core.errors import SidecueError
+from sidecue_generator import Settings
+from sidecue_generator.live import KINDS, Director
+from sidecue_generator.pacing import seconds_for
+from sidecue_server.captions.messages import Outcome, Turn
+
+PAUSE_SECONDS = 4.0
+"""A sentence with no full stop is over once no caption has come for this long."""
+
+_REHEARSAL = "Dr Ada Moreau came from Nairobi to Kenya and Brazil in 1963. The journey took 40 days."
+
+
+class Analyst:
+    def __init__(self, goal: Goal, language: str | None, context: Context, settings: Settings) -> None:
+        self._context, self._settings = context, settings
+        self._window = Window(goal, context, language)
+        if not self._window.plan.cues or not KINDS.keys() >= set(self._window.plan.cues):
+            raise SidecueError(f"a live show can have {' and '.join(KINDS)}, and no other cues", place="--want")
+        self._director = self._direct(())
+        self._open_since: float | None = None
+        # Word lists and maps load at their first use, which the first caption has no time for.
+        quiet = replace(context, warn=lambda message: None)
+        for text in (_REHEARSAL, _REHEARSAL.upper()):
+            rehearsal = Window(goal, quiet, language)
+            rehearsal.add(text, None, 0)
+            Director(context.knowledge, settings, quiet.warn).hear(rehearsal.analyse(), 0)
+        gc.freeze()  # A collection that walked those tables would hold a caption up.
+
+    def resume(self, offered: Collection[str]) -> None:
+        """Go on from a show in which these cues were already made."""
+        self._director = self._direct(offered)
+
+    def turn(self, turn: Turn) -> Outcome:
+        for caption, at in turn.captions:
+            self._window.add(caption.text, caption.speaker, at)
+        paused = not turn.captions and self._open_since is not None and turn.now - self._open_since >= PAUSE_SECONDS
+        if turn.captions or paused:
+            analysis = self._window.analyse(paused=paused)
+            self._open_since = turn.now if analysis.finished < analysis.end else None
+            self._director.hear(analysis, turn.now)
+        offers = self._director.offers(turn.now, held=turn.held, free=turn.free)
+        cues = [(id, to_body(body), seconds_for(body)) for id, body in offers]
+        return Outcome(cues, self._director.sombre, self._director.waiting + (self._open_since is not None))
+
+    def _direct(self, offered: Collection[str]) -> Director:
+        return Director(self._context.knowledge, self._settings, self._context.warn, offered)

@@ -1,0 +1,124 @@
+"""`/api/sessions/{session}/captions`: PUT says how to analyse them, and POST brings them."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import replace
+
+import msgspec
+from starlette.requests import Request
+from starlette.responses import Response
+
+from sidecue_analysis.workers.child import CallFailed
+from sidecue_core.files import MIB
+from sidecue_server.api.operation import Operation, extension_of
+from sidecue_server.bodies import json_response, read_body, read_json
+from sidecue_server.captions.feed import Feed, MakeAnalyst
+from sidecue_server.captions.messages import MAX_BUFFERED, Caption, Setup, Status
+from sidecue_server.extension import Extension
+from sidecue_server.live.room import Room
+from sidecue_server.site import ApiError, site_of
+
+MAX_FEEDS = 8
+MAX_CAPTIONS_BYTES = MIB
+MAX_SETUP_BYTES = 8 * MIB
+
+_PATH = "/api/sessions/{session}/captions"
+
+
+def extension(make: MakeAnalyst) -> Extension:
+    feeds = _Feeds(make)
+    operations = [
+        Operation("PUT", _PATH, feeds.prepare_captions, "host", "Say how live captions are analysed", Status, Setup),
+        Operation("POST", _PATH, feeds.post_captions, "host", "Bring live captions", Status, list[Caption], 202),
+    ]
+    return replace(extension_of(operations), lifespan=feeds.running)
+
+
+class _Feeds:
+    def __init__(self, make: MakeAnalyst) -> None:
+        self._make = make
+        self._feeds: dict[str, Feed] = {}
+        self._tasks: dict[Feed, asyncio.Task[None]] = {}
+        self._starting = 0
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        try:
+            yield
+        finally:
+            for task in self._tasks.values():
+                task.cancel()
+            await asyncio.gather(*self._tasks.values(), return_exceptions=True)
+
+    async def prepare_captions(self, request: Request) -> Response:
+        """The feed that was there goes on until the new one is ready, and for good if the new one is refused."""
+        room = await _room(request)
+        setup = await read_json(request, Setup, limit=MAX_SETUP_BYTES)
+        if setup.glossary is not None and not site_of(request).is_operator(request):
+            raise ApiError(403, "forbidden", "a glossary can name files on the server, so it needs the operator's key")
+        feed = self._new(request, room, setup)
+        self._starting += 1
+        try:
+            await feed.start()
+        except BaseException as error:
+            await feed.close()
+            if isinstance(error, CallFailed):
+                raise ApiError(503, "unavailable", f"live analysis could not start: {error}") from error
+            raise
+        finally:
+            self._starting -= 1
+        if old := self._feeds.get(room.record.uid):
+            feed.take_over(old)
+            self._tasks[old].cancel()
+        return json_response(self._launch(feed).status())
+
+    async def post_captions(self, request: Request) -> Response:
+        room = await _room(request)
+        captions = _captions(await read_body(request, MAX_CAPTIONS_BYTES))
+        if not captions and room.record.uid not in self._feeds:
+            return json_response(Status(), 202)
+        feed = self._feeds.get(room.record.uid) or self._launch(self._new(request, room, None))
+        feed.room = room
+        if not feed.add(captions):
+            raise ApiError(429, "busy", f"the buffer of {MAX_BUFFERED} captions has no room for these: send them again")
+        return json_response(feed.status(), 202)
+
+    def _new(self, request: Request, room: Room, setup: Setup | None) -> Feed:
+        if len(self._feeds.keys() - {room.record.uid}) + self._starting >= MAX_FEEDS:
+            raise ApiError(429, "busy", f"this server already analyses {MAX_FEEDS} live shows, which is its limit")
+        return Feed(room, site_of(request).hub.broker.now, self._make, setup)
+
+    def _launch(self, feed: Feed) -> Feed:
+        self._feeds[feed.room.record.uid] = feed
+        self._tasks[feed] = asyncio.create_task(self._run(feed))
+        return feed
+
+    async def _run(self, feed: Feed) -> None:
+        try:
+            await feed.run()
+        finally:
+            if self._feeds.get(feed.room.record.uid) is feed:
+                del self._feeds[feed.room.record.uid]
+            await feed.close()
+            del self._tasks[feed]
+
+
+async def _room(request: Request) -> Room:
+    room = await site_of(request).require_host(request)
+    if room.record.private:
+        raise ApiError(403, "forbidden", "a private session plays the show's own cues only")
+    if room.session.ended:
+        raise ApiError(409, "ended", "the show has ended")
+    return room
+
+
+def _captions(body: bytes) -> list[Caption]:
+    try:
+        found = msgspec.json.decode(body, type=Caption | list[Caption])
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise ApiError(400, "bad_request", f'expected {{"text", "speaker"?}} or a list of those: {error}') from error
+    captions = [caption for caption in (found if isinstance(found, list) else [found]) if caption.text.strip()]
+    if len(captions) > MAX_BUFFERED:
+        raise ApiError(413, "too_large", f"expected at most {MAX_BUFFERED} captions at once, got {len(captions):,}")
+    return captions

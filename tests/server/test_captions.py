@@ -1,0 +1,151 @@
+"""Live captions on a real server, from the post to the phone."""
+
+import base64
+import json
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+from websockets.sync.client import connect
+
+from sidecue_core import read_track
+from tests.support.browser_fixtures import TV
+from tests.support.servers import PATIENCE, Server, until
+
+NORWAY = {"text": "Our journey begins in Norway."}
+TRAGEDY = {"text": "We have just heard that twelve people were killed when a bus crashed."}
+GLOSSARY = b"name,description\nIlse Brandvold,The captain of the ship.\n"
+
+
+@pytest.fixture(scope="module")
+def studio(tmp_path_factory, places_folder):
+    folder = tmp_path_factory.mktemp("captions")
+    with Server(folder, shutil.copytree(places_folder, folder / "data")) as server:
+        yield server
+    assert "Traceback" not in server.log(), server.log()
+
+
+@pytest.fixture
+def start_show(studio):
+    """Sessions that are deleted after the test, which ends their processes."""
+    sessions = []
+
+    def start(**options):
+        sessions.append(studio.start_session(**options))
+        return sessions[-1]
+
+    yield start
+    for session in sessions:
+        studio.request("DELETE", f"/api/sessions/{session.code}")
+
+
+def captions(server, session, body, method="POST", key=None):
+    return server.request(method, f"/api/sessions/{session.code}/captions", key or session.key, json=body)
+
+
+@contextmanager
+def join(server, session):
+    with connect(f"ws://127.0.0.1:{server.port}/ws/{session.code}", proxy=None, max_queue=None) as socket:
+        socket.send(json.dumps({"type": "hello", "role": "viewer"}))
+        wait_for(socket, "welcome")
+        yield socket
+
+
+def wait_for(socket, kind):
+    while (message := json.loads(socket.recv(PATIENCE)))["type"] != kind:
+        pass
+    return message
+
+
+def analysts(server):
+    children = psutil.Process(server.process.pid).children()
+    return [child for child in children if child.status() != "zombie" and "spawn_main" in " ".join(child.cmdline())]
+
+
+def test_the_host_approves_in_the_console_and_what_went_out_is_saved(studio, start_show, open_page):
+    session = start_show()
+    console = open_page(f"{studio.url}/console/{session.code}#key={session.key}", TV)
+    phone = open_page(f"{studio.url}/join/{session.code}")
+    assert captions(studio, session, NORWAY).status_code == 202
+    expect(console.locator("[data-proposal]")).to_have_count(2)
+    expect(phone.locator("main")).not_to_contain_text("Norway")
+
+    console.locator("[data-proposal^=c-]").get_by_role("button", name="Approve").click()
+    expect(phone.locator("main")).to_contain_text("Norway")
+    console.locator("[data-proposal^=q-]").get_by_role("button", name="Dismiss").click()
+    expect(console.locator("[data-proposal]")).to_have_count(0)
+    (cue,) = read_track(studio.request("GET", f"/api/sessions/{session.code}/aired.vtt").content)
+    assert cue.body["title"] == "Norway"
+
+
+def test_without_approval_a_sealed_question_goes_out_and_a_tragedy_takes_it_back(studio, start_show):
+    session = start_show(approve=False)
+    assert captions(studio, session, {"want": ["quiz"], "language": "English"}, "PUT").json()["prepared"]
+    with join(studio, session) as phone:
+        captions(studio, session, [NORWAY])
+        question = wait_for(phone, "cue")["cue"]
+        assert (question["kind"], question["sealed"], "answer" in question) == ("quiz", True, False)
+        captions(studio, session, TRAGEDY)
+        assert wait_for(phone, "retract")["cue"] == question["id"]
+
+
+def test_a_stalled_analysis_fills_its_buffer_stalls_no_session_and_starts_again_if_it_dies(studio, start_show):
+    until(lambda: not analysts(studio))
+    session = start_show(approve=False)
+    captions(studio, session, {"want": ["cards"]}, "PUT")
+    (analyst,) = analysts(studio)
+    analyst.suspend()
+    with join(studio, session) as phone:
+        assert captions(studio, session, [{"text": "Well."}] * 400).status_code == 202
+        full = captions(studio, session, [{"text": "Well."}] * 400)
+        assert (full.status_code, full.json()["code"]) == (429, "busy")
+        phone.send(json.dumps({"type": "ping", "t0": 1}))
+        assert wait_for(phone, "pong")["t0"] == 1
+
+        analyst.kill()
+        assert "starts again" in until(lambda: captions(studio, session, []).json()["warnings"])[0]
+        captions(studio, session, NORWAY)
+        assert wait_for(phone, "cue")["cue"]["title"] == "Norway"
+
+
+@pytest.mark.parametrize(
+    ("method", "body", "status", "cause"),
+    [
+        ("POST", {"words": "Hello"}, 400, "missing required field `text`"),
+        ("POST", {"text": "x" * 1001}, 400, "1000"),
+        ("POST", [{"text": "x"}] * 501, 413, "at most 500 captions"),
+        ("PUT", {"wants": ["cards"]}, 400, "unknown field"),
+        ("PUT", {"language": "Elvish"}, 400, "expected a language"),
+        ("PUT", {"glossary": base64.b64encode(GLOSSARY).decode()}, 403, "operator's key"),
+    ],
+    ids=["field", "long", "many", "setup", "language", "glossary"],
+)
+def test_a_bad_request_is_refused_with_its_cause(studio, start_show, method, body, status, cause):
+    reply = captions(studio, start_show(), body, method)
+    assert (reply.status_code, cause in reply.json()["message"]) == (status, True), reply.text
+
+
+def test_captions_need_the_sessions_own_key(studio, start_show):
+    assert captions(studio, start_show(), NORWAY, key=start_show().key).status_code == 401
+
+
+def test_sidecue_live_starts_a_session_and_saves_the_replay(studio, tmp_path):
+    glossary, output = tmp_path / "people.csv", tmp_path / "aired.vtt"
+    glossary.write_bytes(GLOSSARY)
+    words = ["--server", studio.url, "--key", studio.operator_key, "--no-approval", "--want", "cards"]
+    command = [sys.executable, "-m", "sidecue_cli", "live", *words, "--glossary", glossary, "-o", output]
+    done = subprocess.run(command, input="Welcome aboard with\nIlse Brandvold.\n", text=True, capture_output=True)
+    assert done.returncode == 0, done.stderr
+    assert f"{studio.url}/console/" in done.stdout
+    assert [cue.body["text"] for cue in read_track(output.read_bytes())] == ["The captain of the ship."]
+
+
+def test_sidecue_live_says_why_it_cannot_reach_a_session(studio, sidecue):
+    unknown = sidecue("live", "NOSUCH", "--server", studio.url, "--key", studio.operator_key)
+    assert (unknown.code, "no such session" in unknown.err) == (2, True)
+    unusable = sidecue("live", "--server", "somewhere")
+    assert (unusable.code, "expected an http or https URL" in unusable.err) == (2, True)
