@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from sidecue_analysis.knowledge import Entity, name_key
@@ -18,6 +18,7 @@ ASPECTS = frozenset(
 _WORDS = {aspect: frozenset({aspect}) for aspect in ASPECTS} | {"everything": ASPECTS, "nothing": frozenset()}
 _WORDS |= {f"{aspect}s": _WORDS[aspect] for aspect in ("card", "question", "option", "map", "language")}
 _WORDS |= {"neighbors": _WORDS["neighbours"], "all": ASPECTS}
+_key = lru_cache(maxsize=8192)(name_key)
 _SEPARATOR = re.compile(r"[=:,;\t]")
 
 Rules = Mapping[str, frozenset[str]]
@@ -30,7 +31,7 @@ class Blocklist:
     lists: tuple[Rules, ...] = ()
 
     def blocks(self, entity: Entity, aspect: str) -> bool:
-        keys = [name_key(name) for name in (entity.id, *entity.same_as, *entity.labels.values())]
+        keys = [_key(name) for name in (entity.id, *entity.same_as, *entity.labels.values())]
         for rules in self.lists:
             if found := [rules[key] for key in keys if key in rules]:
                 return any(aspect in aspects for aspects in found)

@@ -1,20 +1,18 @@
 """The sentence of a card."""
 
-import math
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from sidecue_analysis.knowledge import Entity
-from sidecue_analysis.knowledge.entity import CAPITAL, CONTINENT, INCEPTION
+from sidecue_analysis.knowledge.entity import CAPITAL, CONTINENT, COUNTRY, INCEPTION
 from sidecue_core.cues import Source
 from sidecue_generator import figures, grammar
 from sidecue_generator.opening import opening
-from sidecue_generator.reference import BORN, OCCUPATION, PUBLISHED, Reference, is_sovereign, kilometres, population
+from sidecue_generator.reference import BORN, OCCUPATION, PUBLISHED, Reference, is_sovereign, population
 
 PART_OF = "P361"
-LEAST_CITY, METROPOLIS = 50_000, 400_000
-SUBURB_KILOMETRES = 20
+LEAST_CITY = 50_000
 _REGION_WORDS = {"US": "state", "US-DC": "part", "GB": "part"}
 _DATED = {
     "person": ("tell_born", BORN),
@@ -71,7 +69,11 @@ def _of_place(reference: Reference, place: Entity) -> str | None:
         return None
     country = reference.country(place)
     if country is None or not reference.name(country):
-        return reference.say("bare_city") if place.type == "city" and reference.blocks(place, "country") else None
+        claimed = next(iter(reference.knowledge.get_many(place.items(COUNTRY)).values()), None)
+        world = _world_region(reference, claimed) if claimed and reference.blocks(place, "country") else None
+        return (
+            reference.say("contested_city" if place.type == "city" else "somewhere", continent=world) if world else None
+        )
     forms = reference.forms(country)
     if place.type == "region":
         key = _REGION_WORDS.get(place.other_id("iso3166-2") or "") or _REGION_WORDS.get(
@@ -83,10 +85,8 @@ def _of_place(reference: Reference, place: Entity) -> str | None:
     capital = reference.only(country, CAPITAL)
     if capital and capital[0].id == place.id:
         return reference.say("capital", country=forms)
-    # The gazetteer lists boroughs and suburbs as it does cities, so near a far larger one it is only "a place".
-    near = [one for one in reference.cities(country) if (kilometres(place, one) or math.inf) < SUBURB_KILOMETRES]
-    if near and population(near[0]) > max(3 * population(place), METROPOLIS) and reference.option(near[0]):
-        return reference.say("suburb", city=reference.forms(near[0]), country=forms)
+    if (metropolis := reference.metropolis(place, country)) and reference.option(metropolis):
+        return reference.say("suburb", city=reference.forms(metropolis), country=forms)
     key = "town" if 0 < population(place) < LEAST_CITY else "city"
     region = reference.region(place)
     if region and (name := reference.option(region)) and name != reference.name(place):
@@ -95,14 +95,20 @@ def _of_place(reference: Reference, place: Entity) -> str | None:
 
 
 def _of_country(reference: Reference, country: Entity) -> str | None:
+    world = _world_region(reference, country)
+    uncertain = reference.blocks(country, "country") or not reference.existed(country)
+    if world is None:
+        return reference.say("bare_country") if is_sovereign(country) and not uncertain else None
+    return reference.say(
+        "somewhere" if uncertain else "country" if is_sovereign(country) else "territory", continent=world
+    )
+
+
+def _world_region(reference: Reference, country: Entity) -> dict[str, str] | None:
     parts = [one for one, _ in reference.items(country, PART_OF) if one.other_id("m49")]
     parts = parts or [one for one, _ in reference.items(country, CONTINENT)]
     name = parts[0].label(reference.language) if len(parts) == 1 else None
-    uncertain = reference.blocks(country, "country") or not reference.existed(country)
-    if name is None:
-        return reference.say("bare_country") if is_sovereign(country) and not uncertain else None
-    key = "somewhere" if uncertain else "country" if is_sovereign(country) else "territory"
-    return reference.say(key, continent=grammar.world_region(name, reference.language))
+    return grammar.world_region(name, reference.language) if name else None
 
 
 def _from_facts(reference: Reference, entity: Entity) -> str | None:

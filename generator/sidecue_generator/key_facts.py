@@ -35,7 +35,7 @@ Row = tuple[str, str, Claim]
 
 def key_facts(reference: Reference, entity: Entity, sentence: str) -> tuple[list[Fact], list[Source]]:
     """The glossary's facts, or else those of the knowledge that the card's sentence does not give."""
-    if own := [note for note in entity.notes if note.label]:
+    if own := [Fact(note.label, note.value) for note in entity.notes if note.label]:
         return own, [entity.source()]
     rows = [row for read in _ROWS.get(entity.type, ()) if (row := read(reference, entity))]
     rows = [row for row in rows if not _is_said(row, sentence)][:MOST_FACTS]
@@ -104,7 +104,7 @@ def _area(reference: Reference, entity: Entity) -> Row | None:
     found = reference.amount(entity, AREA)
     if not found or found[0] < 10:
         return None
-    return "area", reference.say("about", figure=figures.area(found[0], reference.language)), found[1]
+    return "area", f"≈\u00a0{figures.area(found[0], reference.language)}", found[1]
 
 
 def _languages(reference: Reference, entity: Entity) -> Row | None:

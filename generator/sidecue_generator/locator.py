@@ -1,9 +1,12 @@
 """Draws a place among the coasts around it, on an equal-area projection centred there."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from sidecue_analysis.knowledge import Knowledge
 from sidecue_analysis.knowledge.base import Ring
@@ -15,11 +18,11 @@ MARGIN = 8
 """Land is cut this far outside the picture, where the cut's stroke cannot be seen."""
 LEAST_HEIGHT = math.radians(19)
 GREATEST_HEIGHT = math.radians(100)
-ENOUGH_COAST = 120
+ENOUGH_COAST = 140
 """A view is widened until it shows this many points of coast, by which a reader can tell where it is."""
 SMALLEST_SHAPE = 30
 """A shape that is drawn smaller than this also gets a marker."""
-FAR_FROM_MAINLAND = math.radians(25)
+COAST_SAMPLE = 10
 _EVERYWHERE = [(-2.0, -2.0), (2.0, -2.0), (2.0, 2.0), (-2.0, 2.0)]
 _ENCLAVES = {"ZA": "LS"}
 
@@ -29,35 +32,44 @@ Vector = tuple[float, float, float]
 class Atlas:
     def __init__(self, outlines: dict[str, list[Ring]]) -> None:
         self.outlines = outlines
-        rings = land(ring for rings in outlines.values() for ring in rings)
-        self.land = [(list(map(_vector, ring)), signed_area(ring) > 0) for ring in rings]
+        rings = land(ring for code, rings in outlines.items() if code not in _ENCLAVES.values() for ring in rings)
+        self._land = [(list(map(_vector, ring)), signed_area(ring) > 0) for ring in rings]
+        self._countries: dict[str, _Sheet] = {}
 
     def draw(self, country: str | None, place: tuple[float, float] | None, *, outline: bool) -> Locator | None:
         """A map of a country, of a place (latitude, longitude) or of both. Without `outline` no border is drawn."""
-        rings = dissolve(self.outlines.get(country or "", ()))
         marker = _vector((place[1], place[0])) if place else None
-        framed = _mainland(rings)
-        if marker and not any(_dot(marker, point) > math.cos(FAR_FROM_MAINLAND) for point in framed):
-            framed = []
-        framed = [*framed, marker] if marker else framed
-        if not framed or not self.land:
+        if country and country in self.outlines and country not in self._countries:
+            self._countries[country] = self._sheet(_mainland(dissolve(self.outlines[country])), country)
+        sheet = self._countries.get(country or "")
+        if marker and self._land and not (sheet and sheet.view.shows(marker)):
+            sheet = self._sheet([marker], country)
+        if sheet is None:
             return None
-        view = _View(framed)
-        coasts = [flat for ring, is_land in self.land if view.may_show(ring) for flat in view.flatten(ring, is_land)]
-        view.widen_for(coasts)
-        if country in _ENCLAVES:
-            rings += [ring[::-1] for ring in dissolve(self.outlines.get(_ENCLAVES[country], ()))]
-        shape = [view.project(ring) for ring in (list(map(_vector, ring)) for ring in rings) if view.may_show(ring)]
+        view = sheet.view
         if not marker and not (outline and view.extent * view.scale >= SMALLEST_SHAPE):
             marker = view.centre
-        point = view.pixels(view.project([marker]))[0] if marker else None
-        return Locator(
-            WIDTH,
-            HEIGHT,
-            land=_path(map(view.pixels, coasts)),
-            shape=_path(map(view.pixels, shape)) if outline else "",
-            point=(round(point[0], 1), round(point[1], 1)) if point else None,
+        point = next(
+            ((round(x, 1), round(y, 1)) for x, y in view.pixels(view.project([marker] if marker else []))), None
         )
+        return Locator(WIDTH, HEIGHT, land=sheet.land, shape=sheet.shape if outline else "", point=point)
+
+    def _sheet(self, framed: list[Vector], country: str | None) -> _Sheet:
+        view = _View(framed)
+        view.widen_for([point for ring, _ in self._land for point in ring[::COAST_SAMPLE]])
+        coasts = [flat for ring, is_land in self._land if view.may_show(ring) for flat in view.flatten(ring, is_land)]
+        enclave = dissolve(self.outlines.get(_ENCLAVES.get(country or "", ""), ()))
+        rings = [*dissolve(self.outlines.get(country or "", ())), *(ring[::-1] for ring in enclave)]
+        shape = [view.project(ring) for ring in (list(map(_vector, ring)) for ring in rings) if view.may_show(ring)]
+        return _Sheet(view, _path(map(view.pixels, coasts)), _path(map(view.pixels, shape)))
+
+
+class _Sheet(NamedTuple):
+    """One view, drawn. All the places within a country's view share it."""
+
+    view: _View
+    land: str
+    shape: str
 
 
 @lru_cache(maxsize=1)
@@ -82,9 +94,15 @@ class _View:
         self.east = _unit(-y, x, 0) if x or y else (1.0, 0.0, 0.0)
         self.north = (-z * self.east[1], z * self.east[0], x * self.east[1] - y * self.east[0])
 
+    def shows(self, point: Vector) -> bool:
+        ((x, y),) = self.pixels(self.project([point]))
+        return 2 * MARGIN < x < WIDTH - 2 * MARGIN and 2 * MARGIN < y < HEIGHT - 2 * MARGIN
+
     def may_show(self, ring: list[Vector]) -> bool:
-        nearness = [_dot(self.centre, point) for point in ring[:: 1 + len(ring) // 60]]
-        return max(nearness) > 0
+        """An island must come near the frame. A continent may surround it."""
+        reach = math.hypot(WIDTH, HEIGHT) / 2 / self.scale + 0.25
+        least = -0.5 if len(ring) > 200 else 1 - reach * reach / 2
+        return any(_dot(self.centre, point) > least for point in ring[:: 4 + len(ring) // 60])
 
     def project(self, ring: list[Vector]) -> list[Point]:
         (cx, cy, cz), (ex, ey, _), (nx, ny, nz) = self.centre, self.east, self.north
@@ -106,9 +124,9 @@ class _View:
         anticlockwise = sum(x0 * y - x * y0 for (x0, y0), (x, y) in pairwise([flat[-1], *flat])) > 0
         return [flat] if anticlockwise == is_land else [flat, _EVERYWHERE if is_land else _EVERYWHERE[::-1]]
 
-    def widen_for(self, coasts: list[list[Point]]) -> None:
-        reaches = sorted(max(abs(x) * HEIGHT / WIDTH, abs(y)) for ring in coasts for x, y in ring)
-        needed = 2 * reaches[min(ENOUGH_COAST, len(reaches) - 1)] if reaches else 0
+    def widen_for(self, coast: list[Vector]) -> None:
+        reaches = sorted(max(abs(x) * HEIGHT / WIDTH, abs(y)) for x, y in self.project(coast))
+        needed = 2 * reaches[min(ENOUGH_COAST // COAST_SAMPLE, len(reaches) - 1)]
         self.scale = HEIGHT / max(HEIGHT / self.scale, min(needed, GREATEST_HEIGHT))
 
     def pixels(self, ring: list[Point]) -> list[Point]:
@@ -117,8 +135,6 @@ class _View:
 
 def _mainland(rings: list[Ring]) -> list[Vector]:
     """The points of a country's largest part and of the parts near it, which leaves out far territories."""
-    if not rings:
-        return []
     largest = list(map(_vector, max(rings, key=signed_area)))
     parts = [list(map(_vector, ring)) for ring in rings]
     near = math.cos(math.radians(12))
@@ -129,6 +145,9 @@ def _mainland(rings: list[Ring]) -> list[Vector]:
 def _path(rings: Iterable[list[Point]]) -> str:
     drawn = []
     for ring in rings:
+        xs, ys = zip(*ring, strict=True)
+        if max(xs) < 0 or min(xs) > WIDTH or max(ys) < 0 or min(ys) > HEIGHT:
+            continue
         points = [point for point, _ in groupby((round(x), round(y)) for x, y in _clipped(ring))]
         if len(points) > 2:
             steps = " ".join(f"{x - x0} {y - y0}" for (x0, y0), (x, y) in pairwise(points))
@@ -139,6 +158,8 @@ def _path(rings: Iterable[list[Point]]) -> str:
 def _clipped(ring: list[Point]) -> list[Point]:
     """Sutherland and Hodgman's clipping, one side of the picture at a time."""
     for axis, sign, limit in ((0, -1, MARGIN), (0, 1, WIDTH + MARGIN), (1, -1, MARGIN), (1, 1, HEIGHT + MARGIN)):
+        if not ring or max(sign * point[axis] for point in ring) <= limit:
+            continue
         kept = []
         for before, point in zip(ring[-1:] + ring, ring, strict=False):
             was, now = sign * before[axis] - limit, sign * point[axis] - limit

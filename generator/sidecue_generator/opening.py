@@ -20,7 +20,7 @@ def opening(abstract: str, language: str) -> str | None:
     text = " ".join(abstract[:3000].split())
     for _ in range(3):
         text = _BRACKETS.sub("", text)
-    text = re.sub(r" ([,.])", r"\1", text)
+    text = re.sub(r" ([,.]|—(?=\w))", r"\1", text)
     ends = [
         stop.end()
         for stop in _STOP.finditer(text[: LONGEST + 4])

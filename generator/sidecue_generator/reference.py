@@ -1,10 +1,15 @@
 """The knowledge as this show may use it: in its language, true on its date, and without what is blocked."""
 
+from __future__ import annotations
+
 import datetime
 import math
 import re
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, wraps
+from itertools import takewhile
 from pathlib import Path
+from typing import Concatenate, ParamSpec, TypeVar, cast
 
 from sidecue_analysis.knowledge import Claim, Entity, Time
 from sidecue_analysis.knowledge.entity import (
@@ -31,6 +36,7 @@ BIRTHPLACE, BORN, DIED, CITIZENSHIP, OCCUPATION, OFFICE = "P19", "P569", "P570",
 AUTHOR, DIRECTOR, PUBLISHED, FOUNDER, HEADQUARTERS = "P50", "P57", "P577", "P112", "P159"
 CAST, HAPPENED, BEGAN = "P161", "P585", "P580"
 
+METROPOLIS, BOROUGH_KILOMETRES = 400_000, 20
 MICROSTATE = 500_000
 """A country with fewer people is too unlikely an answer to tempt anyone."""
 ARCHIVE_YEARS = 5
@@ -49,7 +55,25 @@ _ASPECTS = {
 }
 _ENGLISH = re.compile(r"\b(of|the|King|Queen|Prince|Princess|Pope|Emperor|Saint|City)\b")
 _FILMED = re.compile(r"\b(film|sitcom|television|TV|animated|miniseries)\b")
-_BOOK = Phrasebook(Path(__file__).with_name("wording.toml"))
+_BOOK = Phrasebook(Path(__file__).with_name("wording.toml"), Path(__file__).parent / "questions/wording.toml")
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _remembered(
+    method: Callable[Concatenate[Reference, Entity, P], T],
+) -> Callable[Concatenate[Reference, Entity, P], T]:
+    """Every question looks at the same few hundred countries and cities. Callers must not change what is returned."""
+
+    @wraps(method)
+    def recall(self: Reference, entity: Entity, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        key = (method, entity.id, args)
+        if key not in self._memory:
+            self._memory[key] = method(self, entity, *args, **kwargs)
+        return cast(T, self._memory[key])
+
+    return recall
 
 
 class Reference:
@@ -58,19 +82,27 @@ class Reference:
         self.knowledge = show.knowledge
         self.language = show.language
         self.date = show.settings.date
-        self.blocks = show.settings.blocklist.blocks
         self.archive = self.date is not None and self.date.year < datetime.date.today().year - ARCHIVE_YEARS
         self._having: dict[tuple[str, str], list[Entity]] = {}
-        self._cities: dict[str, list[Entity]] = {}
+        self._memory: dict[object, object] = {}
         self._values: dict[str, list[Entity]] = {}
 
     @cached_property
     def subjects(self) -> dict[str, Subject]:
         return {subject.entry.id: subject for subject in subjects(self.show)}
 
+    @cached_property
+    def timeline(self) -> list[tuple[float, str]]:
+        """When each subject is mentioned, in order."""
+        return sorted((moment.at, id) for id, subject in self.subjects.items() for moment in subject.moments)
+
     def say(self, key: str, /, **values: object) -> str:
         # A name such as Juventus F.C. brings its own full stop.
         return grammar.sentence_case(re.sub(r"(?<=\w\.)\.(?!\.)", "", _BOOK.say(self.language, key, **values)))
+
+    @_remembered
+    def blocks(self, entity: Entity, aspect: str) -> bool:
+        return self.show.settings.blocklist.blocks(entity, aspect)
 
     def name(self, entity: Entity) -> str | None:
         """Its name in the cues' language, if there is one that a reader of that language would accept."""
@@ -91,6 +123,7 @@ class Reference:
         country = entity.iso_code if entity.type == "country" else None
         return grammar.forms(name, self.language, country=country, article=article)
 
+    @_remembered
     def claims(self, entity: Entity, property: str) -> list[Claim]:
         """The values that held on the show's date."""
         if property in _ASPECTS and self.blocks(entity, _ASPECTS[property]):
@@ -104,6 +137,7 @@ class Reference:
             return [claim for claim in claims if claim.start or claim.as_of]
         return claims
 
+    @_remembered
     def items(self, entity: Entity, property: str) -> list[tuple[Entity, Claim]]:
         claims = {claim.item: claim for claim in self.claims(entity, property) if claim.item}
         known = self.knowledge.get_many(claims)
@@ -127,9 +161,11 @@ class Reference:
         agreed = all(other.earliest <= time.earliest and time.latest <= other.latest for other, _ in times)
         return (time if agreed else Time(time.year), claim) if time.year > 0 else None
 
+    @_remembered
     def amount(self, entity: Entity, property: str) -> tuple[float, Claim] | None:
         return next(((claim.amount, claim) for claim in self.claims(entity, property) if claim.amount), None)
 
+    @_remembered
     def country(self, entity: Entity) -> Entity | None:
         """The one present-day country that it lies in."""
         if self.blocks(entity, "country"):
@@ -144,13 +180,17 @@ class Reference:
     def lies_in(self, place: Entity, country: Entity) -> bool:
         return (own := self.country(place)) is not None and own.id == country.id
 
+    @_remembered
     def cities(self, place: Entity) -> list[Entity]:
         """The best-known cities of a country or a region, the largest first."""
-        if place.id not in self._cities:
-            found = self.knowledge.having(COUNTRY if place.type == "country" else LOCATED_IN, place.id, 150)
-            cities = [one for one in found if one.type == "city" and one.coordinates]
-            self._cities[place.id] = sorted(cities, key=population, reverse=True)
-        return self._cities[place.id]
+        found = self.knowledge.having(COUNTRY if place.type == "country" else LOCATED_IN, place.id, 100)
+        return sorted((one for one in found if one.type == "city" and one.coordinates), key=population, reverse=True)
+
+    def metropolis(self, place: Entity, country: Entity) -> Entity | None:
+        """The far larger city that it may be part of. The gazetteer lists boroughs just as it does cities."""
+        least = max(2.5 * population(place), METROPOLIS)
+        larger = takewhile(lambda city: population(city) > least, self.cities(country))
+        return next((city for city in larger if (kilometres(place, city) or math.inf) < BOROUGH_KILOMETRES), None)
 
     def region(self, entity: Entity) -> Entity | None:
         found = [one for one, _ in self.items(entity, LOCATED_IN) if one.type == "region"]
@@ -166,6 +206,7 @@ class Reference:
         years = [claim.time.year for property in starts for claim in entity.claims.get(property, ()) if claim.time]
         return not years or min(years) <= self.date.year
 
+    @_remembered
     def option(self, entity: Entity) -> str | None:
         """Its name, if it may stand as an answer, right or wrong, or as the value of a fact."""
         return self.name(entity) if self.existed(entity) and not self.blocks(entity, "option") else None
@@ -182,9 +223,10 @@ class Reference:
         """The sovereign states that may be options."""
         return [one for one in self.knowledge.of_type("country") if is_sovereign(one) and self.option(one)]
 
+    @_remembered
     def countries_near(self, place: Entity) -> list[Entity]:
-        others = [one for one in self.countries if one.id != place.id and one.coordinates]
-        return sorted(others, key=lambda other: kilometres(place, other) or 0) if place.coordinates else []
+        others = [one for one in self.countries if one.id != place.id and one.coordinates] if place.coordinates else []
+        return sorted(others, key=lambda other: kilometres(place, other) or 0)
 
     def having(self, property: str, item: str) -> list[Entity]:
         if (property, item) not in self._having:

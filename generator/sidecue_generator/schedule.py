@@ -22,6 +22,7 @@ OVERRUN_SECONDS = 45.0
 VARIETY_SECONDS = 300.0
 FILLER = 0.42
 """A question that weighs less only fills a long lull."""
+WORTH_A_DELAY = 0.5
 WORTHLESS = 0.2
 
 
@@ -86,16 +87,24 @@ class _Plan:
         """Scores only fall as cues are placed, so one that is still as queued is the best that remains."""
         queue = [(-self._score(one), index) for index, one in enumerate(offered)]
         heapq.heapify(queue)
+        asked_from: defaultdict[str, list[Candidate]] = defaultdict(list)
+        for one in offered:
+            if isinstance(one.body, Quiz) and one.body.evidence:
+                asked_from[one.body.evidence.text].append(one)
         while queue:
             queued, index = heapq.heappop(queue)
             one = offered[index]
             if not self.taken.isdisjoint(_claims(one)):
                 continue
-            score = self._score(one)
-            if score < -queued:
+            if (score := self._score(one)) < -queued:
                 heapq.heappush(queue, (-score, index))
-            elif score >= WORTHLESS or not isinstance(one.body, Quiz):
-                self._place(one, self.spacing * (3 if one.weight < FILLER else 1), last)
+                continue
+            # A card can still follow a question that it would give away, but the question could never follow the card.
+            for question in asked_from[one.body.evidence.text] if one.body.evidence and one.kind == "card" else ():
+                if self._score(question) >= WORTH_A_DELAY and not discreet(one, [question]):
+                    self._place(question, last)
+            if score >= WORTHLESS or not isinstance(one.body, Quiz):
+                self._place(one, last)
 
     def linger(self) -> None:
         for slot, following in zip(self.slots, [*self.slots[1:], None], strict=False):
@@ -110,12 +119,15 @@ class _Plan:
             return 1 + one.weight
         first = bisect_left(self.questions, one.earliest - VARIETY_SECONDS, key=_start)
         near = self.questions[first : bisect_left(self.questions, one.earliest + VARIETY_SECONDS, key=_start)]
-        lull = min([abs(slot.start - one.earliest) / (2 * self.spacing) for slot in near] + [1.0])
+        lull = min([abs(slot.start - one.earliest) / (4 * self.spacing) for slot in near] + [1.0])
         alike = sum(slot.candidate.family == one.family for slot in near)
         again = self.asked_about[one.body.entity.id] if one.body.entity else 0
-        return one.weight + 0.3 * lull - 0.07 * min(alike, 3) - 0.12 * again
+        return one.weight + 0.35 * lull - 0.06 * min(alike, 2) - 0.15 * again
 
-    def _place(self, one: Candidate, spacing: float, last: float) -> None:
+    def _place(self, one: Candidate, last: float) -> None:
+        if not self.taken.isdisjoint(_claims(one)):
+            return
+        spacing = self.spacing * (3 if one.weight < FILLER else 1)
         length, quiet = seconds_for(one.body), seconds_after(one.body)
         asks = isinstance(one.body, Quiz)
         latest = min(one.earliest + one.patience, last - length - (quiet if asks else 0))

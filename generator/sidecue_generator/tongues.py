@@ -22,3 +22,8 @@ def main_languages(reference: Reference, country: Entity) -> list[tuple[Entity, 
     return sorted(
         (item for item in official if shares[item[0].id] >= MAIN_PERCENT), key=lambda item: -shares[item[0].id]
     )
+
+
+def is_familiar(reference: Reference, country: Entity) -> bool:
+    """A large country that speaks the show's language, whose basic facts most of its viewers know."""
+    return country.popularity > 0.85 and percent_speaking(reference.language, country) >= 80

@@ -48,7 +48,7 @@ def test_a_country_has_a_sentence_facts_a_flag_a_map_and_its_source(card, places
     kenya = card(places_knowledge, "KE")
     assert (kenya.title, kenya.text, kenya.flag) == ("Kenya", "A country in East Africa.", "🇰🇪")
     assert facts(kenya)["Capital"] == "Nairobi"
-    assert facts(kenya)["Area"] == "About 580,000\u00a0km²"
+    assert facts(kenya)["Area"] == "≈\u00a0580,000\u00a0km²"
     assert covers(kenya.map.shape, WIDTH / 2, HEIGHT / 2) and kenya.map.point is None
     assert (kenya.entity.id, "iso3166:KE" in kenya.entity.same_as) == ("geonames:192950", True)
     assert kenya.source.name.startswith("GeoNames") and kenya.source.licence.startswith("CC BY 4.0")
@@ -73,7 +73,12 @@ def test_a_borough_is_not_called_a_city(card, places_knowledge):
 
 def test_contested_facts_stay_off_cards_and_maps(card, places_knowledge):
     jerusalem, israel, taiwan = (card(places_knowledge, id) for id in (JERUSALEM, "IL", "TW"))
-    assert (jerusalem.text, jerusalem.facts, jerusalem.flag, jerusalem.map.shape) == ("A city.", [], None, "")
+    assert (jerusalem.text, jerusalem.facts, jerusalem.flag, jerusalem.map.shape) == (
+        "A city in Western Asia.",
+        [],
+        None,
+        "",
+    )
     assert "Capital" not in facts(israel) and israel.map.shape == "" and israel.map.point
     assert (taiwan.text, taiwan.flag) == ("Located in East Asia.", None)
 

@@ -31,7 +31,7 @@ def test_a_tour_gets_a_valid_track_with_every_card_and_every_family(show_of, pla
 
 @pytest.mark.parametrize("seed", range(3))
 def test_no_earlier_cue_about_the_same_place_shows_the_answer(show_of, places_knowledge, seed):
-    made = run(show_of(places_knowledge, *TOUR, seed=seed, density=10))
+    made = run(show_of(places_knowledge, *TOUR, *TOUR, seed=seed, density=10))
     assert len(quizzes(made)) > len(TOUR)
     for quiz in quizzes(made):
         answer = quiz.body["options"][quiz.body["answer"]].lower()

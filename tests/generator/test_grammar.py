@@ -61,7 +61,8 @@ def test_a_sentence_starts_with_a_capital_unless_a_name_forbids_it():
 
 
 def test_every_phrase_is_in_every_language_with_the_same_blanks():
-    phrases = Phrasebook(Path(sidecue_generator.__file__).with_name("wording.toml")).phrases
+    folder = Path(sidecue_generator.__file__).parent
+    phrases = Phrasebook(folder / "wording.toml", folder / "questions/wording.toml").phrases
     for key, texts in phrases.items():
         assert tuple(texts) == LANGUAGES, key
         assert len({frozenset(re.findall(r"\{(\w+)", text)) for text in texts.values()}) == 1, key

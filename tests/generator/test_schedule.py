@@ -4,7 +4,7 @@ from itertools import combinations, pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sidecue_core.cues import Card, Fact, Quiz
+from sidecue_core.cues import Card, Evidence, Fact, Quiz
 from sidecue_generator.candidate import Candidate
 from sidecue_generator.pacing import REVEAL_SECONDS, seconds_for
 from sidecue_generator.schedule import OVERRUN_SECONDS, QUESTION_SHARE, Limits, schedule
@@ -119,6 +119,19 @@ def test_a_card_falls_back_on_its_plainer_sentence():
 def test_a_card_that_cannot_keep_the_secret_waits_for_the_question():
     offered = [card("Mombasa", 0, "A city in Kenya."), quiz("q", 0, "Kenya", "Mombasa")]
     assert order(schedule(offered, HOUR)) == ["q", "Mombasa"]
+
+
+def test_a_weightier_card_lets_a_question_from_its_own_sentence_go_first():
+    said = Evidence("We land in Mombasa.", 300, 302)
+    offered = [
+        quiz("first", 0, "a", weight=1),
+        card("Mombasa", 302, "In Kenya.", weight=1),
+        quiz("q", 302, "Kenya", "Mombasa"),
+    ]
+    assert order(schedule(offered, HOUR)) == ["first", "Mombasa"]
+    for one in offered[1:]:
+        one.body.evidence = said
+    assert order(schedule(offered, HOUR)) == ["first", "q", "Mombasa"]
 
 
 def test_a_question_that_has_been_given_away_is_not_asked():

@@ -14,8 +14,8 @@ from sidecue_generator.reference import Reference
 from sidecue_generator.subjects import Subject
 
 LEAST_CONFIDENCE = 0.6
-ROOM_FOR_CARD = 12.0
-PATIENCE_SECONDS = 45.0
+ROOM_FOR_CARDS = 19.0
+PATIENCE_SECONDS = 40.0
 
 FAMILIES: dict[str, dict[str, Family]] = {
     "country": {
@@ -68,7 +68,7 @@ def _offers(reference: Reference, subject: Subject, family: str, draft: Draft) -
                 evidence=moment.evidence,
                 confidence=round(moment.confidence * draft.certainty, 2),
             ),
-            earliest=moment.at + (0 if draft.before_card else ROOM_FOR_CARD),
+            earliest=moment.at + (0 if draft.before_card else ROOM_FOR_CARDS),
             patience=8.0 if draft.before_card else PATIENCE_SECONDS,
             weight=weight,
             spoilers=draft.spoilers,

@@ -5,12 +5,14 @@ from random import Random
 from sidecue_analysis.knowledge import Entity
 from sidecue_analysis.knowledge.entity import AREA, BORDERS
 from sidecue_generator import about, figures
-from sidecue_generator.questions.draft import Draft, distractors, echoes
+from sidecue_generator.questions.draft import OBVIOUS, Draft, distractors, echoes
 from sidecue_generator.reference import MICROSTATE, Reference, is_sovereign, population
+from sidecue_generator.tongues import is_familiar
 
 CLEARLY, COMPARABLY = 1.3, 4.0
 """Two areas are compared only if one is between these multiples of the other."""
 LEAST_AREA = 5000
+NEAR = 50
 
 # Pairs that a viewer could argue about: joined by an overseas territory, a base, a bridge, a tunnel or a claim, or
 # meeting at one point. Neither is ever offered for the other, as right or as wrong.
@@ -29,7 +31,7 @@ def neighbour(reference: Reference, country: Entity, chance: Random) -> Draft | 
     forms = reference.forms(country)
     fair = {
         one.id: one
-        for one in reference.countries_near(country)
+        for one in reference.countries_near(country)[:NEAR]
         if not reference.blocks(one, "neighbours")
         and frozenset({country.iso_code, one.iso_code}) not in _ARGUABLE_PAIRS
         and not echoes(reference.name(one) or "", forms["name"])
@@ -50,7 +52,7 @@ def neighbour(reference: Reference, country: Entity, chance: Random) -> Draft | 
         explanation=reference.say("tell_neighbour", country=forms, answer=right),
         source=country.source(claim),
         spoilers=((right["name"], forms["name"]),),
-        weight=0.53 if len(touching) > 2 else 0.4,
+        weight=OBVIOUS if is_familiar(reference, country) and len(touching) < 3 else 0.53 if len(touching) > 2 else 0.4,
         topics=frozenset({"border:" + ":".join(sorted([country.id, answer.id]))}),
     )
 

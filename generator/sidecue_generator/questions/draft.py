@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from sidecue_analysis.knowledge import Entity, name_key
 from sidecue_core.cues import Source
@@ -10,6 +11,8 @@ from sidecue_generator.reference import Reference
 
 WRONG_OPTIONS = 3
 POOL = 9
+OBVIOUS = -0.3
+"""The weight of a question that is aired only if the show has no other, and is otherwise kept as a spare."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,9 +39,12 @@ def distractors(right: str, offered: Iterable[str | None], chance: random.Random
     The answer's rank by length is drawn first, so that picking the longest or the shortest does not pay.
     """
     pool: list[str] = []
-    for name in offered:
-        if name and not any(_within(name, other) or _within(other, name) for other in (right, *pool)):
+    keys = [_key(right)]
+    for name in filter(None, offered):
+        key = _key(name)
+        if not any(key in other or other in key for other in keys):
             pool.append(name)
+            keys.append(key)
             if len(pool) == POOL:
                 break
     if len(pool) < WRONG_OPTIONS:
@@ -52,8 +58,8 @@ def distractors(right: str, offered: Iterable[str | None], chance: random.Random
 
 def echoes(answer: str, subject: str) -> bool:
     """Whether a name hints at the answer, as Tunisia does at Tunis, and Sudan at South Sudan."""
-    stems = {word[:3] for word in name_key(subject).split() if len(word) > 3}
-    return _within(subject, answer) or any(word[:3] in stems for word in name_key(answer).split() if len(word) > 3)
+    stems = {word[:3] for word in _key(subject).split() if len(word) > 3}
+    return _key(subject) in _key(answer) or any(word[:3] in stems for word in _key(answer).split() if len(word) > 3)
 
 
 def linked_ids(entity: Entity) -> list[str]:
@@ -66,5 +72,6 @@ def overlap(one: Entity, other: Entity, property: str) -> float:
     return len(ours & theirs) / max(len(ours | theirs), 1)
 
 
-def _within(part: str, whole: str) -> bool:
-    return f" {name_key(part)} " in f" {name_key(whole)} "
+@lru_cache(maxsize=4096)
+def _key(name: str) -> str:
+    return f" {name_key(name)} "

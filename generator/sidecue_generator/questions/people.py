@@ -28,7 +28,9 @@ def _city_of(reference: Reference, subject: Entity, chance: Random, family: str,
         return None
     city, claim = found
     forms, right, country = reference.forms(subject), reference.option(city), reference.country(city)
-    if not right or not country or echoes(right, forms["name"]) or not _agrees(reference, subject, country):
+    if not country or reference.metropolis(city, country):
+        return None
+    if not right or echoes(right, forms["name"]) or not _agrees(reference, subject, country):
         return None
     # The lists may be incomplete, so no city is wrong that the knowledge ties to the subject in any way.
     tied = [city, *reference.knowledge.get_many(linked_ids(subject)).values()]
@@ -41,7 +43,7 @@ def _city_of(reference: Reference, subject: Entity, chance: Random, family: str,
         near = (kilometres(one, other) for other in (*tied, *offered) if other.type == "city")
         apart = all(distance is None or distance > SAME_AREA_KILOMETRES for distance in near)
         if apart and is_readable(one.name) and f" {name_key(one.name)} " not in prose:
-            offered += [one] if reference.lies_in(one, country) else []
+            offered += [one] if reference.lies_in(one, country) and not reference.metropolis(one, country) else []
         if len(offered) == 6:
             break
     if not city.coordinates or not (wrong := distractors(right, map(reference.option, offered), chance)):

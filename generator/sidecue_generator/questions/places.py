@@ -1,23 +1,23 @@
 """A country's capital, currency and language, and a city's country."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import islice
 from random import Random
 
 from sidecue_analysis.knowledge import Entity, name_key
 from sidecue_analysis.knowledge.entity import CAPITAL, COUNTRY, CURRENCY, DEMONYM, OFFICIAL_LANGUAGE
 from sidecue_generator.grammar import sentence_case
-from sidecue_generator.questions.draft import Draft, distractors, echoes
+from sidecue_generator.questions.draft import OBVIOUS, Draft, distractors, echoes
 from sidecue_generator.reference import MICROSTATE, Reference, is_sovereign, kilometres, population
-from sidecue_generator.tongues import main_languages, percent_speaking
+from sidecue_generator.tongues import is_familiar, main_languages, percent_speaking
 
 SUBURB_KILOMETRES = 30
 WIDELY_PERCENT, RARELY_PERCENT = 35, 2
 LEAST_CITY = 50_000
-OBVIOUS = -0.3
-"""The weight of a question that is only aired if the show has no other, and is otherwise kept as a spare."""
 _NOT_THE_UNIT = {"new", "nuevo", "nouveau", "nouvelle", "gold", "oro", "or"}
 # Where the US dollar is in daily use beside the country's own money, it is no fair wrong answer.
 _DOLLARS_IN_USE = "AF AR AW CD CR CU CW HT IQ KH LA LB MM MV NI PE SO SS SX SY UY VE"
@@ -38,7 +38,7 @@ def capital(reference: Reference, country: Entity, chance: Random) -> Draft | No
     if not (wrong := distractors(right, names[:5], chance)):
         return None
     outgrown, unrivalled = population(others[0]) > population(city), population(others[2]) < 150_000
-    obvious = _is_familiar(reference, country) and city.popularity > 0.6
+    obvious = is_familiar(reference, country) and city.popularity > 0.6
     return Draft(
         question=reference.say("ask_capital", country=forms),
         right=right,
@@ -98,7 +98,7 @@ def currency(reference: Reference, country: Entity, chance: Random) -> Draft | N
         explanation=reference.say("tell_currency", country=forms, answer=answer),
         source=country.source(found[1]),
         spoilers=((right, forms["name"]), (full,)),
-        weight=OBVIOUS if _is_familiar(reference, country) else 0.38 if found[0].other_id("iso4217") == "EUR" else 0.52,
+        weight=OBVIOUS if is_familiar(reference, country) else 0.38 if found[0].other_id("iso4217") == "EUR" else 0.52,
     )
 
 
@@ -114,6 +114,7 @@ def _english_currency(name: str) -> str:
     return nation + space + last.lower()
 
 
+@lru_cache(maxsize=4096)
 def _sound_alike(one: str, other: str) -> bool:
     return SequenceMatcher(None, name_key(one), name_key(other)).ratio() >= 0.6
 
@@ -148,7 +149,7 @@ def language(reference: Reference, country: Entity, chance: Random) -> Draft | N
         explanation=reference.say("tell_language", country=forms, answer=right),
         source=country.source(claim),
         spoilers=((right, forms["name"]),),
-        weight=OBVIOUS if _is_familiar(reference, country) else 0.5,
+        weight=OBVIOUS if is_familiar(reference, country) else 0.5,
     )
 
 
@@ -174,12 +175,12 @@ def country(reference: Reference, city: Entity, chance: Random) -> Draft | None:
     if any(population(one) * 8 > population(city) for one in elsewhere):
         return None
     also_true = {id for one in (city, *namesakes) for id in one.items(COUNTRY)}
-    near = [one for one in reference.countries_near(city) if also_true.isdisjoint([one.id, *one.same_as])]
+    near = [one for one in reference.countries_near(city)[:20] if also_true.isdisjoint([one.id, *one.same_as])]
     if not (
         wrong := distractors(right, [reference.option(one) for one in near if population(one) > MICROSTATE][:6], chance)
     ):
         return None
-    obvious = _is_familiar(reference, land) or _is_the_setting(reference, city, land) or city.popularity > 0.88
+    obvious = is_familiar(reference, land) or _is_the_setting(reference, city, land) or city.popularity > 0.88
     return Draft(
         question=reference.say("ask_country", city=forms),
         right=right,
@@ -193,16 +194,9 @@ def country(reference: Reference, city: Entity, chance: Random) -> Draft | None:
     )
 
 
-def _is_familiar(reference: Reference, country: Entity) -> bool:
-    """A large country that speaks the show's language, whose basic facts most of its viewers know."""
-    return country.popularity > 0.85 and percent_speaking(reference.language, country) >= 80
-
-
 def _is_the_setting(reference: Reference, city: Entity, country: Entity) -> bool:
     """Whether the show has already told its viewers which country it is in."""
     at = reference.subjects[city.id].moments[0].at
-    return any(
-        subject.entry.id != city.id and country.id in (subject.entry.id, *subject.entry.items(COUNTRY))
-        for subject in reference.subjects.values()
-        if any(at - 300 < moment.at < at + 10 for moment in subject.moments)
-    )
+    first, last = (bisect_left(reference.timeline, (time,)) for time in (at - 300, at + 10))
+    around = (reference.subjects[id].entry for _, id in reference.timeline[first:last] if id != city.id)
+    return any(country.id in (one.id, *one.items(COUNTRY)) for one in around)
