@@ -12,9 +12,10 @@ from sidecue_analysis.text.grammar import LANGUAGES
 
 _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|(?:[^\W\d_]|[\u0900-\u0dff])+")
 _SAMPLES, _SAMPLE_LENGTH = 20, 400
-_COMMON = 4.5
-_LEAD = 1.5
-"""The evidence, in powers of ten, that a language needs to displace a likelier one. Names alone do not give it."""
+_COMMON, _RARE = 4.5, 3.0
+"""Zipf frequencies. Our own four languages are compared on all words down to the rare, the others on the common."""
+_LEAD = 2.0
+"""The evidence, in powers of ten, that a language needs to displace a likelier one."""
 
 
 def identify(text: str) -> str:
@@ -23,19 +24,21 @@ def identify(text: str) -> str:
     sample = " ".join(text[begin : begin + _SAMPLE_LENGTH] for begin in range(0, len(text), step))
     found = _WORD.findall(sample)
     if any(word.islower() for word in found):  # Names say little: "Los Angeles and Las Vegas".
-        found = [word for word in found if not word.istitle()]
+        english = sources.frequencies("en", "small", _RARE)
+        found = [word for word in found if not word.istitle() or word.lower() not in english]
     words = Counter(word.casefold() for word in found)
-    best = _likeliest(words, LANGUAGES, "en")
-    common = sources.frequencies(best, "small", _COMMON)
-    if words.total() >= 6 and sum(count for word, count in words.items() if word in common) < 0.55 * words.total():
-        return _likeliest(words, sources.frequency_languages(), best, 3 * _LEAD)
+    best = _likeliest(words, LANGUAGES, _RARE, "en", _LEAD)
+    known = sources.frequencies(best, "small", _RARE)
+    common = sum(count for word, count in words.items() if known.get(word, 0.0) >= _COMMON)
+    if words.total() >= 8 and common < 0.55 * words.total():
+        return _likeliest(words, sources.frequency_languages(), _COMMON, best, 2 * _LEAD)
     return best
 
 
-def _likeliest(words: Counter[str], languages: Sequence[str], favourite: str, lead: float = _LEAD) -> str:
+def _likeliest(words: Counter[str], languages: Sequence[str], floor: float, favourite: str, lead: float) -> str:
     def score(language: str) -> float:
-        common = sources.frequencies(language, "small", _COMMON)
-        evidence = sum(count * (common[word] - _COMMON + 0.5) for word, count in words.items() if word in common)
+        known = sources.frequencies(language, "small", floor)
+        evidence = sum(count * (known[word] - floor + 0.5) for word, count in words.items() if word in known)
         return evidence + lead * (language == favourite)
 
     return max(languages, key=score)

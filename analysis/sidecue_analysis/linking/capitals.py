@@ -52,7 +52,9 @@ class Capitals:
             return word != "i" and (follows or letter or self._initial_at(index))
         if token.text.isupper() and words.is_ordinary(word):
             known = any(one.spelling == token.text for one in bearers(self.known, index, index + 1))
-            return (known or "." in word or word == "us") and word not in self.grammar.interjections
+            return (
+                known or word == "us" or (last in self.grammar.articles and words.is_function(word))
+            ) and word not in self.grammar.interjections
         if words.is_function(word) or word.startswith("i'"):
             return word in self.grammar.particles and self.case_tells(index) and self._capital_at(index + 1)
         if self.case_tells(index):

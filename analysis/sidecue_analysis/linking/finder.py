@@ -49,6 +49,12 @@ class Finder:
         self._unspoken = {offset for sound in sounds for offset in range(*sound.span())}
         self._capitals = Capitals(passage, self.known, {caption.begin for caption in captions})
         self._marked = self._capitals.marked
+        self._surnames = {
+            self.tokens[stop - 1].lower
+            for first, stops in self.known.items()
+            for stop, candidates in stops.items()
+            if stop - first > 1 and candidates[0].type == "person"
+        }
 
     def names(self) -> Iterator[Name]:
         first = 0
@@ -225,6 +231,12 @@ class Finder:
             return False
         if self.grammar.civic.issuperset(rest):
             return rest[-1] not in self.grammar.settlements
+        if (
+            self.passage.is_restored(first)
+            and rest[0] in self._surnames
+            and not self.words.is_given_name(self.tokens[first].lower)
+        ):
+            return True
         named = self._knowledge.related([one.id for one in places]).values()
         if any(one.id in ids for one in self._places(cut, stop) for ids in named if one.type in ("country", "region")):
             return True

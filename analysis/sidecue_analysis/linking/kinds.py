@@ -72,6 +72,13 @@ def _kind(passage: Passage, name: Name, candidates: Sequence[Candidate]) -> str:
     listed = words.is_given_name(said[0]) or words.is_surname(said[0])
     if person and listed:
         return PERSON
+    if (
+        words.is_ordinary(said[0])
+        and known == [PLACE] * len(known)
+        and not place
+        and not any(map(is_famous, candidates))
+    ):
+        return OTHER
     if known and (not listed or any(map(is_famous, candidates)) or (place and PLACE in known)):
         return PLACE if PLACE in known and place else known[0]
     if place == STRONG and not words.is_ordinary(said[0]) and passage.tokens[name.first].text.istitle():

@@ -27,13 +27,13 @@ def link(passage: Passage, mentions: Sequence[Mention], knowledge: Knowledge) ->
     """Set `id` on each mention that is beyond reasonable doubt."""
     setting = Setting(passage, mentions, knowledge)
     _mark_lists(passage, mentions)
-    _mark_roles(passage, mentions)
     for mention in mentions:
         if listed := [one for one in mention.candidates if one.in_glossary]:
             mention.candidates = listed
             if len(listed) == 1:
                 mention.link(listed[0].id, 1.0)
     elsewhere = link_addresses(mentions, setting)
+    _mark_roles(passage, mentions)
     short = {one: full for one, full in full_names(mentions, setting).items() if not one.id}
     defined = link_acronyms(mentions, passage)
     link_nationalities([one for one in mentions if one not in short], setting, knowledge)
@@ -67,7 +67,7 @@ def _mark_roles(passage: Passage, mentions: Sequence[Mention]) -> None:
     }
     for mention in mentions:
         mention.personal = mention.kind == PERSON and mention.key in people
-        if mention.candidates and mention.kind != PERSON:
+        if mention.candidates and mention.kind != PERSON and not mention.id:
             mention.institution = passage.is_institution(mention.first, mention.stop)
             if passage.is_on_the_menu(mention.first, mention.stop):
                 named = passage.after(mention.stop) not in passage.grammar.set_phrases
@@ -115,5 +115,5 @@ def _score(candidate: Candidate, group: Sequence[Mention], setting: Setting) -> 
     if candidate.type == "person":
         return person_score(candidate, group, setting) if kind != PLACE else 0.0
     if candidate.type in PLACE_TYPES:
-        return 0.0 if group[0].personal else place_score(candidate, group, setting)
+        return place_score(candidate, group, setting)
     return thing_score(candidate, group, setting)

@@ -6,11 +6,27 @@ from collections.abc import Sequence
 from sidecue_analysis.knowledge import Candidate
 from sidecue_analysis.linking.kinds import PERSON
 from sidecue_analysis.linking.mentions import Mention
-from sidecue_analysis.linking.setting import SAMPLE, Setting
+from sidecue_analysis.linking.setting import Setting
 from sidecue_analysis.text.passage import STRONG
 
 _HOUSEHOLD = 0.45
 """The popularity from which one name, such as "Plato", calls one person to mind."""
+# In English descriptions.
+_LEARNED = (
+    "scientist",
+    "icist",
+    "logist",
+    "physician",
+    "politician",
+    "chemist",
+    "economist",
+    "historian",
+    "philosopher",
+    "activist",
+)
+_PUBLIC_LIVES = frozenset(
+    {"politician", "statesman", "president", "minister", "monarch", "emperor", "military", "priest"}
+)
 _SUFFIXES = frozenset({"jr", "sr", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"})
 
 
@@ -20,17 +36,15 @@ def person_score(candidate: Candidate, group: Sequence[Mention], setting: Settin
     name, topics = group[0], setting.topic_words(candidate.id)
     if not candidate.primary and set(name.words).isdisjoint(setting.name_words(candidate.id)):
         return 0.0  # An epithet or a title, such as "the Boss", has many bearers.
-    roles = [role for mention in group if (role := _role(mention, setting))]
-    confirmed = any(role & topics for role in roles)
-    if not confirmed and any(_is_stranger(mention, topics, setting) for mention in group):
+    confirmed = any(_role(mention, setting) & topics for mention in group)
+    if not confirmed and any(_is_private(one, setting) or _has_other_role(one, topics, setting) for one in group):
         return 0.0
-    around = {words.lemma(word) for one in group[:SAMPLE] for word in passage.nearby(one.first, one.stop, 20)}
-    people_tied = sum(setting.entity(id).type != "country" for id in setting.ties(candidate.id))
-    support = 0.3 * confirmed + min(0.1 * len(around & topics), 0.2) + min(0.1 * people_tied, 0.2)
+    support = 0.3 * confirmed + 0.1 * min(setting.overlap(candidate.id, group), 2)
+    support += 0.1 * min(setting.affinity(candidate.id), 2)
     said = passage.lower(name.first, name.stop)
     if len(said) > 1:
         commonplace = words.is_given_name(said[0], common=True) and words.is_surname(said[-1], common=True)
-        return candidate.popularity + support + (0.1 if commonplace and len(said) == 2 else 0.5)
+        return candidate.popularity + support + (0.15 if commonplace and len(said) == 2 else 0.5)
     if passage.is_title(candidate.spelling.partition(" ")[0].lower()):
         return candidate.popularity + support + 0.3
     if words.is_given_name(said[0]) or words.is_surname(said[0]) or words.is_ordinary(said[0]):
@@ -45,23 +59,34 @@ def _role(mention: Mention, setting: Setting) -> set[str]:
     return {passage.words.lemma(word) for word in said if word and not passage.words.is_function(word)}
 
 
-def _is_stranger(mention: Mention, topics: set[str], setting: Setting) -> bool:
-    """Whether someone is introduced as private people are: "my neighbour X", "X, 34," or "X, a nurse"."""
+def _is_private(mention: Mention, setting: Setting) -> bool:
+    """Whether someone is introduced as private people are: "my brother X", "X, 34," or "X, the driver"."""
     passage, grammar = setting.passage, setting.passage.grammar
-    before = passage.before(mention.first)
-    if passage.comma_at(mention.first):
-        before = passage.tokens[mention.first - 1].lower
-    owned = any(word in grammar.own for word in passage.nearby(mention.first, mention.first, 3)[:3])
-    if before in grammar.private_roles and (owned or before not in grammar.relatives):
-        return True
+    role = mention.first - 1 if passage.joined(mention.first) or passage.comma_at(mention.first) else None
+    if role is not None and passage.tokens[role].lower in grammar.private_roles:
+        owned = not grammar.own.isdisjoint((passage.before(role), passage.before(role, 2)))
+        if owned or passage.tokens[role].lower not in grammar.relatives:
+            return True
     described = passage.apposition(mention.stop)
-    if not described:
-        return False
-    if passage.comma_at(mention.stop) and described[0].isdigit() and len(described) == 1:
-        return len(described[0]) < 3 and not setting.entity(mention.candidates[0].id).popularity > 0.6
-    introduced = described[0] in grammar.indefinite and (passage.comma_at(mention.stop) and bool(topics))
-    private = described[0] in grammar.determiners | grammar.own and bool(set(described[:4]) & grammar.private_roles)
-    return private or (introduced and not set(described) & grammar.offices) or described[0] in grammar.own
+    if not described or described[0].isdigit():
+        return len(described) == 1 and len(described[0]) == 2 and passage.comma_at(mention.stop)
+    if described[0] in grammar.own:
+        return True
+    return described[0] in grammar.determiners and not grammar.private_roles.isdisjoint(described[:4])
+
+
+def _has_other_role(mention: Mention, topics: set[str], setting: Setting) -> bool:
+    """Whether the text gives someone a role, "Judge X" or "X, a baker", that what we know of X does not bear out."""
+    passage, grammar = setting.passage, setting.passage.grammar
+    described, title = passage.apposition(mention.stop), passage.before(mention.first)
+    introduced = bool(described) and described[0] in grammar.indefinite and passage.comma_at(mention.stop)
+    titles = {title, *(described[:4] if introduced else ())}
+    if title in ("dr", "doctor", "prof", "professor"):
+        return bool(topics) and not any(topic.endswith(_LEARNED) for topic in topics)
+    # A description is short, and seldom lists every office of someone who has held one.
+    if (titles & grammar.offices) - grammar.loose_offices:
+        return bool(topics) and topics.isdisjoint(_PUBLIC_LIVES)
+    return bool(topics) and introduced and not titles & grammar.offices
 
 
 def full_names(mentions: Sequence[Mention], setting: Setting) -> dict[Mention, Mention | None]:

@@ -1,8 +1,7 @@
 """Chooses among places of one name, or none of them."""
 
-import math
 from collections.abc import Sequence
-from itertools import pairwise, permutations
+from itertools import chain, islice, pairwise, permutations
 
 from sidecue_analysis.knowledge import Candidate, Entity, name_key
 from sidecue_analysis.knowledge.entity import PLACE_TYPES
@@ -11,7 +10,7 @@ from sidecue_analysis.linking.doubt import is_famous
 from sidecue_analysis.linking.finder import Name
 from sidecue_analysis.linking.kinds import PERSON, PLACE, are_listed
 from sidecue_analysis.linking.mentions import Mention
-from sidecue_analysis.linking.setting import NEAR, SAMPLE, Setting
+from sidecue_analysis.linking.setting import Setting
 from sidecue_analysis.text.passage import STRONG
 
 _SIZEABLE = 0.33
@@ -58,33 +57,37 @@ def _is_address(mentions: Sequence[Mention], index: int, setting: Setting) -> bo
 
 def place_score(candidate: Candidate, group: Sequence[Mention], setting: Setting) -> float:
     """How well a place fits all mentions of a name, on the scale of popularity."""
-    passage, name = setting.passage, group[0]
-    if name.is_acronym and not _are_initials(name, setting.entity(candidate.id)):
+    if _is_ruled_out(candidate, group, setting):
         return 0.0
-    if _is_foreign(name, setting.entity(candidate.id), setting):
-        return 0.0
-    if all(passage.is_quoted(one.first, one.stop) for one in group):
-        return 0.0
-    if name.institution and (
-        not is_famous(candidate)
-        or candidate.type == "city"
-        or any(one.type == "organisation" for one in name.candidates)
-    ):
-        return 0.0
+    passage, grammar, name = setting.passage, setting.passage.grammar, group[0]
     score = candidate.popularity + _support(candidate, group, setting) - 0.08 * (not candidate.primary)
     cue = max(passage.place_cue(one.first, one.stop) or int(one.listed) for one in group)
-    if candidate.type == "country" and any(
-        passage.grammar.statecraft.intersection(passage.nearby(one.first, one.stop, 8)) for one in group
-    ):
+    if candidate.type == "country" and grammar.statecraft & setting.words_around(group, 8):
         cue = STRONG
-    around = {word for one in group for word in (passage.before(one.first, 2), passage.after(one.stop))}
+    called = {word for one in group for word in (passage.before(one.first, 2), passage.after(one.stop))}
     if candidate.type == "city" and is_famous(candidate) and len(name.candidates) > 1:
-        score -= 0.15 * bool(around & passage.grammar.small_settlements)
+        score -= 0.15 * bool(called & grammar.small_settlements)
     if candidate.type == "region":
-        score += 0.4 if around & passage.grammar.regions else -0.25 * _has_better_known_town(candidate, name, setting)
+        score += 0.4 if called & grammar.regions else -0.25 * _has_better_known_town(candidate, name, setting)
     if candidate.popularity < _SIZEABLE and setting.is_abroad(candidate.id, name):
         score -= 0.2
     return score + 0.1 * cue + _distinctiveness(candidate, group, cue, setting)
+
+
+def _is_ruled_out(candidate: Candidate, group: Sequence[Mention], setting: Setting) -> bool:
+    name = group[0]
+    if name.personal or all(setting.passage.is_quoted(one.first, one.stop) for one in group):
+        return True
+    patron = name.words[0] in ("st", "saint") and all(setting.passage.after(one.stop) == "'s" for one in group)
+    if patron and not is_famous(candidate):  # "St Mary's" is a church or a school.
+        return True
+    if name.is_acronym and not _are_initials(name, setting.entity(candidate.id)):
+        return True
+    # A card about a country still suits its national team, unless the knowledge has the team itself.
+    nation = is_famous(candidate) and candidate.type != "city"
+    if name.institution and (not nation or any(one.type == "organisation" for one in name.candidates)):
+        return True
+    return _is_foreign(name, candidate, setting)
 
 
 def _distinctiveness(candidate: Candidate, group: Sequence[Mention], cue: int, setting: Setting) -> float:
@@ -100,7 +103,7 @@ def _distinctiveness(candidate: Candidate, group: Sequence[Mention], cue: int, s
     if name.sure and name.kind != PLACE:
         return -0.3
     if all(map(words.is_ordinary, said)):
-        if len(said) == 1 and (candidate.popularity < _SIZEABLE):
+        if len(said) == 1 and candidate.popularity < _SIZEABLE:
             return -0.3
         guessed = passage.is_restored(name.first) and words.language != "de"
         return -0.25 * guessed + (0.0 if cue or name.sure else -0.15) + 0.1 * (len(said) > 1)
@@ -118,18 +121,14 @@ def _distinctiveness(candidate: Candidate, group: Sequence[Mention], cue: int, s
     return min(max(-0.4 * excess, -0.2), 0.1) + 0.1 * (not listed and excess < 0.3) + 0.1 * name.sure
 
 
-def _is_foreign(name: Mention, entity: Entity, setting: Setting) -> bool:
+def _is_foreign(name: Mention, candidate: Candidate, setting: Setting) -> bool:
     """Whether a common word or given name here is the place's name only in another language: "Island", "Florencia"."""
-    words = setting.passage.words
-    if not words.is_ordinary(name.text.lower()) and not words.is_given_name(name.key):
+    words, entity = setting.passage.words, setting.entity(candidate.id)
+    own = {*setting.name_words(candidate.id), *(map(name_key, entity.aliases) if words.language == "en" else ())}
+    if words.language not in entity.labels or len(name.words) > 1 or name.key in own:
         return False
-    keys = {language: name_key(label) for language, label in entity.labels.items()}
-    own = {
-        keys.get(words.language),
-        keys.get("mul"),
-        *(map(name_key, entity.aliases) if words.language == "en" else ()),
-    }
-    return words.language in keys and name.key in keys.values() and name.key not in own
+    familiar = words.is_ordinary(name.text.lower()) or words.is_given_name(name.key)
+    return familiar and name.key in map(name_key, entity.labels.values())
 
 
 def _are_initials(name: Mention, entity: Entity) -> bool:
@@ -164,23 +163,24 @@ def without_doubles(candidates: Sequence[Candidate], setting: Setting) -> list[C
 
 def _support(candidate: Candidate, group: Sequence[Mention], setting: Setting) -> float:
     """What the rest of the text adds: its region or country, its neighbours, and what lies in it."""
+    id, name, near = candidate.id, group[0], setting.near(group)
 
-    def weight(id: str, near: float, far: float) -> float:
-        distance = min(setting.distance(id, mention) for mention in group[:SAMPLE])
-        return near if distance <= NEAR else far if distance < math.inf else 0.0
+    def weight(other: str, if_near: float, if_far: float) -> float:
+        return if_near if other in near else if_far * setting.is_named(other, name)
 
-    countries = setting.countries(candidate.id) - {candidate.id}
-    regions = setting.containers(candidate.id) - countries
-    in_region = max((weight(id, 0.1 if setting.only_qualifies(id) else 0.45, 0.1) for id in regions), default=0.0)
-    in_country = max((weight(id, 0.25, 0.0) for id in countries), default=0.0)
-    towns = [
-        id for id in setting.inside(candidate.id) if candidate.type in _AREAS and setting.entity(id).type == "city"
-    ]
-    holding = max((weight(id, 0.3, 0.1) for id in towns), default=0.0)
-    close = {*setting.neighbours(candidate.id), *setting.ties(candidate.id)}
-    close |= {other for id in regions for other in setting.inside(id)}
-    beside = sorted((weight(id, 0.15, 0.07) for id in close - countries - regions - {candidate.id}), reverse=True)[:2]
-    return min(max(in_region, in_country, holding) + sum(beside), 0.6) + 0.2 * setting.share(candidate.id, group[0])
+    countries = setting.countries(id) - {id}
+    regions = setting.containers(id) - countries
+    frames = [weight(region, 0.1 if setting.only_qualifies(region) else 0.45, 0.1) for region in regions]
+    frames += [weight(country, 0.25, 0.0) for country in countries]
+    if candidate.type in _AREAS:
+        frames += [weight(town, 0.3, 0.1) for town in setting.inside(id) if setting.entity(town).type == "city"]
+    close = setting.ties(id).union(*map(setting.inside, regions)) - countries - regions - {id}
+    beside = [0.15 for other in near - {id} if other in close or setting.are_neighbours(id, other)]
+    far = (
+        other for other in chain(close, setting.neighbours(id)) if other not in near and setting.is_named(other, name)
+    )
+    beside += [0.07 for _ in islice(far, 2)]
+    return min(max(frames, default=0.0) + sum(beside[:2]), 0.6) + 0.2 * setting.share(id, name)
 
 
 def _has_article(mention: Mention, setting: Setting) -> bool:

@@ -65,7 +65,7 @@ def _is_meant(passage: Passage, known: Known, first: int, stop: int, candidate: 
     if candidate.spelling.replace(".", "").isupper() and len(said) == 1:
         if words.is_ordinary(said[0]) or len(said[0]) < 3:
             spoken = len(said[0]) < 3 and _are_spoken_initials(passage, said[0], candidate)
-            return spoken and passage.before(first) in passage.grammar.articles
+            return spoken and _is_attributive(passage, first)
         return not words.spelling(said[0]).istitle() or candidate.in_glossary or candidate.type == "country"
     if not content:
         return False
@@ -78,7 +78,7 @@ def _is_meant(passage: Passage, known: Known, first: int, stop: int, candidate: 
     if len(content) > 1 and passage.before(first) not in passage.grammar.indefinite and candidate.primary:
         if candidate.type == "person":
             return words.is_given_name(said[0]) and not passage.is_modified(first)
-        established = candidate.popularity >= _ESTABLISHED and not words.is_function(said[0])
+        established = (candidate.popularity >= _ESTABLISHED or len(content) > 2) and not words.is_function(said[0])
         if candidate.type in ("country", "region") or (established and candidate.type not in ("work", "city", "other")):
             return True
     if len(content) > 1 and candidate.type == "country":
@@ -89,6 +89,14 @@ def _is_meant(passage: Passage, known: Known, first: int, stop: int, candidate: 
 def _are_spoken_initials(passage: Passage, word: str, candidate: Candidate) -> bool:
     """As in "the us" and "the un". Other short words after an article, as in "the tv", are just words."""
     return is_famous(candidate) and (passage.words.is_function(word) or not passage.words.is_ordinary(word))
+
+
+def _is_attributive(passage: Passage, index: int) -> bool:
+    """As "us" is in "the us", "us officials say" and "and us president", but not in "gave us power"."""
+    before, after, grammar = passage.before(index), passage.after(index + 1), passage.grammar
+    official = after in grammar.offices or after in grammar.statecraft
+    opens = not before or (passage.words.is_function(before) and before != "let")
+    return before in grammar.articles or (official and opens)
 
 
 def _is_common_here(passage: Passage, first: int, stop: int) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from sidecue_analysis.linking.finder import Finder, Name
-from sidecue_analysis.linking.kinds import ORGANISATION, PERSON, PLACE, kind_of
+from sidecue_analysis.linking.kinds import OTHER, PERSON, PLACE, kind_of
 from sidecue_analysis.text.passage import STRONG
 
 if TYPE_CHECKING:
@@ -34,9 +34,11 @@ def revise(finder: Finder, ruled: Mapping[Name, str], tags: Sequence[Tag]) -> di
         elif parts or candidates or not all(finder.words.is_ordinary(one.lower) for one in finder.tokens[slice(*name)]):
             found[name] = kind, False
     for name in _tagged(finder, tags, 0, len(tags)):
-        tag = tags[name.first]
-        if covered.isdisjoint(range(*name)) and tag.probability >= _SURE and finder.tokens[name.first].capitalised:
-            found[name] = tag.kind or "other", False
+        tag, token = tags[name.first], finder.tokens[name.first]
+        # The model takes any "Turkey" for the country. The rules have already weighed such words.
+        doubted = tag.kind == PLACE and finder.words.is_ordinary(token.lower)
+        if covered.isdisjoint(range(*name)) and tag.probability >= _SURE and token.capitalised and not doubted:
+            found[name] = tag.kind or OTHER, False
     return dict(sorted(found.items()))
 
 
@@ -59,12 +61,13 @@ def _stands_apart(finder: Finder, part: Name, tags: Sequence[Tag]) -> bool:
 
 def _kind(finder: Finder, name: Name, ruled: str, tag: Tag) -> tuple[str, bool]:
     passage, known = finder.passage, {kind_of(one) for one in finder.candidates(*name)}
-    settled = passage.person_cue(*name) == STRONG or (
-        ruled == PLACE and passage.place_cue(*name) == STRONG and PLACE in known
-    )
+    if ruled == PERSON and tag.kind == PLACE:  # Trained on news, it takes "Virginia" for a state wherever it stands.
+        settled = bool(passage.person_cue(*name)) or finder.words.is_given_name(passage.surface(*name).lower())
+    else:
+        placed = ruled == PLACE and PLACE in known and passage.place_cue(*name) == STRONG
+        settled = placed or passage.person_cue(*name) == STRONG
+    # It takes a firm for a person more often than a known name of several words is wrong.
+    settled = settled or (name.stop - name.first > 1 and bool(known) and tag.kind not in known and ruled != PLACE)
     if tag.kind is None or tag.probability < _SURE or (settled and tag.kind != ruled):
         return ruled, False
-    # The model takes a town for its team, or a firm for a person, more often than a known name is wrong.
-    if name.stop - name.first > 1 and known and tag.kind not in known and {tag.kind, ruled} != {PERSON, PLACE}:
-        return ruled, False
-    return tag.kind, tag.kind in (PERSON, PLACE, ORGANISATION)
+    return tag.kind, tag.kind != OTHER

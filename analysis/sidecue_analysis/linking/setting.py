@@ -5,19 +5,30 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, product
+from typing import NamedTuple
 
 from sidecue_analysis.knowledge import Entity, Knowledge, name_key
 from sidecue_analysis.knowledge.entity import COUNTRY, DEMONYM, LOCATED_IN, PLACE_TYPES, SOVEREIGN_STATE
 from sidecue_analysis.linking.mentions import Mention
 from sidecue_analysis.text.passage import Passage
 
-NEAR = 40
+_NEAR = 40
 """Words within which two names are taken to be about one thing."""
-SAMPLE = 30
+_SAMPLE = 30
 """How many mentions of a name are searched for evidence."""
 _NEIGHBOURS_KM = 120
 _CELL_DEGREES = 2
+
+
+class Link(NamedTuple):
+    """A linked mention as it stood when a round began."""
+
+    first: int
+    key: str
+    id: str
+    adjective: bool
+    qualifies: bool
 
 
 class Setting:
@@ -28,11 +39,14 @@ class Setting:
         self._knowledge = knowledge
         self._entities: dict[str, Entity] = {}
         self._related: dict[str, set[str]] = {}
-        self._said: dict[str, list[Mention]] = defaultdict(list)
+        self._named: list[Link] = []
+        self._unqualified: set[str] = set()
+        self._keys: dict[str, set[str]] = {}
         self._named_by: dict[str, set[str]] = defaultdict(set)
         self._cells: dict[tuple[int, int], set[str]] = defaultdict(set)
         self._votes = Counter[str]()
         self._voters: dict[str, Counter[str]] = defaultdict(Counter)
+        self._topics: dict[str, set[str]] = {}
         self._containers: dict[str, set[str]] = {}
         self.load({one.id for mention in mentions for one in mention.candidates})
 
@@ -81,24 +95,22 @@ class Setting:
 
     def learn(self, mentions: Sequence[Mention]) -> None:
         """Take the linked ones among these mentions as the evidence from now on."""
-        self._said.clear()
-        self._named_by.clear()
-        self._cells.clear()
-        for mention in mentions:
-            if mention.id:
-                self._said[mention.id].append(mention)
-        self._votes.clear()
-        self._voters.clear()
-        for id, said in self._said.items():
-            if self._entities[id].type in PLACE_TYPES:
-                for country in self.countries(id):
-                    self._votes[country] += len(said)
-                    for mention in said:
-                        self._voters[mention.key][country] += 1
+        linked = [Link(one.first, one.key, one.id, one.adjective, one.qualifies) for one in mentions if one.id]
+        self._named = [link for link in linked if not link.adjective]
+        self._unqualified = {link.id for link in linked if not link.qualifies}
+        self._keys, self._named_by, self._cells = defaultdict(set), defaultdict(set), defaultdict(set)
+        self._votes, self._voters = Counter(), defaultdict(Counter)
+        for link in self._named:
+            self._keys[link.id].add(link.key)
+        for id in self._keys:
             for other in self._related.get(id, ()):
                 self._named_by[other].add(id)
             if cell := self._cell(id):
                 self._cells[cell].add(id)
+        for link in linked:
+            if self._entities[link.id].type in PLACE_TYPES:
+                self._votes.update(countries := self.countries(link.id))
+                self._voters[link.key].update(countries)
 
     def countries(self, id: str) -> set[str]:
         """The countries that an entity is, lies in or belongs to."""
@@ -114,16 +126,33 @@ class Setting:
         votes = max((self._votes[country] - own[country] for country in self.countries(id)), default=0)
         return votes / (self._votes.total() - own.total() + 1)
 
-    def distance(self, id: str, mention: Mention) -> float:
-        """Words from a mention to the nearest link to `id` under another name. Infinite if there is none."""
-        said = self._said.get(id, [])
-        at = bisect_left(said, mention.first, key=lambda other: other.first)
-        others = [other for other in said[max(at - 2, 0) : at + 2] if other.key != mention.key and not other.adjective]
-        return min((abs(other.first - mention.first) for other in others), default=math.inf)
+    def near(self, group: Sequence[Mention]) -> set[str]:
+        """The entities that are named, under another name, within a few sentences of these mentions."""
+        found = set()
+        for mention in group[:_SAMPLE]:
+            left = bisect_left(self._named, mention.first - _NEAR, key=lambda other: other.first)
+            right = bisect_right(self._named, mention.first + _NEAR, key=lambda other: other.first)
+            found |= {other.id for other in self._named[left:right] if other.key != mention.key}
+        return found
+
+    def is_named(self, id: str, mention: Mention) -> bool:
+        """Whether an entity is named anywhere, under another name than this mention's."""
+        return bool(self._keys.get(id, set()) - {mention.key})
+
+    def words_around(self, group: Sequence[Mention], reach: int) -> set[str]:
+        return {word for one in group[:_SAMPLE] for word in self.passage.nearby(one.first, one.stop, reach)}
+
+    def overlap(self, id: str, group: Sequence[Mention]) -> int:
+        """How many words of an entity's description stand near its name."""
+        return len(set(map(self.passage.words.lemma, self.words_around(group, 18))) & self.topic_words(id))
+
+    def affinity(self, id: str) -> int:
+        """How many linked entities it is tied to. Countries are tied to too much to count."""
+        return sum(self._entities[other].type != "country" for other in self.ties(id))
 
     def ties(self, id: str) -> set[str]:
         """The linked entities that name this one in a claim, or that it names."""
-        return ((self._related.get(id, set()) & self._said.keys()) | self._named_by.get(id, set())) - {id}
+        return ((self._related.get(id, set()) & self._keys.keys()) | self._named_by.get(id, set())) - {id}
 
     def inside(self, id: str) -> set[str]:
         """The linked entities that name this place in a claim."""
@@ -131,17 +160,26 @@ class Setting:
 
     def neighbours(self, id: str) -> Iterator[str]:
         """The linked towns within an hour or two of a town."""
-        if (cell := self._cell(id)) and (here := self._entities[id].coordinates):
-            for row in range(cell[0] - 1, cell[0] + 2):
-                for column in range(cell[1] - 1, cell[1] + 2):
-                    for other in self._cells.get((row, column), ()):
-                        there = self._entities[other].coordinates
-                        if other != id and there and _kilometres(here, there) <= _NEIGHBOURS_KM:
-                            yield other
+        if cell := self._cell(id):
+            for offset in product((-1, 0, 1), repeat=2):
+                towns = self._cells.get((cell[0] + offset[0], cell[1] + offset[1]), ())
+                yield from (other for other in towns if self.are_neighbours(id, other))
+
+    def are_neighbours(self, id: str, other: str) -> bool:
+        one, two = self._entities[id], self._entities[other]
+        if id == other or not one.coordinates or not two.coordinates or {one.type, two.type} != {"city"}:
+            return False
+        north, east = (here - there for here, there in zip(one.coordinates, two.coordinates, strict=True))
+        return 111.2 * math.hypot(north, east * math.cos(math.radians(one.coordinates[0]))) <= _NEIGHBOURS_KM
 
     def topic_words(self, id: str) -> set[str]:
         """The lemmas of what describes an entity, without its own names."""
-        entity, words = self._entities[id], self.passage.words
+        if id not in self._topics:
+            self._topics[id] = self._described_by(self._entities[id])
+        return self._topics[id]
+
+    def _described_by(self, entity: Entity) -> set[str]:
+        words = self.passage.words
         kinds = self._knowledge.get_many([*entity.items("P106"), *entity.items("P31"), *entity.items("P39")])
         abstract = entity.abstracts.get(words.language)
         texts = [entity.description(words.language), abstract and abstract.text[:300]]
@@ -163,17 +201,13 @@ class Setting:
 
     def only_qualifies(self, id: str) -> bool:
         """Whether a region is named only in the address of some other place."""
-        return all(mention.qualifies for mention in self._said.get(id, ()))
+        return id not in self._unqualified
 
     def _cell(self, id: str) -> tuple[int, int] | None:
         entity = self._entities[id]
         if entity.type != "city" or not entity.coordinates:
             return None
         return int(entity.coordinates[0] // _CELL_DEGREES), int(entity.coordinates[1] // _CELL_DEGREES)
-
-
-def _kilometres(here: tuple[float, float], there: tuple[float, float]) -> float:
-    return 111.2 * math.hypot(here[0] - there[0], (here[1] - there[1]) * math.cos(math.radians(here[0])))
 
 
 @lru_cache(maxsize=4)

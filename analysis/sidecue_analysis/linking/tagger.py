@@ -64,4 +64,7 @@ def tagger(folder: Path) -> Tagger:
 
 def word_piece_tokenizer(vocabulary: Path, *, lower_case: bool) -> str:
     """The `tokenizer.json` for a model that has only BERT's older `vocab.txt`."""
-    return str(BertWordPieceTokenizer(str(vocabulary), lowercase=lower_case).to_str())
+    try:
+        return str(BertWordPieceTokenizer(str(vocabulary), lowercase=lower_case).to_str())
+    except Exception as error:
+        raise SidecueError(f"not a BERT vocabulary: {error}", file=vocabulary) from error

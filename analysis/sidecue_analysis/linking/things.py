@@ -8,26 +8,29 @@ from sidecue_analysis.knowledge.ids import is_item
 from sidecue_analysis.linking.doubt import is_famous
 from sidecue_analysis.linking.kinds import PERSON
 from sidecue_analysis.linking.mentions import Mention
-from sidecue_analysis.linking.setting import SAMPLE, Setting
+from sidecue_analysis.linking.setting import Setting
 
 
 def thing_score(candidate: Candidate, group: Sequence[Mention], setting: Setting) -> float:
     """How well something other than a person or a place fits all mentions of a name, on the scale of popularity."""
     passage, words, name = setting.passage, setting.passage.words, group[0]
-    content = [word for word in passage.lower(name.first, name.stop) if not words.is_function(word)]
-    around = {word for one in group[:SAMPLE] for word in passage.nearby(one.first, one.stop, 15)}
-    overlap = len({words.lemma(word) for word in around} & setting.topic_words(candidate.id))
-    ties = sum(setting.entity(id).type != "country" for id in setting.ties(candidate.id))
+    tokens = passage.tokens[name.first : name.stop]
+    content = [token.lower for token in tokens if token.text.isupper() or not words.is_function(token.lower)]
+    overlap, ties = setting.overlap(candidate.id, group), setting.affinity(candidate.id)
     score = candidate.popularity + 0.1 * min(overlap, 2) + 0.1 * min(ties, 2)
     if candidate.type == "work":
-        return score + 0.4 if _is_title(group, content, around, setting) else 0.0
+        return score + 0.4 if _is_title(group, content, setting) else 0.0
     if candidate.type != "organisation" and _is_common_noun(candidate, group, setting):
         return 0.0
     if name.is_acronym:
         return score + _acronym_bonus(candidate, name, overlap, setting)
     if not candidate.primary and any(one.type in PLACE_TYPES and one.popularity > 0.3 for one in name.candidates):
         return score + 0.2 if _is_that_university(candidate, group, setting) else 0.0
-    common = all(map(words.is_ordinary, content))
+    if not overlap and any(
+        one.type in PLACE_TYPES and one.popularity > candidate.popularity for one in name.candidates
+    ):
+        return 0.0
+    common = all(map(words.is_ordinary, content)) and not any(token.text.isupper() for token in tokens)
     if common and not candidate.primary:
         # Many countries have a "Congress" or a "Supreme Court". It is that of the country being talked about.
         at_home = setting.share(candidate.id, name) >= 0.3 or (
@@ -71,21 +74,20 @@ def _is_common_noun(candidate: Candidate, group: Sequence[Mention], setting: Set
 
 def _is_that_university(candidate: Candidate, group: Sequence[Mention], setting: Setting) -> bool:
     """Whether a town's name stands for this university. Which of its teams it stands for, we cannot tell."""
-    passage = setting.passage
-    scholarly = any(passage.grammar.academic.intersection(passage.nearby(one.first, one.stop, 6)) for one in group)
-    school = not setting.topic_words(candidate.id).isdisjoint({"university", "college", "school"})
+    scholarly = bool(setting.passage.grammar.academic & setting.words_around(group, 6))
+    school = not {"university", "college"}.isdisjoint(setting.name_words(candidate.id))
     return group[0].institution and scholarly and school
 
 
-def _is_title(group: Sequence[Mention], content: Sequence[str], around: set[str], setting: Setting) -> bool:
+def _is_title(group: Sequence[Mention], content: Sequence[str], setting: Setting) -> bool:
     """Works borrow their names from people, days and sayings, so the text must show that it means the work."""
     passage, words = setting.passage, setting.passage.words
-    cues = passage.grammar.work_cues
+    cues, around = passage.grammar.work_cues, setting.words_around(group, 15)
     beside = {word for one in group for word in (passage.before(one.first), *passage.apposition(one.stop)[:5])}
     if cues & beside:
         return True
     quoted = any(passage.is_quoted(one.first, one.stop) for one in group)
-    if len(content) == 1:
+    if len(content) <= 1:
         return quoted and bool(cues & around)
     headed = (
         content[-1] in passage.grammar.place_heads | passage.grammar.organisation_heads | passage.grammar.event_heads

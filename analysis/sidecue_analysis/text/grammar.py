@@ -30,6 +30,7 @@ class Grammar:
     particles: frozenset[str]
     honorifics: frozenset[str]
     offices: frozenset[str]
+    loose_offices: frozenset[str]
     private_roles: frozenset[str]
     relatives: frozenset[str]
     own: frozenset[str]

@@ -90,6 +90,8 @@ class Lexicon:
             return Entry(True, False, word)
         if self.language == "en":
             return self._english(word)
+        if word.upper() in sources.dictionary(self.language) and not self.is_in_dictionary(word):
+            return Entry(False, True, word.upper())
         return self._german(word) if self.language == "de" else self._other(word)
 
     def _english(self, word: str) -> Entry:
@@ -151,7 +153,7 @@ class Lexicon:
 
     def is_international(self, word: str) -> bool:
         """About as common in other languages as in this one, as names are."""
-        abroad = [sources.frequencies(other, "small").get(word, 0.0) for other in ("de", "es", "fr")]
+        abroad = [sources.frequencies(other, "small", 3.0).get(word, 0.0) for other in ("de", "es", "fr")]
         return sorted(abroad)[1] > max(self.zipf(word) - 0.7, 0)
 
 

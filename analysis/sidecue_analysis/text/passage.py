@@ -181,8 +181,9 @@ class Passage:
         """The words that describe it, as in "Ann Lee, a nurse from Hull," or "Ann Lee is a nurse"."""
         if stop in self.starts:
             return []
+        unpunctuated = self.is_restored(stop) and self.after(stop) in self.grammar.indefinite
         first = stop + (self.after(stop) in self.grammar.auxiliaries)
-        if first in self.starts or (first == stop and not self.comma_at(stop)):
+        if first in self.starts or (first == stop and not self.comma_at(stop) and not unpunctuated):
             return []
         return [self.tokens[first].lower, *filter(None, (self.after(first + 1, step) for step in range(1, 7)))]
 

@@ -19,7 +19,7 @@ def frequency_languages() -> list[str]:
 
 
 @cache
-def frequencies(language: str, size: str, floor: float = 0.0) -> dict[str, float]:
+def frequencies(language: str, size: str, floor: float) -> dict[str, float]:
     """Case-folded words and their Zipf frequency, down to `floor`. `size` is wordfreq's "small" or "best"."""
     import wordfreq
 

@@ -1,0 +1,73 @@
+"""With both shared knowledge files. The expected links are model-labelled."""
+
+import pytest
+
+from sidecue_analysis.subtitles import read_subtitles
+from tests.support.needs import shared
+
+
+@pytest.mark.parametrize("change", [str, str.lower, str.upper])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[Angela Merkel] met [Barack Obama] in [Berlin]. [Merkel|Angela] said little, and [Obama|Barack] thanked her.",
+        "German Chancellor [Angela Merkel] and Russian President [Vladimir Putin] spoke by phone.",
+        "[US] Secretary of State [Hillary Clinton] arrived in [Cairo], and [Clinton|Hillary] met the generals.",
+        "[Bill Clinton] and [Hillary Clinton] were there, and Clinton spoke first.",
+        "[Jack London] wrote about wolves. [London|author] died young.",
+        "[Shakespeare] wrote for the stage, and [Plato] did not.",
+        "[NATO] and the [United Nations] condemned the attack, and the [UN] will meet today.",
+        "[Toyota|organisation] has recalled a million cars.",
+        "An apple a day is good advice, said the man by the car.",
+        "Die Kanzlerin [Angela Merkel] traf [Barack Obama] in [Berlin]. [Merkels|Angela] Sprecher schwieg dazu.",
+        "El presidente [Barack Obama] llegó a [Cuba], donde [Obama] habló ante el pueblo.",
+        "Le physicien [Albert Einstein] est né en [Allemagne], mais [Einstein] a vécu ailleurs.",
+    ],
+)
+def test_known_people_and_organisations(read_full, text, change):
+    read_full.check(text, change)
+
+
+@pytest.mark.parametrize("change", [str, str.lower, str.upper])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Professor Michael Jackson teaches at the local college.",
+        "Steve Jobs, a baker, opens at six.",
+        "Our neighbour Tom Hanks has lost his cat.",
+        "John Lennon, 34, was fined for speeding.",
+        "Judge Will Smith adjourned the case.",
+        "Her brother Noah built the boat.",
+        "Heinrich Obama runs a garage. Obama says that trade is slow.",
+    ],
+)
+def test_an_unknown_person_is_not_a_known_namesake(read_full, text, change):
+    read_full.check(text, change)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "She directed the film [Titanic|work] and nothing else.",
+        "Traders on Wall Street were calm.",
+        "They repaired the Laser in the Laboratory.",
+        "In the [United States], the bill now goes to [Congress|United States].",
+        "In [India], [Congress|India] lost the election.",
+        "The bill now goes to Congress.",
+        "She studied at [Oxford|University] and still lives in [Oxford|city].",
+        "She left [Stanford University], although [Stanford|University] had paid her well.",
+        "The Nordic Art Trade Office (NATO) opened, and NATO hired two clerks.",
+    ],
+)
+def test_context_decides_for_works_and_institutions(read_full, text):
+    read_full.check(text)
+
+
+def test_the_traps_of_the_documentary(read_full):
+    captions = read_subtitles(shared("subtitles/real/internets_own_boy.en.srt"), pytest.fail)
+    linked = {text: read_full.knowledge.get(id) for text, id in read_full.spans(captions, "entities", "id")}
+    assert "Noah" not in linked
+    assert linked["Halloween"].type != "work"
+    assert "planet" in linked["Jupiter"].description("en")
+    assert "Massachusetts" in linked["Cambridge"].description("en")
+    assert linked["Congress"].name == "United States Congress"
