@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -62,23 +62,27 @@ class Plan:
         return tuple(self.reads)
 
 
-def analyse(document: Document, goal: Goal, context: Context) -> Plan:
+Progress = Callable[[float, Step], None]
+"""Is told, before each step, what share of the plan's cost lies behind it."""
+
+
+def analyse(document: Document, goal: Goal, context: Context, progress: Progress | None = None) -> Plan:
     """Add the layers that the goal needs, and return the plan that did so."""
     _check(_catalogue(context), goal)
-    find_language(document, context)
+    find_language(document, context, progress and (lambda _, step: progress(0.0, step)))
     planned = plan(document, goal, context)
-    run(planned, document, context)
+    run(planned, document, context, progress)
     return planned
 
 
-def find_language(document: Document, context: Context) -> None:
+def find_language(document: Document, context: Context, progress: Progress | None = None) -> None:
     """Tell the document's language, if it is unknown and can be told, since the best plan may depend on it."""
     if _language(document) is None:
         try:
             planned = plan(document, Goal(("language",)), context)
         except SidecueError:
             return  # The goal may need no words. If it does, its own plan says what is missing.
-        run(planned, document, context)
+        run(planned, document, context, progress)
 
 
 def plan(document: Document, goal: Goal, context: Context, *, live: bool = False, typical: bool = False) -> Plan:
@@ -95,11 +99,13 @@ def plan(document: Document, goal: Goal, context: Context, *, live: bool = False
     return _plan(catalogue, goal, ("captions",) if live else _sources(document), _language(document), advice)
 
 
-def run(planned: Plan, document: Document, context: Context) -> None:
+def run(planned: Plan, document: Document, context: Context, progress: Progress | None = None) -> None:
     """Run the steps whose layers the document lacks."""
-    for step in planned.steps:
-        if step.layer in document.layers:
-            continue
+    steps = [step for step in planned.steps if step.layer not in document.layers]
+    costs = [step.cost or 1 for step in steps]
+    for number, step in enumerate(steps):
+        if progress:
+            progress(sum(costs[:number]) / sum(costs), step)
         try:
             document.add(step.run(document, context))
         except (SidecueError, BrokenPipeError):

@@ -63,6 +63,15 @@ def test_only_what_the_goal_needs_is_run(context):
     assert plan(document, Goal(), context).cues == CUES
 
 
+def test_progress_is_told_before_each_step(context):
+    told = []
+    planned = analyse(subtitles(), Goal(("cards",)), context, lambda share, step: told.append((share, step.layer)))
+    shares, layers = map(list, zip(*told, strict=True))
+    assert layers == [step.layer for step in planned.steps]
+    assert shares == sorted(shares)
+    assert shares[0] == 0 < shares[-1] < 1
+
+
 def test_a_quiz_cannot_do_without_the_tragedy_guard(context):
     assert "tragedy" in plan(subtitles(), Goal(("quiz",)), context).requires["quiz"]
 
