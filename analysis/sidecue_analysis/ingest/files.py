@@ -4,6 +4,7 @@ import glob
 import hashlib
 import mimetypes
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -97,7 +98,8 @@ def _read(path: Path, extras: Extras, warn: Warn) -> _Read:
         return _Read(item, found.layers, found.original, found.metadata)
     layer = transcript_layer(read_subtitles(path, warn)) if form == "subtitles" else read_text(path)
     view = layer.views[0]
-    return _Read(digest([view.text, view.anchors])[:ID_LENGTH], [layer])
+    words = " ".join(unicodedata.normalize("NFC", view.text).split())
+    return _Read(digest([words, view.anchors])[:ID_LENGTH], [layer])
 
 
 def form_of(path: Path) -> str:

@@ -30,6 +30,7 @@ _NAMES = {
 }
 _ISO_DATE = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?)(?:[T ].*)?)?|(\d\d)(\d\d))?")
 _NUMERIC_DATE = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4})(?:[T ,].*)?")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 _MAX_TEXT = 20_000
 
 
@@ -51,7 +52,9 @@ def normalise(original: Mapping[str, Any], warn: Warn) -> dict[str, Any]:
 def _texts(value: Any) -> list[str]:
     things = value if isinstance(value, list) else [value]
     plain = [each.get("name", each.get("url")) if isinstance(each, dict) else each for each in things]
-    texts = [" ".join(str(each).split())[:_MAX_TEXT] for each in plain if type(each) in (str, int, float)]
+    texts = [
+        " ".join(_CONTROL.sub(" ", str(each)).split())[:_MAX_TEXT] for each in plain if type(each) in (str, int, float)
+    ]
     return [text for text in texts if text]
 
 

@@ -24,6 +24,7 @@ class Follower:
         self._store, self._index, self._name, self._warn = store, index, name, warn
         self._seconds = lease_seconds
         self._trouble = ""
+        self._seen: dict[str, str] = {}
 
     @contextmanager
     def following(self) -> Iterator[None]:
@@ -48,16 +49,15 @@ class Follower:
         while not stop.is_set():
             if self._try_step():
                 continue
-            if self._trouble or not self._store.queues.busy(self._versions(), max(self._seconds, LEASE_SECONDS) + 1):
+            if self._trouble or not self._store.queues.busy(self._seen, max(self._seconds, LEASE_SECONDS) + 1):
                 break
             stop.wait(_IDLE_SECONDS)
         return not self._trouble
 
     def try_steps(self, items: int) -> None:
         """Index about this many items if the index can be reached, and leave any backlog to the workers."""
-        for _ in range(0, items, BATCH):
-            if not self._try_step():
-                return
+        while items > 0 and (count := self._try_step()):
+            items -= count
 
     def _try_step(self) -> int:
         """As `step`, but trouble is only reported, and only when it starts."""
@@ -77,24 +77,23 @@ class Follower:
         queue = self._store.queues.declared().get(self._name)
         if queue is None or queue.version != identity:
             self._store.queues.declare([Queue(self._name, identity, follows=True)])
-        return {self._name: identity}
+        self._seen = {self._name: identity}
+        return self._seen
 
     def step(self) -> int:
         """Index one batch of changed items, and return how many there were."""
         leases = self._store.queues.claim(self._versions(), worker_name(), count=BATCH, seconds=self._seconds)
         left = {lease.item: lease for lease in leases}
         try:
-            while left:
-                self._send(self._gather(left), left)
-        except Unavailable:
+            self._send(self._gather(left), left)
+        finally:
             for lease in left.values():
                 with suppress(LeaseLost, Unavailable):
                     self._store.queues.release(lease)
-            raise
-        return len(leases)
+        return len(leases) - len(left)
 
     def _gather(self, left: dict[str, Lease]) -> dict[str, Results | None]:
-        """The next items to send together. One that has been removed is None."""
+        """As many of the items as can be sent together. One that has been removed is None."""
         batch: dict[str, Results | None] = {}
         size = 0
         for item in list(left):
@@ -112,6 +111,8 @@ class Follower:
         return batch
 
     def _send(self, batch: dict[str, Results | None], left: dict[str, Lease]) -> None:
+        if not batch:
+            return
         failure = None
         try:
             removed = [item for item, results in batch.items() if results is None]

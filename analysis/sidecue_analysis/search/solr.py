@@ -53,6 +53,8 @@ class SolrIndex:
                 raise Unavailable("Solr cannot be reached", file=self._url) from error
             kind = SidecueError if answer[1] == "400" else Unavailable
             raise kind(f"Solr answered {answer[1]}: {answer[2]}", file=self._url) from error
+        except ValueError as error:
+            raise Unavailable("what answers there is not Solr", file=self._url) from error
 
     def _admin(self, url: str, *, json: object = None, **params: object) -> tuple[int, dict[str, Any]]:
         """pysolr has no calls for the schema or for collections."""
@@ -143,7 +145,10 @@ class SolrIndex:
 
     def _select(self, text: str, **params: Any) -> Any:
         with self._errors():
-            return self._solr.search(text, **params).raw_response
+            reply = self._solr.search(text, **params).raw_response
+        if "responseHeader" not in reply:
+            raise Unavailable("what answers there is not Solr", file=self._url)
+        return reply
 
     def search(self, query: Query) -> Found:
         if shared.matches_nothing(query):

@@ -204,10 +204,11 @@ class Queues:
         self._records.change(lease.item, edit)
 
     def again(self, item: str, queue: str) -> None:
-        """Queue one task afresh, whatever its state."""
+        """Queue one task afresh, whatever its state. A follower that holds it keeps its lease, and is asked again."""
 
         def edit(change: Change) -> None:
-            change.record.tasks = [task for task in change.record.tasks if task.queue != queue]
+            if task := change.record.task(queue):
+                task.basis = task.finished = ""
             change.rules.settle(change.record)
 
         self._records.change(item, edit)

@@ -105,7 +105,7 @@ class Worker:
         self._lease, self._progress = lease, ""
         with suppress(LeaseLost, NoSuchItem):
             try:
-                self._store.queues.complete(lease, self._make_layer(lease))
+                self._deliver(lease, self._make_layer(lease))
                 self.counts["done"] += 1
             except _Stopped:
                 self._store.queues.release(lease)
@@ -116,6 +116,16 @@ class Worker:
                 self.counts["failed"] += 1
                 self._store.queues.fail(lease, str(error))
         self._lease = None
+
+    def _deliver(self, lease: Lease, layer: Layer) -> None:
+        """A layer may have taken hours, so it waits out an outage."""
+        while True:
+            try:
+                return self._store.queues.complete(lease, layer)
+            except Unavailable as error:
+                self._warn_once("store", f"{error}. Trying again")
+                if self._stop.wait(_OUTAGE_SECONDS):
+                    raise
 
     def _make_layer(self, lease: Lease) -> Layer:
         renewed, reported = time.monotonic(), ""

@@ -37,12 +37,13 @@ def run(args: argparse.Namespace) -> int:
     from sidecue_analysis.ingest import Extras, ingest
     from sidecue_analysis.search.follower import Follower
     from sidecue_analysis.store import Unavailable
-    from sidecue_core.files import MIB, read_bytes
 
     if args.subtitles and len(args.files) > 1:
         raise SidecueError(f"these go with one video, and {len(args.files)} files were given", place="--subtitles")
     if args.glossary:
-        read_bytes(args.glossary, 64 * MIB)
+        from sidecue_analysis.knowledge.glossary import read_glossary
+
+        read_glossary(args.glossary, warn)  # Its faults are better heard of now than from a worker.
     extras = Extras(
         metadata=_given_metadata(args),
         metadata_file=args.metadata,

@@ -42,6 +42,10 @@ def test_the_same_subtitles_make_one_item_however_they_are_saved(take):
     assert take("later.srt", SRT.replace(":01,", ":02,"))[0].id != item.id
 
 
+def test_spacing_and_the_form_of_accents_make_no_second_text(take):
+    assert take("a.txt", "Schön so.\n")[0].id == take("b.txt", "Scho\u0308n\xa0so.  \r\n\r\n")[0].id
+
+
 def test_an_id_is_the_same_in_every_release(take):
     assert take("a.txt", "Plain words.\r\n")[0].id == "77063d8eb7657e06"
     assert take("a.srt", SRT)[0].id == "e84e3191c3075301"

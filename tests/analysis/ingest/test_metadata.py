@@ -10,7 +10,7 @@ def read(**original):
 
 def test_a_video_sites_names_become_schema_orgs():
     assert read(
-        Title=" Late\n news ",
+        Title=" Late\n news\0",
         upload_date="20150120",
         channel="Channel One",
         uploader="someone",

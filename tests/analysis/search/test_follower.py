@@ -69,6 +69,28 @@ def test_a_follower_that_stalled_does_not_leave_old_text_in_the_index(store_cloc
         assert (found(index, "old"), found(index, "new")) == ([], ["a"])
 
 
+def test_a_stalled_follower_does_not_take_the_lease_from_its_successor(store_clock, tmp_path):
+    with open_store(tmp_path / "a", store_clock) as store, closing(open_index(tmp_path / "b")) as index:
+        successor = []
+
+        def stall(_):
+            store_clock.now += 60
+            successor.extend(store.queues.claim({"index": index.identity()}, "successor"))
+
+        add_text(store, "a")
+        Follower(store, Interrupted(index, stall), "index", print).step()
+        store.queues.complete(*successor, None)
+        assert states(store, "a") == {"index": "pending"}
+
+
+def test_long_items_go_in_smaller_batches(sqlite_store, tmp_path):
+    for item in "abc":
+        add_text(sqlite_store, item, "word " * 250_000)
+    with closing(open_index(tmp_path / "search.sqlite")) as index:
+        follower = Follower(sqlite_store, index, "index", print)
+        assert [follower.step() for _ in range(3)] == [2, 1, 0]
+
+
 def test_one_refused_item_does_not_hold_up_its_batch(sqlite_store, tmp_path):
     def refuse(results):
         if any(each.id == "b" for each in results):
