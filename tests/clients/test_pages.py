@@ -1,10 +1,11 @@
+import asyncio
 import json
 import re
+from urllib.parse import urljoin
 
 import httpx
 import pytest
 from starlette.applications import Starlette
-from starlette.testclient import TestClient
 
 from sidecue_clients import STATIC, TEMPLATES, TRANSLATIONS
 from sidecue_core.errors import SidecueError
@@ -13,13 +14,18 @@ from sidecue_server.pages import LANGUAGES, Theme, page_routes
 PAGES = ["/", "/join/ABC", "/player/ABC", "/console/ABC", "/watch/abc"]
 
 
-def client(**options):
-    return TestClient(Starlette(routes=page_routes(**options)), follow_redirects=False)
+class Site:
+    def __init__(self, **options):
+        self.transport = httpx.ASGITransport(Starlette(routes=page_routes(**options)))
+
+    def get(self, path, **options):
+        client = httpx.AsyncClient(transport=self.transport, base_url="http://127.0.0.1")
+        return asyncio.run(client.get(path, **options))
 
 
 @pytest.mark.parametrize("path", PAGES)
 def test_a_page_has_a_strict_policy_and_links_only_to_relative_urls_that_exist(path):
-    site = client()
+    site = Site()
     page = site.get(path)
     policy = page.headers["content-security-policy"]
     assert policy.startswith("default-src 'none'; script-src 'self';")
@@ -28,11 +34,11 @@ def test_a_page_has_a_strict_policy_and_links_only_to_relative_urls_that_exist(p
     assert links
     for link in links:
         assert link.startswith((".", "?"))
-        assert site.get(httpx.URL(path).join(link)).status_code in (200, 303)
+        assert site.get(urljoin(path, link)).status_code in (200, 303)
 
 
 def test_a_page_is_the_same_for_every_code():
-    site = client()
+    site = Site()
     assert site.get("/join/ABC").content == site.get("/join/%3Cscript%3E").content
 
 
@@ -47,7 +53,7 @@ def test_a_page_is_the_same_for_every_code():
     ],
 )
 def test_the_language_follows_the_address_then_the_browser(header, query, language):
-    page = client().get(f"/join/ABC{query}", headers={"Accept-Language": header})
+    page = Site().get(f"/join/ABC{query}", headers={"Accept-Language": header})
     assert f'<html lang="{language}"' in page.text
 
 
@@ -77,11 +83,11 @@ def test_no_page_builds_markup_from_text():
     [(" abc 123 ", "join/abc123"), ("a/b?c", "join/a%2Fb%3Fc"), ("..", "./"), ("", "./")],
 )
 def test_a_typed_code_leads_to_its_page(typed, target):
-    assert client().get("/join", params={"code": typed}).headers["location"] == target
+    assert Site().get("/join", params={"code": typed}).headers["location"] == target
 
 
 def test_files_are_compressed_and_revalidated():
-    site = client()
+    site = Site()
     first = site.get("/static/lib/clock.js")
     assert first.headers["content-encoding"] == "gzip"
     assert first.headers["content-type"].startswith("text/javascript")
@@ -92,12 +98,12 @@ def test_files_are_compressed_and_revalidated():
 
 @pytest.mark.parametrize("path", ["/static/%2e%2e/__init__.py", "/static/lib", "/static/none.js", "/logo"])
 def test_nothing_else_is_served(path):
-    assert client().get(path).status_code == 404
+    assert Site().get(path).status_code == 404
 
 
 def test_the_qr_code_prefers_the_public_url_to_the_pages_own():
     def qr(base, **options):
-        return client(**options).get("/qr/ABC.svg", params={"base": base}).content
+        return Site(**options).get("/qr/ABC.svg", params={"base": base}).content
 
     lan = qr("http://192.0.2.7:8000/")
     assert lan != qr("http://127.0.0.1:8000/")
@@ -106,13 +112,13 @@ def test_the_qr_code_prefers_the_public_url_to_the_pages_own():
 
 @pytest.mark.parametrize("base", ["javascript:alert(1)/", "http://a.example", f"http://{'a' * 200}/"])
 def test_the_qr_code_refuses_other_bases(base):
-    assert client().get("/qr/ABC.svg", params={"base": base}).status_code == 400
+    assert Site().get("/qr/ABC.svg", params={"base": base}).status_code == 400
 
 
 def test_a_theme_reaches_the_pages_as_text(tmp_path):
     logo = tmp_path / "logo.SVG"
     logo.write_text('<svg xmlns="http://www.w3.org/2000/svg"/>')
-    site = client(theme=Theme("<Nine> & Co", logo, "E03", "#002b36"))
+    site = Site(theme=Theme("<Nine> & Co", logo, "E03", "#002b36"))
     assert 'alt="&lt;Nine&gt; &amp; Co"' in site.get("/join/ABC").text
     assert site.get("/logo").headers["content-type"] == "image/svg+xml"
     assert "--brand: #ee0033;" in site.get("/theme.css").text

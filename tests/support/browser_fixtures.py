@@ -1,8 +1,13 @@
 """Chromium, and the pages that a test opens in it."""
 
+import shutil
+import threading
+from contextlib import ExitStack
+from types import SimpleNamespace
+
 import pytest
 
-from tests.support.needs import ROOT, need, program
+from tests.support.needs import ROOT, free_port, need, program
 
 FLAGS = [
     "--disable-background-networking",
@@ -84,3 +89,61 @@ def accessible():
             assert faults == [], f"in {scheme}"
 
     return check
+
+
+@pytest.fixture
+def remote():
+    """Connects a scripted host to a session."""
+    from websockets.sync.client import connect
+
+    from tests.support.screens import Remote
+
+    def start(server, session):
+        url = f"ws://127.0.0.1:{server.port}/ws/{session.code}"
+        return Remote(stack.enter_context(connect(url, max_queue=None, proxy=None)), session.key)
+
+    with ExitStack() as stack:
+        yield start
+
+
+@pytest.fixture
+def join(open_page):
+    """Opens a phone, and waits until it is in the session."""
+    from playwright.sync_api import expect
+
+    def join_(base, session, name=None, **options):
+        page = open_page(f"{base}/join/{session.code}", **options)
+        expect(page.locator("#name")).not_to_be_empty()
+        if name:
+            page.locator("#rename").click()
+            page.locator("#new-name").fill(name)
+            page.keyboard.press("Enter")
+            expect(page.locator("#name")).to_have_text(name)
+        return page
+
+    return join_
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """A broadcaster's own origin: it serves `.folder`, which holds the sample's video and subtitles, at `.url`."""
+    import uvicorn
+    from starlette.applications import Starlette
+    from starlette.middleware.cors import CORSMiddleware
+    from starlette.routing import Mount
+    from starlette.staticfiles import StaticFiles
+
+    from tests.support.servers import until
+
+    folder, port = tmp_path_factory.mktemp("site"), free_port()
+    for name in "show.mp4", "show.vtt":
+        shutil.copy(ROOT / "sample_media" / name, folder)
+    app = CORSMiddleware(Starlette(routes=[Mount("/", StaticFiles(directory=folder))]), allow_origins=["*"])
+    config = uvicorn.Config(app, "127.0.0.1", port, loop="asyncio", log_config=None, timeout_graceful_shutdown=1)
+    server = uvicorn.Server(config)
+    thread = threading.Thread(target=server.run)
+    thread.start()
+    until(lambda: server.started)
+    yield SimpleNamespace(folder=folder, url=f"http://127.0.0.1:{port}")
+    server.should_exit = True
+    thread.join()

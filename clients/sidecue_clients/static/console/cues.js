@@ -62,9 +62,10 @@ export function setUpCues(host, session, report) {
       const state = stateOf(cue);
       const { phase, left } = session.standing(cue);
       const live = phase === "showing" && state !== "retracted";
-      setText(when, live ? `${Math.ceil(left)} s left` : cue.start === undefined ? "Live" : formatTime(cue.start));
+      setText(when, live && !session.reveals.has(cue.id) ? `${Math.ceil(left)} s left` : cue.start === undefined ? "Live" : formatTime(cue.start));
       setText(progress, [live && state === "shown" ? "" : STATE_NAMES[state], tally(cue, state)].filter(Boolean).join(" · "));
       element.dataset.state = state;
+      if (options) options.hidden = session.reveals.has(cue.id);
       buttons.send.hidden = host.info.private || live || !(state === "pending" || state === "shown");
       buttons.skip.hidden = state !== "pending";
       buttons.close.hidden = state !== "open";
@@ -83,9 +84,9 @@ export function setUpCues(host, session, report) {
     const reveal = session.reveals.get(cue.id);
     if (!reveal) return "";
     const counts = (cue.options ?? []).map(
-      (option, index) => `${option}${index === reveal.answer ? " (right)" : ""} ${reveal.counts[index]}`,
+      (option, index) => `${option}${index === reveal.answer ? " (right)" : ""}: ${reveal.counts[index]}`,
     );
-    return `${t("answers", { count: countAnswers(reveal) })}: ${counts.join(", ")}`;
+    return `${t("answers", { count: countAnswers(reveal) })}\n${counts.join(" · ")}`;
   }
 
   function render() {

@@ -55,12 +55,22 @@ function card(cue) {
     visual(cue),
     words(
       cue,
-      el("h2", { dir: "auto" }, el("span", {}, cue.title), flag),
+      el("h2", { dir: "auto" }, el("span", {}, cue.title), flag || monogram(cue)),
       paragraph(cue.text),
       facts.length > 0 && el("dl", { class: "facts" }, ...facts),
       readMore(cue.url),
     ),
   ];
+}
+
+/**
+ * Initials stand in for a person's missing portrait.
+ * @param {Cue} cue
+ */
+function monogram({ entity, image, title = "" }) {
+  const [first, ...rest] = title.split(" ").flatMap((word) => word.match(/^\p{Lu}/u) ?? []);
+  const wanted = entity?.type === "person" && !image && first;
+  return wanted && el("span", { class: "monogram", "aria-hidden": "true" }, first, rest.at(-1));
 }
 
 /** @param {Cue} cue */

@@ -4,6 +4,7 @@
 /** @import { Media } from "./types.js" */
 
 import { READ_REVEAL_MS } from "./session.js";
+import { isQuestion } from "./timeline.js";
 
 const REPORT_EVERY_MS = 250;
 const WATCH_START_MS = 25;
@@ -42,6 +43,7 @@ export class Driver {
     }
     media.addEventListener("seeking", () => this.#seeking(), { signal });
     media.addEventListener("play", () => this.#playing(), { signal });
+    media.addEventListener("ended", () => this.#closeStranded(), { signal });
     session.on("welcome", () => (this.#told = undefined));
     session.on("pong", () => this.#told ?? this.#report());
     session.on("change", () => this.#pauseForQuestion());
@@ -95,6 +97,15 @@ export class Driver {
     this.#resumeAfter = false;
     const { clip } = this.#session.options;
     if (clip && !this.#replay && this.#media.currentTime >= clip[1]) this.#media.currentTime = clip[0];
+  }
+
+  /** A question that runs past the end of the video would never be played past, and so never be revealed. */
+  #closeStranded() {
+    const session = this.#session;
+    for (const cue of session.cuesThatAre("showing")) {
+      const stranded = isQuestion(cue) && session.isOpen(cue) && (cue.end ?? 0) > this.#media.duration;
+      if (stranded) session.connection.send({ type: "close", cue: cue.id });
+    }
   }
 
   #report() {

@@ -62,6 +62,7 @@ export class QuestionView {
   /** @param {{ left: number, length: number } | null} time Seconds, or null for no countdown. */
   setTime(time) {
     this.#countdown.hidden = !time;
+    this.#fuse.classList.toggle("lit", time !== null);
     this.#fuse.style.setProperty("--left", String(time ? time.left / time.length : 0));
     if (!time) return;
     const count = Math.ceil(time.left);

@@ -102,7 +102,9 @@ export class Session {
    */
   cuesThatAre(phase) {
     if (!this.clock.synced || (phase === "showing" && (this.state.held || this.state.ended))) return [];
-    return [...this.cues.values()].filter((cue) => this.standing(cue).phase === phase).reverse();
+    // A question that pauses the video has not opened until it comes again, on the server's clock.
+    const waits = (/** @type {Cue} */ cue) => this.options.pause_for_questions && isQuestion(cue) && cue.at == null;
+    return [...this.cues.values()].filter((cue) => this.standing(cue).phase === phase && !waits(cue)).reverse();
   }
 
   /** What belongs on screen: open questions, then those that wait for or show their reveal, then the rest. */

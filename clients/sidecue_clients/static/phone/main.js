@@ -85,7 +85,7 @@ function earlierCues(current) {
 function renderIdle(begun) {
   const { ended } = session.state;
   setText(byId("idle-title"), t(ended ? "idle.ended" : begun ? "idle.watching" : "idle.ready"));
-  setText(byId("idle-text"), ended ? t("idle.final", { score: viewer.score, rank: viewer.rank }) : t("idle.text"));
+  setText(byId("idle-text"), t(ended ? "idle.final" : "idle.text"));
   byId("final").hidden = !ended || session.leaderboard.length === 0;
   showLeaders(session.leaderboard);
 }

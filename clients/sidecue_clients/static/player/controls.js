@@ -94,7 +94,7 @@ export function setUpControls({ media, cues, subtitles }, driver, { clip }) {
   media.addEventListener("ratechange", () => (speed.value = String(media.playbackRate)));
 
   if (subtitles) switchButton("subtitles", (on) => (subtitles.mode = on ? "showing" : "hidden"));
-  if (media instanceof HTMLMediaElement) switchButton("mute", (on) => (media.muted = on));
+  if (media instanceof HTMLMediaElement) switchButton("sound", (on) => (media.muted = !on));
   byId("full").hidden = !document.fullscreenEnabled;
   byId("full").addEventListener("click", () => {
     if (document.fullscreenElement) document.exitFullscreen();

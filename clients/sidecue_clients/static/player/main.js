@@ -68,7 +68,7 @@ function showInvitation({ session: code, show, options }) {
  * @param {Media} media
  */
 function continueFrom(position, media) {
-  const memory = slot("sessionStorage", storageName("playing", info.session));
+  const memory = slot("sessionStorage", storageName("rate", info.session));
   const rate = session.timeline.rate || Number(memory.read() ?? 0);
   if (position > 0) media.currentTime = position;
   if (rate > 0 && !session.state.ended) {

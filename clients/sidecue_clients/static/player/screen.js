@@ -39,8 +39,9 @@ export async function loadScreen({ info: { show }, call }) {
   const picture = playable && video.videoWidth > 0;
   video.hidden = !picture;
   byId("slate").hidden = picture;
-  if (!picture) showCaptions(media, captions);
-  else if (subtitles) subtitles.mode = "showing";
+  if (picture) byId("picture").style.setProperty("--shape", String(video.videoWidth / video.videoHeight));
+  else showCaptions(media, captions);
+  if (picture && subtitles) subtitles.mode = "showing";
 
   const cues = /** @type {VTTCue[]} */ (Array.from(metadata?.cues ?? []));
   return {

@@ -1,0 +1,108 @@
+"""What the browser tests put around a page: cues, a scripted host, and a network that can fail."""
+
+import contextlib
+import json
+import socket
+import threading
+
+from sidecue_core.cues import Cue
+
+PIXEL = "data:image/gif;base64,R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"
+
+
+def cue(name, start, end, kind, **fields):
+    return Cue(name, start, end, {"v": 1, "kind": kind, **fields})
+
+
+def card(name, start, end, **fields):
+    return cue(name, start, end, "card", **{"title": name.title(), "text": f"About {name}.", **fields})
+
+
+def quiz(name, start, end, **fields):
+    asked = {"question": "What is the capital of Kenya?", "options": ["Mombasa", "Nairobi", "Kisumu"], "answer": 1}
+    return cue(name, start, end, "quiz", **{**asked, "explanation": "Nairobi is the seat of government.", **fields})
+
+
+def current(page, name):
+    return page.locator(f'#now [data-cue="{name}"]')
+
+
+def option(page, text):
+    return page.locator("#now").get_by_role("button", name=text)
+
+
+def seek(player, seconds):
+    """Let go of the player's position slider there."""
+    player.get_by_role("slider").fill(f"{seconds:g}")
+
+
+class Remote:
+    """A first screen without a browser."""
+
+    def __init__(self, connection, key):
+        self.socket = connection
+        self.send("hello", role="host", key=key)
+        self.wait_for("welcome")
+
+    def send(self, kind, **fields):
+        self.socket.send(json.dumps({"type": kind, **fields}))
+
+    def go(self, position, rate=0):
+        self.send("timeline", position=position, rate=rate)
+
+    def wait_for(self, kind):
+        while (message := json.loads(self.socket.recv(timeout=30)))["type"] != kind:
+            assert message["type"] != "error", message
+        return message
+
+
+class Link:
+    """Passes bytes between a phone and a server on loopback, as a network does, until it is told to fail."""
+
+    def __init__(self, server):
+        self.target = ("127.0.0.1", server.port)
+        self.listener = socket.create_server(("127.0.0.1", 0))
+        self.url = f"http://127.0.0.1:{self.listener.getsockname()[1]}"
+        self.down = False
+        self.sockets, self.silent = [], set()
+        threading.Thread(target=self._accept, daemon=True).start()
+
+    def cut(self):
+        """Close every connection, and refuse new ones until `down` is cleared."""
+        self.down = True
+        for end in self.sockets:
+            _hang_up(end)
+
+    def go_silent(self):
+        """Swallow all that the open connections carry, without closing them, as a change of network does."""
+        self.silent.update(self.sockets)
+
+    def close(self):
+        self.cut()
+        _hang_up(self.listener)
+        for end in [self.listener, *self.sockets]:
+            end.close()
+
+    def _accept(self):
+        with contextlib.suppress(OSError):
+            while near := self.listener.accept()[0]:
+                if self.down:
+                    near.close()
+                    continue
+                far = socket.create_connection(self.target)
+                self.sockets += near, far
+                for pair in (near, far), (far, near):
+                    threading.Thread(target=self._carry, args=pair, daemon=True).start()
+
+    def _carry(self, source, sink):
+        with contextlib.suppress(OSError):
+            while data := source.recv(65536):
+                if source not in self.silent:
+                    sink.sendall(data)
+        if source not in self.silent:
+            _hang_up(sink)
+
+
+def _hang_up(end):
+    with contextlib.suppress(OSError):
+        end.shutdown(socket.SHUT_RDWR)
