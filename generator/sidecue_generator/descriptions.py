@@ -9,7 +9,7 @@ from sidecue_analysis.knowledge.entity import CAPITAL, CONTINENT, COUNTRY, INCEP
 from sidecue_core.cues import Source
 from sidecue_generator import figures, grammar
 from sidecue_generator.opening import opening
-from sidecue_generator.reference import BORN, OCCUPATION, PUBLISHED, Reference, is_sovereign, population
+from sidecue_generator.reference import BIRTHPLACE, BORN, OCCUPATION, PUBLISHED, Reference, is_sovereign, population
 
 PART_OF = "P361"
 LEAST_CITY = 50_000
@@ -118,5 +118,8 @@ def _from_facts(reference: Reference, entity: Entity) -> str | None:
         if 0 < len(occupations) <= 3:
             return _sentence(figures.listed(occupations, "en"))
     key, property = _DATED.get(entity.type, ("", ""))
-    dated = reference.time(entity, property)
-    return reference.say(key, subject=reference.forms(entity), answer=dated[0].year) if dated else None
+    if dated := reference.time(entity, property):
+        return reference.say(key, subject=reference.forms(entity), answer=dated[0].year)
+    born_in = reference.only(entity, BIRTHPLACE)
+    name = reference.option(born_in[0]) if born_in and born_in[0].type == "city" else None
+    return reference.say("tell_birthplace", subject=reference.forms(entity), answer=name) if name else None

@@ -107,7 +107,7 @@ class Reference:
     def name(self, entity: Entity) -> str | None:
         """Its name in the cues' language, if there is one that a reader of that language would accept."""
         if label := entity.label(self.language):
-            return label
+            return re.sub(r" \([\d–-]+\)$", "", label) if entity.type == "currency" else label
         if entity.in_glossary:
             return entity.name
         if entity.type == "person" and not _ENGLISH.search(entity.name):

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from sidecue_core.cues import Body, Card, Quiz, Quote
 from sidecue_generator.candidate import Candidate
 from sidecue_generator.pacing import GAP_SECONDS, LINGER_SECONDS, seconds_after, seconds_for
-from sidecue_generator.spoilers import discreet, secrets, shown_text, spoils
+from sidecue_generator.spoilers import Rivals, discreet, rivalries, secrets, shown_text, spoils
 
 QUESTION_SHARE = 0.4
 """Questions take at most this share of the density."""
@@ -55,7 +55,9 @@ class Slot:
 def schedule(candidates: Iterable[Candidate], limits: Limits) -> list[Slot]:
     """The aired cues in order. The result does not depend on the order of the candidates."""
     offered = sorted(candidates, key=lambda one: (one.earliest, one.id, one.patience))
-    plan = _Plan(limits)
+    ahead_of, needless = rivalries(offered, FILLER)
+    offered = [one for one in offered if one.id not in needless]
+    plan = _Plan(limits, ahead_of)
     plan.fill(offered, limits.last)
     if limits.may_overrun:
         # Credits usually follow the last caption. A question takes that risk only if there would be no game at all.
@@ -70,8 +72,9 @@ def _start(slot: Slot) -> float:
 
 
 class _Plan:
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: Limits, ahead_of: Rivals) -> None:
         self.limits = limits
+        self.ahead_of = ahead_of
         self.slots: list[Slot] = []
         self.questions: list[Slot] = []
         self.taken: set[str] = set()
@@ -87,10 +90,6 @@ class _Plan:
         """Scores only fall as cues are placed, so one that is still as queued is the best that remains."""
         queue = [(-self._score(one), index) for index, one in enumerate(offered)]
         heapq.heapify(queue)
-        asked_from: defaultdict[str, list[Candidate]] = defaultdict(list)
-        for one in offered:
-            if isinstance(one.body, Quiz) and one.body.evidence:
-                asked_from[one.body.evidence.text].append(one)
         while queue:
             queued, index = heapq.heappop(queue)
             one = offered[index]
@@ -99,9 +98,8 @@ class _Plan:
             if (score := self._score(one)) < -queued:
                 heapq.heappush(queue, (-score, index))
                 continue
-            # A card can still follow a question that it would give away, but the question could never follow the card.
-            for question in asked_from[one.body.evidence.text] if one.body.evidence and one.kind == "card" else ():
-                if self._score(question) >= WORTH_A_DELAY and not discreet(one, [question]):
+            for question in self.ahead_of.get((one.id, one.earliest), ()):
+                if self._score(question) >= WORTH_A_DELAY:
                     self._place(question, last)
             if score >= WORTHLESS or not isinstance(one.body, Quiz):
                 self._place(one, last)

@@ -1,5 +1,6 @@
 """Whether one cue gives away the answer to a later question, and how a card can keep the secret."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -8,6 +9,8 @@ from msgspec.structs import replace
 from sidecue_analysis.knowledge import name_key
 from sidecue_core.cues import Body, Card, Chapter, Quiz, Quote
 from sidecue_generator.candidate import Candidate
+
+Rivals = dict[tuple[str, float], list[Candidate]]
 
 
 def shown_text(body: Body) -> str:
@@ -40,6 +43,31 @@ def spoils(earlier: Body, question: Candidate) -> bool:
 def discreet(cue: Candidate, questions: list[Candidate]) -> Body | None:
     """The fullest form of a cue that gives none of the questions away, or None if there is none."""
     return next((body for body in _forms(cue, questions) if not _spoils_any(body, questions)), None)
+
+
+def rivalries(offered: list[Candidate], least_weight: float) -> tuple[Rivals, set[str]]:
+    """The questions that a card from the same sentence cannot help giving away, and so would have to wait for.
+
+    They are listed under the card's id and time. Where the sentence gives another good question, no card need
+    wait, and their ids are returned as needless.
+    """
+    from_sentence: defaultdict[float, list[Candidate]] = defaultdict(list)
+    for one in offered:
+        if one.body.evidence:
+            from_sentence[one.body.evidence.start].append(one)
+    ahead_of: Rivals = defaultdict(list)
+    needless: set[str] = set()
+    for group in from_sentence.values():
+        cards = {one.id: one for one in group if one.kind == "card"}.values()
+        questions = [one for one in group if one.kind == "quiz"]
+        pairs = [(card, one) for card in cards for one in questions if not discreet(card, [one])]
+        rivals = {one.id for _, one in pairs}
+        if any(one.weight >= least_weight and one.id not in rivals for one in questions):
+            needless |= rivals
+        else:
+            for card, one in pairs:
+                ahead_of[card.id, card.earliest].append(one)
+    return ahead_of, needless
 
 
 def _forms(cue: Candidate, questions: list[Candidate]) -> Iterator[Body]:

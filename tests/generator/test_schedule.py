@@ -133,6 +133,10 @@ def test_a_weightier_card_lets_a_question_from_its_own_sentence_go_first():
         one.body.evidence = said
     assert order(schedule(offered, HOUR)) == ["first", "q", "Mombasa"]
 
+    other = quiz("other", 320, "b")
+    other.body.evidence = said
+    assert order(schedule([*offered, other], HOUR)) == ["first", "Mombasa", "other"]
+
 
 def test_a_question_that_has_been_given_away_is_not_asked():
     offered = [

@@ -42,6 +42,11 @@ def neighbour(reference: Reference, country: Entity, chance: Random) -> Draft | 
     answer, claim = chance.choice(touching)
     mainland = [one for one in fair.values() if one.facts(BORDERS) and population(one) > MICROSTATE]
     apart = [one for one in mainland if not _lists(one, country) and not _lists(country, one)]
+    # The likeliest mistakes are the neighbours' neighbours.
+    beyond = {
+        one.id for next_to, _ in reference.items(country, BORDERS) for one, _ in reference.items(next_to, BORDERS)
+    }
+    apart.sort(key=lambda one: one.id not in beyond)
     right = reference.forms(answer)
     if not (wrong := distractors(right["name"], map(reference.option, apart[:5]), chance)):
         return None

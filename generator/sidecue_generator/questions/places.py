@@ -21,6 +21,7 @@ LEAST_CITY = 50_000
 _NOT_THE_UNIT = {"new", "nuevo", "nouveau", "nouvelle", "gold", "oro", "or"}
 # Where the US dollar is in daily use beside the country's own money, it is no fair wrong answer.
 _DOLLARS_IN_USE = "AF AR AW CD CR CU CW HT IQ KH LA LB MM MV NI PE SO SS SX SY UY VE"
+_SECOND_LANGUAGES = {"en", "fr", "pt", "ru"}
 _WORLD_LANGUAGES = ("fr", "pt", "es", "en", "nl", "ar", "it", "de", "ru")
 
 
@@ -123,6 +124,8 @@ def language(reference: Reference, country: Entity, chance: Random) -> Draft | N
     if reference.is_home(country) or reference.changed(country, OFFICIAL_LANGUAGE):
         return None
     forms, spoken = reference.forms(country), main_languages(reference, country)
+    # The figures count second-language speakers generously, so a country's own language is the safer answer.
+    spoken = [item for item in spoken if item[0].other_id("iso639") not in _SECOND_LANGUAGES] or spoken
     if not spoken or percent_speaking(spoken[0][0].other_id("iso639"), country) < WIDELY_PERCENT:
         return None
     tongue, claim = spoken[0]
