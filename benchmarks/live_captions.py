@@ -4,7 +4,6 @@ python -m benchmarks.live_captions [--cards 60] [--questions 5]
 """
 
 import argparse
-import itertools
 import json
 import statistics
 import tempfile
@@ -18,13 +17,19 @@ from typing import Any
 from babel import Locale
 from websockets.sync.client import ClientConnection, connect
 
-from sidecue_analysis.subtitles import read_subtitles
-from tests.support.needs import ROOT
 from tests.support.servers import Server, Started, until
 
-CODES = """NO PT JP PE CA AU AR MX ES FR SE PL GR TH VN MA GH CU IS NZ AT BE BG CL CO DK EC EE HU IE LV LT MN NP PY RO SN
-SK SI TN UY UG ZM BO BW CM CR HR DZ AO BD KH ID IN JM KZ MG MY MZ NG PA PH TZ UZ""".split()  # noqa: SIM905
-COUNTRIES = [Locale("en").territories[code] for code in CODES]
+CODES = """
+NO PT JP PE CA AU AR MX ES FR SE PL GR TH VN MA GH CU IS NZ AT BE BG CL CO DK EC EE HU IE LV LT
+MN NP PY RO SN SK SI TN UY UG ZM BO BW CM CR HR DZ AO BD KH ID IN JM KZ MG MY MZ NG PA PH TZ UZ
+"""
+FILLER = [
+    "The pickers start early, while the hills are still cool.",
+    "Each basket is weighed, washed and spread out to dry.",
+    "After that the sacks are sewn shut and taken down to the port.",
+    "It is slow work, and the growers are proud of it.",
+]
+COUNTRIES = [Locale("en").territories[code] for code in CODES.split()]
 
 
 @contextmanager
@@ -49,10 +54,7 @@ def start_show(server: Server, want: list[str]) -> Started:
     """A session whose window is already full of speech that brings no cue."""
     session = server.start_session(approve=False)
     post(server, session, {"language": "en", "want": want}, "PUT")
-    sample = read_subtitles(ROOT / "sample_media/show.vtt", print)
-    plain = [one.text for one in sample if one.text[1:].islower() and one.text[0].isupper() and one.text[-1] == "."]
-    lines = itertools.cycle(text for text in plain if not any(map(str.isdigit, text)))
-    post(server, session, [{"text": text} for text in itertools.islice(lines, 60)])
+    post(server, session, [{"text": text} for text in FILLER * 12])
     until(lambda: not post(server, session, [])["buffered"])
     return session
 

@@ -110,7 +110,7 @@ class Server:
         except (httpx.UnsupportedProtocol, httpx.LocalProtocolError, httpx.InvalidURL) as error:
             raise SidecueError(f"expected an http or https URL and a key: {error}", file=self._url) from error
         except httpx.HTTPError as error:
-            raise TryAgainError(f"no reply ({error}). Is `sidecue serve` running there?", file=self._url) from error
+            raise TryAgainError(f"expected `sidecue serve` to be running there: {error}", file=self._url) from error
         if reply.is_success:
             return reply
         try:

@@ -30,7 +30,7 @@ def as_json(plan: Plan) -> str:
 
 
 def as_mermaid(plan: Plan) -> str:
-    """Names hold only letters, digits, `_` and `-`. Nodes are numbered, since a name might be one of Mermaid's words."""
+    """Names hold only letters, digits, `_` and `-`. Nodes are numbered, as a name might be a word of Mermaid's."""
     nodes = {step.layer: f'n{number}["{step.analyser.name}"]' for number, step in enumerate(plan.steps, 1)}
     readers = [(nodes[step.layer], step.needs) for step in plan.steps]
     readers += [(f'c{number}(["{kind}"])', plan.reads[kind]) for number, kind in enumerate(plan.cues, 1)]

@@ -42,9 +42,9 @@ _ROUNDING = 0.002
 class Director:
     """It reads no clock: `now` is in seconds into the show. A cue is offered once in a show."""
 
-    def __init__(self, knowledge: Knowledge, settings: Settings, warn: Warn, offered: Iterable[str] = ()) -> None:
+    def __init__(self, knowledge: Knowledge, settings: Settings, warn: Warn) -> None:
         self._knowledge, self._settings, self._warn = knowledge, settings, warn
-        self._offered = set(offered)
+        self._offered: set[str] = set()
         self._shown: deque[Body] = deque(maxlen=REMEMBERED)
         self._waiting: dict[str, tuple[Candidate, float]] = {}
         self._unfinished: list[Candidate] = []
@@ -52,7 +52,7 @@ class Director:
         self._asked_at = self._grieved_at = -math.inf
         self._began = math.inf
         self._finished = 0.0
-        self._joined_late = bool(self._offered)
+        self._joined_late = False
         self._guarded = True
         self.sombre = False
         """No question may run now."""
@@ -61,6 +61,11 @@ class Director:
     def waiting(self) -> int:
         return len(self._waiting)
 
+    def join_late(self, offered: Iterable[str]) -> None:
+        """The show is under way, and these cues were made of words that we never heard."""
+        self._offered.update(offered)
+        self._joined_late = True
+
     def hear(self, analysis: Analysis, now: float) -> None:
         """Take what the words since the last finished sentence have to offer."""
         show = Show(analysis.document, self._knowledge, self._settings, self._warn)
@@ -68,7 +73,7 @@ class Director:
         self._watch_for_tragedy(show, analysis)
         kinds = {KINDS[name] for name in analysis.cues if name in KINDS} - ({"quiz"} if self.sombre else set())
         self._unfinished = []
-        for one in self._candidates(show, kinds):
+        for one in sorted(self._candidates(show, kinds), key=lambda one: one.weight):  # Of one id, the best stays.
             said = one.body.evidence
             if said is None or said.end <= self._finished + _ROUNDING or one.id in self._offered:
                 continue
@@ -93,7 +98,9 @@ class Director:
             if now - since <= PATIENCE_SECONDS and (one.kind == "card" or self._is_worth_asking(one, held))
         }
         made: list[tuple[str, Body]] = []
-        ranked = sorted(self._waiting.values(), key=lambda pair: (pair[0].kind != "card", -_appeal(*pair, now)))
+        ranked = sorted(
+            self._waiting.values(), key=lambda pair: (pair[0].kind != "card", -_appeal(pair[0], now - pair[1]))
+        )
         if not held and now - max(self._asked_at, self._began) >= LULL_SECONDS:
             # Cards would crowd the game out of a show full of names, so now a question waits only for its own card.
             carded = {_subject(one) for one, _ in ranked if one.kind == "card"}
@@ -164,5 +171,5 @@ def _subject(one: Candidate) -> str | None:
     return one.body.entity.id if one.body.entity else None
 
 
-def _appeal(one: Candidate, since: float, now: float) -> float:
-    return one.weight - 0.01 * (now - since)
+def _appeal(one: Candidate, age: float) -> float:
+    return one.weight - 0.01 * age

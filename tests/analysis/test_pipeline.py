@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -10,6 +11,7 @@ from sidecue_analysis.knowledge.store import in_memory
 from sidecue_analysis.pipeline import CUES, EVERYTHING, Goal, analyse, plan
 from sidecue_analysis.transcript import Caption, document_from_captions, document_from_text
 from sidecue_core import SidecueError
+from tests.support.needs import ROOT
 
 SPEECH = ["?sound a :Sound ; :of ?show"], "new:x a :TimedTranscript ; :of ?show"
 AFTER_SENTENCES = ["?s a :Sentences ; :of ?show"], "new:x a own:Thing ; :of ?show"
@@ -173,6 +175,23 @@ def test_a_bad_analyser_is_refused_at_load_and_the_rest_go_on(
     (warning,) = warnings
     assert f"the analyser {name} (" in warning
     assert reason in warning
+
+
+def test_the_analyser_in_the_docs_works_as_written(context, tmp_path, monkeypatch):
+    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/planner.md").read_text(), re.DOTALL))
+    group, point = re.search(r'entry-points\."(.*)"\]\n(.*)', blocks["toml"]).groups()
+    files = {
+        "sidecue_questions/__init__.py": blocks["python"],
+        "sidecue_questions/questions.ttl": blocks["turtle"],
+        "sidecue_questions-1.dist-info/entry_points.txt": f"[{group}]\n" + point.replace('"', ""),
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    monkeypatch.syspath_prepend(tmp_path)
+    document = subtitles("It is cold. Will it snow?")
+    analyse(document, Goal(("questions",)), context)
+    assert [(span.begin, span.end) for span in document.layers["questions"].spans] == [(12, 25)]
 
 
 def test_an_analyser_that_fails_on_a_file_is_named(context, install_analyser):

@@ -48,9 +48,9 @@ def captions(server, session, body, method="POST", key=None):
 
 
 @contextmanager
-def join(server, session):
+def join(server, session, **hello):
     with connect(f"ws://127.0.0.1:{server.port}/ws/{session.code}", proxy=None, max_queue=None) as socket:
-        socket.send(json.dumps({"type": "hello", "role": "viewer"}))
+        socket.send(json.dumps({"type": "hello", "role": "viewer", **hello}))
         wait_for(socket, "welcome")
         yield socket
 
@@ -95,21 +95,31 @@ def test_without_approval_a_sealed_question_goes_out_and_a_tragedy_takes_it_back
 
 def test_a_stalled_analysis_fills_its_buffer_stalls_no_session_and_starts_again_if_it_dies(studio, start_show):
     until(lambda: not analysts(studio))
-    session = start_show(approve=False)
+    session = start_show()
     captions(studio, session, {"want": ["cards"]}, "PUT")
     (analyst,) = analysts(studio)
     analyst.suspend()
-    with join(studio, session) as phone:
+    with join(studio, session, role="console", key=session.key) as console:
         assert captions(studio, session, [{"text": "Well."}] * 400).status_code == 202
         full = captions(studio, session, [{"text": "Well."}] * 400)
         assert (full.status_code, full.json()["code"]) == (429, "busy")
-        phone.send(json.dumps({"type": "ping", "t0": 1}))
-        assert wait_for(phone, "pong")["t0"] == 1
+        console.send(json.dumps({"type": "ping", "t0": 1}))
+        assert wait_for(console, "pong")["t0"] == 1
 
+        until(lambda: captions(studio, session, [{"text": "Well."}] * 101).status_code == 202)  # A turn is under way.
         analyst.kill()
         assert "starts again" in until(lambda: captions(studio, session, []).json()["warnings"])[0]
         captions(studio, session, NORWAY)
-        assert wait_for(phone, "cue")["cue"]["title"] == "Norway"
+        assert wait_for(console, "proposal")["cue"]["title"] == "Norway"
+
+        (idle,) = analysts(studio)
+        idle.kill()
+        until(lambda: not analysts(studio))
+        captions(studio, session, {"text": "We sail from Norway to Iceland."})
+        until(lambda: not captions(studio, session, []).json()["buffered"])
+        assert wait_for(console, "proposal")["cue"]["title"] == "Iceland"
+        console.send(json.dumps({"type": "ping", "t0": 2}))
+        assert "Norway" not in console.recv(PATIENCE)
 
 
 @pytest.mark.parametrize(

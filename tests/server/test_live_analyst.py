@@ -23,6 +23,7 @@ BROKEN = "lambda document, context: 1 / 0"
 class Show:
     def __init__(self, context, language, held, wants, **settings):
         self.analyst = Analyst(Goal(wants), language, context, Settings(**settings))
+        self.analyst.begin(None)
         self.held, self.now, self.sombre = held, 0.0, False
 
     def say(self, *texts, after=5.0, free=True):
@@ -125,7 +126,7 @@ def test_the_operator_may_allow_games_over_tragedy(start):
 
 def test_a_show_joined_late_is_assumed_to_be_sombre_at_first(start):
     show = start()
-    show.analyst.resume(["c-earlier"])
+    show.analyst.begin(["c-earlier"])
     assert [cue["kind"] for cue in show.say("Our journey begins in Norway.")] == ["card"]
 
 

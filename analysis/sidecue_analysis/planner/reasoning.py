@@ -32,7 +32,7 @@ def closure(facts: Collection[Triple], axioms: Collection[Triple]) -> set[Triple
     for triple in (*facts, *relevant):
         graph.add((_node(triple[0]), _node(triple[1]), _node(triple[2])))
     _Horn(graph, {tuple(map(_node, axiom)) for axiom in relevant}).closure()
-    nodes = {_node(term): term for triple in (*facts, *relevant, (TYPE,)) for term in triple}
+    nodes: dict[Any, str] = {_node(term): term for triple in (*facts, *relevant, (TYPE,)) for term in triple}
     entailed = {(nodes[s], nodes[p], nodes[o]) for s, p, o in graph if s in nodes and p in nodes and o in nodes}
     return {triple for triple in entailed if not is_built_in(triple)}
 

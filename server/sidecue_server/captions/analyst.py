@@ -22,11 +22,11 @@ _REHEARSAL = "Dr Ada Moreau came from Nairobi to Kenya and Brazil in 1963. The j
 
 class Analyst:
     def __init__(self, goal: Goal, language: str | None, context: Context, settings: Settings) -> None:
-        self._context, self._settings = context, settings
         self._window = Window(goal, context, language)
         if not self._window.plan.cues or not KINDS.keys() >= set(self._window.plan.cues):
             raise SidecueError(f"a live show can have {' and '.join(KINDS)}, and no other cues", place="--want")
-        self._director = self._direct(())
+        self._director = Director(context.knowledge, settings, context.warn)
+        self._begun = False
         self._open_since: float | None = None
         # Word lists and maps load at their first use, which the first caption has no time for.
         quiet = replace(context, warn=lambda message: None)
@@ -36,11 +36,15 @@ class Analyst:
             Director(context.knowledge, settings, quiet.warn).hear(rehearsal.analyse(), 0)
         gc.freeze()  # A collection that walked those tables would hold a caption up.
 
-    def resume(self, offered: Collection[str]) -> None:
-        """Go on from a show in which these cues were already made."""
-        self._director = self._direct(offered)
+    def begin(self, offered: Collection[str] | None) -> None:
+        """`offered` is None at the start of a show. Later, it has the ids of the cues that were already made."""
+        self._begun = True
+        if offered is not None:
+            self._director.join_late(offered)
 
     def turn(self, turn: Turn) -> Outcome:
+        if not self._begun:  # This process took the place of one that died, and knows nothing of the show so far.
+            raise SidecueError("its process had ended")
         for caption, at in turn.captions:
             self._window.add(caption.text, caption.speaker, at)
         paused = not turn.captions and self._open_since is not None and turn.now - self._open_since >= PAUSE_SECONDS
@@ -51,6 +55,3 @@ class Analyst:
         offers = self._director.offers(turn.now, held=turn.held, free=turn.free)
         cues = [(id, to_body(body), seconds_for(body)) for id, body in offers]
         return Outcome(cues, self._director.sombre, self._director.waiting + (self._open_since is not None))
-
-    def _direct(self, offered: Collection[str]) -> Director:
-        return Director(self._context.knowledge, self._settings, self._context.warn, offered)

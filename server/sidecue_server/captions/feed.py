@@ -47,7 +47,7 @@ class Feed:
         self._buffer: deque[tuple[Caption, float]] = deque()
         self._arrived = asyncio.Event()
         self._used = time.monotonic()
-        self._started = self._closing = False
+        self._started = self._heard = self._closing = False
         self._in_hand = self._waiting = 0
         self._questions: set[str] = set()
         self._sent: deque[str] = deque(maxlen=_RECENT)
@@ -82,7 +82,8 @@ class Feed:
         """Return once a caption would be analysed at full speed. Raises SidecueError if the setup is bad."""
         session = self.room.session
         made = [*session.proposals, *(item.id for item in session.items() if item.on_clock)]
-        await self._call("resume", made)
+        self._questions.update(cue for cue, held in session.proposals.items() if held.body["kind"] == "quiz")
+        await self._call("begin", made if made or self._heard else None)
         self._started = True
 
     async def run(self) -> None:
@@ -96,11 +97,11 @@ class Feed:
                 if not self._started:
                     await self.start()
                 if self._buffer or self._waiting:
-                    await self._apply(await self._call("turn", self._next_turn()))
+                    await self._apply(await self._take(self._next_turn()))
             except SidecueError as error:
                 lost = f", and {self._in_hand} captions are lost" if self._in_hand else ""
-                self._warn(f"live analysis starts again{lost}: {error}")
-                self._started = False
+                self._warn(f"live analysis failed{lost}: {error}")
+                self._started, self._heard = False, True
                 await self._stop_questions()
                 await asyncio.sleep(_RETRY_SECONDS)
             self._in_hand = 0
@@ -109,6 +110,18 @@ class Feed:
         self._closing = True
         await asyncio.get_running_loop().run_in_executor(self._thread, self._child.close)
         self._thread.shutdown(wait=False)
+
+    async def _take(self, turn: Turn) -> Outcome:
+        """A new process gets one more try at the same captions. If that fails too, they may be the cause."""
+        try:
+            outcome: Outcome = await self._call("turn", turn)
+        except SidecueError as error:
+            self._warn(f"live analysis starts again: {error}")
+            await self._stop_questions()
+            await self.start()
+            outcome = await self._call("turn", turn)
+        self._heard = True
+        return outcome
 
     def _next_turn(self) -> Turn:
         captions, size = [], 0
