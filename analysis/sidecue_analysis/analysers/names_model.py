@@ -1,6 +1,5 @@
 """Proper names and their kinds, where a transformer corrects what the rules of `names` find."""
 
-from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from sidecue_analysis.linking.finder import Finder, passage_of
 from sidecue_analysis.linking.kinds import kinds
 from sidecue_analysis.linking.layer import names_layer
 from sidecue_analysis.linking.second_opinion import revise
+from sidecue_analysis.text.passage import Passage
 from sidecue_core.errors import SidecueError
 
 OPTION = "ner_model"
@@ -36,25 +36,21 @@ def _run(document: Document, context: Context) -> Layer:
     passage = passage_of(document)
     finder = Finder(document, passage, context.knowledge)
     names = list(finder.names())
-    firsts = {name.first for name in names}
     tags: list[Tag] = []
     for first, stop in pairwise(sorted(passage.starts)):
-        # Most spoken sentences hold nothing that could be a name, and the model is slow.
-        if any(index in firsts or finder.candidates(index, index + 1) for index in _capitals(finder, first, stop)):
+        # The model is slow, and most spoken sentences have no capital that could be a name's.
+        if any(_may_be_name(passage, index) for index in range(first, stop)):
             tags += tagger(folder).tags(passage.text, passage.tokens[first:stop])
         else:
             tags += [Tag(None, False, 0.0)] * (stop - first)
     return names_layer(passage, revise(finder, dict(zip(names, kinds(finder, names), strict=True)), tags))
 
 
-def _capitals(finder: Finder, first: int, stop: int) -> Sequence[int]:
-    tokens = finder.tokens
-    plain = finder.words.is_function
-    return [
-        at
-        for at in range(first, stop)
-        if tokens[at].capitalised and (tokens[at].text.isupper() or not plain(tokens[at].lower))
-    ]
+def _may_be_name(passage: Passage, index: int) -> bool:
+    token, words = passage.tokens[index], passage.words
+    if index in passage.starts and words.is_ordinary(token.lower) and not words.is_proper(token.lower):
+        return False
+    return token.capitalised and not words.is_function(token.lower)
 
 
 ANALYSER = Analyser(

@@ -11,7 +11,7 @@ from sidecue_analysis.linking.capitals import Capitals
 from sidecue_analysis.linking.doubt import bearers, is_famous
 from sidecue_analysis.text.lexicon import lexicon
 from sidecue_analysis.text.passage import Passage
-from sidecue_analysis.text.tokens import tokenize
+from sidecue_analysis.text.tokens import Token, tokenize
 
 _SOUND = re.compile(r"\[[^\[\]]{0,80}\]|\([^a-z()]{0,80}\)")
 _LONGEST = 12
@@ -27,7 +27,8 @@ class Name(NamedTuple):
 def passage_of(document: Document) -> Passage:
     """The cased view, in its sentences."""
     text = document.views["cased"].text
-    tokens, starts = [], []
+    tokens: list[Token] = []
+    starts = []
     for sentence in document.layers["sentences"].spans:
         starts.append(len(tokens))
         tokens += tokenize(text, sentence.begin, sentence.end)

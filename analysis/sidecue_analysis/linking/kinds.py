@@ -79,7 +79,9 @@ def _kind(passage: Passage, name: Name, candidates: Sequence[Candidate]) -> str:
         and not any(map(is_famous, candidates))
     ):
         return OTHER
-    if known and (not listed or any(map(is_famous, candidates)) or (place and PLACE in known)):
+    if known and (
+        not listed or passage.is_modified(name.first) or any(map(is_famous, candidates)) or (place and PLACE in known)
+    ):
         return PLACE if PLACE in known and place else known[0]
     if place == STRONG and not words.is_ordinary(said[0]) and passage.tokens[name.first].text.istitle():
         return PLACE
@@ -111,6 +113,8 @@ def _head(passage: Passage, said: Sequence[str]) -> str | None:
 def _looks_personal(passage: Passage, said: Sequence[str], cued: bool) -> bool:
     initial = len(said[0].replace(".", "")) == 1 and passage.words.is_surname(said[-1])
     strange = not passage.words.is_ordinary(said[0])
+    if strange and passage.grammar.particles.intersection(said[1:-1]) - passage.grammar.of:
+        return True
     return len(said) <= 3 and (initial or (strange and (cued or passage.words.is_surname(said[-1]))))
 
 

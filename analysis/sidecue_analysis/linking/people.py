@@ -47,9 +47,24 @@ def person_score(candidate: Candidate, group: Sequence[Mention], setting: Settin
         return candidate.popularity + support + (0.15 if commonplace and len(said) == 2 else 0.5)
     if passage.is_title(candidate.spelling.partition(" ")[0].lower()):
         return candidate.popularity + support + 0.3
-    if words.is_given_name(said[0]) or words.is_surname(said[0]) or words.is_ordinary(said[0]):
+    return _mononym_score(candidate, group, support, confirmed, setting)
+
+
+def _mononym_score(
+    candidate: Candidate, group: Sequence[Mention], support: float, confirmed: bool, setting: Setting
+) -> float:
+    """One name alone may be anyone's, or that of a firm or a ship named after its famous bearer."""
+    passage, words, word = setting.passage, setting.passage.words, group[0].text.lower()
+    if any(
+        passage.is_modified(one.first) or passage.before(one.first) == "'s" for one in group
+    ) or passage.grammar.business & setting.words_around(group, 3):
+        return candidate.popularity + support - 0.3 if confirmed else 0.0
+    if words.is_given_name(word, common=True) or words.is_surname(word, common=True) or words.is_ordinary(word):
         return candidate.popularity + support - 0.2 if confirmed else 0.0
-    return candidate.popularity + support + (0.1 if candidate.popularity >= _HOUSEHOLD else -0.1)
+    if words.is_given_name(word) or words.is_surname(word):
+        return candidate.popularity + support - 0.1 if support else 0.0
+    shown = candidate.primary or support or group[0].personal
+    return candidate.popularity + support + (-0.1 if candidate.popularity < _HOUSEHOLD else 0.1 if shown else 0.05)
 
 
 def _role(mention: Mention, setting: Setting) -> set[str]:

@@ -81,7 +81,8 @@ def _is_ruled_out(candidate: Candidate, group: Sequence[Mention], setting: Setti
     patron = name.words[0] in ("st", "saint") and all(setting.passage.after(one.stop) == "'s" for one in group)
     if patron and not is_famous(candidate):  # "St Mary's" is a church or a school.
         return True
-    if name.is_acronym and not _are_initials(name, setting.entity(candidate.id)):
+    numbered = all(setting.passage.before(one.first).isdigit() for one in group) and candidate.type != "country"
+    if name.is_acronym and (numbered or not _are_initials(name, setting.entity(candidate.id))):
         return True
     # A card about a country still suits its national team, unless the knowledge has the team itself.
     nation = is_famous(candidate) and candidate.type != "city"
@@ -103,10 +104,10 @@ def _distinctiveness(candidate: Candidate, group: Sequence[Mention], cue: int, s
     if name.sure and name.kind != PLACE:
         return -0.3
     if all(map(words.is_ordinary, said)):
-        if len(said) == 1 and candidate.popularity < _SIZEABLE:
+        if len(said) == 1 and (candidate.popularity < _SIZEABLE or not candidate.primary):
             return -0.3
         guessed = passage.is_restored(name.first) and words.language != "de"
-        return -0.25 * guessed + (0.0 if cue or name.sure else -0.15) + 0.1 * (len(said) > 1)
+        return -0.25 * guessed + (0.0 if cue else -0.15) + 0.1 * (len(said) > 1)
     if len(said) > 1:
         return 0.25 if name.kind == PLACE or candidate.type != "city" else 0.1
     if candidate.type == "city" and words.language == "en" and all(_has_article(one, setting) for one in group):
@@ -118,16 +119,16 @@ def _distinctiveness(candidate: Candidate, group: Sequence[Mention], cue: int, s
         return 0.05 + 0.1 * bool(cue or name.sure) - 0.05 * listed
     # A name that is said far more often than so small a place would be has a better-known bearer.
     excess = words.zipf(said[0]) - (2.3 + 3.2 * candidate.popularity)
-    return min(max(-0.4 * excess, -0.2), 0.1) + 0.1 * (not listed and excess < 0.3) + 0.1 * name.sure
+    return min(max(-0.4 * excess, -0.2), 0.1) + 0.1 * (not listed and excess < 0.3)
 
 
 def _is_foreign(name: Mention, candidate: Candidate, setting: Setting) -> bool:
-    """Whether a common word or given name here is the place's name only in another language: "Island", "Florencia"."""
+    """Whether it is the place's name only in another language: "Island", "Europa". Others often borrow English ones."""
     words, entity = setting.passage.words, setting.entity(candidate.id)
     own = {*setting.name_words(candidate.id), *(map(name_key, entity.aliases) if words.language == "en" else ())}
     if words.language not in entity.labels or len(name.words) > 1 or name.key in own:
         return False
-    familiar = words.is_ordinary(name.text.lower()) or words.is_given_name(name.key)
+    familiar = words.language == "en" or words.is_ordinary(name.text.lower()) or words.is_given_name(name.key)
     return familiar and name.key in map(name_key, entity.labels.values())
 
 

@@ -8,8 +8,9 @@ from sidecue_analysis.linking.doubt import is_famous, is_proper, reads_as_place
 from sidecue_analysis.text.passage import STRONG, Known, Passage
 from sidecue_analysis.text.tokens import is_upper, tokenize
 
-_ESTABLISHED = 0.45
-"""The popularity from which a name made of common words, such as "White House", is taken for the name."""
+_ESTABLISHED, _NOTED = 0.45, 0.35
+"""The popularity from which a name made of common words, such as "White House", is taken as one: alone, and
+after "the"."""
 
 
 def recase(passage: Passage, stretches: Sequence[range], knowledge: Knowledge) -> str:
@@ -67,7 +68,7 @@ def _is_meant(passage: Passage, known: Known, first: int, stop: int, candidate: 
             spoken = len(said[0]) < 3 and _are_spoken_initials(passage, said[0], candidate)
             return spoken and _is_attributive(passage, first)
         return not words.spelling(said[0]).istitle() or candidate.in_glossary or candidate.type == "country"
-    if not content:
+    if not content or (said[0] in passage.grammar.articles and stop in known.get(first + 1, ())):
         return False
     if not all(map(words.is_ordinary, content)):
         edges = words.is_function(said[-1]) or (words.is_function(said[0]) and candidate.type == "work")
@@ -78,8 +79,14 @@ def _is_meant(passage: Passage, known: Known, first: int, stop: int, candidate: 
     if len(content) > 1 and passage.before(first) not in passage.grammar.indefinite and candidate.primary:
         if candidate.type == "person":
             return words.is_given_name(said[0]) and not passage.is_modified(first)
-        established = (candidate.popularity >= _ESTABLISHED or len(content) > 2) and not words.is_function(said[0])
-        if candidate.type in ("country", "region") or (established and candidate.type not in ("work", "city", "other")):
+        titled = not candidate.spelling.rpartition(" ")[2].islower() or words.language != "en"
+        definite = passage.before(first) in passage.grammar.articles and candidate.popularity >= _NOTED
+        established = (candidate.popularity >= _ESTABLISHED or definite or len(content) > 2) and not words.is_function(
+            said[0]
+        )
+        if candidate.type in ("country", "region") or (
+            established and titled and candidate.type not in ("work", "city")
+        ):
             return True
     if len(content) > 1 and candidate.type == "country":
         return True

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from sidecue_analysis.linking.finder import Finder, Name
-from sidecue_analysis.linking.kinds import OTHER, PERSON, PLACE, kind_of
+from sidecue_analysis.linking.kinds import ORGANISATION, OTHER, PERSON, PLACE, kind_of
 from sidecue_analysis.text.passage import STRONG
 
 if TYPE_CHECKING:
@@ -19,9 +19,18 @@ def revise(finder: Finder, ruled: Mapping[Name, str], tags: Sequence[Tag]) -> di
     """Each name with its kind, and whether the model is sure of that kind."""
     found: dict[Name, tuple[str, bool]] = {}
     covered: set[int] = set()
+    seen = list(_tagged(finder, tags, 0, len(tags)))
+    enclosing = {index: name for name in seen if _is_sure(name, tags) for index in range(*name)}
     for name, kind in ruled.items():
+        if name.first in covered:
+            continue
         covered.update(range(*name))
         candidates = finder.candidates(*name)
+        longer = enclosing.get(name.first, name)
+        if _swallows(finder, longer, name, tags) and covered.isdisjoint(range(longer.first, name.first)):
+            covered.update(range(*longer))
+            found[longer] = tags[longer.first].kind or OTHER, False
+            continue
         parts = list(_tagged(finder, tags, *name))
         if any(one.in_glossary for one in candidates) or (
             candidates and name.stop - name.first > 1 and len(parts) != 1
@@ -29,11 +38,11 @@ def revise(finder: Finder, ruled: Mapping[Name, str], tags: Sequence[Tag]) -> di
             found[name] = kind, False
         elif len(parts) == 1 and (parts[0] == name or candidates):
             found[name] = _kind(finder, name, kind, tags[parts[0].first])
-        elif len(parts) > 1 and all(_stands_apart(finder, part, tags) for part in parts):
+        elif len(parts) > 1 and all(_is_sure(part, tags) for part in parts):
             found |= {part: _kind(finder, part, kind, tags[part.first]) for part in parts}
         elif parts or candidates or not all(finder.words.is_ordinary(one.lower) for one in finder.tokens[slice(*name)]):
             found[name] = kind, False
-    for name in _tagged(finder, tags, 0, len(tags)):
+    for name in seen:
         tag, token = tags[name.first], finder.tokens[name.first]
         # The model takes any "Turkey" for the country. The rules have already weighed such words.
         doubted = tag.kind == PLACE and finder.words.is_ordinary(token.lower)
@@ -55,7 +64,18 @@ def _tagged(finder: Finder, tags: Sequence[Tag], first: int, limit: int) -> Iter
         first = stop
 
 
-def _stands_apart(finder: Finder, part: Name, tags: Sequence[Tag]) -> bool:
+def _swallows(finder: Finder, longer: Name, name: Name, tags: Sequence[Tag]) -> bool:
+    """Whether the model sees a name as just part of an organisation's name."""
+    inside = longer != name and longer.stop >= name.stop and tags[longer.first].kind == ORGANISATION
+    return inside and not any(
+        one.in_glossary
+        for at in range(*longer)
+        for stop in finder.known.get(at, ())
+        for one in finder.candidates(at, stop)
+    )
+
+
+def _is_sure(part: Name, tags: Sequence[Tag]) -> bool:
     return all(tag.probability >= _SURE for tag in tags[slice(*part)])
 
 

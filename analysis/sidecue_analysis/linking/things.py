@@ -9,6 +9,7 @@ from sidecue_analysis.linking.doubt import is_famous
 from sidecue_analysis.linking.kinds import PERSON
 from sidecue_analysis.linking.mentions import Mention
 from sidecue_analysis.linking.setting import Setting
+from sidecue_analysis.text.passage import Passage
 
 
 def thing_score(candidate: Candidate, group: Sequence[Mention], setting: Setting) -> float:
@@ -63,13 +64,19 @@ def _is_common_noun(candidate: Candidate, group: Sequence[Mention], setting: Set
     passage, name, label = setting.passage, group[0], setting.entity(candidate.id).name
     said = passage.lower(name.first, name.stop)
     if len(said) == 1:
-        counted = all(passage.before(one.first) in passage.grammar.indefinite for one in group)
+        counted = all(_is_counted(one, passage) for one in group)
         numbered = all(passage.after(one.stop).isdigit() for one in group)
         if counted or numbered or label.islower() or label.lower() in passage.grammar.calendar:
             return True
     if not all(map(passage.words.is_ordinary, said)):
         return False
     return label.islower() or (label[1:].islower() and (len(said) > 1 or not is_item(candidate.id)))
+
+
+def _is_counted(mention: Mention, passage: Passage) -> bool:
+    """As in "a Phoenix" and "a free DVD"."""
+    distance = 2 if passage.words.tag(passage.before(mention.first)) in ("JJ", "NN") else 1
+    return passage.before(mention.first, distance) in passage.grammar.indefinite and passage.ends_phrase(mention.stop)
 
 
 def _is_that_university(candidate: Candidate, group: Sequence[Mention], setting: Setting) -> bool:
