@@ -4,7 +4,7 @@ The text is cut where that makes it most probable under a model in which each se
 already used (after Utiyama and Isahara, 2001). Pauses and a presenter's links make a cut cheaper.
 
 A segment's `opening` is "link" when a presenter announces it or the text starts there, "lead" when it starts as a news
-story does, and otherwise null.
+story does, "turn" when it may as well be another side of the last story, and otherwise null.
 """
 
 import math

@@ -18,6 +18,7 @@ from sidecue_analysis.lexicon.classes import Classes
 
 _NEARBY = 700
 """In characters: lesser terms add up within this distance, and a story's reach is measured in it."""
+_HEADLINE = 150
 _SOMBRE = -0.15
 _TELLING = 4.8
 """On the Zipf scale. Only words that are rarer than this tie two segments together."""
@@ -32,6 +33,7 @@ class _Topic:
     begin: int
     end: int
     opening: str | None
+    sentences: int
     coherent: bool
     """It runs to three sentences, and has a subject or a cheerful mood of its own."""
     mood: float
@@ -69,6 +71,7 @@ def _topic(classes: Classes, segment: Span, sentences: list[Span]) -> _Topic:
         begin,
         end,
         opening=segment.features["opening"],
+        sentences=len(sentences),
         coherent=len(sentences) > 2 and (returns or bool(segment.features["title"]) or mood > _CHEERFUL),
         mood=mood,
         stems={word.stem for word in words if classes.zipf(word) < _TELLING},
@@ -80,7 +83,7 @@ def _topic(classes: Classes, segment: Span, sentences: list[Span]) -> _Topic:
                 topic.asides.append(Span(sentence.begin, sentence.end, {"terms": [term]}))
                 kind = "grim"
             elif kind == "grave" and any(word.key in negations for word in reading.words(offset - 12, offset)[-2:]):
-                kind = "grim"  # "Nobody was killed"
+                kind = "aftermath"  # "Nobody was killed"
             topic.terms.append((offset, term, _WEIGHTS[kind]))
     return topic
 
@@ -101,7 +104,9 @@ def _terms(reading: Reading, sentence: Span) -> list[tuple[int, str, str]]:
 
 
 def _is_tragic(topic: _Topic) -> bool:
-    """One grave term is enough. Lesser ones must differ and lie close together, and count for more in a dark mood."""
+    """One grave term is enough. Lesser ones must differ and lie close together, and count for more in a headline."""
+    headline = bool(topic.opening) and topic.mood <= 0.1
+    headline = headline and any(weight > 1 and offset < topic.begin + _HEADLINE for offset, _, weight in topic.terms)
     first = 0
     for last, (offset, _, _) in enumerate(topic.terms):
         while topic.terms[first][0] < offset - _NEARBY:
@@ -109,7 +114,7 @@ def _is_tragic(topic: _Topic) -> bool:
         weights: dict[str, int] = {}
         for _, term, weight in topic.terms[first : last + 1]:
             weights[term[:4]] = max(weight, weights.get(term[:4], 0))
-        needed = (4 if max(weights.values()) > 1 else 5) - (topic.mood < _SOMBRE)
+        needed = (4 - headline) if max(weights.values()) > 1 else 5 - (topic.mood < _SOMBRE)
         if sum(weights.values()) >= needed:
             return True
     return False
@@ -118,9 +123,9 @@ def _is_tragic(topic: _Topic) -> bool:
 def _grow(topics: list[_Topic]) -> None:
     """Take in the neighbours on either side of each story, as far as they lie near its terms."""
     for order in topics, topics[::-1]:
-        story = None
+        story: _Topic | None = None
         for last, topic in pairwise([order[0], *order] if order else []):
-            near = story and max(topic.begin - story.end, story.begin - topic.end) <= _NEARBY
+            near = story is not None and max(topic.begin - story.end, story.begin - topic.end) <= _NEARBY
             if story and near and not topic.tragic:
                 topic.tragic = _belongs(topic, story, max(last, topic, key=lambda one: one.begin))
             story = None if not topic.tragic else topic if topic.terms else story
@@ -133,13 +138,14 @@ def _belongs(topic: _Topic, story: _Topic, later: _Topic) -> bool:
     weight = sum(weight for offset, _, weight in topic.terms if abs(offset - edge) <= _NEARBY)
     shared = len(topic.stems & story.stems) / max(min(len(topic.stems), len(story.stems)), 8)
     if later.opening == "link":
-        return weight >= 2 and shared >= 0.1
+        return weight >= 3 or (weight >= 1 and shared >= 0.1)
     short = topic.end - topic.begin <= _NEARBY
-    if later.opening == "lead" and (topic.coherent or (topic is not later and topic.opening)):
+    if later.opening == "lead" and (topic.coherent or (topic is not later and topic.opening and topic.sentences > 1)):
         return weight >= 2 or shared >= 0.25
     if not short:
         return weight >= 2
-    return weight >= 1 or shared >= 0.08 or topic.mood < _SOMBRE or not topic.coherent
+    trails = topic is later and topic.mood <= _CHEERFUL
+    return trails or weight >= 1 or shared >= 0.08 or topic.mood < _SOMBRE or not topic.coherent
 
 
 def _bridge(topics: list[_Topic]) -> None:
@@ -148,7 +154,9 @@ def _bridge(topics: list[_Topic]) -> None:
     mostly = sum(topic.end - topic.begin for topic in topics if topic.tragic) >= _MOSTLY * size
     runs = [list(run) for _, run in groupby(topics, key=lambda topic: topic.tragic)]
     for index, run in enumerate(runs):
-        if run[0].tragic or any(topic.opening == "link" or (topic.opening and topic.coherent) for topic in run):
+        if run[0].tragic or any(
+            topic.opening == "link" or (topic.opening == "lead" and topic.coherent) for topic in run
+        ):
             continue
         enclosed = 0 < index < len(runs) - 1
         if (mostly and size > 4 * _NEARBY) or (enclosed and run[-1].end - run[0].begin <= 2 * _NEARBY):

@@ -13,7 +13,7 @@ _RECENT = 400
 
 class Join(NamedTuple):
     cost: float
-    opening: Literal["link", "lead"] | None = None
+    opening: Literal["link", "lead", "turn"] | None = None
 
 
 class Joins:
@@ -33,7 +33,9 @@ class Joins:
             cost += 1
         ended, started = self.view.times(last.begin, last.end), self.view.times(sentence.begin, sentence.end)
         if ended and started:
-            cost -= min(max(started[0] - ended[1] - 0.8, 0.0) * 2.5, CUT)
+            pause = started[0] - ended[1]
+            cost -= min(max(pause - 0.8, 0.0) * 2.5, CUT)
+            opening = "lead" if opening == "turn" and pause >= 2 else opening
         elif "\n" in self.reading.text[last.end : sentence.begin]:
             cost -= 2
         return Join(cost, opening)
@@ -44,6 +46,8 @@ class Joins:
     def _by_wording(self, words: list[Word], before: list[Word]) -> Join:
         """A story opens with new words, and says where it happened or that it "has" happened."""
         listed, begin, end = self.reading.lexicon.words, words[0].begin, words[-1].end
+        if self.reading.opens_with("turn", begin, end):
+            return Join(-CUT, "turn")
         if any(words[0].key in listed(name) for name in ("pointers", "connectives", "personal")):
             return Join(CUT + 3)
         stems = {word.stem for word in words if word.stem}
@@ -60,7 +64,12 @@ class Joins:
         chatty = any(word.key in listed("personal") for word in words) or self.reading.text[begin - 1] in '"“'
         leads = introduces and not chatty and self.reading.opens_with("lead", begin, end)
         if leads and familiar <= 0.4:
-            return Join(CUT - 9 + 12 * familiar, "lead")
+            # "Governor Reed has ordered…" is as often a reaction to the last story.
+            reaction = names[:1] == ["person"] and "place" not in names
+            return Join(CUT - 9 + 12 * familiar, "turn" if reaction else "lead")
+        alone = names and not familiar and not any(word.key in listed("pointers") for word in words)
+        if alone and any(self.reading.find(name, begin, end) for name in ("grave", "passing")):
+            return Join(CUT - 6, "lead")
         if not chatty and len(stems) >= 4 and familiar <= 0.2 and ("place" in names or len(names) > 1):
             return Join(CUT - 6 + 12 * familiar, "lead")
         echoes = not stems.isdisjoint(word.stem for word in before)

@@ -24,6 +24,8 @@ class Titles:
         sentences = self.layers["sentences"].covered(begin, end)
         if section := self._section(sentences[0]):
             return section
+        if opening != "link" and self.reading.text[sentences[0].end - 1] != ".":
+            opening = None  # A scrap of talk with no full stop opens nothing.
         # "The reef" and "the Great Barrier Reef" are one subject. Each has at most one mention a sentence here.
         subjects: dict[str, dict[int, Span]] = defaultdict(dict)
         for index, sentence in enumerate(sentences):
@@ -51,9 +53,10 @@ class Titles:
             return ""
         place, listed = places[0], self.reading.lexicon.words
         before = [word.key for word in self.reading.words(opening.begin, place.begin)]
-        after = self.reading.words(place.end, opening.end)[0]
+        after, *rest = self.reading.words(place.end, opening.end)
         subject = len(before) == 1 and before[0] in listed("definite") and self.classes.is_verb(after)
         setting = before[-1:] in (["in"], ["en"], ["a"]) and after.key == ","
+        setting = setting and (len(before) == 1 or any(word.key in listed("joiners") for word in rest[:1]))
         return self.reading.text[place.begin : place.end] if subject or setting else ""
 
     def _head(self, span: Span) -> str:
@@ -88,14 +91,14 @@ class Titles:
             return 0.0, ""
         brief = length <= _BRIEF
         # In the flow of talk, only what the whole show returns to is a subject, and not a phrase that caught on.
-        opened = first <= {"link": 2, "lead": 0}.get(opening or "", -1)
+        opened = first <= {"link": 2, "lead": 0, "turn": 0}.get(opening or "", -1)
         passing = not opened and self.totals[head] < (_RECURRING // 2 if type else _RECURRING)
         if passing or self._is_cut_short(span) or (len(wording) < 4 and not wording.isupper()):
-            fits = False
-        elif not longer and (" " in wording or type == "person"):
-            fits = False
-        elif type == "place":
-            fits = first <= 1 and count >= max(3, length / 4)
+            return 0.0, ""
+        if not longer and (" " in wording or type == "person"):
+            return 0.0, ""
+        if type == "place":
+            fits = opened and count >= max(3, length / 4)
         elif longer and type:
             fits = count >= 3 or (first <= 2 and (brief or type == "person"))
         elif longer:

@@ -12,7 +12,8 @@ def wrong_years(year: int, latest: int | None, avoid: Collection[int], chance: r
     gaps = range(1, 4) if year >= 1990 else range(2, 8) if year >= 1850 else range(6, 30)
     sides: list[list[int]] = []
     for direction in -1, 1:
-        side, other = [], year
+        side: list[int] = []
+        other = year
         while len(side) < 2:
             room = latest - other if latest and direction > 0 else gaps.stop
             if room <= 0:
@@ -70,5 +71,5 @@ def _unit(value: Decimal) -> Decimal:
     if len(kept) > 1:
         return unit * 5 if kept.endswith("5") else unit
     if value == 10:
-        return Decimal(1)
+        return Decimal(2)
     return unit / 2 if kept in "12" and unit > 1 else unit

@@ -2,11 +2,12 @@
 
 import random
 import re
+import string
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from sidecue_analysis.document import Layer, Span
 from sidecue_analysis.knowledge import Entity
@@ -20,6 +21,7 @@ WRONG = 3
 _TITLE = re.compile(r""":? ["“„«]\s?([^"“”«»]{3,32}?)[,.]?\s?["”“»]""")
 _COINED = re.compile(r"(?!Ma?c[A-Z])[A-Z]?[a-z]+[A-Z][a-z]+")
 """As "YouTube" and "iPlayer" are."""
+_RARE = 2.4
 _NEAREST = 12
 """How many names on each side of a question are considered as its wrong options."""
 
@@ -62,7 +64,7 @@ class Cast:
         kind = self._kinds[name.kind]
         index = bisect_left(kind, name.begin, key=lambda other: other.begin)
         near = sorted(kind[max(index - _NEAREST, 0) : index + _NEAREST], key=lambda one: abs(one.begin - name.begin))
-        others = [other for other in near if _is_as_long(other, name) and not self._might_fit(other, name)]
+        others = [other for other in near if _is_alike(other, name) and not self._might_fit(other, name)]
         others = others[: WRONG + 2]
         chance.shuffle(others)
         neighbours = []
@@ -125,6 +127,25 @@ class Cast:
             article = "".join(before)  # "en France", but "au Japon".
         return Name(span.begin, span.end, text, (type, article) if type else (), entry, company)
 
+    @cached_property
+    def _bodies(self) -> set[str]:
+        """Initials that are heard as an institution's are: "at MIT", "the FBI"."""
+        return {
+            self.show.text[span.begin : span.end]
+            for span in self.show.spans("names")
+            for word in self.reading.words(span.begin - 4, span.begin)[-1:]
+            for after in self.reading.words(span.end, span.end + 2)[:1]
+            if word.key in ("at", "bei") or (word.key in self.reading.lexicon.words("definite") and not after.stem)
+        }
+
+    def _is_misspelt(self, surname: str) -> bool:
+        """Never seen, but one letter short of a well-known word or name."""
+        zipf = self._dictionary.zipf
+        longer = (
+            surname[:at] + letter + surname[at:] for at in range(1, len(surname)) for letter in string.ascii_lowercase
+        )
+        return zipf(surname) < _RARE and any(zipf(word) >= _RARE + 0.3 for word in longer)
+
     def _is_role(self, span: Span) -> bool:
         return bool(self.reading.opens_with("role", span.begin, span.end))
 
@@ -137,13 +158,15 @@ class Cast:
         if type == "person":
             known = entry is not None or self._dictionary.is_given_name(text.split()[0].lower())
             surname = entry is not None or not all(map(self._dictionary.is_ordinary, text.lower().split()))
-            return "person" if 2 <= len(text.split()) <= 4 and known and surname else ""
+            shaped = 2 <= len(text.split()) <= 4 and not text.split()[-1].isupper()
+            sure = entry is not None or self._heard[text] > 1 or not self._is_misspelt(text.split()[-1].lower())
+            return "person" if shaped and known and surname and sure else ""
         if type in ("city", "country", "region", "title"):
             return str(type)
         if _COINED.fullmatch(text):
             return "" if self._dictionary.is_in_dictionary(text.lower()) else "coined"
         if text.isalpha() and text.isupper() and 3 <= len(text) <= 5:
-            return "initials"
+            return "" if text in string.ascii_uppercase else "body" if text in self._bodies else "initials"
         if type == "organisation" and not entry and all(map(self._dictionary.is_ordinary, text.lower().split())):
             return ""
         if type == "organisation" and self.reading.find("school", span.begin, span.end):
@@ -157,10 +180,14 @@ def other_speakers(speaker: str, others: list[str], quote: str, chance: random.R
     return [] if _parts(speaker) & _parts(quote) else _distinct(alike, f"{speaker} {quote}")
 
 
-def _is_as_long(other: Name, name: Name) -> bool:
-    """Near enough that length gives nothing away."""
+def _is_alike(other: Name, name: Name) -> bool:
+    """Not known to be another sort of thing, and near enough in length to give nothing away."""
+    if name.kind[0] in ("initials", "body", "coined"):
+        sorts = {one.entry.type for one in (name, other) if one.entry}
+        if len(sorts) > 1 or name.text[0].islower() != other.text[0].islower():
+            return False
     shorter, longer = sorted((len(other.text), len(name.text)))
-    return longer <= max(1.8 * shorter, shorter + 6)
+    return longer <= max(1.6 * shorter, shorter + 6)
 
 
 def _area(entry: Entity) -> tuple[str, str] | None:
@@ -179,7 +206,8 @@ def _initials(text: str) -> str:
 
 def _distinct(names: list[str], beside: str) -> list[str]:
     """The first few that share no word with the question, the answer or each other."""
-    taken, chosen = _parts(beside), []
+    taken = _parts(beside)
+    chosen: list[str] = []
     for name in names:
         if len(chosen) < WRONG and _parts(name) and taken.isdisjoint(_parts(name)):
             chosen.append(name)

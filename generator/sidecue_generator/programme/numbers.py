@@ -83,7 +83,7 @@ def _quantity(reading: Reading, words: list[Word], number: Number) -> Quantity |
     last = before[-1].key if before else ""
     money = last in _CURRENCIES
     scaled = bool(after) and after[0].key in lexicon.words("scales")
-    if last in lexicon.words("labels") or last in lexicon.months or last in ("-", "/", "+", "#"):
+    if last in lexicon.words("labels") or last in lexicon.months or last in ("-", "/", "+", "#", "an"):
         return None
     if number.spelled and number.value >= 100 and last in ("a", "few", "several", "the"):
         return None  # "A hundred" leaves no room for "a 150".

@@ -66,7 +66,8 @@ def _numbers(show: Show, statements: Statements) -> Iterator[Candidate]:
     for one in found:
         if not (statement := statements.around(one.begin, one.end, plain=True)):
             continue
-        gap = (one.begin, one.end)
+        symbol = one.unit if show.text[one.begin - 1 : one.begin] == one.unit else ""
+        gap = (one.begin - len(symbol), one.end)
         direct = asking.how_many(statements, statement, *gap) if one.countable else None
         question = direct or _gap(statements, statement, gap)
         # A gap before a plural cannot be filled with "one".
@@ -74,7 +75,8 @@ def _numbers(show: Show, statements: Statements) -> Iterator[Candidate]:
         near = said[one.unit] if len(said[one.unit]) <= 4 else {one.value}
         if wrong := wrong_numbers(one.value, least, one.most, near, show.random("number", question)):
             options = written([one.value, *wrong], show.text[one.begin : one.end], one.spelled, show.language)
-            yield _candidate(statements, statement, "number", question, options, (options[0], one.unit), 0.5)
+            spoiler, options = (options[0], one.unit), [symbol + option for option in options]
+            yield _candidate(statements, statement, "number", question, options, spoiler, 0.5)
 
 
 def _names(show: Show, statements: Statements) -> Iterator[Candidate]:

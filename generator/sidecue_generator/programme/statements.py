@@ -79,6 +79,8 @@ class Statements:
     def text(self, statement: Statement, begin: int, end: int, *, verbatim: bool = True) -> str:
         """A piece of it. In a quotation, the name that replaces a pronoun goes in brackets."""
         text = self.reading.text[begin:end]
+        if (comma := self._stray_comma(statement.words)) and begin <= comma < end:
+            text = text[: comma - begin] + text[comma - begin + 1 :]
         if begin == statement.begin < end:
             if statement.subject:
                 name = f"[{statement.subject}]" if verbatim else statement.subject
@@ -91,6 +93,15 @@ class Statements:
         text = self.text(statement, statement.begin, gap[0] if gap else statement.end)
         text += "_____" + self.text(statement, gap[1], statement.end) if gap else ""
         return re.sub(r'"([^"]*)"', r"“\1”", text).translate(_QUOTES).removesuffix(".") + "."
+
+    def _stray_comma(self, words: list[Word]) -> int | None:
+        """The offset of a lone comma between a person and their verb, as in "Brunel, builds a bridge"."""
+        commas = [index for index, word in enumerate(words[:-1]) if word.key == ","]
+        if len(commas) != 1 or self.reading.language != "en" or any(map(self.classes.is_verb, words[: commas[0]])):
+            return None
+        name, after = self.show.document.layers["names"].at(words[commas[0]].begin - 1), words[commas[0] + 1]
+        verb = bool(after.stem) and self.reading.written(after).islower() and after.key.endswith(("s", "ed"))
+        return words[commas[0]].begin if name and name.features["type"] == "person" and verb else None
 
     def _utterance(self, sentence: Span, offset: int) -> list[Word]:
         """The sentence's words. Where its full stops were left out, those between two captions that start afresh."""
@@ -204,17 +215,18 @@ class Statements:
 
     def _standing_alone(self, clause: list[Word], sentence: Span) -> Statement | None:
         """Unless it leans on something said before."""
+        if self.reading.opens_with("vague", clause[0].begin, clause[-1].end) and self.classes.is_verb(clause[2]):
+            return None
         subject = self.pronouns.resolve(clause[0])
         named = subject is not None
-        noun = named
+        noun = False
         for word in clause[1:] if subject else clause:
             if self.reading.opens_with("standing", word.begin, sentence.end):
                 continue
-            if word.key in self.listed("pointers") and not (noun and word.key in self.listed("inner")):
+            known = named if word.key in ("he", "she", "him", "his", "her") else noun
+            if word.key in self.listed("pointers") and not (known and word.key in self.listed("inner")):
                 return None
-            if word.key in ("he", "she", "him", "his", "her") and not named:
-                return None
-            noun = noun or bool(word.stem)
+            noun = noun or (bool(word.stem) and not self.classes.is_verb(word))
             named = named or (bool(word.stem) and self.classes.is_name(word, clause[0]))
         keys = {word.key for word in clause}
         personal = not keys.isdisjoint(self.listed("personal"))

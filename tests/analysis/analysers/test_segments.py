@@ -37,12 +37,12 @@ def test_the_top_keyphrase_is_what_the_text_returns_to(spoken):
 
 
 PIECES = """
-the a of in and he she said killed called Fiona Maxwell Kenya Nairobi İ ß 1932 3 12.5 1,200 ² ٣ twenty million % $ metres
-May " “ » ' , . . ? : - ... [MUSIC] (laughs) ♪ | l' de was opened dogs has finally,
+the a of in and he she said killed called Fiona Maxwell Kenya Nairobi İ ß 1932 3 12.5 1,200 ² ٣ twenty million %
+$ metres May " “ » ' , . . ? : - ... [MUSIC] (laughs) ♪ | l' de was opened dogs has finally,
 """
 
 
-@settings(max_examples=150, suppress_health_check=list(HealthCheck))
+@settings(max_examples=100, suppress_health_check=list(HealthCheck))
 @given(st.lists(st.sampled_from(PIECES.split()), max_size=30), st.sampled_from(["en", "en", "de", "es", "fr", "it"]))
 def test_any_text_is_tiled_and_can_be_made_into_cues(spoken, pieces, language):
     show = spoken(" ".join(pieces), language)

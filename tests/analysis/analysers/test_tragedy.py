@@ -31,6 +31,12 @@ GRIM = [
     "Nine were taken to hospital. The block was built in 1971.",
     "A jet has crashed shortly after take-off from Lagos. All 84 on board are believed to have lost their lives. "
     "The airline owns 12 aircraft.",
+    "At least 40 miners are trapped after a tunnel collapsed in Chile. The mine is 700 metres deep. "
+    "Meanwhile, engineers are drilling a second shaft. The drill weighs 30 tonnes. The drill needs 5 days.",
+    "A gunman attacked a shopping centre in Ohio on Friday. The centre has 120 shops. "
+    "Governor Alan Reed has cancelled a trip. The governor will visit on Monday. The governor took office in 2018.",
+    "A boy of nine is missing after being swept out to sea in Cornwall. Waves reached 4 metres.",
+    "A woman was found dead last night in Bristol. She worked at a school with 600 pupils. It reopens on Monday.",
     "A shark has killed a surfer near Perth. The beach is 3 kilometres long. It will stay shut for 2 days.",
 ]
 
@@ -82,7 +88,7 @@ def test_other_languages(spoken, language, grim, cheerful, case):
     "line",
     [
         "The senate killed the bill on Tuesday. The plan is dead.",
-        "Her shot on goal hit the post. The attack was relentless, and the striker fired a killer pass. They crashed out.",
+        "Her shot on goal hit the post. The attack was fierce, and he fired a killer pass. They crashed out.",
         "I'm dying to know who won. The suspense is killing me.",
         "Boiling water kills the yeast. This crust is to die for. I could murder a slice.",
         "The lioness kills her prey quickly. The male dies soon after mating. Killer whales hunt in packs.",

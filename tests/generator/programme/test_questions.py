@@ -42,6 +42,12 @@ def right(quiz):
             "According to the programme, who designed the harbour bridge?",
             "Fiona Maxwell",
         ),
+        (
+            "en",
+            "The new path cost £250,000.",
+            "Complete what you just heard: “The new path cost _____.”",
+            "£250,000",
+        ),
         ("de", "Der Zoo wurde 1878 gegründet.", "In welchem Jahr wurde der Zoo gegründet?", "1878"),
         ("de", "Am Start standen 12.000 Läufer.", "Am Start standen wie viele Läufer?", "12.000"),
         ("es", "En 1954 se inauguró el museo naval.", "¿En qué año se inauguró el museo naval?", "1954"),
@@ -79,6 +85,7 @@ def test_captions_in_any_case_or_without_full_stops(spoken, text):
         "Between 20 and 30 volunteers repair the path.",
         "One in three walkers turns back early.",
         "Please turn to page 12 of the agenda papers.",
+        "The group was founded in 1974.",
         "The painter married a neighbour in 1874.",
         "The painter was diagnosed with diabetes in 1974.",
         "The painter became a Catholic in 1874.",
@@ -96,6 +103,11 @@ def test_a_pronoun_is_named_only_when_it_can_be_nobody_else(spoken):
     assert "“[Fiona Maxwell] founded" in sure["In which year did Fiona Maxwell found the rowing club?"].explanation
     assert asked(spoken(f"Fiona Maxwell met Marta Lindqvist. {line}")) == {}
     assert asked(spoken(f"Fiona Maxwell has a sister. {line}")) == {}
+
+
+def test_a_stray_comma_is_not_quoted(spoken):
+    (question,) = asked(spoken("In 1874 Fiona Maxwell, builds the first harbour wall."))
+    assert "Fiona Maxwell builds" in question
 
 
 def test_a_city_is_asked_among_cities_of_its_country(spoken, places_knowledge):
