@@ -225,7 +225,9 @@ class Session:
 
     def _passed(self, question: Question) -> float:
         item = question.item
-        return item.end if item.on_clock else min(question.passed, self.timeline.time_of(item.end))
+        if item.on_clock:
+            return item.end
+        return self.timeline.time_of(item.end) if question.passed == NEVER else question.passed
 
     def _deadline(self, question: Question) -> float:
         if self.ended:

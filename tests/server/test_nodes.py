@@ -1,0 +1,102 @@
+"""Several real servers on a real Valkey, and what happens when parts of them die."""
+
+import psutil
+import pytest
+
+from tests.support.servers import until
+
+
+@pytest.fixture
+def pair(start_server, valkey):
+    return [start_server("serve", "--broker", valkey.url) for _ in range(2)]
+
+
+def test_a_killed_nodes_phones_resume_elsewhere_and_its_host_is_lost(pair, stage_on):
+    doomed, survivor = pair
+    stage = stage_on(pair)
+    host, console = stage.host(server=doomed), stage.host("console", survivor)
+    ada, bo = stage.phone(doomed, name="Ada"), stage.phone(survivor, name="Bo")
+    stage.ask(host, "q1", {ada: 1, bo: 0})
+    host.seek(501, rate=1)
+    assert ada.answer("q2", 2) == "ack"
+    console.expect("status", viewers=2, answered={"q2": 1})
+    console.drain()
+    doomed.kill()
+
+    paused = bo.expect("timeline", host=False)
+    assert (paused["rate"], paused["position"] >= 501) == (0, True)
+    console.expect("status", viewers=1)
+    ada = stage.phone(survivor, token=ada.welcome["token"])
+    assert (ada.welcome["score"], ada.welcome["answers"]) == (1, {"q1": 1, "q2": 2})
+    assert bo.answer("q2", 2) == "ack"
+    stage.host(server=survivor).seek(650)
+    ada.expect("reveal", cue="q2", score=2, rank=1, counts=[0, 0, 2])
+    bo.expect("reveal", cue="q2", score=1, rank=2)
+
+
+def test_the_nodes_outlive_a_restart_of_valkey_and_notice_lost_data(pair, stage_on, valkey):
+    stage = stage_on(pair)
+    host, ada, bo = stage.host(), stage.phone(name="Ada"), stage.phone(name="Bo")
+    stage.ask(host, "q1", {ada: 1, bo: 0})
+    host.seek(501)
+    ada.cue("q2")
+    assert ada.answer("q2", 2) == "ack"
+
+    valkey.stop(kill=True)
+    assert bo.answer("q2", 2) == "not_stored"
+    host.send("timeline", position=502, rate=0)
+    until(lambda: pair[0].http.get("/healthz").status_code == 503)
+    valkey.start()
+    until(lambda: all(node.http.get("/healthz").status_code == 200 for node in pair))
+
+    ada.expect("timeline", position=502, host=True)
+    assert bo.answer("q2", 2) == "ack"
+    host.send("close", cue="q2")
+    ada.expect("reveal", cue="q2", score=2, rank=1)
+    bo.expect("reveal", cue="q2", score=1, rank=2)
+
+    valkey.command(b"FLUSHALL")
+    valkey.restart()
+    assert ada.closing() == bo.closing() == ("unknown_session", 4404)
+
+
+def test_answers_that_race_a_close_are_each_either_counted_or_refused(shared_nodes, stage_on):
+    stage = stage_on(shared_nodes)
+    host, phones = stage.host(), [stage.phone() for _ in range(40)]
+    host.seek(301)
+    for phone in phones:
+        phone.cue("q1")
+    for number, phone in enumerate(phones):
+        if number == 20:
+            host.send("close", cue="q1")
+        phone.send("answer", cue="q1", choice=1)
+    acked = [phone.expect("ack", "error").get("code", "ack") for phone in phones]
+    assert set(acked) <= {"ack", "closed"}
+    for phone, reply in zip(phones, acked, strict=True):
+        reveal = phone.expect("reveal", counts=[0, acked.count("ack"), 0])
+        assert (reveal["score"], reveal["choice"]) == ((1, 1) if reply == "ack" else (0, None))
+
+
+def test_workers_share_a_port_replace_their_dead_and_stop_together(start_server, valkey, stage_on):
+    server = start_server("serve", "--broker", valkey.url, "--workers", 2)
+    until(lambda: server.log().count('"ready"') == 2)
+    stage = stage_on([server])
+    phones = [stage.phone() for _ in range(30)]
+    reveals = stage.ask(stage.host(), "q1", dict.fromkeys(phones, 1))
+    assert {reveal["counts"][1] for reveal in reveals} == {30}
+
+    def workers():
+        return [
+            child for child in psutil.Process(server.process.pid).children() if "spawn_main" in str(child.cmdline())
+        ]
+
+    for worker in workers():
+        assert sum(one.laddr.port == server.port and bool(one.raddr) for one in worker.net_connections()) > 2
+    workers()[0].kill()
+    until(lambda: server.log().count('"ready"') == 3)
+    resumed = [stage.phone(token=phone.welcome["token"]) for phone in phones]
+    assert {phone.welcome["score"] for phone in resumed} == {1}
+    running = workers()
+    assert server.stop() == 0
+    assert {phone.closing() for phone in resumed} == {(None, 1012)}
+    assert not any(worker.is_running() for worker in running)
