@@ -65,8 +65,7 @@ def _why_few_cards(summary: Summary, args: argparse.Namespace) -> Iterator[str]:
 def _why_few_questions(summary: Summary) -> str:
     if spare := summary.spare.get("quiz", 0):
         return (
-            f"Few questions: {spare} more found no room, were too weak, or had been given away. "
-            "A higher --density airs more of them."
+            f"Few questions: {spare} more found no room, or had been given away. A higher --density airs more of them."
         )
     return (
         "Few questions: the show has few names, numbers or years that make a fair one. "

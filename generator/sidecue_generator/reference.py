@@ -194,6 +194,7 @@ class Reference:
 
     def region(self, entity: Entity) -> Entity | None:
         found = [one for one, _ in self.items(entity, LOCATED_IN) if one.type == "region"]
+        found = [one for one in found if one.other_id("iso3166-2")] or found
         return found[0] if len(found) == 1 else None
 
     def existed(self, entity: Entity) -> bool:

@@ -98,6 +98,7 @@ class _Plan:
             if (score := self._score(one)) < -queued:
                 heapq.heappush(queue, (-score, index))
                 continue
+            # A card can follow a question that it would give away, but that question could never follow the card.
             for question in self.ahead_of.get((one.id, one.earliest), ()):
                 if self._score(question) >= WORTH_A_DELAY:
                     self._place(question, last)

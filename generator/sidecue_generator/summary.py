@@ -20,7 +20,7 @@ class Summary:
     made: dict[str, int]
     """Aired cues by kind."""
     spare: dict[str, int]
-    """Cues by kind that found no room, or would have repeated or given away another."""
+    """Cues by kind that found no room, or had been given away. Obvious questions are not counted."""
     to_review: int
     entities: int
     undescribed: int
@@ -44,7 +44,7 @@ def summarise(
         spoken_language=show.spoken_language,
         kinds=show.settings.kinds,
         made=dict(Counter(cue.kind for cue in cues)),
-        spare=dict(Counter(one.kind for one in spares)),
+        spare=dict(Counter(one.kind for one in spares if one.weight > 0)),
         to_review=sum(bool(cue.body.get("review")) for cue in cues),
         entities=len(entities),
         undescribed=len(entities - carded) if "card" in show.settings.kinds else 0,
