@@ -2,7 +2,7 @@
 
 The baseline picks the cheapest way to each input on its own, which is quick but blind to shared steps.
 
-    python benchmarks/planner.py [--descriptions 500] [--worlds 10]
+    python -m benchmarks.planner [--descriptions 500] [--worlds 10]
 """
 
 import argparse
