@@ -148,6 +148,11 @@ def make_solr_core(server, name):
     if not (home / name).exists():
         shutil.copytree(home / "configsets/_default", home / name)
         _get(f"{server}/admin/cores?action=CREATE&name={name}&instanceDir={name}")
+    for _ in range(START_SECONDS * 10):  # After a restart, Solr answers before its cores are loaded.
+        with contextlib.suppress(OSError):
+            _get(f"{server}/{name}/schema/name")
+            break
+        time.sleep(0.1)
     return f"{server}/{name}"
 
 

@@ -26,11 +26,11 @@ def run(args: argparse.Namespace) -> int:
         left = [task.queue for task in store.tasks(item.id) if task.state != "done" and not queues[task.queue].follows]
     if not document.views:
         raise SidecueError(f"the item {item.id} has no text yet: ingest it with --subtitles, or run `sidecue worker`")
-    if left:
-        warn(f"not analysed yet: {', '.join(left)}")
     xmi, types = write_xmi(item, document, warn)
     if beside.is_file() and b"org.sidecue.Item" not in beside.read_bytes():
         raise SidecueError("this is another tool's type system, and would be replaced: export elsewhere", file=beside)
     write_atomically(args.output, xmi)
     write_atomically(beside, types)
+    if left:
+        warn(f"not analysed yet: {', '.join(left)}")
     return 0
