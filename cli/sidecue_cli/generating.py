@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,10 +18,12 @@ from sidecue_cli.terminal import say, warn
 from sidecue_core.errors import SidecueError, locate
 
 if TYPE_CHECKING:
+    from sidecue_analysis.document import Document
     from sidecue_analysis.knowledge import Knowledge
+    from sidecue_analysis.pipeline import Progress
     from sidecue_analysis.transcript import Caption
     from sidecue_core.cues import Cue
-    from sidecue_generator import Settings, Summary
+    from sidecue_generator import Candidate, Settings, Summary
     from sidecue_generator.blocklist import Blocklist
 
 _KINDS = {"cards": "card", "quiz": "quiz", "chapters": "chapter", "quotes": "quote"}
@@ -28,12 +31,14 @@ _KINDS = {"cards": "card", "quiz": "quiz", "chapters": "chapter", "quotes": "quo
 
 @dataclass(frozen=True)
 class Made:
-    """The times of both the cues and the captions include the offset."""
+    """The times of both the cues and the captions include the offset. Those of the rest do not."""
 
     cues: list[Cue]
     captions: list[Caption]
     language: str
     summary: Summary
+    document: Document
+    spares: list[Candidate]
 
 
 def add_generation_arguments(parser: argparse.ArgumentParser) -> None:
@@ -62,7 +67,14 @@ def generate_show(args: argparse.Namespace, subtitles: Path, *, duration: float 
     return made
 
 
-def make_cues(args: argparse.Namespace, subtitles: Path, *, duration: float | None = None) -> Made:
+def make_cues(
+    args: argparse.Namespace,
+    subtitles: Path,
+    *,
+    duration: float | None = None,
+    corrections: Mapping[str, str | None] | None = None,
+    progress: Progress | None = None,
+) -> Made:
     from sidecue_analysis.analyser import Context
     from sidecue_analysis.pipeline import analyse
     from sidecue_analysis.subtitles import read_subtitles
@@ -77,13 +89,16 @@ def make_cues(args: argparse.Namespace, subtitles: Path, *, duration: float | No
     with open_knowledge(args) as knowledge:
         settings = chosen_settings(args, knowledge)
         context = Context(knowledge=knowledge, data=data_folder(args), warn=warn, options=linking_options(args))
-        wanted = analyse(document, goal, context).cues
+        wanted = analyse(document, goal, context, progress).cues
         if not wanted:
             raise SidecueError(f"this makes no cues: ask for some of {', '.join(_KINDS)}", place="--want")
-        settings = replace(settings, kinds=frozenset(_KINDS[name] for name in wanted), duration=duration)
+        kinds = frozenset(_KINDS[name] for name in wanted)
+        settings = replace(settings, kinds=kinds, duration=duration, corrections=corrections or {})
         generated = generate(document, knowledge, settings, warn)
     shifted = [_shifted(caption, args.offset) for caption in captions if caption.end + args.offset > 0]
-    return Made(generated.cues, shifted, generated.summary.spoken_language, generated.summary)
+    return Made(
+        generated.cues, shifted, generated.summary.spoken_language, generated.summary, document, generated.spares
+    )
 
 
 def chosen_settings(args: argparse.Namespace, knowledge: Knowledge) -> Settings:
