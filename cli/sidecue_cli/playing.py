@@ -85,6 +85,7 @@ class Stage:
             return serving.open_broker(argparse.Namespace(data=stack.enter_context(tempfile.TemporaryDirectory())))
 
     async def _open(self, site: Site, programme: Programme, length: float) -> None:
+        from sidecue_analysis.subtitles.writer import as_webvtt
         from sidecue_server.live.records import UnavailableError
 
         try:
@@ -92,7 +93,7 @@ class Stage:
                 programme.cues,
                 title=programme.title,
                 media=programme.media and programme.media.resolve(),
-                captions=_as_webvtt(programme.captions) if programme.captions else None,
+                captions=as_webvtt(programme.captions) if programme.captions else None,
                 duration=length if programme.media else max([length, *(cue.end for cue in programme.cues)]),
                 temporary=True,
             )
@@ -142,15 +143,6 @@ def _listen(args: argparse.Namespace) -> socket.socket:
         with contextlib.suppress(SidecueError):
             return listen(serving.listen_host(args), serving.DEFAULT_PORT)[0]
     return listen(serving.listen_host(args), args.port or 0)[0]
-
-
-def _as_webvtt(captions: list[Caption]) -> bytes:
-    from html import escape
-
-    from sidecue_core.track import format_time
-
-    blocks = (f"{format_time(one.start)} --> {format_time(one.end)}\n{escape(one.text, False)}\n" for one in captions)
-    return "\n".join(["WEBVTT\n", *blocks]).encode(errors="replace")
 
 
 def _open_browser(url: str) -> None:

@@ -80,6 +80,16 @@ def read_glossary(path: Path, warn: Warn) -> Glossary:
     return glossary
 
 
+def without_pictures(data: bytes, name: str, warn: Warn) -> bytes:
+    """A glossary from elsewhere, as CSV that names no file and no address for this machine to open."""
+    rows = read_table(data, name, _column, ["name"], lambda _: None)
+    if pictured := [row.place for row in rows if not _is_nothing(row.get("image"))]:
+        more = f" (and {len(pictured) - 1:,} more)" * (len(pictured) > 1)
+        warn(locate(f"the picture is left out{more}; add pictures in the editor", file=name, place=pictured[0]))
+    kept = [column for column in COLUMNS if column != "image"]
+    return write_csv([kept, *([row.get(column) for column in kept] for row in rows)])
+
+
 def write_template(path: Path, names: Iterable[tuple[str, str]]) -> Path:
     """Write names and their types as a glossary to fill in, and return where.
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from sidecue_cli import serving
 from sidecue_cli.serving import number
 from sidecue_cli.settings import data_folder
+from sidecue_cli.studio import add_studio_arguments
 from sidecue_core.errors import SidecueError
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--idle-days", metavar="DAYS", type=days, default=7, help="end a session unused for so long (default: 7)")
     add("--retention-days", metavar="DAYS", type=days, default=30, help="then delete its data (default: 30)")
     add("--log-level", choices=["debug", "info", "warning", "error"], default="info", help="(default: info)")
+    add_studio_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -68,7 +70,7 @@ def serve(args: argparse.Namespace, settings: Settings, listener: socket.socket,
         print(f"Sidecue is serving {settings.public_url or serving.local_url(args, listener.getsockname()[1])}")
         in_file = not os.environ.get("SIDECUE_OPERATOR_KEY", "").strip()
         place = data_folder(args) / "operator.key" if in_file else "SIDECUE_OPERATOR_KEY"
-        print(f"The operator's key is in {place}", flush=True)
+        print(f"The operator's key is in {place}\nIt opens the studio, at /studio", flush=True)
 
     args.worker = worker
     log_as_json(args.log_level)

@@ -1,0 +1,139 @@
+// The selected cue: what it rests on, its words and its times.
+
+/** @import { Body, Item } from "./draft.js" */
+/** @import { Editor } from "./editor.js" */
+
+import { byId, el, icon, setChildren, setText } from "../../lib/dom.js";
+import { formatTime } from "../../lib/timeline.js";
+import { faultOf, spoilerOf } from "./checks.js";
+import { extrasFor, fieldsFor, linkButton } from "./fields.js";
+import { certaintyTag } from "./queue.js";
+import { exactTime, KINDS, kindOf, quoted, readTime, VERDICTS } from "./words.js";
+
+const TONES = { open: "", accepted: "good", rejected: "bad" };
+const MAX_SECONDS = 900 * 3600;
+
+/**
+ * @param {Editor} editor
+ * @param {(entity: { id: string, name?: string }) => void} correct
+ */
+export function showInspector(editor, correct) {
+  const [start, end] = ["start", "end"].map((id) => byId(id, HTMLInputElement));
+  /** @type {Item | undefined} */
+  let shown;
+  /** @type {Body} What the form holds. It differs from the cue's body only while it has a fault. */
+  let typed = {};
+
+  /** @type {import("./fields.js").Update} */
+  function update(fields, typedIn) {
+    typed = Object.fromEntries(Object.entries({ ...typed, ...fields }).filter(([, value]) => value !== undefined));
+    setFault(faultOf(typed));
+    if (!editor.fault) editor.reword(typed, typedIn);
+    if (!typedIn) drawForm();
+  }
+
+  /** @param {string} fault */
+  function setFault(fault) {
+    editor.fault = fault;
+    setText(byId("invalid"), fault && `Not saved yet. ${fault}`);
+  }
+
+  function drawForm() {
+    keepingFocus(() => {
+      setChildren(byId("fields"), ...fieldsFor(() => typed, update));
+      setChildren(byId("extras"), ...extrasFor(typed, update, (text) => editor.say(text)));
+    });
+  }
+
+  function draw() {
+    const item = editor.current;
+    byId("unselected").hidden = !!item;
+    byId("inspector").hidden = byId("verdicts").hidden = !item;
+    if (!item) return void (shown = undefined);
+    const isOther = item.key !== shown?.key;
+    if (isOther || (item.body !== shown?.body && item.body !== typed)) {
+      typed = item.body;
+      setFault(editor.draft.item(item.key) ? "" : faultOf(typed));
+      drawForm();
+    }
+    if (isOther || item.start !== shown?.start || item.end !== shown?.end) {
+      [start.value, end.value] = [item.start, item.end].map(exactTime);
+    }
+    if (isOther) requestAnimationFrame(() => (byId("inspector").scrollTop = 0));
+    shown = item;
+    keepingFocus(() => drawBackground(item));
+  }
+
+  /** @param {Item} item */
+  function drawBackground(item) {
+    const { body, verdict, made } = item;
+    const spoiler = spoilerOf(editor.draft.items, item);
+    const cautions = [editor.warnings.get(item.key), spoiler && `The card ${quoted(spoiler.body)} at ${formatTime(spoiler.start)} gives the answer away.`];
+    const differs = made && made.body !== body && JSON.stringify(made.body) !== JSON.stringify(body);
+    setChildren(byId("kind"), KINDS.has(body.kind) && icon(body.kind), kindOf(body));
+    setChildren(
+      byId("marks"),
+      differs && linkButton("Use the generated wording", () => editor.reword(made.body)),
+      verdict !== "open" && linkButton("Review again", () => editor.judge("open")),
+      certaintyTag(body, " certain"),
+      el("span", { class: `tag ${TONES[verdict]}`, id: "verdict" }, VERDICTS[verdict]),
+    );
+    setChildren(byId("cautions"), ...cautions.map((text) => text && el("p", { class: "warning" }, text)));
+    setChildren(byId("evidence"), ...evidence(item));
+  }
+
+  /** @param {Item} item */
+  function evidence(item) {
+    const { evidence, source, entity, options, answer } = item.body;
+    const credit = source && (/^https?:/i.test(source.url) ? el("a", { href: source.url, target: "_blank", rel: "noopener noreferrer" }, source.name) : source.name);
+    return [
+      evidence ? el("blockquote", { dir: "auto" }, ...marked(evidence.text, [options?.[answer], entity?.name])) : el("p", { class: "muted" }, "No sentence of the show stands behind this cue."),
+      el(
+        "p",
+        { class: "origin" },
+        evidence && linkButton(`Hear it at ${formatTime(editor.passage(item).start)}`, () => editor.hear()),
+        el("span", {}, "Source: ", credit ?? "none given"),
+        entity && linkButton(`Not this ${entity.name ?? entity.id}?`, () => correct(entity)),
+      ),
+    ];
+  }
+
+  for (const input of [start, end]) {
+    input.addEventListener("change", () => {
+      const [item, time] = [editor.current, readTime(input.value)];
+      if (!item) return;
+      if (!(time >= 0 && time < MAX_SECONDS)) editor.say("Write a time as 1:05, 1:05.5 or 65.");
+      else if (input === start) editor.retime(time, time + item.end - item.start);
+      else if (time > item.start) editor.retime(item.start, time);
+      else editor.say("A cue must end after it starts.");
+      if (editor.current) [start.value, end.value] = [editor.current.start, editor.current.end].map(exactTime);
+    });
+  }
+  editor.addEventListener("change", draw);
+}
+
+export function focusForm() {
+  /** @type {HTMLElement | null} */ (byId("fields").querySelector("input, textarea"))?.focus();
+}
+
+/**
+ * If drawing removes the control that has the focus, its successor gets it, or else the list.
+ * @param {() => void} draw
+ */
+function keepingFocus(draw) {
+  const focused = document.activeElement;
+  draw();
+  if (focused && !focused.isConnected) (document.getElementById(focused.id) ?? byId("queue")).focus({ preventScroll: true });
+}
+
+/**
+ * @param {string} text
+ * @param {(string | undefined)[]} phrases The first of these that the text holds is marked.
+ */
+function marked(text, phrases) {
+  for (const phrase of phrases) {
+    const found = phrase && new RegExp(`(?<![\\p{L}\\p{N}])${phrase.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}(?![\\p{L}\\p{N}])`, "iu").exec(text);
+    if (found) return [text.slice(0, found.index), el("mark", {}, found[0]), text.slice(found.index + found[0].length)];
+  }
+  return [text];
+}

@@ -1,0 +1,46 @@
+// A phone. While the show plays it has what viewers would see; at rest, the selected cue with its answer.
+
+/** @import { Cue } from "../../lib/types.js" */
+/** @import { Editor } from "./editor.js" */
+
+import { renderCue } from "../../lib/cues.js";
+import { byId, el, setChildren, setText } from "../../lib/dom.js";
+import { QuestionView } from "../../lib/question.js";
+import { faultOf } from "./checks.js";
+import { asks } from "./words.js";
+
+const REVEAL_SECONDS = 5;
+
+/** @param {Editor} editor */
+export function showPreview(editor) {
+  const { playback, draft } = editor;
+  /** @type {object | null | undefined} */
+  let shown = null;
+  /** @type {QuestionView | undefined} */
+  let question;
+
+  function onAir() {
+    const begun = draft.items.filter(({ start, verdict }) => start <= playback.position && verdict !== "rejected");
+    return begun.findLast(({ end, body }) => playback.position < end + (asks(body) ? REVEAL_SECONDS : 0));
+  }
+
+  function draw() {
+    const item = playback.paused ? editor.current : onAir();
+    const cue = item && (draft.item(item.key) || !faultOf(item.body)) ? /** @type {Cue} */ ({ ...item.body, id: item.key }) : undefined;
+    setText(byId("preview-mode"), playback.paused ? "Preview" : "Playing");
+    if (item?.body !== shown) {
+      shown = item?.body;
+      question = cue && asks(cue) ? new QuestionView(cue) : undefined;
+      const idle = playback.paused ? "The cue shows here as viewers will see it." : "Nothing is showing just now.";
+      setChildren(byId("preview"), question?.element ?? (cue && renderCue(cue)) ?? el("p", { class: "empty" }, idle));
+    }
+    if (!item || !question) return;
+    const [left, { answer = null, explanation }] = [item.end - playback.position, item.body];
+    const open = !playback.paused && left > 0;
+    question.setTime(open ? { left, length: item.end - item.start } : null);
+    question.update(open ? { open } : { open, reveal: { cue: item.key, answer, counts: [], explanation } });
+  }
+
+  editor.addEventListener("change", draw);
+  playback.addEventListener("tick", draw);
+}

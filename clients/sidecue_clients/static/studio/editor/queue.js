@@ -1,0 +1,91 @@
+// The list of cues. Only the rows in view are in the page, so its length costs nothing.
+
+/** @import { Item } from "./draft.js" */
+/** @import { Editor } from "./editor.js" */
+
+import { byId, el, icon, keyedList, setText } from "../../lib/dom.js";
+import { formatTime } from "../../lib/timeline.js";
+import { kindOf, titleOf, VERDICTS } from "./words.js";
+
+const SPARE_ROWS = 4;
+const DOUBTFUL = 0.8;
+
+/** @param {Editor} editor */
+export function showQueue(editor) {
+  const list = byId("queue");
+  let [numbered, followed] = [0, ""];
+  const showRows = keyedList(list, (/** @type {Item} */ item) => {
+    const element = row(item, `row-${numbered++}`);
+    element.addEventListener("click", () => editor.select(item.key));
+    return { element };
+  });
+  const rowHeight = 3.5 * parseFloat(getComputedStyle(document.documentElement).fontSize);
+  // Kept here, since asking the page for them would make it lay itself out in the middle of a change.
+  let [top, height] = [0, 0];
+
+  function draw() {
+    const { listed, current } = editor;
+    const selected = current ? listed.indexOf(current) : -1;
+    list.style.setProperty("--rows", String(listed.length));
+    if (selected >= 0 && followed !== `${current?.key} ${selected}`) {
+      followed = `${current?.key} ${selected}`;
+      const wanted = Math.max(Math.min(top, (selected - 0.5) * rowHeight), Math.min((selected + 1.5) * rowHeight - height, selected * rowHeight), 0);
+      if (wanted !== top) requestAnimationFrame(() => (list.scrollTop = wanted));
+      top = wanted;
+    }
+    const first = Math.max(Math.floor(Math.min(top, listed.length * rowHeight - height) / rowHeight) - SPARE_ROWS, 0);
+    const last = first + Math.ceil(height / rowHeight) + 2 * SPARE_ROWS;
+    const shown = new Map([...listed.entries()].filter(([index]) => index === selected || (index >= first && index <= last)).map(([index, item]) => [item, index]));
+    list.removeAttribute("aria-activedescendant");
+    for (const [item, { element }] of showRows([...shown.keys()])) {
+      const index = shown.get(item) ?? 0;
+      element.style.top = `${index * rowHeight}px`;
+      element.classList.toggle("flagged", editor.warnings.has(item.key));
+      Object.assign(element, { ariaSelected: String(item === current), ariaPosInSet: index + 1, ariaSetSize: listed.length });
+      if (item === current) list.setAttribute("aria-activedescendant", element.id);
+    }
+  }
+
+  function tally() {
+    const { items } = editor.draft;
+    const open = items.filter(({ verdict }) => verdict === "open").length;
+    setText(byId("tally"), !items.length ? "No cues" : open ? `${open.toLocaleString("en")} to review` : "All reviewed");
+    byId("reviewed", HTMLProgressElement).value = 1 - (items.length ? open / items.length : 1);
+    list.hidden = !editor.listed.length;
+    byId("queue-empty").hidden = !list.hidden;
+  }
+
+  editor.addEventListener("change", () => (tally(), draw()));
+  list.addEventListener("scroll", () => ((top = list.scrollTop), draw()));
+  new ResizeObserver(([{ contentRect }]) => ((height = contentRect.height), draw())).observe(list);
+  list.addEventListener("keydown", (event) => {
+    const page = Math.floor(height / rowHeight);
+    const by = new Map(Object.entries({ ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: Infinity, Home: -Infinity })).get(event.key);
+    if (by === undefined) return;
+    event.preventDefault();
+    editor.step(by);
+  });
+}
+
+/**
+ * @param {import("./draft.js").Body} body
+ * @param {string} [suffix]
+ */
+export function certaintyTag({ review, confidence }, suffix = "") {
+  if (review) return el("span", { class: "tag warn" }, "Check");
+  return confidence != null && el("span", { class: `tag ${confidence < DOUBTFUL ? "warn" : ""}` }, `${Math.round(confidence * 100)}%${suffix}`);
+}
+
+/**
+ * @param {Item} item
+ * @param {string} id
+ */
+function row({ key, start, body, verdict }, id) {
+  return el(
+    "li",
+    { id, role: "option", class: verdict, "data-key": key },
+    el("span", { class: "state" }, verdict !== "open" && icon(verdict === "accepted" ? "right" : "wrong"), el("span", { class: "unseen" }, VERDICTS[verdict])),
+    el("span", { class: "line", dir: "auto" }, titleOf(body).slice(0, 120)),
+    el("span", { class: "details" }, `${formatTime(start)} · ${kindOf(body)}`, el("span", { class: "tag bad" }, "Timing"), verdict === "open" && certaintyTag(body)),
+  );
+}

@@ -1,0 +1,132 @@
+"""One job, in the worker's process: from a show's files to its cues, its transcript and notes for the operator."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
+
+from sidecue_analysis.document import TRANSCRIPT, Document, Layer
+from sidecue_analysis.transcript import Caption
+from sidecue_core.cues import Cue, to_body
+from sidecue_core.errors import SidecueError, Warn
+from sidecue_server.studio.jobs import Findings, Outcome
+from sidecue_server.studio.library import Library
+from sidecue_server.studio.records import Details
+
+if TYPE_CHECKING:
+    from sidecue_generator import Candidate, Summary
+
+MAX_NOTES = 50
+
+
+@dataclass(frozen=True, kw_only=True)
+class Order:
+    """It has subtitles, a video or both. `progress` takes the share that is done, and what is being done."""
+
+    details: Details
+    video: Path | None
+    duration: float | None
+    subtitles: Path | None
+    glossary: Path | None
+    corrections: Mapping[str, str | None]
+    progress: Callable[[float, str], None]
+    warn: Warn
+
+
+class Made(Protocol):
+    @property
+    def cues(self) -> list[Cue]: ...
+    @property
+    def spares(self) -> list[Candidate]: ...
+    @property
+    def captions(self) -> list[Caption]: ...
+    @property
+    def document(self) -> Document: ...
+    @property
+    def summary(self) -> Summary: ...
+
+
+Generate = Callable[[Order], Made]
+"""What `sidecue generate` does. It must be picklable."""
+
+
+class Generator:
+    def __init__(self, data: Path, generate: Generate, warn: Warn) -> None:
+        if hasattr(os, "nice"):
+            os.nice(10)  # Live sessions come first when the cores are busy.
+        self._library, self._generate = Library(data), generate
+
+    def run(self, id: str, lease: str) -> None:
+        library, warnings = self._library, list[str]()
+        show = library.get(id)
+
+        def as_uploaded(message: str) -> str:
+            for role, attachment in show.files.items():
+                message = message.replace(str(library.path(show, role)), attachment.name)
+            return message
+
+        order = Order(
+            details=show.details,
+            video=library.path(show, "video"),
+            duration=show.files["video"].duration if "video" in show.files else None,
+            subtitles=library.path(show, "subtitles"),
+            glossary=library.path(show, "glossary"),
+            corrections=library.drafts.corrections(id),
+            progress=lambda share, note: library.jobs.report(lease, share, note),
+            warn=warnings.append,
+        )
+        if not (order.subtitles or order.video):
+            library.jobs.finish(lease, Outcome([], [], Findings(), None, []))
+            return
+        try:
+            made = self._generate(order)
+        except SidecueError as error:
+            raise SidecueError(as_uploaded(str(error))) from error
+        # The glossary's own warnings were given at its upload, when its rows still had their places.
+        notes = [as_uploaded(one) for one in warnings if not order.glossary or str(order.glossary) not in one]
+        notes = [*_advice(made.summary), *notes][:MAX_NOTES]
+        seconds = max((caption.end for caption in made.captions), default=0)
+        findings = Findings(made.summary.language, seconds, notes, made.summary.unknown)
+        spares = list(map(_as_cue, made.spares))
+        library.jobs.finish(lease, Outcome(made.cues, spares, findings, _transcript(made.document), made.captions))
+
+
+def _as_cue(spare: Candidate) -> Cue:
+    from sidecue_generator.pacing import seconds_for
+
+    start = round(spare.earliest, 1)
+    return Cue(spare.id, start, round(start + seconds_for(spare.body), 1), to_body(spare.body))
+
+
+def _advice(summary: Summary) -> Iterator[str]:
+    if summary.spoken_language != summary.language:
+        yield f"The show's language seems to be {summary.spoken_language!r}, so its cues are in English."
+    if summary.tragedy_seconds:
+        minutes = max(round(summary.tragedy_seconds / 60), 1)
+        yield f"No question is asked during {minutes} min about deaths, violence or disaster."
+    if summary.made.get("card", 0) < max(summary.seconds // 300, 1):
+        yield "Few of the show's names are known. A glossary gives them cards."
+
+
+def _transcript(document: Document) -> dict[str, Any]:
+    """A line for each sentence, as text and `[words, entity id]` in turn, since browsers count offsets differently."""
+    timed = document.views[TRANSCRIPT]
+    text = document.views.get("cased", timed).text
+    entities = document.layers.get("entities", Layer("entities"))
+    lines, names = [], dict[str, dict[str, Any]]()
+    for sentence in document.layers.get("sentences", document.layers[TRANSCRIPT]).spans:
+        parts, at = list[str | tuple[str, str]](), sentence.begin
+        for span in entities.covered(sentence.begin, sentence.end):
+            if span.begin >= at:
+                found = span.features
+                parts += [text[at : span.begin], (text[span.begin : span.end], found["id"])]
+                at = span.end
+                name = names.setdefault(found["id"], {"name": found["name"], "type": found["type"], "count": 0})
+                name.update(count=name["count"] + 1, confidence=max(name.get("confidence", 0), found["confidence"]))
+        start, end = timed.times(sentence.begin, sentence.end) or (0, 0)
+        parts.append(text[at : sentence.end])
+        lines.append({"start": start, "end": end, "speaker": sentence.features.get("speaker"), "parts": parts})
+    return {"lines": lines, "names": names}

@@ -1,0 +1,121 @@
+"""Fixing a draft as a version, and putting a version on air."""
+
+import asyncio
+from dataclasses import replace
+
+import msgspec
+from msgspec import Struct
+from starlette.requests import Request
+from starlette.responses import Response
+
+from sidecue_analysis.subtitles.writer import as_webvtt
+from sidecue_core.cues import Cue
+from sidecue_core.errors import SidecueError
+from sidecue_core.files import MIB
+from sidecue_core.track import MAX_TRACK_BYTES
+from sidecue_server.bodies import read_json
+from sidecue_server.live.broker import Broker
+from sidecue_server.live.records import MAX_DELAY, Options, SessionRecord
+from sidecue_server.site import ApiError, site_of
+from sidecue_server.studio.context import Routes, Studio
+from sidecue_server.studio.drafts import ON_AIR
+from sidecue_server.studio.library import Library
+from sidecue_server.studio.login import redirect, render
+from sidecue_server.studio.records import Show, Version
+
+RECENT_SESSIONS = 1000
+
+_SWITCHES = ("speed_points", "nicknames", "pause_for_questions", "projector")
+
+
+class Publication(Struct):
+    """`revision` is the draft that the operator saw. `unread` also airs the cues that nobody has reviewed."""
+
+    revision: int
+    unread: bool = False
+
+
+async def publish(studio: Studio, request: Request) -> Response:
+    asked, show, hub = await read_json(request, Publication), await studio.show(request), site_of(request).hub
+    if show.job.busy:
+        raise ApiError(409, "busy", "cues are being generated; publish when they are ready")
+    if show.revision != asked.revision:
+        raise ApiError(409, "taken", "the show has just been changed elsewhere; look at it and publish again")
+    cues, captions, duration = await asyncio.to_thread(_contents, studio.library, show, asked.unread)
+    media = studio.library.path(show, "video") or show.details.media
+    live = await hub.shows.add(cues, title=show.details.title, media=media, captions=captions, duration=duration)
+    try:
+        await asyncio.to_thread(studio.library.add_version, show, live.id, len(cues))
+    except Exception:
+        await hub.broker.delete_show(live.id)
+        raise
+    return Response(status_code=204)
+
+
+def _contents(library: Library, show: Show, unread: bool) -> tuple[list[Cue], bytes | None, float]:
+    cues = library.drafts.cues(show.id, ON_AIR if unread else ["accepted"])
+    if not cues:
+        raise SidecueError("there is no cue to publish; accept or add some first")
+    if sum(len(msgspec.json.encode(cue)) for cue in cues) > MAX_TRACK_BYTES:
+        raise SidecueError(f"the cues are larger than the limit of {MAX_TRACK_BYTES // MIB} MiB; remove some pictures")
+    shift = library.drafts.shift(show.id)
+    captions = [
+        replace(one, start=max(one.start + shift, 0), end=one.end + shift)
+        for one in library.jobs.captions(show.id)
+        if one.end + shift > 0
+    ]
+    known = show.files["video"].duration if "video" in show.files else None
+    duration = known or max([*(cue.end for cue in cues), *(one.end for one in captions)])
+    return cues, as_webvtt(captions) if captions else None, duration
+
+
+async def air_page(studio: Studio, request: Request) -> Response:
+    show, site = await studio.show(request), site_of(request)
+    versions = await asyncio.to_thread(studio.library.versions, show.id)
+    live = {one.live: found for one in versions if (found := await site.hub.broker.show(one.live))}
+    return render(
+        request,
+        "studio/air.html",
+        show=show,
+        versions=versions,
+        live={id: site.describe_show(request, one) for id, one in live.items()},
+        sessions=await sessions_of(site.hub.broker, versions),
+        max_delay=MAX_DELAY,
+    )
+
+
+async def sessions_of(broker: Broker, versions: list[Version]) -> list[SessionRecord]:
+    live = {version.live for version in versions}
+    return [one for one in await broker.sessions(broker.now() + 1000, RECENT_SESSIONS) if one.show in live]
+
+
+async def start_session(studio: Studio, request: Request) -> Response:
+    form, version = request.state.form, await _version(studio, request)
+    chosen = {name: name in form for name in _SWITCHES}
+    try:
+        options = msgspec.convert({**chosen, "delay": form.get("delay") or "0"}, Options, strict=False)
+    except msgspec.ValidationError as error:
+        raise SidecueError(f"expected a delay of 0 to {MAX_DELAY} seconds") from error
+    record, key = await site_of(request).hub.start_session(version.live, form.get("code", "").strip() or None, options)
+    await asyncio.to_thread(studio.library.keep_host_key, record.uid, request.path_params["show"], key)
+    return redirect(request, f"studio/sessions/{record.code}")
+
+
+async def set_open(studio: Studio, request: Request) -> Response:
+    await site_of(request).hub.shows.set_open((await _version(studio, request)).live, "open" in request.state.form)
+    return redirect(request, f"studio/shows/{request.path_params['show']}/air")
+
+
+async def _version(studio: Studio, request: Request) -> Version:
+    for version in await asyncio.to_thread(studio.library.versions, request.path_params["show"]):
+        if version.number == request.path_params["number"]:
+            return version
+    raise ApiError(404, "not_found", "there is no such version")
+
+
+ROUTES: Routes = [
+    ("POST", "/shows/{show}/versions", publish),
+    ("GET", "/shows/{show}/air", air_page),
+    ("POST", "/shows/{show}/versions/{number:int}/sessions", start_session),
+    ("POST", "/shows/{show}/versions/{number:int}/open", set_open),
+]

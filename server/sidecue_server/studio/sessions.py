@@ -1,0 +1,107 @@
+"""A session's page: how to put it on screen and, afterwards, how it went."""
+
+import asyncio
+import math
+from dataclasses import dataclass
+
+from starlette.requests import Request
+from starlette.responses import Response, StreamingResponse
+
+from sidecue_server.api import results
+from sidecue_server.live.records import RefusedError
+from sidecue_server.live.room import Room
+from sidecue_server.site import OPEN_SHOW_WARNING, site_of
+from sidecue_server.studio.context import Routes, Studio, download
+from sidecue_server.studio.login import redirect, render
+
+LISTED_SESSIONS = 200
+CHART_STEPS = 240
+
+
+@dataclass(frozen=True)
+class Chart:
+    """`levels` are the most viewers in each of equal steps from `first` to `last`. `top` is a round number."""
+
+    first: int
+    last: int
+    levels: list[int]
+    top: int
+
+
+def audience_chart(points: list[tuple[int, int]]) -> Chart | None:
+    """From when the first viewer came until the last one left. Each count holds until the next."""
+    attended = [index for index, (_, viewers) in enumerate(points) if viewers]
+    if not attended:
+        return None
+    points = points[attended[0] : attended[-1] + 2]
+    first, last = points[0][0], points[-1][0] + (10_000 if points[-1][1] or len(points) == 1 else 0)
+    levels, scale = [0] * CHART_STEPS, CHART_STEPS / max(last - first, 1)
+    for (at, viewers), until in zip(points, [*(at for at, _ in points[1:]), last], strict=True):
+        begin = min(int((at - first) * scale), CHART_STEPS - 1)
+        for step in range(begin, min(max(math.ceil((until - first) * scale), begin + 1), CHART_STEPS)):
+            levels[step] = max(levels[step], viewers)
+    unit = 2 * 10 ** max(len(str(max(levels))) - 2, 0)
+    return Chart(first, last, levels, math.ceil(max(levels) / unit) * unit)
+
+
+async def sessions_page(studio: Studio, request: Request) -> Response:
+    broker = site_of(request).hub.broker
+    sessions = await broker.sessions(broker.now() + 1000, LISTED_SESSIONS)
+    shows = {id: await broker.show(id) for id in {one.show for one in sessions} if id}
+    titles = {id: show.title for id, show in shows.items() if show}
+    return render(request, "studio/sessions.html", sessions=sessions, titles=titles, most=LISTED_SESSIONS)
+
+
+async def session_page(studio: Studio, request: Request) -> Response:
+    room, site = await _room(request), site_of(request)
+    broker, record = site.hub.broker, room.record
+    show = await broker.show(record.show) if record.show else None
+    points = await broker.audience(record.uid)
+    questions, leaders = results.questions(room), room.session.ranks.leaderboard()
+
+    def page() -> Response:
+        return render(
+            request,
+            "studio/session.html",
+            session=record,
+            title=show.title if show else "",
+            warning=OPEN_SHOW_WARNING if show and show.open and not record.private else "",
+            key=studio.library.host_key(record.uid),
+            chart=audience_chart(points),
+            questions=questions,
+            leaders=leaders,
+        )
+
+    return await asyncio.to_thread(page)
+
+
+async def viewers_csv(studio: Studio, request: Request) -> Response:
+    room = await _room(request)
+    headers = {"Content-Disposition": f'attachment; filename="{room.record.code}-viewers.csv"'}
+    return StreamingResponse(results.viewers_csv(site_of(request).hub.broker, room), 200, headers, "text/csv")
+
+
+async def questions_csv(studio: Studio, request: Request) -> Response:
+    room = await _room(request)
+    return download(results.questions_csv(room), "text/csv", room.record.code, "-questions.csv")
+
+
+async def delete_session(studio: Studio, request: Request) -> Response:
+    await site_of(request).hub.delete_session((await _room(request)).record)
+    return redirect(request, "studio/sessions")
+
+
+async def _room(request: Request) -> Room:
+    if not (room := await site_of(request).hub.room(request.path_params["session"])):
+        raise RefusedError("unknown_session", "there is no such session; it may have been deleted")
+    await room.catch_up()
+    return room
+
+
+ROUTES: Routes = [
+    ("GET", "/sessions", sessions_page),
+    ("GET", "/sessions/{session}", session_page),
+    ("GET", "/sessions/{session}/viewers.csv", viewers_csv),
+    ("GET", "/sessions/{session}/questions.csv", questions_csv),
+    ("POST", "/sessions/{session}/delete", delete_session),
+]
