@@ -1,6 +1,6 @@
 """How well names are linked on the wiki-fair articles, beside a dictionary match, and how fast.
 
-    python benchmarks/linking.py [--ner-model MODEL] [--articles N]
+    python -m benchmarks.linking [--ner-model MODEL] [--articles N]
 
 Both shared knowledge files are imported into a fresh data folder, unless --data names one that has them.
 """

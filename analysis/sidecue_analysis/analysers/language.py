@@ -30,7 +30,8 @@ def identify(text: str) -> str:
     best = _likeliest(words, LANGUAGES, _RARE, "en", _LEAD)
     known = sources.frequencies(best, "small", _RARE)
     common = sum(count for word, count in words.items() if known.get(word, 0.0) >= _COMMON)
-    if words.total() >= 8 and common < 0.55 * words.total():
+    unknown = sum(count for word, count in words.items() if word not in known)
+    if words.total() >= 8 and (common < 0.55 * words.total() or unknown > 0.15 * words.total()):
         return _likeliest(words, sources.frequency_languages(), _COMMON, best, 2 * _LEAD)
     return best
 

@@ -26,7 +26,7 @@ def kinds(finder: Finder, names: Sequence[Name]) -> list[str]:
             found[index] = PERSON
     personal, placed = set(), set()
     for name, kind in zip(names, found, strict=True):
-        if kind == PERSON and (name.stop - name.first > 1 or passage.person_cue(*name)):
+        if kind == PERSON and (name.stop - name.first > 1 or _is_cued_name(finder, name)):
             personal |= {passage.tokens[name.first].lower, passage.tokens[name.stop - 1].lower}
         elif kind == PLACE and passage.place_cue(*name) == STRONG:
             placed.add(passage.surface(*name).lower())
@@ -86,6 +86,14 @@ def _kind(passage: Passage, name: Name, candidates: Sequence[Candidate]) -> str:
     if place == STRONG and not words.is_ordinary(said[0]) and passage.tokens[name.first].text.istitle():
         return PLACE
     return PERSON if listed and not words.is_ordinary(said[0]) else OTHER
+
+
+def _is_cued_name(finder: Finder, name: Name) -> bool:
+    """One "resident Leeds" must not make a person of every "Leeds", as one "Aunt Florence" does of "Florence"."""
+    words, word = finder.words, finder.tokens[name.first].lower
+    borne = words.is_given_name(word) or words.is_surname(word) or not finder.candidates(*name)
+    honoured = finder.passage.before(name.first) in finder.grammar.honorifics
+    return honoured or (borne and bool(finder.passage.person_cue(*name)))
 
 
 def _may_be_person(passage: Passage, name: Name) -> bool:

@@ -152,7 +152,11 @@ def _opens_name(passage: Passage, index: int, spellings: Sequence[str]) -> bool:
     words, grammar = passage.words, passage.grammar
     word, following = passage.tokens[index].lower, passage.after(index + 1)
     if following in grammar.of and (word in grammar.event_heads or word in grammar.organisation_heads):
-        return words.language == "en" and bool(passage.after(index + 1, 2)) and not spellings[index + 2].islower()
+        return (
+            words.language == "en"
+            and passage.after(index + 1, 2) not in {"", *grammar.calendar}
+            and not spellings[index + 2].islower()
+        )
     if not following or spellings[index + 1].islower() or words.is_ordinary(following) or words.is_function(word):
         return False
     if not words.is_ordinary(word):

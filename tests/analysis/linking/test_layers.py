@@ -20,6 +20,7 @@ from sidecue_analysis.transcript import Caption
         ("es", "El barco sale a mediodía del puerto viejo."),
         ("fr", "Le bateau quitte le vieux port à midi."),
         ("it", "Oggi il traghetto parte a mezzogiorno dal vecchio porto della città."),
+        ("pt", "Hoje o presidente chegou para uma reunião, mas a vitória é de todos, como sempre."),
         ("ru", "Сегодня паром уходит из старого порта в полдень, как и всегда."),
     ],
 )

@@ -111,3 +111,10 @@ def test_the_real_model_knows_people_that_the_rules_cannot(reader_of, places_kno
 def test_the_real_model_links_in_any_case(reader_of, places_knowledge, ner_model, change):
     read = reader_of(places_knowledge, ner_model=ner_model)
     read.check("Michael Jordan had roast turkey in [Paris|Texas], [Texas], and then flew to [South Africa].", change)
+
+
+def test_without_the_extra_the_install_command_is_given(sidecue, monkeypatch):
+    monkeypatch.setattr("sidecue_analysis.linking.models.find_spec", lambda name: None)
+    for words in (["model"], ["annotate", "--ner-model", "someone/names"]):
+        result = sidecue(*words)
+        assert (result.code, 'pip install ".[ner]"' in result.err) == (2, True)

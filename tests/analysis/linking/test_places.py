@@ -152,6 +152,10 @@ def test_an_address_settles_the_name_for_the_whole_text(read_places):
     read_places.check("This is [Paris|Texas], [Texas]. Nothing ever happens in [Paris|Texas].")
 
 
+def test_one_odd_use_does_not_make_a_person_of_a_town(read_places):
+    read_places.check("The resident [Leeds] band played in [Leeds], and the local [Leeds] paper loved it.")
+
+
 def test_text_without_punctuation_or_case(read_places):
     read_places.check("so we went from [austin|Texas] [texas] to [peru] [bolivia] and [brazil] and it was nice")
 

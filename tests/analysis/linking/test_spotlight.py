@@ -86,3 +86,11 @@ def test_a_service_that_is_down_or_wrong_costs_only_its_own_links(service, reade
     read = reader_of(places_knowledge, spotlight=f"http://127.0.0.1:{free_port()}" if reply is None else service.url)
     assert read.spans("We flew to Kenya.", "entities") == ["Kenya"]
     assert ["Spotlight" in warning for warning in read.warnings] == [True]
+
+
+def test_a_show_is_generated_although_the_knowledge_lacks_a_linked_entity(service, sidecue, places_data, tmp_path):
+    service.reply = spotting(("Zentrix", "Zentrix_Ltd", 0.9))
+    show, cues = tmp_path / "show.srt", tmp_path / "cues.vtt"
+    show.write_text("1\n00:00:01,000 --> 00:00:40,000\nWe went with Zentrix to Kenya.\n")
+    assert sidecue("generate", show, "-o", cues, "--spotlight", service.url).code == 0
+    assert (len(service.asked), "Kenya" in cues.read_text()) == (1, True)
