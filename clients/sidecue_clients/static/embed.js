@@ -25,7 +25,8 @@ export function attach(video, { session: code, key, track }) {
   const driver = new Driver(video, session);
   const textTrack = track instanceof HTMLTrackElement ? track.track : track;
   const stopRelay =
-    textTrack && relayTrack(textTrack, video, session, (cue, message) => emit("error", { code: "bad_cue", message, cue }));
+    textTrack &&
+    relayTrack(textTrack, video, session, (cue, message) => emit("error", { code: "bad_cue", message, cue }));
 
   for (const name of ["reveal", "status", "leaderboard", "error"]) {
     session.on(name, ({ type, ...detail }) => emit(type, detail));
@@ -36,7 +37,12 @@ export function attach(video, { session: code, key, track }) {
   let showing = new Map();
   session.on("change", () => {
     const before = showing;
-    showing = new Map(session.cuesThatAre("showing").reverse().map((cue) => [cue.id, cue]));
+    showing = new Map(
+      session
+        .cuesThatAre("showing")
+        .reverse()
+        .map((cue) => [cue.id, cue]),
+    );
     for (const [id, cue] of before) if (!showing.has(id)) emit("cueend", cue);
     for (const [id, cue] of showing) if (!before.has(id)) emit("cue", cue);
   });

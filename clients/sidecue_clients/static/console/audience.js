@@ -20,7 +20,8 @@ export function setUpAudience(host, session) {
   const show = keyedList(byId("audience"), (/** @type {string} */ viewer) => {
     const [name, score] = [el("bdi", { class: "about" }), el("strong")];
     const remove = rowButton("Remove", "", async () => {
-      if (!(await confirmed("Remove this viewer", `${name.textContent} will leave the show and its results.`))) return false;
+      if (!(await confirmed("Remove this viewer", `${name.textContent} will leave the show and its results.`)))
+        return false;
       loadIn(SOON_MS);
       return session.connection.send({ type: "remove", viewer });
     });
@@ -39,7 +40,9 @@ export function setUpAudience(host, session) {
     if (session.connection.state !== "stopped") loadIn(REFRESH_MS);
     const asked = ++latest;
     /** @type {{ viewers: { viewer: string, name: string, score: number }[], more: boolean }} */
-    const { viewers, more } = await (await host.call(`/viewers?${new URLSearchParams({ name: search.value.trim() })}`)).json();
+    const { viewers, more } = await (
+      await host.call(`/viewers?${new URLSearchParams({ name: search.value.trim() })}`)
+    ).json();
     if (asked !== latest) return;
     const rows = [...show(viewers.map(({ viewer }) => viewer)).values()];
     viewers.forEach(({ name, score }, index) => {

@@ -10,7 +10,11 @@ export function setUpCompose(session) {
   const form = byId("cue-form", HTMLFormElement);
   const field = (/** @type {string} */ name) => /** @type {HTMLInputElement} */ (byId(`cue-${name}`));
   const value = (/** @type {string} */ name) => field(name).value.trim();
-  const options = () => value("options").split("\n").map((line) => line.trim()).filter(Boolean);
+  const options = () =>
+    value("options")
+      .split("\n")
+      .map((line) => line.trim())
+      .filter(Boolean);
   /** The id of the cue that the form holds. Sending it twice, as a double click does, gives one cue. */
   let id = "";
 

@@ -14,7 +14,14 @@ import { confirmed, describe, rowButton } from "./parts.js";
 /** @typedef {"pending" | "shown" | "open" | "closed" | "void" | "retracted"} CueState */
 
 /** @type {Record<CueState, string>} */
-const STATE_NAMES = { pending: "", shown: "Shown", open: "Open", closed: "Closed", void: "Void", retracted: "Withdrawn" };
+const STATE_NAMES = {
+  pending: "",
+  shown: "Shown",
+  open: "Open",
+  closed: "Closed",
+  void: "Void",
+  retracted: "Withdrawn",
+};
 
 /**
  * @param {Host} host
@@ -62,8 +69,18 @@ export function setUpCues(host, session, report) {
       const state = stateOf(cue);
       const { phase, left } = session.standing(cue);
       const live = phase === "showing" && state !== "retracted";
-      setText(when, live && !session.reveals.has(cue.id) ? `${Math.ceil(left)} s left` : cue.start === undefined ? "Live" : formatTime(cue.start));
-      setText(progress, [live && state === "shown" ? "" : STATE_NAMES[state], tally(cue, state)].filter(Boolean).join(" · "));
+      setText(
+        when,
+        live && !session.reveals.has(cue.id)
+          ? `${Math.ceil(left)} s left`
+          : cue.start === undefined
+            ? "Live"
+            : formatTime(cue.start),
+      );
+      setText(
+        progress,
+        [live && state === "shown" ? "" : STATE_NAMES[state], tally(cue, state)].filter(Boolean).join(" · "),
+      );
       element.dataset.state = state;
       if (options) options.hidden = session.reveals.has(cue.id);
       buttons.send.hidden = host.info.private || live || !(state === "pending" || state === "shown");
@@ -95,7 +112,8 @@ export function setUpCues(host, session, report) {
       if (stateOf(cue) === "pending") states.set(cue.id, isQuestion(cue) ? "open" : "shown");
     }
     const air = session.current();
-    const listed = (/** @type {Cue} */ cue) => showPast.checked || session.standing(cue).phase !== "past" || stateOf(cue) === "open";
+    const listed = (/** @type {Cue} */ cue) =>
+      showPast.checked || session.standing(cue).phase !== "past" || stateOf(cue) === "open";
     const order = [...cues.values()].filter((cue) => listed(cue) && !air.includes(cue));
     for (const view of [...showAir(air).values(), ...showOrder(order).values()]) view.update();
   }

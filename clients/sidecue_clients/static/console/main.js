@@ -43,7 +43,9 @@ render();
 byId("hold").addEventListener("click", () => send({ type: "hold", on: !session.state.held }));
 byId("lock").addEventListener("click", () => send({ type: "lock", on: !session.state.locked }));
 byId("end").addEventListener("click", async () => {
-  if (await confirmed("End the show", "Open questions close and phones show the final scores. It cannot start again.")) {
+  if (
+    await confirmed("End the show", "Open questions close and phones show the final scores. It cannot start again.")
+  ) {
     send({ type: "end" });
   }
 });
@@ -91,7 +93,10 @@ async function download(path, name) {
 }
 
 async function deleteSession() {
-  if (!(await confirmed("Delete this session", "Everyone is disconnected, and all names, answers and scores are erased."))) return;
+  if (
+    !(await confirmed("Delete this session", "Everyone is disconnected, and all names, answers and scores are erased."))
+  )
+    return;
   await host.call("", "DELETE");
   session.close();
   location.assign(ROOT);

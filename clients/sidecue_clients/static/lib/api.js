@@ -15,7 +15,10 @@ export class ApiError extends Error {
  * @returns {Promise<Response>} A successful one. Any other is thrown as an ApiError.
  */
 export async function request(url, { method = "GET", key, json } = {}) {
-  const headers = { ...(key && { Authorization: `Bearer ${key}` }), ...(json && { "Content-Type": "application/json" }) };
+  const headers = {
+    ...(key && { Authorization: `Bearer ${key}` }),
+    ...(json && { "Content-Type": "application/json" }),
+  };
   const response = await fetch(url, { method, headers, body: json && JSON.stringify(json) }).catch(() => {
     throw new ApiError("offline", "The server cannot be reached.");
   });

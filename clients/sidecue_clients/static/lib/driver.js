@@ -11,7 +11,18 @@ const WATCH_START_MS = 25;
 const SEEK_SETTLES_MS = 120;
 const HAVE_FUTURE_DATA = 3;
 const MAX_RATE = 16;
-const EVENTS = ["play", "playing", "pause", "waiting", "seeked", "ratechange", "ended", "emptied", "canplay", "timeupdate"];
+const EVENTS = [
+  "play",
+  "playing",
+  "pause",
+  "waiting",
+  "seeked",
+  "ratechange",
+  "ended",
+  "emptied",
+  "canplay",
+  "timeupdate",
+];
 
 export class Driver {
   #media;
@@ -25,7 +36,7 @@ export class Driver {
   /** @type {string | null} The question that the video was paused for. */
   #asking = null;
   #resumeAfter = false;
-  /** @type {{ start: number, end: number, returnTo: number, play: boolean } | undefined} */
+  /** @type {{ end: number, returnTo: number, play: boolean } | undefined} */
   #replay;
 
   /**
@@ -60,8 +71,7 @@ export class Driver {
    */
   replay({ start, end }) {
     const play = !this.#media.paused || this.#timers.resume !== 0;
-    this.#replay = { returnTo: this.#media.currentTime, play, ...this.#replay, start, end };
-    this.#report();
+    this.#replay = { returnTo: this.#media.currentTime, play, ...this.#replay, end };
     this.#media.currentTime = start;
     tryToPlay(this.#media);
   }
@@ -104,7 +114,7 @@ export class Driver {
     const session = this.#session;
     for (const cue of session.cuesThatAre("showing")) {
       const stranded = isQuestion(cue) && session.isOpen(cue) && (cue.end ?? 0) > this.#media.duration;
-      if (stranded) session.connection.send({ type: "close", cue: cue.id });
+      if (stranded && !this.#replay) session.connection.send({ type: "close", cue: cue.id });
     }
   }
 
@@ -113,12 +123,14 @@ export class Driver {
     clearTimeout(this.#timers.report);
     if (this.#timers.settle) return;
     this.#keepInBounds();
+    if (media.seeking && this.#moving) return; // Its `seeking` event is on the way.
 
     // A video says "playing" up to half a second before it moves, so only movement counts.
     const running = !media.paused && !media.seeking && !media.ended && media.readyState >= HAVE_FUTURE_DATA;
     if (!running) this.#stillAt = media.currentTime;
     this.#moving = running && (this.#moving || Math.abs(media.currentTime - this.#stillAt) > 0.02);
-    if (running) this.#timers.report = setTimeout(() => this.#report(), this.#moving ? REPORT_EVERY_MS : WATCH_START_MS);
+    if (running)
+      this.#timers.report = setTimeout(() => this.#report(), this.#moving ? REPORT_EVERY_MS : WATCH_START_MS);
 
     const position = Math.max(0, this.#replay?.returnTo ?? (this.#moving ? media.currentTime : this.#stillAt));
     const rate = this.#moving && !this.#replay ? Math.min(Math.max(media.playbackRate, 0), MAX_RATE) : 0;
@@ -131,7 +143,7 @@ export class Driver {
     const media = this.#media;
     const { clip } = this.#session.options;
     if (this.#replay) {
-      if (media.currentTime >= this.#replay.end && !media.seeking && this.#told?.rate === 0) this.endReplay();
+      if (media.currentTime >= this.#replay.end || media.ended) this.endReplay();
     } else if (clip && media.readyState > 0) {
       if (media.currentTime >= clip[1]) media.pause();
       // Videos round the time that they are given, hence the margin.

@@ -27,9 +27,10 @@ export async function signIn() {
   window.addEventListener("hashchange", () => location.reload());
 
   let key = (given ?? memory.read() ?? (await askForKey(""))).trim();
-  for (let failures = 0; ; ) {
+  for (let failures = 0; ;) {
     /** @type {Host["call"]} */
-    const call = (path, method) => request(new URL(`api/sessions/${encodeURIComponent(code)}${path}`, ROOT), { key, method });
+    const call = (path, method) =>
+      request(new URL(`api/sessions/${encodeURIComponent(code)}${path}`, ROOT), { key, method });
     try {
       if (!/^[!-~]+$/.test(key)) throw new ApiError("bad_key", "");
       const info = await (await call("")).json();

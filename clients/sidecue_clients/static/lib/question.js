@@ -49,7 +49,12 @@ export class QuestionView {
       el(
         "div",
         { class: "words" },
-        el("div", { class: "top" }, el("p", { class: "eyebrow" }, icon(cue.kind), t(`kind.${cue.kind}`)), this.#countdown),
+        el(
+          "div",
+          { class: "top" },
+          el("p", { class: "eyebrow" }, icon(cue.kind), t(`kind.${cue.kind}`)),
+          this.#countdown,
+        ),
         this.heading,
         el("div", { class: "options", role: "group", "aria-label": cue.question }, ...this.#options),
         this.#verdict,

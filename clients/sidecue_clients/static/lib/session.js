@@ -101,16 +101,19 @@ export class Session {
    * @param {"showing" | "past"} phase
    */
   cuesThatAre(phase) {
-    if (!this.clock.synced || (phase === "showing" && (this.state.held || this.state.ended))) return [];
+    const latestFirst = [...this.cues.values()].reverse();
+    if (this.state.ended) return latestFirst.filter((cue) => phase === "past" && this.standing(cue).phase !== "coming");
+    if (!this.clock.synced || (phase === "showing" && this.state.held)) return [];
     // A question that pauses the video has not opened until it comes again, on the server's clock.
     const waits = (/** @type {Cue} */ cue) => this.options.pause_for_questions && isQuestion(cue) && cue.at == null;
-    return [...this.cues.values()].filter((cue) => this.standing(cue).phase === phase && !waits(cue)).reverse();
+    return latestFirst.filter((cue) => this.standing(cue).phase === phase && !waits(cue));
   }
 
   /** What belongs on screen: open questions, then those that wait for or show their reveal, then the rest. */
   current() {
     const lingering = [...this.#lingering.keys()].flatMap((id) => this.cues.get(id) ?? []).reverse();
-    const past = this.state.held || this.state.ended ? [] : lingering.filter((cue) => this.standing(cue).phase === "past");
+    const past =
+      this.state.held || this.state.ended ? [] : lingering.filter((cue) => this.standing(cue).phase === "past");
     const order = (/** @type {Cue} */ cue) => (!isQuestion(cue) ? 2 : this.isOpen(cue) ? 0 : 1);
     return [...this.cuesThatAre("showing"), ...past].sort((one, other) => order(one) - order(other));
   }

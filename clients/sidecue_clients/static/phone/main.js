@@ -74,11 +74,10 @@ function render() {
 
 /** @param {Cue[]} current */
 function earlierCues(current) {
-  const over = session.state.ended ? [...session.cues.values()].reverse() : [];
-  const past = new Set([...over.filter((cue) => session.standing(cue).phase === "showing"), ...session.cuesThatAre("past")]);
   // A question that was jumped over may yet be asked.
   const listed = (/** @type {Cue} */ cue) => isKnown(cue) && (!isQuestion(cue) || session.reveals.has(cue.id));
-  return [...past].filter((cue) => listed(cue) && !current.includes(cue)).slice(0, MAX_EARLIER);
+  const past = session.cuesThatAre("past").filter((cue) => listed(cue) && !current.includes(cue));
+  return past.slice(0, MAX_EARLIER);
 }
 
 /** @param {boolean} begun */

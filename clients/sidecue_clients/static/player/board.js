@@ -17,8 +17,9 @@ import { isQuestion } from "../lib/timeline.js";
  */
 export function setUpBoard(session, driver) {
   const { projector } = session.options;
+  const frame = byId(projector ? "overlay" : "question");
   const showLeaders = leaderboard(byId("leaders"));
-  const showQuestion = keyedList(byId(projector ? "overlay" : "question"), (/** @type {Cue} */ cue) => {
+  const showQuestion = keyedList(frame, (/** @type {Cue} */ cue) => {
     speak(cue.question, cue.options?.join(", "));
     return new QuestionView(cue);
   });
@@ -38,6 +39,7 @@ export function setUpBoard(session, driver) {
       view.setTime(open ? session.standing(cue) : null);
     }
     document.body.classList.toggle("asking", question !== undefined);
+    shrinkToFit(frame);
     byId("close").hidden = !open;
     byId("replay").hidden = open || !lastEvidence();
     byId("replay").setAttribute("aria-pressed", String(driver.replaying));
@@ -66,4 +68,15 @@ export function setUpBoard(session, driver) {
     render();
   });
   render();
+}
+
+/**
+ * Nobody scrolls a television, so a long question gets smaller type.
+ * @param {HTMLElement} frame
+ */
+function shrinkToFit(frame) {
+  for (const fit of [1, 0.9, 0.8, 0.7, 0.6, 0.5]) {
+    frame.style.setProperty("--fit", String(fit));
+    if (frame.scrollHeight <= frame.clientHeight + 1) return;
+  }
 }
