@@ -1,17 +1,21 @@
 """The archive in MongoDB. Every step is atomic on one document, so it needs no transactions and no replica set."""
 
 import re
+import warnings
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 import msgspec
-import pymongo
-from pymongo import errors
 
 from sidecue_analysis.store.backend import blob_prefix
 from sidecue_analysis.store.model import FORMAT, Record, State, Unavailable, check_format
 from sidecue_core.errors import SidecueError
+
+# Beside the crawl extra's newer cryptography, importing pymongo prints a deprecation that no operator can act on.
+with warnings.catch_warnings(action="ignore"):
+    import pymongo
+    from pymongo import errors
 
 _DEFAULTS = {"serverSelectionTimeoutMS": 10_000, "socketTimeoutMS": 60_000, "w": "majority"}
 _INDEXES = {

@@ -106,7 +106,9 @@ def test_killing_workers_at_random_through_1000_items_loses_and_doubles_nothing(
                 victim.send_signal(signal.SIGKILL)
                 victim.wait()
                 workers.append(start())
-            until(lambda: [queue.counts["done"] for queue in store.queues.status()] == [1000] * 3)
+            versions = {name: queue.version for name, queue in store.queues.declared().items()}
+            until(lambda: not store.queues.busy(versions, 3600), 400)
+            assert [queue.counts["done"] for queue in store.queues.status()] == [1000] * 3
         finally:
             for worker in workers:
                 worker.kill()
