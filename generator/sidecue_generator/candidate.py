@@ -27,6 +27,8 @@ class Candidate:
     """A question is given away by an earlier cue that shows every phrase of any one of these groups."""
     topics: frozenset[str] = frozenset()
     """Two cues that share a topic would repeat each other, so only one is aired."""
+    from_knowledge: bool = False
+    """A show gets questions both from the knowledge and from its own words."""
     plainer: Body | None = None
     """A card with a barer sentence, for when the full one would give a question away."""
 

@@ -16,8 +16,8 @@ from sidecue_generator.locator import atlas
 from sidecue_generator.reference import Reference
 from sidecue_generator.subjects import Subject
 
-PATIENCE = {12.0: 0.0, 36.0: 0.2}
-"""For how many seconds a card may wait, and the weight that it loses by waiting so long."""
+PATIENCE_SECONDS = 16.0
+"""A card that comes later than this is about something that the viewers have stopped thinking of."""
 LATER_MENTION = 0.03
 """What a card's weight loses with each mention that it lets pass."""
 _CONCEPTS = {"other", "language", "currency"}
@@ -32,17 +32,16 @@ def cards(reference: Reference) -> Iterator[Candidate]:
             continue
         for index, moment in enumerate(subject.moments):
             full, *plainer = (replace(card, evidence=moment.evidence, confidence=moment.confidence) for card in forms)
-            for patience, cost in PATIENCE.items():
-                yield Candidate(
-                    id=stable_id("c", entity.id),
-                    family="card",
-                    body=full,
-                    plainer=plainer[0] if plainer else None,
-                    earliest=moment.at,
-                    patience=patience,
-                    weight=_weight(subject) - LATER_MENTION * index - cost,
-                    topics=frozenset({f"card:{name_key(full.title)}:{full.text}"}),
-                )
+            yield Candidate(
+                id=stable_id("c", entity.id),
+                family="card",
+                body=full,
+                plainer=plainer[0] if plainer else None,
+                earliest=moment.at,
+                patience=PATIENCE_SECONDS,
+                weight=_weight(subject) - LATER_MENTION * index,
+                topics=frozenset({f"card:{name_key(full.title)}:{full.text}"}),
+            )
 
 
 def _weight(subject: Subject) -> float:

@@ -16,7 +16,7 @@ def seconds_for(body: Body) -> float:
         case Quiz():
             return _reading([body.question, *body.options], extra=10, least=15, most=30)
         case Card():
-            return _reading([body.title, body.text], extra=3 + len(body.facts) / 2, least=8, most=16)
+            return _reading([body.title, body.text], extra=2 + len(body.facts) / 2, least=6, most=14)
         case Quote():
             return _reading([body.text], extra=3, least=7, most=16)
         case Chapter():

@@ -1,6 +1,7 @@
 """Picks which candidates are aired, and when.
 
-The best candidate is placed first, at its earliest free moment, and never moves. A phone shows one cue at a time.
+A phone shows one cue at a time. The best candidate is placed first, at its earliest free moment. After that only a card
+ever moves: a little later, to let in one that was mentioned before it. The order of placed cues never changes.
 """
 
 import heapq
@@ -15,14 +16,15 @@ from sidecue_generator.candidate import Candidate
 from sidecue_generator.pacing import GAP_SECONDS, LINGER_SECONDS, seconds_after, seconds_for
 from sidecue_generator.spoilers import Rivals, discreet, rivalries, secrets, shown_text, spoils
 
-QUESTION_SHARE = 0.4
+QUESTION_SHARE = 0.25
 """Questions take at most this share of the density."""
 OVERRUN_SECONDS = 45.0
 """How far past the last caption a cue may end, when the length of the video is unknown."""
+AFTER_QUESTION_SECONDS = 32.0
+"""How long a card may wait if it is the answer to a question from the same sentence."""
 VARIETY_SECONDS = 300.0
 FILLER = 0.42
 """A question that weighs less only fills a long lull."""
-WORTH_A_DELAY = 0.5
 WORTHLESS = 0.2
 
 
@@ -45,6 +47,7 @@ class Slot:
     body: Body
     start: float
     end: float
+    latest: float
     guarded: list[Candidate] = field(default_factory=list)
 
     @property
@@ -54,7 +57,7 @@ class Slot:
 
 def schedule(candidates: Iterable[Candidate], limits: Limits) -> list[Slot]:
     """The aired cues in order. The result does not depend on the order of the candidates."""
-    offered = sorted(candidates, key=lambda one: (one.earliest, one.id, one.patience))
+    offered = sorted(candidates, key=lambda one: (one.earliest, one.id))
     ahead_of, needless = rivalries(offered, FILLER)
     offered = [one for one in offered if one.id not in needless]
     plan = _Plan(limits, ahead_of)
@@ -100,7 +103,7 @@ class _Plan:
                 continue
             # A card can follow a question that it would give away, but that question could never follow the card.
             for question in self.ahead_of.get((one.id, one.earliest), ()):
-                if self._score(question) >= WORTH_A_DELAY:
+                if self._score(question) >= FILLER:
                     self._place(question, last)
             if score >= WORTHLESS or not isinstance(one.body, Quiz):
                 self._place(one, last)
@@ -120,8 +123,9 @@ class _Plan:
         near = self.questions[first : bisect_left(self.questions, one.earliest + VARIETY_SECONDS, key=_start)]
         lull = min([abs(slot.start - one.earliest) / (4 * self.spacing) for slot in near] + [1.0])
         alike = sum(slot.candidate.family == one.family for slot in near)
+        novel = all(slot.candidate.from_knowledge != one.from_knowledge for slot in near)
         again = self.asked_about[one.body.entity.id] if one.body.entity else 0
-        return one.weight + 0.35 * lull - 0.06 * min(alike, 2) - 0.15 * again
+        return one.weight + 0.2 * lull + 0.2 * novel - 0.07 * min(alike, 2) - 0.15 * again
 
     def _place(self, one: Candidate, last: float) -> None:
         if not self.taken.isdisjoint(_claims(one)):
@@ -129,21 +133,50 @@ class _Plan:
         spacing = self.spacing * (3 if one.weight < FILLER else 1)
         length, quiet = seconds_for(one.body), seconds_after(one.body)
         asks = isinstance(one.body, Quiz)
-        latest = min(one.earliest + one.patience, last - length - (quiet if asks else 0))
+        rivals = any(f"id {other.id}" in self.taken for other in self.ahead_of.get((one.id, one.earliest), ()))
+        patience = max(one.patience, AFTER_QUESTION_SECONDS) if rivals else one.patience
+        latest = min(one.earliest + patience, last - length - (quiet if asks else 0))
         start = max(one.earliest, self.limits.first)
-        while (start := math.ceil(round(start * 10, 3)) / 10) <= latest:
-            waits = [self._after_cues(start, length + quiet), self._after_crowd(start)]
+        while (start := _tenths(start)) <= latest:
+            moves = self._room(one, start, length + quiet)
+            waits = [self._after_cues(start, 0 if moves else length + quiet), self._after_crowd(start, moves)]
             if asks:
                 waits += [self._after_questions(start, spacing), self._after_tragedy(start, length + quiet)]
             if max(waits) > start + 0.001:
                 start = max(waits)
                 continue
-            spoilt = [slot for slot in self._hidden_from(one) if slot.start > start]
+            if self._is_overtaken(one, start) and not rivals:
+                return
+            spoilt = [slot for slot in self._hidden_from(one) if slot.start >= start]
             guarded = [slot.candidate for slot in spoilt]
             if body := discreet(one, guarded):
-                self._air(Slot(one, body, start, start + length, guarded))
+                for slot, later in moves.items():
+                    slot.start, slot.end = later, later + slot.end - slot.start
+                self._air(Slot(one, body, start, start + length, latest, guarded))
                 return
             start = min(slot.free_at for slot in spoilt)
+
+    def _room(self, one: Candidate, start: float, length: float) -> dict[Slot, float]:
+        """The new starts of the cards that are in a card's way, if all were mentioned after it and can wait."""
+        moves, free = {}, _tenths(start + length)
+        for index in range(bisect_left(self.slots, start, key=_start), len(self.slots)):
+            slot = self.slots[index]
+            if slot.start >= free - 0.001:
+                break
+            if (
+                not one.kind == slot.candidate.kind == "card"
+                or slot.candidate.earliest <= one.earliest
+                or free > slot.latest
+            ):
+                return {}
+            moves[slot], free = free, _tenths(free + slot.free_at - slot.start)
+        return moves
+
+    def _is_overtaken(self, one: Candidate, start: float) -> bool:
+        """Whether this card would follow one for a later mention."""
+        first, last = (bisect_left(self.slots, time, key=_start) for time in (one.earliest, start))
+        between = (slot.candidate for slot in self.slots[first:last])
+        return any(one.kind == other.kind == "card" and other.earliest > one.earliest for other in between)
 
     def _air(self, slot: Slot) -> None:
         """Air a cue, unless it is a question that an earlier cue cannot help giving away."""
@@ -177,10 +210,11 @@ class _Plan:
         index = bisect_left(self.slots, start + length - 0.001, key=_start)
         return max(start, self.slots[index - 1].free_at) if index else start
 
-    def _after_crowd(self, start: float) -> float:
+    def _after_crowd(self, start: float, moves: dict[Slot, float]) -> float:
         index = bisect_left(self.slots, start, key=_start)
         before = [slot.start for slot in self.slots[max(index - self.burst, 0) : index]]
-        starts = [*before, start, *(slot.start for slot in self.slots[index : index + self.burst])]
+        after = [moves.get(slot, slot.start) for slot in self.slots[index : index + len(moves) + self.burst]]
+        starts = [*before, start, *after]
         for first, last in zip(starts, starts[self.burst :], strict=False):
             if last - first < self.window - 0.001:
                 return first + self.window if first < start else start + 1
@@ -193,6 +227,10 @@ class _Plan:
     def _after_tragedy(self, start: float, length: float) -> float:
         index = bisect_left(self.limits.no_games, start + length, key=lambda stretch: stretch[0])
         return max(start, self.limits.no_games[index - 1][1]) if index else start
+
+
+def _tenths(seconds: float) -> float:
+    return math.ceil(round(seconds * 10, 3)) / 10
 
 
 def _claims(one: Candidate) -> set[str]:

@@ -13,7 +13,7 @@ KINDS = frozenset({"card", "quiz", "chapter", "quote"})
 class Settings:
     seed: int = 0
     kinds: frozenset[str] = KINDS
-    density: float = 5.0
+    density: float = 8.0
     """The most cues that start in any minute."""
     date: datetime.date | None = None
     """When the programme was made. None means that it is current."""

@@ -1,6 +1,7 @@
 """One show, or one window of a live show, as the makers of cues see it."""
 
 import random
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +15,7 @@ from sidecue_generator.phrasebook import LANGUAGES
 from sidecue_generator.settings import Settings
 
 EVIDENCE_REACH = 300
+_WHOLE_NUMBER = re.compile(r"[$€£]?[1-9]\d{0,2}(?:[.,\s]\d{3})*%?")
 
 
 @dataclass(frozen=True)
@@ -95,8 +97,13 @@ class Show:
         return random.Random(digest(self.settings.seed, *key))
 
     def options(self, cue_id: str, right: str, wrong: Iterable[str]) -> tuple[list[str], int]:
-        """The options and the answer's index. Their order is blind to which is right, even for one who has the seed."""
+        """The options and the answer's index. Their order is blind to which is right, even for one who has the seed.
+
+        Whole numbers ascend. Years do not: wrong ones lie on both sides, so the answer would never be first or last.
+        """
         options = sorted([right, *wrong], key=lambda option: digest(self.settings.seed, cue_id, option))
+        if all(map(_WHOLE_NUMBER.fullmatch, options)):
+            options.sort(key=lambda option: int(re.sub(r"\D", "", option)))
         return options, options.index(right)
 
 

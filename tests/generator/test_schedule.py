@@ -99,6 +99,12 @@ def test_what_matters_most_wins_a_crowded_moment():
     assert order(schedule(offered, HOUR)) == ["major"]
 
 
+def test_cards_keep_the_order_of_their_mentions_or_give_way():
+    offered = [card("a", 10, weight=0.5), card("b", 11, weight=0.9), card("c", 12, weight=0.7)]
+    assert [(slot.candidate.id, slot.start) for slot in schedule(offered, HOUR)] == [("a", 10), ("b", 16.5), ("c", 23)]
+    assert order(schedule([card("a", 10, weight=0.5), card("b", 11, weight=0.9, patience=1)], HOUR)) == ["b"]
+
+
 def test_a_card_that_finds_no_room_takes_a_later_mention():
     offered = [card("a", 10, weight=0.9), card("b", 10, patience=1), card("b", 200, weight=0.4)]
     assert [(slot.candidate.id, slot.start) for slot in schedule(offered, HOUR)] == [("a", 10), ("b", 200)]

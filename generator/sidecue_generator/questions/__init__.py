@@ -14,7 +14,7 @@ from sidecue_generator.reference import Reference
 from sidecue_generator.subjects import Subject
 
 LEAST_CONFIDENCE = 0.6
-ROOM_FOR_CARDS = 19.0
+ROOM_FOR_CARDS = 15.0
 PATIENCE_SECONDS = 40.0
 
 FAMILIES: dict[str, dict[str, Family]] = {
@@ -73,4 +73,5 @@ def _offers(reference: Reference, subject: Subject, family: str, draft: Draft) -
             weight=weight,
             spoilers=draft.spoilers,
             topics=draft.topics,
+            from_knowledge=True,
         )

@@ -47,6 +47,11 @@ def test_the_order_is_the_same_whichever_option_is_right(names, seed):
     assert [options[answer] for options, answer in orders] == names
 
 
+def test_numbers_ascend_but_years_do_not():
+    assert show(0).options("q", "$900", ["$12,000", "$40", "$1,500"]) == (["$40", "$900", "$1,500", "$12,000"], 1)
+    assert {show(seed).options("q", "1990", ["1985", "1995", "2000"])[1] for seed in range(30)} == {0, 1, 2, 3}
+
+
 @given(st.integers(1000, 2030), st.integers(1900, 2030), SEEDS)
 def test_wrong_years_fall_on_both_sides_and_never_in_the_future(answer, latest, seed):
     wrong = year_options(answer, latest, Random(seed))
