@@ -14,6 +14,7 @@ from sidecue_server.theme import Theme
 
 WRONG_KEY_BURST, WRONG_KEYS_A_SECOND = 100, 1
 PRIVATE_SESSION_BURST, PRIVATE_SESSIONS_A_SECOND = 60, 0.1
+PRIVATE_REQUEST_BURST, PRIVATE_REQUESTS_A_SECOND = 60, 2
 OPEN_SHOW_WARNING = "This show is open, so anyone can have played it through and seen its answers."
 
 STATUSES = {
@@ -57,6 +58,7 @@ class Site:
         self._operator_digest = digest(settings.operator_key)
         self._wrong_keys = AddressLimit(WRONG_KEY_BURST, WRONG_KEYS_A_SECOND)
         self._private_sessions = AddressLimit(PRIVATE_SESSION_BURST, PRIVATE_SESSIONS_A_SECOND)
+        self._private_requests = AddressLimit(PRIVATE_REQUEST_BURST, PRIVATE_REQUESTS_A_SECOND)  # By session.
 
     def url(self, request: HTTPConnection, path: str) -> str:
         return f"{(self.settings.public_url or str(request.base_url)).rstrip('/')}/{path}"
@@ -84,6 +86,8 @@ class Site:
         room = await self.hub.room(code)
         if room and room.record.has_key(key):
             self.hub.guesses.hit(address_of(request), code)
+            if room.record.private and not self._private_requests.take(room.record.uid):
+                raise ApiError(429, "rate_limited", "too many requests for this session; wait a little")
         elif not self.is_operator(request):
             error = RefusedError("bad_key", "wrong host key") if room else None
             raise self.hub.wrong_guess(address_of(request), code, error)

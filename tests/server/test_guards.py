@@ -197,6 +197,8 @@ def test_private_sessions_are_limited_in_number_and_size(shared_server):
     session = Started(replies[0].json()["session"], replies[0].json()["host_key"])
     joins = [hello_from(shared_server, "203.0.113.30", session.code) for _ in range(101)]
     assert joins == ["welcome"] * 100 + ["full"]
+    path = f"/api/sessions/{session.code}"
+    assert {shared_server.request("GET", path, session.key).status_code for _ in range(90)} == {200, 429}
 
 
 def test_a_name_is_one_short_line_of_text(stage):

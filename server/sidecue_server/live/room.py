@@ -146,7 +146,7 @@ class Room:
 
     def doubt(self) -> None:
         self._doubting = True
-        self._node.changed.add(self)
+        self._recount()
         self.wake()
 
     async def _remove_host(self, host: str) -> None:
@@ -269,6 +269,11 @@ class Room:
         self._last = entry
         del self._inbox[entry.seq]
         if not isinstance(entry.event, events.Moved | events.Added):
+            self._recount()
+
+    def _recount(self) -> None:
+        """A report marks the session as active, so a room with nobody in it makes none."""
+        if self.audience.viewers or self.audience.screens:
             self._node.changed.add(self)
 
     async def _fetch_answers(self, cue: str) -> None:

@@ -4,7 +4,7 @@ local call, null = redis.call, cjson.null
 local SHOWS, USES, CODES = 'sidecue:shows', 'sidecue:uses', 'sidecue:codes'
 local UIDS, ACTIVE, NODES = 'sidecue:uids', 'sidecue:active', 'sidecue:nodes'
 local SESSION_KEYS = {
-  'log', 'names', 'order', 'removed', 'scores', 'histogram', 'asked', 'settled', 'present', 'audience',
+  'log', 'names', 'order', 'removed', 'scores', 'best', 'histogram', 'asked', 'settled', 'present', 'audience',
 }
 local QUESTION_KEYS = { 'answers:', 'counts:', 'scorers:' }
 local steps = {}
@@ -56,48 +56,83 @@ local function move_histogram(uid, moves)
   end
 end
 
-local function add_points(uid, cue, sign)
-  local scores, scorers, removed, moves = key(uid, 'scores'), key(uid, 'scorers:' .. cue), {}, {}
-  for _, viewer in ipairs(call('SMEMBERS', key(uid, 'removed'))) do removed[viewer] = true end
-  for start = 0, call('LLEN', scorers) - 1, 10000 do
-    local page = call('LRANGE', scorers, start, start + 9999)
-    for i = 1, #page, 2 do
-      if not removed[page[i]] then
-        local score = tonumber(call('ZINCRBY', scores, sign < 0 and '-' .. page[i + 1] or page[i + 1], page[i]))
-        local before = score - sign * page[i + 1]
-        moves[score], moves[before] = (moves[score] or 0) + 1, (moves[before] or 0) - 1
-      end
+-- `best` is the leaderboard: up to ten {viewer, score}, in order. Scores are a hash and not a sorted set, which makes a
+-- close several times cheaper. Only when a score falls can someone unseen move up, and then all of them are read.
+local function offer(best, viewer, score)
+  if score <= 0 or (best[10] and score <= best[10][2]) then return end
+  for i, row in ipairs(best) do
+    if row[1] == viewer then
+      table.remove(best, i)
+      break
     end
   end
+  local place = #best + 1
+  while place > 1 and best[place - 1][2] < score do place = place - 1 end
+  table.insert(best, place, { viewer, score })
+  best[11] = nil
+end
+
+local function find_best(uid)
+  local best, cursor = {}, '0'
+  repeat
+    local page = call('HSCAN', key(uid, 'scores'), cursor, 'COUNT', 2000)
+    for i = 1, #page[2], 2 do offer(best, page[2][i], tonumber(page[2][i + 1])) end
+    cursor = page[1]
+  until cursor == '0'
+  return best
+end
+
+local function add_points(uid, cue, sign, best)
+  local scores, scorers, removed, moves = key(uid, 'scores'), key(uid, 'scorers:' .. cue), {}, {}
+  local as_text = setmetatable({}, { __index = function(known, score)
+    known[score] = string.format('%d', score)
+    return known[score]
+  end })
+  for _, viewer in ipairs(call('SMEMBERS', key(uid, 'removed'))) do removed[viewer] = true end
+  for start = 0, call('LLEN', scorers) - 1, 4000 do
+    local page, viewers = call('LRANGE', scorers, start, start + 3999), {}
+    for i = 1, #page / 2 do viewers[i] = page[2 * i - 1] end
+    for i, old in ipairs(call('HMGET', scores, unpack(viewers))) do
+      local before = tonumber(old) or 0
+      local score = removed[viewers[i]] and 0 or before + sign * page[2 * i]
+      moves[score] = (moves[score] or 0) + 1
+      moves[before] = (moves[before] or 0) - 1
+      page[2 * i] = as_text[score]
+      offer(best, viewers[i], score)
+    end
+    call('HSET', scores, unpack(page))
+  end
   move_histogram(uid, moves)
+  return sign > 0 and best or find_best(uid)
 end
 
-local function remove_viewer(uid, viewer)
-  local score = tonumber(call('ZSCORE', key(uid, 'scores'), viewer) or 0)
+local function remove_viewer(uid, viewer, best)
+  local score = tonumber(call('HGET', key(uid, 'scores'), viewer)) or 0
   call('SADD', key(uid, 'removed'), viewer)
-  call('ZREM', key(uid, 'scores'), viewer)
+  call('HDEL', key(uid, 'scores'), viewer)
   move_histogram(uid, { [score] = -1 })
+  return best[1] and score >= best[#best][2] and find_best(uid) or best
 end
 
-local function standings(uid, cue)
-  local best, top = call('ZREVRANGEBYSCORE', key(uid, 'scores'), '+inf', 1, 'WITHSCORES', 'LIMIT', 0, 10), {}
-  for i = 1, #best, 2 do top[best[i]] = { call('HGET', key(uid, 'names'), best[i]), tonumber(best[i + 1]) } end
-  local counts = cue and numbers(key(uid, 'counts:' .. cue)) or {}
-  return cjson.encode({ counts = counts, histogram = numbers(key(uid, 'histogram')), top = top })
+local function rescore(a)
+  local best, counts, top = cjson.decode(call('GET', key(a.uid, 'best')) or '{}'), {}, {}
+  if a.viewer then
+    best = remove_viewer(a.uid, a.viewer, best)
+  else
+    call('SADD', key(a.uid, 'settled'), a.cue)
+    if a.sign ~= 0 then best = add_points(a.uid, a.cue, a.sign, best) end
+    counts = numbers(key(a.uid, 'counts:' .. a.cue))
+  end
+  call('SET', key(a.uid, 'best'), cjson.encode(best))
+  for _, row in ipairs(best) do top[row[1]] = { call('HGET', key(a.uid, 'names'), row[1]), row[2] } end
+  return cjson.encode({ counts = counts, histogram = numbers(key(a.uid, 'histogram')), top = top })
 end
 
 -- An entry's id is `0-seq`, and the log is never trimmed, so its length is its last seq.
 function steps.append(a)
-  local log, after = key(a.uid, 'log'), ''
+  local log = key(a.uid, 'log')
   if not exists(a.uid) or call('XLEN', log) ~= a.seq - 1 then return false end
-  if a.cue then
-    call('SADD', key(a.uid, 'settled'), a.cue)
-    if a.sign ~= 0 then add_points(a.uid, a.cue, a.sign) end
-    after = standings(a.uid, a.cue)
-  elseif a.viewer then
-    remove_viewer(a.uid, a.viewer)
-    after = standings(a.uid)
-  end
+  local after = (a.cue or a.viewer) and rescore(a) or ''
   call('XADD', log, '0-' .. a.seq, 'event', ARGV[3], 'standings', after)
   call('PUBLISH', key(a.uid, 'news'), 'entry\n' .. a.seq .. '\n' .. ARGV[3] .. '\n' .. after)
   return after

@@ -83,6 +83,10 @@ class ValkeyBroker(Broker):
                 await self.beat(playing=False)
         except (*_FAILURES, UnavailableError, TypeError, ValueError) as error:
             raise SidecueError(f"the broker cannot be used: {error.__cause__ or error}", file=self._shown) from error
+        with contextlib.suppress(*_FAILURES):  # A hosted broker may refuse INFO.
+            about = await self._redis.info()
+            if about.get("aof_enabled") == 0 or about.get("maxmemory_policy", "").startswith("allkeys"):
+                log.warning("the broker can lose answers: it needs appendonly yes and maxmemory-policy noeviction")
         self._listener = asyncio.create_task(self._listen())
 
     async def stop(self) -> None:
