@@ -25,6 +25,8 @@ class Context:
     data: Path
     warn: Warn
     options: Mapping[str, Any] = field(default_factory=dict)
+    say: Warn = lambda message: None
+    """Receives the progress of a long step."""
 
 
 @dataclass(frozen=True, kw_only=True)

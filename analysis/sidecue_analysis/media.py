@@ -1,45 +1,231 @@
-"""What a video or audio file says about itself."""
+"""Reads video and audio files: what they say about themselves, and their sound, pictures and subtitle tracks.
 
+Times count from the start of the file, as a player's do. Decoding streams, so memory does not grow with length.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from sidecue_core.errors import SidecueError
+from sidecue_core.errors import SidecueError, Warn, locate
+
+if TYPE_CHECKING:
+    import numpy as np
+    from av.container import InputContainer
+    from numpy.typing import NDArray
+
+    Samples = NDArray[np.float32]
+    Pixels = NDArray[np.uint8]
+
+RATE = 16_000
+MAX_HOURS = 24
+MAX_PIXELS = 8192 * 4352
 
 _NOT_PROGRAMMES = ("tty", "image2", "hls", "dash", "concat")
+_TEXT_CODECS = ("mov_text", "subrip", "srt", "ass", "ssa", "webvtt", "text")
+_SHORTFALL = 1.5
+"""A stream that ends this many seconds before it said it would is cut short."""
+_LONGEST_GAP = 600.0
+"""A longer jump in a stream's clock is a splice, and not a silence."""
+
+
+@dataclass(frozen=True)
+class Track:
+    """A subtitle track of text that covers the whole programme. Its language is as the file gives it, such as `eng`."""
+
+    index: int
+    language: str
+    default: bool
 
 
 @dataclass(frozen=True)
 class Media:
-    """`duration` is in seconds, if the container says. `size` is the picture's, or None for sound alone."""
+    """`duration` is in seconds, if the container says. `size` is the picture's, or None for sound alone.
+
+    `container`, `video` and `audio` are FFmpeg's names for the format and the codecs.
+    """
 
     duration: float | None
     size: tuple[int, int] | None
     tags: dict[str, str]
+    container: str = ""
+    video: str | None = None
+    pixels: str | None = None
+    audio: str | None = None
+    tracks: tuple[Track, ...] = ()
 
 
-def probe(path: Path) -> Media:
+@contextmanager
+def _opened(path: Path) -> Iterator[InputContainer]:
     import av
 
     # A playlist names other files and hosts, and none of them is to be opened.
     options = {"protocol_whitelist": "none"}
     try:
-        with path.open("rb") as file, av.open(file, "r", metadata_errors="replace", options=options) as container:
-            cover = av.stream.Disposition.attached_pic
-            pictures = [stream for stream in container.streams.video if not stream.disposition & cover]
-            sounds, form = container.streams.audio, container.format.name
-            if not (pictures or sounds) or form in _NOT_PROGRAMMES or form.endswith("_pipe"):
-                raise SidecueError("expected video or audio, but it holds neither", file=path)
-            sizes = [(stream.width, stream.height) if stream.codec_context else (0, 0) for stream in pictures]
-            return Media(
-                container.duration / av.time_base if container.duration else None,
-                sizes[0] if sizes else None,
-                {**(sounds[0].metadata if sounds else {}), **container.metadata},
-            )
-    except av.FFmpegError as error:
-        raise SidecueError(f"cannot be read as video or audio: {error.strerror}", file=path) from error
+        with path.open("rb") as file:
+            if not file.peek(1):
+                raise SidecueError("cannot be read as video or audio: the file is empty", file=path)
+            try:
+                container = av.open(file, "r", metadata_errors="replace", options=options)
+            except (av.FFmpegError, OSError) as error:
+                file.seek(4)
+                cause = "it has no index, as when a copy is cut short" if file.read(4) == b"ftyp" else error.strerror
+                raise SidecueError(f"cannot be read as video or audio: {cause}", file=path) from error
+            with container:
+                yield container
     except OSError as error:
         raise SidecueError(f"cannot be read: {error.strerror}", file=path) from error
 
 
+def _picture_stream(container: InputContainer) -> Any:
+    import av
+
+    cover = av.stream.Disposition.attached_pic
+    return next((stream for stream in container.streams.video if not stream.disposition & cover), None)
+
+
+def _sound_stream(container: InputContainer) -> Any:
+    return container.streams.best("audio") or next(iter(container.streams.audio), None)
+
+
+def _codec(stream: Any) -> str | None:
+    return None if stream is None else stream.codec_context.codec.canonical_name if stream.codec_context else "unknown"
+
+
+def probe(path: Path) -> Media:
+    import av
+
+    with _opened(path) as container:
+        picture, sound, form = _picture_stream(container), _sound_stream(container), container.format.name
+        if not (picture or sound) or form in _NOT_PROGRAMMES or form.endswith("_pipe"):
+            raise SidecueError("expected video or audio, but it holds neither", file=path)
+        seen, marked = picture and picture.codec_context, av.stream.Disposition
+        return Media(
+            container.duration / av.time_base if container.duration else None,
+            (seen.width, seen.height) if seen else (0, 0) if picture else None,
+            {**(sound.metadata if sound else {}), **container.metadata},
+            form,
+            _codec(picture),
+            seen.pix_fmt if seen else None,
+            _codec(sound),
+            tuple(
+                Track(stream.index, stream.language or "", bool(stream.disposition & marked.default))
+                for stream in container.streams.subtitles
+                if _codec(stream) in _TEXT_CODECS and not stream.disposition & marked.forced
+            ),
+        )
+
+
 def media_duration(path: Path) -> float | None:
     return probe(path).duration
+
+
+def _decoded(container: InputContainer, stream: Any, path: Path, warn: Warn) -> Iterator[tuple[float, Any]]:
+    """Each frame that can be decoded, and its time. What is damaged or missing is told at the end."""
+    import av
+
+    what = "sound" if stream.type == "audio" else "picture"
+    if stream.codec_context is None:
+        warn(locate(f"its {what} is in a form that cannot be decoded", file=path))
+        return
+    origin = (container.start_time or 0) / av.time_base
+    reached = read = 0.0
+    damaged = 0
+    try:
+        for packet in container.demux(stream):
+            if packet.pts is not None:
+                read = max(read, float((packet.pts + (packet.duration or 0)) * stream.time_base) - origin)
+            try:
+                frames: list[Any] = packet.decode()
+            except av.FFmpegError:
+                damaged += 1
+                continue
+            for frame in frames:
+                time = reached if frame.time is None else frame.time - origin
+                if reached and abs(time - reached) > _LONGEST_GAP:
+                    origin, time = origin + time - reached, reached
+                if time > MAX_HOURS * 3600:
+                    raise SidecueError(f"longer than the limit of {MAX_HOURS} hours", file=path)
+                reached = time
+                yield time, frame
+    except av.FFmpegError:
+        damaged += 1
+    promised = _promised(container, stream)
+    if promised - read > _SHORTFALL:
+        cause = f"its {what} ends at {read:.0f} s of {promised:.0f} s, so it may be cut short. Using what is there"
+        warn(locate(cause, file=path))
+    elif damaged:
+        warn(locate(f"its {what} is damaged in {damaged:,} places, which are left out", file=path))
+
+
+def _promised(container: InputContainer, stream: Any) -> float:
+    import av
+
+    return float(stream.duration * stream.time_base) if stream.duration else (container.duration or 0) / av.time_base
+
+
+def read_sound(path: Path, warn: Warn) -> Iterator[Samples]:
+    """Mono samples at `RATE`, in small pieces. Gaps are filled with silence, so counting samples tells the time."""
+    import av
+    import numpy as np
+
+    with _opened(path) as container:
+        count, form, resampler = 0, None, av.AudioResampler("flt", "mono", RATE)
+        for time, frame in _decoded(container, _sound_stream(container), path, warn):
+            if (now := (frame.format.name, frame.layout.name, frame.sample_rate)) != form:  # As after an advert break.
+                form, resampler = now, av.AudioResampler("flt", "mono", RATE)
+            while (gap := round(time * RATE) - count) > RATE // 10:
+                count += min(gap, RATE)
+                yield np.zeros(min(gap, RATE), np.float32)
+            frame.pts = None
+            for piece in resampler.resample(frame):
+                count += piece.samples
+                yield np.nan_to_num(piece.to_ndarray()[0]).astype(np.float32, copy=False)
+
+
+def read_pictures(path: Path, every: float, width: int, warn: Warn) -> Iterator[tuple[float, Pixels]]:
+    """An upright RGB picture for each `every` seconds, all of one size and at most `width` wide."""
+    import numpy as np
+    from av.video.reformatter import VideoReformatter
+
+    with _opened(path) as container:
+        stream = _picture_stream(container)
+        if codec := stream.codec_context:
+            if codec.width * codec.height > MAX_PIXELS:
+                warn(locate(f"its picture is over the limit of {MAX_PIXELS:,} pixels, and is not read", file=path))
+                return
+            codec.thread_type = "AUTO"
+            if (stream.average_rate or 0) * every >= 6:
+                codec.skip_frame = "NONREF"
+        due, size, scaler = 0.0, None, VideoReformatter()
+        for time, frame in _decoded(container, stream, path, warn):
+            if time >= due - 0.001:
+                due = (round(time / every) + 1) * every
+                if size is None:
+                    wide = frame.width * float(stream.sample_aspect_ratio or 1)
+                    scale = min(width / wide, width / frame.height, 1)
+                    size = max(round(wide * scale), 2), max(round(frame.height * scale), 2)
+                pixels: Any = scaler.reformat(frame, *size, "rgb24").to_ndarray()
+                yield round(max(time, 0), 3), np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90)))
+
+
+def read_track(path: Path, track: Track) -> Iterator[tuple[float, float, str]]:
+    """The start, end and text of each cue that can be read."""
+    import av
+
+    with _opened(path) as container:
+        stream: Any = container.streams[track.index]
+        origin = (container.start_time or 0) / av.time_base
+        try:
+            for packet in container.demux(stream):
+                if packet.pts is not None and packet.size:
+                    parts: list[Any] = packet.decode()
+                    if text := b"\n".join(part.dialogue for part in parts).decode(errors="replace").strip():
+                        start = max(float(packet.pts * stream.time_base) - origin, 0)
+                        yield start, start + (float((packet.duration or 0) * stream.time_base) or 2), text
+        except av.FFmpegError:
+            return

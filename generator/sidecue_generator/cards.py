@@ -28,7 +28,7 @@ def cards(reference: Reference) -> Iterator[Candidate]:
         entity = subject.entry
         if reference.blocks(entity, "card") or (reference.is_home(entity) and not entity.in_glossary):
             continue
-        if not (forms := _card_forms(reference, entity)):
+        if not (forms := card_forms(reference, entity)):
             continue
         for index, moment in enumerate(subject.moments):
             full, *plainer = (replace(card, evidence=moment.evidence, confidence=moment.confidence) for card in forms)
@@ -49,7 +49,7 @@ def _weight(subject: Subject) -> float:
     return (0.4 if concept else 0.62) + 0.38 * subject.importance
 
 
-def _card_forms(reference: Reference, entity: Entity) -> list[Card]:
+def card_forms(reference: Reference, entity: Entity) -> list[Card]:
     """The card with its best sentence, and with its next best if it has one."""
     title = reference.name(entity)
     if not title or not (entity.type == "country" or entity.in_glossary or reference.existed(entity)):

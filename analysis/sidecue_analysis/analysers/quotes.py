@@ -16,6 +16,7 @@ _QUOTED = re.compile(
     re.VERBOSE,
 )
 _REACH = 90
+_SURE = 0.8
 
 
 class _Finder:
@@ -44,6 +45,13 @@ class _Finder:
             if not any(other["turn"] or other["speaker"] not in (None, label) for other in others):
                 name = label.title() if label.isupper() or label.islower() else label
                 yield Span(sentence.begin, sentence.end, {"speaker": name, "reported": False})
+
+    def named(self) -> Iterator[Span]:
+        """Sentences of a voice that a name caption names."""
+        for span in self.layers.get("speakers", Layer("speakers")).spans:
+            if span.features["confidence"] >= _SURE:
+                who = {key: span.features[key] for key in ("speaker", "id") if key in span.features}
+                yield Span(span.begin, span.end, {**who, "reported": False})
 
     def _introduced(self, quote: int) -> Span | None:
         """The name in `Ada Lovelace wrote: "…"`."""
@@ -122,7 +130,8 @@ def _run(document: Document, context: Context) -> Layer:
     finder = _Finder(document)
     reported = list(finder.reported())
     quoting = {span.begin for one in reported if (span := document.layers["sentences"].at(one.begin))}
-    spans = reported + [span for span in finder.labelled() if span.begin not in quoting]
+    spoken = {span.begin: span for span in (*finder.labelled(), *finder.named())}
+    spans = reported + [span for span in spoken.values() if span.begin not in quoting]
     return Layer("quotes", view="cased", spans=sorted(spans, key=lambda span: span.begin))
 
 

@@ -144,7 +144,7 @@ def _read_media(path: Path, extras: Extras, warn: Warn) -> _Read:
     shown: dict[str, Any] = {"@type": "VideoObject" if media.size else "AudioObject"}
     if media.size:
         shown["width"], shown["height"] = media.size
-    subtitles = extras.subtitles or _subtitles_beside(path, str(extras.metadata.get("inLanguage", "")), warn)
+    subtitles = extras.subtitles or subtitles_beside(path, str(extras.metadata.get("inLanguage", "")), warn)
     layers = [transcript_layer(read_subtitles(subtitles, warn))] if subtitles else []
     with path.open("rb") as file:
         item = hashlib.file_digest(file, "sha256").hexdigest()[:ID_LENGTH]
@@ -153,7 +153,13 @@ def _read_media(path: Path, extras: Extras, warn: Warn) -> _Read:
     return _Read(item, layers, tags, shown, {"media": str(path.resolve())})
 
 
-def _subtitles_beside(media: Path, language: str, warn: Warn) -> Path | None:
+def media_metadata(path: Path, warn: Warn) -> dict[str, Any]:
+    """What a media file's tags, and a metadata file beside it, say of its subject and its people."""
+    said = normalise(probe(path).tags | _metadata_file(path, Extras(), warn), lambda _: None)
+    return {name: said[name] for name in ("name", "description", "keywords", "author") if name in said}
+
+
+def subtitles_beside(media: Path, language: str, warn: Warn) -> Path | None:
     """`show.srt` or `show.en.vtt` for `show.mp4`. A cue track is WebVTT too, but it is not subtitles."""
     tagged = {
         path: match[1] or ""

@@ -73,6 +73,10 @@ class Knowledge(ABC):
     def outlines(self) -> dict[str, list[Ring]]:
         """The outer rings of each country that has a trustworthy outline, by its two-letter ISO code."""
 
+    def glossary(self) -> list[Entity]:
+        """The operator's own entries."""
+        return []
+
     def picture(self, entity: Entity) -> Picture | None:
         """Its picture, small enough for a card and with its credit, if it is at hand or may be fetched."""
         return None

@@ -65,6 +65,7 @@ class _Library(Knowledge):
     def __init__(self, store: Store, glossary: Glossary, services: Services, warn: Warn) -> None:
         self._store = store
         self._own = in_memory(glossary.entries)
+        self._entries = glossary.entries
         self._credits = glossary.credits
         self._allowed = services
         self._warn = warn
@@ -97,6 +98,9 @@ class _Library(Knowledge):
 
     def outlines(self) -> dict[str, list[Ring]]:
         return self._store.outlines()
+
+    def glossary(self) -> list[Entity]:
+        return list(self._entries)
 
     def picture(self, entity: Entity) -> Picture | None:
         if not entity.image:

@@ -16,7 +16,7 @@ SEGMENT_SECONDS = 90
 MAX_KEYPHRASES = 20
 NEUTRAL = 0.1
 
-_FORMATS = {"VideoObject": "video", "AudioObject": "audio"}
+_FORMATS = {"VideoObject": "video", "AudioObject": "audio", "SocialMediaPosting": "post"}
 
 
 class Mentioned(Struct, frozen=True):
@@ -136,7 +136,8 @@ def _passage(document: Document, begin: int, end: int, title: str, times: tuple[
     for each in features("keyphrases"):
         for phrase in _texts(each.get("phrase")):
             phrases[phrase] = max(phrases[phrase], _number(each.get("score")))
-    speakers = (name for each in features("sentences") + features(TRANSCRIPT) for name in _texts(each.get("speaker")))
+    spoken = features("sentences") + features(TRANSCRIPT) + features("speakers")
+    speakers = (name for each in spoken for name in _texts(each.get("speaker")))
     scores = [_number(each.get("score")) for each in features("sentiment")]
     score = fmean(scores) if scores else None
     mood = None if score is None else "positive" if score > NEUTRAL else "negative" if score < -NEUTRAL else "neutral"

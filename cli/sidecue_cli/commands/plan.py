@@ -6,11 +6,10 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sidecue_cli import values
+from sidecue_cli import shows, values
 from sidecue_cli.goals import add_goal_flags, chosen_goal
-from sidecue_cli.linking import add_linking_options, linking_options
-from sidecue_cli.settings import data_folder
-from sidecue_cli.terminal import printable, warn
+from sidecue_cli.linking import add_linking_options
+from sidecue_cli.terminal import printable
 from sidecue_core.errors import SidecueError
 
 if TYPE_CHECKING:
@@ -25,6 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--language", metavar="CODE", type=values.language, help="its language (default: detected)")
     add_goal_flags(parser)
     add_linking_options(parser)
+    shows.add_media_options(parser)
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print the steps as JSON")
     form.add_argument("--mermaid", action="store_true", help="draw the steps as a Mermaid flowchart")
@@ -33,7 +33,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from contextlib import closing
 
-    from sidecue_analysis.analyser import Context
     from sidecue_analysis.document import TRANSCRIPT
     from sidecue_analysis.knowledge.store import in_memory
     from sidecue_analysis.pipeline import EVERYTHING, Goal, find_language, plan
@@ -44,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
     if args.want is None and args.query is None:
         goal = Goal(("cards", "quiz")) if args.live else Goal((EVERYTHING,)) if words and not words.anchors else goal
     with closing(in_memory([])) as knowledge:
-        context = Context(knowledge=knowledge, data=data_folder(args), warn=warn, options=linking_options(args))
+        context = shows.context_for(args, document, knowledge)
         if words:
             find_language(document, context)
         try:
@@ -56,11 +55,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _document(args: argparse.Namespace) -> Document:
-    from sidecue_analysis.analyser import MEDIA
     from sidecue_analysis.document import Document
     from sidecue_analysis.ingest.files import form_of, read_text
-    from sidecue_analysis.subtitles import read_subtitles
-    from sidecue_analysis.transcript import transcript_layer
 
     document = Document(metadata={"inLanguage": args.language} if args.language else {})
     form = form_of(args.input) if args.input else None
@@ -68,13 +64,8 @@ def _document(args: argparse.Namespace) -> Document:
         raise SidecueError("--subtitles goes with a video or sound file", file=args.input)
     if form == "xmi":
         raise SidecueError("expected subtitles, a video or plain text, got UIMA XMI", file=args.input)
-    if form == "media":
-        from sidecue_analysis.media import media_duration
-
-        media_duration(args.input)  # Refuses what is not media.
-        document.metadata[MEDIA] = str(args.input.resolve())
     if form == "text":
         document.add(read_text(args.input))
-    elif form == "subtitles" or args.subtitles:
-        document.add(transcript_layer(read_subtitles(args.subtitles or args.input, warn)))
+    elif form:
+        document, _ = shows.open_show(args.input, args.subtitles, document.metadata)
     return document

@@ -1,0 +1,114 @@
+"""The transcript, recognised from the sound, with a time for each word."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, partial
+from itertools import accumulate
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from sidecue_analysis.analyser import Analyser, Context
+from sidecue_analysis.document import Document, Layer
+from sidecue_analysis.media import probe, read_sound
+from sidecue_analysis.transcript import transcript_layer
+from sidecue_analysis.video import speech_models
+from sidecue_analysis.video.keeping import Shelf, stamp
+from sidecue_analysis.video.needs import media_path, stated_language, without_extra, without_stream
+from sidecue_analysis.video.progress import Meter
+from sidecue_analysis.video.words import Word, as_captions
+from sidecue_core.errors import Warn, locate
+
+if TYPE_CHECKING:
+    from sidecue_analysis.video.whisper import Recogniser, Stretch
+
+VERSION = "1"
+_PAUSE, _MARGIN = 0.4, 0.3
+_WINDOW = 29.5
+_ENOUGH_WORDS = 20
+"""With fewer, the language is told afresh from the next passage."""
+
+
+class _Listener:
+    def __init__(self, document: Document, context: Context) -> None:
+        from sidecue_analysis.video.vocabulary import vocabulary
+
+        self._path, self._context = media_path(document), context
+        self._model = speech_models.prepared(context.options.get("speech_model"), context.data, context.say)
+        self._language = stated_language(document)
+        self._names = vocabulary(document, context.knowledge)
+        weights = stamp(self._model / speech_models.WEIGHTS)
+        self.shelf = Shelf(context, self._path, "speech", VERSION, weights, self._language, self._names)
+        self._meter = Meter("recognising speech", probe(self._path).duration, context.say)
+        self._resuming = True
+
+    @cached_property
+    def _recogniser(self) -> Recogniser:
+        from sidecue_analysis.video.whisper import Recogniser
+
+        return Recogniser(self._model, self._context.options.get("device", "cpu"))
+
+    def listen(self, warn: Warn) -> Layer:
+        from sidecue_analysis.video.whisper import voiced
+
+        words: list[Word] = []
+        for number, passage in enumerate(_passages(voiced(read_sound(self._path, warn), _PAUSE, _MARGIN))):
+            language, heard = self.shelf.part(number, tuple[str, list[Word]], partial(self._hear, passage))
+            if self._resuming:
+                self._meter.skip_to(passage[-1].end)
+            if len(heard) >= _ENOUGH_WORDS:
+                self._language = self._language or language
+            words += heard
+        if not words:
+            warn(locate("no speech was heard in it", file=self._path))
+        return replace(transcript_layer(as_captions(words)), data={"recognised": True})
+
+    def _hear(self, passage: Sequence[Stretch]) -> tuple[str, list[Word]]:
+        import numpy as np
+
+        self._resuming = False
+        starts = [0.0, *accumulate(one.end - one.start for one in passage[:-1])]
+        names = self._names.around(passage[0].start, passage[-1].end)
+        language, heard = self._recogniser.hear(np.concatenate([one.samples for one in passage]), self._language, names)
+        words = []
+        for word in heard:
+            # A word that follows a pause tends to start too early, so its end tells where it belongs.
+            index = max(bisect_right(starts, max(word.end - 0.2, word.start)) - 1, 0)
+            stretch, shift = passage[index], passage[index].start - starts[index]
+            end = min(word.end + shift, stretch.end)
+            voice = stretch.start + _MARGIN - 0.1 if stretch.start else 0
+            words.append(Word(min(max(word.start + shift, voice), end), end, word.text))
+        self._meter(passage[-1].end)
+        return language, words
+
+
+def _passages(stretches: Iterable[Stretch]) -> Iterator[list[Stretch]]:
+    """Each fits Whisper's window and ends at a long pause, since words are lost or doubled where Whisper cuts."""
+    held: list[Stretch] = []
+    for stretch in stretches:
+        held.append(stretch)
+        while len(held) > 1 and (lengths := list(accumulate(one.end - one.start for one in held)))[-1] > _WINDOW:
+            cuts = [cut for cut in range(1, len(held)) if lengths[cut - 1] > 0.6 * _WINDOW] or [len(held) - 1]
+            cut = max(cuts, key=lambda cut: (round(min(held[cut].start - held[cut - 1].end, 0.5), 1), cut))
+            yield held[:cut]
+            held = held[cut:]
+    if held:
+        yield held
+
+
+def _run(document: Document, context: Context) -> Layer:
+    listener = _Listener(document, context)
+    return listener.shelf.layer(listener.listen)
+
+
+ANALYSER = Analyser(
+    name="speech",
+    version=VERSION,
+    description=Path(__file__).with_suffix(".ttl"),
+    run=_run,
+    unavailable=lambda context: without_extra("speech"),
+    unsuitable=lambda document: without_stream(document, "sound"),
+)

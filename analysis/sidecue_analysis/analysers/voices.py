@@ -1,0 +1,51 @@
+"""Speaker turns: when each voice is heard. `data["turns"]` has the start, end and number of the voice."""
+
+from functools import partial
+from pathlib import Path
+
+from sidecue_analysis.analyser import Analyser, Context
+from sidecue_analysis.document import Document, Layer
+from sidecue_analysis.media import probe, read_sound
+from sidecue_analysis.video import voice_models
+from sidecue_analysis.video.keeping import Shelf, stamp
+from sidecue_analysis.video.needs import media_path, without_extra, without_stream
+from sidecue_analysis.video.progress import Meter
+from sidecue_core.errors import Warn
+
+VERSION = "1"
+_PAUSE, _MARGIN = 0.2, 0.05
+
+
+def _model(context: Context) -> Path:
+    return Path(context.options.get("voice_model") or voice_models.standing_model(context.data)) / voice_models.WEIGHTS
+
+
+def _listen(path: Path, context: Context, warn: Warn) -> Layer:
+    from sidecue_analysis.video.voiceprints import Print, Printer, turns
+    from sidecue_analysis.video.whisper import voiced
+
+    printer, meter = Printer(_model(context)), Meter("telling voices apart", probe(path).duration, context.say)
+    prints: list[Print] = []
+    for stretch in voiced(read_sound(path, warn), _PAUSE, _MARGIN):
+        prints += printer.prints(stretch)
+        meter(stretch.end)
+    return Layer("voices", data={"turns": [list(turn) for turn in turns(prints)]})
+
+
+def _run(document: Document, context: Context) -> Layer:
+    path = media_path(document)
+    return Shelf(context, path, "voices", VERSION, stamp(_model(context))).layer(partial(_listen, path, context))
+
+
+def _unavailable(context: Context) -> str | None:
+    return without_extra("people") or (None if _model(context).is_file() else "run: sidecue model --voices")
+
+
+ANALYSER = Analyser(
+    name="voices",
+    version=VERSION,
+    description=Path(__file__).with_suffix(".ttl"),
+    run=_run,
+    unavailable=_unavailable,
+    unsuitable=lambda document: without_stream(document, "sound"),
+)

@@ -1,0 +1,1 @@
+"""What the analysers of sound and pictures are built from. Its heavy modules are imported only when one runs."""

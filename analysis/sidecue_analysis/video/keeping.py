@@ -1,0 +1,65 @@
+"""Keeps what took long to make in the data folder, so that an interrupted or repeated run does not start again."""
+
+import hashlib
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from sidecue_analysis.analyser import Context
+from sidecue_analysis.document import Layer
+from sidecue_core.errors import SidecueError, Warn
+from sidecue_core.files import write_atomically
+
+FORMAT = 1
+"""Each format has its own folder, and reads no other."""
+
+T = TypeVar("T")
+
+
+def stamp(path: Path) -> tuple[str, int, int]:
+    """What tells a file from every other, and from itself before a change, without reading it."""
+    try:
+        status = path.stat()
+    except OSError as error:
+        raise SidecueError(f"cannot be read: {error.strerror}", file=path) from error
+    return str(path.resolve()), status.st_size, status.st_mtime_ns
+
+
+class Shelf:
+    """The place of one layer. `key` must hold all that the layer depends on, beside the media file."""
+
+    def __init__(self, context: Context, media: Path, name: str, *key: object) -> None:
+        digest = hashlib.sha256(ascii((stamp(media), key)).encode()).hexdigest()[:32]
+        self._parts = context.data / "layers" / f"v{FORMAT}" / f"{name}-{digest}"
+        self._warn = context.warn
+
+    def layer(self, make: Callable[[Warn], Layer]) -> Layer:
+        """The kept layer, or else a new one. The warnings of its making are given again each time."""
+
+        def made() -> tuple[Layer, list[str]]:
+            warnings: list[str] = []
+            return make(warnings.append), warnings
+
+        layer, warnings = _kept(self._parts.with_suffix(".json"), tuple[Layer, list[str]], made)
+        shutil.rmtree(self._parts, ignore_errors=True)
+        for warning in warnings:
+            self._warn(warning)
+        return layer
+
+    def part(self, number: int, kind: type[T], make: Callable[[], T]) -> T:
+        """A piece of work that is kept until the layer is whole."""
+        return _kept(self._parts / f"{number}.json", kind, make)
+
+
+def _kept(path: Path, kind: type[T], make: Callable[[], T]) -> T:
+    with suppress(OSError, msgspec.DecodeError, UnicodeError):
+        return msgspec.json.decode(path.read_bytes(), type=kind)
+    value = make()
+    with suppress(OSError, SidecueError, UnicodeError):  # A folder that cannot be written costs only time.
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, msgspec.json.encode(value))
+    return value

@@ -1,0 +1,39 @@
+"""Tells the operator how far a long run is, and how long it still needs."""
+
+import time
+from collections.abc import Callable
+
+from sidecue_core.errors import Warn
+
+EVERY_SECONDS = 5.0
+
+
+class Meter:
+    """Call it with the media time that has been reached. A run of a few seconds says nothing."""
+
+    def __init__(
+        self, doing: str, duration: float | None, say: Warn, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self._doing, self._duration, self._say, self._clock = doing, duration, say, clock
+        self._began = self._told = clock()
+        self._skipped = 0.0
+
+    def skip_to(self, position: float) -> None:
+        """An earlier run got this far, which says nothing of our speed."""
+        self._skipped, self._began = position, self._clock()
+
+    def __call__(self, position: float) -> None:
+        now = self._clock()
+        spent = now - self._began
+        if now - self._told < max(EVERY_SECONDS, spent / 10) or position <= self._skipped:
+            return
+        self._told = now
+        if not self._duration or position > self._duration:
+            self._say(f"{self._doing}: {_length(position)} done")
+            return
+        left = spent * (self._duration - position) / (position - self._skipped)
+        self._say(f"{self._doing}: {position / self._duration:.0%}, about {_length(left)} left")
+
+
+def _length(seconds: float) -> str:
+    return f"{max(round(seconds), 1)} s" if seconds < 90 else f"{round(seconds / 60)} min"

@@ -1,0 +1,115 @@
+"""faster-whisper: where somebody speaks, and which words."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from faster_whisper import WhisperModel
+from faster_whisper.vad import VadOptions, get_speech_timestamps
+
+from sidecue_analysis.knowledge.names import name_key
+from sidecue_analysis.media import RATE
+from sidecue_analysis.video.words import Word
+from sidecue_core.errors import SidecueError
+
+if TYPE_CHECKING:
+    from sidecue_analysis.media import Samples
+
+_BLOCK = 60 * RATE
+_LONGEST_STRETCH = 28
+_VOCABULARY_TOKENS = 160
+"""Whisper's prompt and its words share 448 tokens."""
+_NO_SPEECH, _UNSURE = 0.6, -0.8
+_TAIL = 2.0
+_OTHER_CODES = {"nb": "no", "fil": "tl", "jv": "jw"}
+
+
+class Stretch(NamedTuple):
+    start: float
+    samples: "Samples"
+
+    @property
+    def end(self) -> float:
+        return self.start + len(self.samples) / RATE
+
+
+def voiced(sound: Iterable["Samples"], pause: float, margin: float) -> Iterator[Stretch]:
+    """The stretches in which somebody speaks, parted by pauses of at least `pause` seconds."""
+    options = VadOptions(
+        min_speech_duration_ms=150,
+        max_speech_duration_s=_LONGEST_STRETCH,
+        min_silence_duration_ms=round(pause * 1000),
+        speech_pad_ms=round(margin * 1000),
+    )
+    held: list[Samples] = []
+    count = origin = 0
+    pieces = iter(sound)
+    while True:
+        if (piece := next(pieces, None)) is not None:
+            held.append(piece)
+            count += len(piece)
+            if count < _BLOCK:
+                continue
+        block = np.concatenate(held) if held else np.zeros(0, np.float32)
+        found = [(one["start"], one["end"]) for one in get_speech_timestamps(block, options)] if count else []
+        # Speech near the end of a block may go on in the next, and is looked at again with it.
+        done = count - round((pause + 1) * RATE)
+        if piece is not None:
+            while found and found[-1][1] > done:
+                done = min(done, found.pop()[0])
+        for begin, end in found:
+            yield Stretch((origin + begin) / RATE, block[begin:end].copy())
+        if piece is None:
+            return
+        held, count, origin = [block[done:]], count - done, origin + done
+
+
+class Recogniser:
+    def __init__(self, folder: Path, device: str) -> None:
+        threads = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 4
+        threads = 0 if "OMP_NUM_THREADS" in os.environ else min(threads, 8)
+        try:
+            self._model = WhisperModel(
+                str(folder), device, compute_type="int8" if device == "cpu" else "auto", cpu_threads=threads
+            )
+        except Exception as error:  # ctranslate2 and tokenizers share no narrower class.
+            advice = "Prepare it again with: sidecue model --speech" if device == "cpu" else "Try --device cpu"
+            raise SidecueError(f"the speech model cannot run on {device}: {error}. {advice}", file=folder) from error
+
+    def hear(self, samples: "Samples", language: str | None, names: Sequence[str]) -> tuple[str, list[Word]]:
+        """The language and the words of up to 30 s. `names` are likely to be said, the likeliest first."""
+        language = language and _OTHER_CODES.get(language, language)
+        if language and language not in self._model.supported_languages:
+            raise SidecueError(f"the speech model does not know the language {language!r}", place="--language")
+        names = self._fitting(names)
+        phrases, about = self._model.transcribe(
+            samples,
+            language=language,
+            without_timestamps=True,
+            word_timestamps=True,
+            condition_on_previous_text=False,  # With it, one misheard phrase can repeat for minutes.
+            temperature=[0.0, 0.4, 0.8],
+            hotwords=", ".join(names) + "." if names else None,
+        )
+        listed = name_key(" ".join(names))
+        words: list[Word] = []
+        for phrase in phrases:
+            said = name_key(phrase.text)
+            # Given noise, the model may read its own prompt back.
+            recited = said in listed and sum(name_key(name) in said for name in names) > 2
+            if said and not recited and not (phrase.no_speech_prob > _NO_SPEECH and phrase.avg_logprob < _UNSURE):
+                words += [Word(float(one.start), float(one.end), one.word) for one in phrase.words]
+            if phrase.end > len(samples) / RATE - _TAIL:  # Listening again to the last breath would invent words.
+                break
+        return about.language, words
+
+    def _fitting(self, names: Sequence[str]) -> list[str]:
+        room, kept = _VOCABULARY_TOKENS, []
+        for name in names:
+            room -= len(self._model.hf_tokenizer.encode(f" {name},", add_special_tokens=False).ids)
+            if room < 0:
+                break
+            kept.append(name)
+        return kept
