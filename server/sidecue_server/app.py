@@ -17,6 +17,7 @@ from starlette.websockets import WebSocket
 
 from sidecue_core.errors import SidecueError
 from sidecue_server.api import API
+from sidecue_server.api.operation import SCHEMES
 from sidecue_server.bodies import json_response
 from sidecue_server.edge import Edge
 from sidecue_server.extension import Extension
@@ -69,8 +70,7 @@ def create_app(settings: Settings, broker: Broker, extensions: Sequence[Extensio
 
 def _openapi(parts: Sequence[Extension], public_url: str | None) -> Route:
     async def describe(request: Request) -> Response:
-        keys = {"operator": "The operator's key", "host": "A session's host key"}
-        schemes = {name: {"type": "http", "scheme": "bearer", "description": about} for name, about in keys.items()}
+        schemes = {name: {"type": "http", "scheme": "bearer", "description": about} for name, about in SCHEMES.items()}
         return json_response(
             {
                 "openapi": "3.1.0",

@@ -108,6 +108,21 @@ def test_replies_fit_the_openapi_description_and_the_manual_has_every_route(stag
     assert checked == 7
 
 
+def test_the_openapi_description_has_every_api_route_with_its_keys(server):
+    described = server.http.get("/openapi.json").json()
+    operations = {(method, path): one for path, item in described["paths"].items() for method, one in item.items()}
+    keys = {route: [name for way in one["security"] for name in way] for route, one in operations.items()}
+    assert {name for names in keys.values() for name in names} == set(described["components"]["securitySchemes"])
+    assert len({one["operationId"] for one in operations.values()}) == len(operations)
+    assert keys["get", "/api/search"] == ["analyser", "operator"]
+    assert keys["post", "/api/leases/{lease}/result"] == ["analyser"]
+    claim = operations["post", "/api/queues/{queue}/claim"]["requestBody"]["content"]["application/json"]["schema"]
+    assert claim["required"] == ["version"]
+    for (method, path), names in keys.items():
+        if names and (method, path) != ("get", "/api/shows/{show}"):
+            assert server.http.request(method, path).status_code == 401, path
+
+
 def test_results_span_pages_of_viewers(stage_on, nodes):
     stage = stage_on(nodes)
     for number in range(260):

@@ -13,6 +13,20 @@ from starlette.routing import Route
 from sidecue_server.extension import Extension
 
 JSON = "application/json"
+SCHEMES = {
+    "operator": "The operator's key",
+    "host": "A session's host key",
+    "analyser": "An outside analyser's key, from `sidecue keys add`",
+}
+
+Key = Literal["operator", "host", "archive", "analyser"]
+
+_OPENED_BY: dict[Key, tuple[str, ...]] = {
+    "operator": ("operator",),
+    "host": ("host", "operator"),
+    "archive": ("analyser", "operator"),
+    "analyser": ("analyser",),
+}
 
 
 @dataclass(frozen=True)
@@ -22,7 +36,7 @@ class Operation:
     method: str
     path: str
     handler: Callable[[Request], Awaitable[Response]]
-    key: Literal["operator", "host"] | None
+    key: Key | None
     summary: str
     reply: type | str | None = None
     body: type | str | None = None
@@ -48,7 +62,7 @@ def _describe(operation: Operation) -> dict[str, Any]:
     described = {
         "operationId": operation.handler.__name__,
         "summary": operation.summary,
-        "security": [{name: []} for name in dict.fromkeys([operation.key, "operator"])] if operation.key else [],
+        "security": [{name: []} for name in _OPENED_BY[operation.key]] if operation.key else [],
         "parameters": [
             {"name": name, "in": place, "required": place == "path", "schema": {"type": "string"}}
             for name, place in places

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Any, TypeVar
 from urllib.parse import parse_qs
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from sidecue_analysis.analyser import MEDIA
-from sidecue_analysis.document import TRANSCRIPT, Layer, Span, View
+from sidecue_analysis.document import TRANSCRIPT, Layer, Span
 from sidecue_analysis.search import Found, Index, Query, open_index
 from sidecue_analysis.search.follower import Follower
 from sidecue_analysis.search.index import parse_filter
@@ -19,10 +19,9 @@ from sidecue_analysis.store import BadLayer, Lease, LeaseLost, NoSuchItem, Queue
 from sidecue_analysis.store.layers import check_name
 from sidecue_analysis.store.model import ANY_KIND, BARE_MEDIA, CAPTIONED_MEDIA
 from sidecue_core.errors import SidecueError, Warn
+from sidecue_server.archive.messages import Claim, Declaration, Failure, Renewal, Result
 
 T = TypeVar("T")
-_Version = Annotated[str, Meta(min_length=1, max_length=100)]
-_Seconds = Annotated[float, Meta(ge=1, le=3600)]
 
 
 class _Refusal(SidecueError):
@@ -38,44 +37,6 @@ _ERRORS: list[tuple[type[SidecueError], int, str]] = [
     (Unavailable, 503, "unavailable"),
     (SidecueError, 400, "bad_request"),
 ]
-
-
-class _Declaration(Struct):
-    version: _Version
-    needs: Annotated[list[str], Meta(max_length=50)] = msgspec.field(default_factory=lambda: [TRANSCRIPT])
-    media: bool = False
-
-
-class _Claim(Struct):
-    version: _Version
-    count: Annotated[int, Meta(ge=1, le=100)] = 1
-    seconds: _Seconds = 60
-    worker: Annotated[str, Meta(max_length=100)] = ""
-
-
-class _Renewal(Struct):
-    seconds: _Seconds = 60
-    progress: str = ""
-
-
-class _Span(Struct, forbid_unknown_fields=True):
-    begin: int
-    end: int
-    features: dict[str, Any] = {}
-
-
-class _Result(Struct, forbid_unknown_fields=True):
-    """A misspelt field would lose a result without a word, so it is refused."""
-
-    view: str = TRANSCRIPT
-    spans: list[_Span] = []
-    data: dict[str, Any] = {}
-    views: list[View] = []
-
-
-class _Failure(Struct):
-    reason: Annotated[str, Meta(min_length=1)]
-    retry: bool = True
 
 
 class Calls:
@@ -168,7 +129,7 @@ class Calls:
         return {"items": self._store.size(), "queues": self._store.queues.status()}
 
     def declare(self, queue: str, body: bytes) -> object:
-        asked = _decode(body, _Declaration)
+        asked = _decode(body, Declaration)
         for need in asked.needs:
             check_name(need)
         kinds = (BARE_MEDIA, CAPTIONED_MEDIA) if asked.media else (ANY_KIND,)
@@ -177,7 +138,7 @@ class Calls:
         return {"warnings": [f"no queue makes {need} yet, so only items that came with it are due" for need in unknown]}
 
     def claim(self, queue: str, body: bytes) -> object:
-        asked, declared = _decode(body, _Claim), self._store.queues.declared().get(queue)
+        asked, declared = _decode(body, Claim), self._store.queues.declared().get(queue)
         if declared is None or not declared.outside:
             raise _Refusal(409, "not_declared", f"declare the analyser first, with PUT /api/queues/{queue}")
         if declared.version != asked.version:
@@ -194,13 +155,13 @@ class Calls:
         }
 
     def renew(self, queue: str, lease: str, body: bytes) -> object:
-        asked = _decode(body, _Renewal)
+        asked = _decode(body, Renewal)
         self._store.queues.renew(_lease(queue, lease), asked.seconds, asked.progress)
         return {}
 
     def result(self, queue: str, lease: str, body: bytes) -> object:
         try:
-            posted = _decode(body, _Result)
+            posted = _decode(body, Result)
         except SidecueError as error:
             raise BadLayer(str(error)) from error
         spans = [Span(span.begin, span.end, span.features) for span in posted.spans]
@@ -208,7 +169,7 @@ class Calls:
         return {}
 
     def failure(self, queue: str, lease: str, body: bytes) -> object:
-        asked = _decode(body, _Failure)
+        asked = _decode(body, Failure)
         self._store.queues.fail(_lease(queue, lease), asked.reason, retry=asked.retry)
         return {}
 
