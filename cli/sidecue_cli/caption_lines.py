@@ -14,6 +14,7 @@ from sidecue_server.captions.messages import MAX_CAPTION_CHARACTERS, Caption
 MAX_LINE_BYTES = 65_536
 
 _TIMES = re.compile(r"[\d:.,]++ *+--> *+\d")
+_JSON = re.compile(r'(?:\[\s*+)?\{\s*+(?:["\'}]|\w++\s*+:|$)')  # Not `{\an8}` or `{laughter}`, which captions hold.
 _VOICE = re.compile(r"<v(?:\.[\w.]*+)? ([^<>]{1,200})>")
 _TAG = re.compile(r"</?[A-Za-z0-9][^<>]*+>|\{\\[^{}]*+\}")
 
@@ -43,14 +44,15 @@ def read_captions(stream: BinaryIO, warn: Warn) -> Iterator[Caption]:
                 yield from _pieces(html.unescape(_TAG.sub("", line)), voice[1] if voice else None)
         elif line.isdecimal() and len(line) < 10:
             number_line = line
-        elif line.startswith("{"):
+        elif _JSON.match(line):
             try:
-                found = msgspec.json.decode(line, type=_Line)
-                yield from _pieces(found.text, found.speaker)
+                found = msgspec.json.decode(line, type=_Line | list[_Line])
+                for each in found if isinstance(found, list) else [found]:
+                    yield from _pieces(each.text, each.speaker)
             except (msgspec.DecodeError, RecursionError) as error:
                 warn(_at(number, f'skipped: expected {{"text", "speaker"?}}: {error}'))
         else:
-            yield from _pieces(line, None)
+            yield from _pieces(_TAG.sub("", line), None)
     if number_line:
         yield Caption(number_line)
 

@@ -49,7 +49,10 @@ def make_analyst(data: Path, setup: Setup, warn: Warn) -> object:
 
         try:
             knowledge = open_knowledge(
-                data, lambda message: warn(plain(message)), glossary=None if setup.glossary is None else glossary
+                data,
+                lambda message: warn(plain(message)),
+                glossary=None if setup.glossary is None else glossary,
+                pictures=setup.pictures,
             )
         except SidecueError as error:
             raise SidecueError(plain(error)) from error

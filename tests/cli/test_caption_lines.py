@@ -20,6 +20,8 @@ def read(data):
         "\ufeff  Fish & chips in São Paulo since \r\n\r\n1963\r\nand still today.\r\n",
         "Fish & chips in São Paulo since\r1963\rand still today.\r",
         '{"text": "Fish & chips in São Paulo since", "start": 1}\n{"text": "1963"}\n{"text": "and still today."}\n',
+        '[{"text": "Fish & chips in São Paulo since"}, {"text": "1963"}]\n[ {"text": "and still today."} ]\n',
+        "{\\an8}<i>Fish & chips in São Paulo since</i>\n1963\nand still today.",
         "1\n00:00:01,000 --> 00:00:02,000\n{\\an8}<i>Fish & chips in São Paulo since</i>\n1963\n\n"
         "2\n00:00:03,000 --> 00:00:04,000\nand still today.\n",
         "WEBVTT\nKind: captions\n\nNOTE no speech\n\nfirst\n00:01.000 --> 00:02.000 line:0\n"
@@ -35,6 +37,12 @@ def test_every_form_of_a_feed_gives_the_same_words(data):
 def test_the_speaker_is_kept(data):
     (caption,), _ = read(data)
     assert (caption.speaker, caption.text) == ("Ada", "Hello")
+
+
+@pytest.mark.parametrize("line", ["{laughter} Good evening", "[MUSIC] Good evening", "If 2 < 3 and 5 > 4"])
+def test_brackets_in_speech_stay(line):
+    captions, warnings = read(line)
+    assert ([caption.text for caption in captions], warnings) == ([line], [])
 
 
 def test_a_long_line_is_cut_between_words():

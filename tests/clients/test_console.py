@@ -150,6 +150,24 @@ def test_proposals_wait_for_the_host(server, session, console, remote, join):
     assert host.wait_for("state")["approve"] is False
 
 
+def test_only_the_signed_in_operator_sees_the_answer_of_a_proposal(server, session, console, remote, accessible):
+    host, asked = remote(server, session), quiz("live", 0, 1).body
+    host.send("propose", cue={"id": "live", **asked})
+    sign_in = console.get_by_role("link", name="Sign in as the operator")
+    expect(sign_in).to_be_visible()
+    accessible(console)
+    path = f"/console/{session.code}/answer?cue=live"
+    assert [server.request("GET", path, key).status_code for key in (session.key, server.operator_key)] == [403, 403]
+
+    sign_in.click()
+    console.locator("[name=key]").fill(server.operator_key)
+    console.keyboard.press("Enter")
+    expect(console.locator("[data-proposal]")).to_contain_text(f"Answer: {asked['options'][asked['answer']]}")
+    press(console, "Approve: ")
+    expect(console.locator("[data-proposal]")).to_have_count(0)
+    assert console.request.get(server.url + path).status == 404
+
+
 def test_a_page_asks_for_its_key_and_keeps_it_out_of_every_address(server, session, open_page, accessible):
     page = open_page(f"{server.url}/console/{session.code}#key=wrong", TV)
     urls = []

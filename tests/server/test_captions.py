@@ -1,6 +1,7 @@
 """Live captions on a real server, from the post to the phone."""
 
 import base64
+import io
 import json
 import shutil
 import subprocess
@@ -9,6 +10,7 @@ from contextlib import contextmanager
 
 import psutil
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 from websockets.sync.client import connect
 
@@ -18,7 +20,7 @@ from tests.support.servers import PATIENCE, Server, until
 
 NORWAY = {"text": "Our journey begins in Norway."}
 TRAGEDY = {"text": "We have just heard that twelve people were killed when a bus crashed."}
-GLOSSARY = b"name,description\nIlse Brandvold,The captain of the ship.\n"
+GLOSSARY = "name,description,image\nIlse Brandvold,The captain of the ship.,{image}\n"
 
 
 @pytest.fixture(scope="module")
@@ -130,9 +132,9 @@ def test_a_stalled_analysis_fills_its_buffer_stalls_no_session_and_starts_again_
         ("POST", [{"text": "x"}] * 501, 413, "at most 500 captions"),
         ("PUT", {"wants": ["cards"]}, 400, "unknown field"),
         ("PUT", {"language": "Elvish"}, 400, "expected a language"),
-        ("PUT", {"glossary": base64.b64encode(GLOSSARY).decode()}, 403, "operator's key"),
+        ("PUT", {"pictures": {str(number): "" for number in range(251)}}, 400, "250"),
     ],
-    ids=["field", "long", "many", "setup", "language", "glossary"],
+    ids=["field", "long", "many", "setup", "language", "pictures"],
 )
 def test_a_bad_request_is_refused_with_its_cause(studio, start_show, method, body, status, cause):
     reply = captions(studio, start_show(), body, method)
@@ -145,13 +147,28 @@ def test_captions_need_the_sessions_own_key(studio, start_show):
 
 def test_sidecue_live_starts_a_session_and_saves_the_replay(studio, tmp_path):
     glossary, output = tmp_path / "people.csv", tmp_path / "aired.vtt"
-    glossary.write_bytes(GLOSSARY)
+    glossary.write_text(GLOSSARY.format(image="ilse.png"))
+    Image.new("RGB", (60, 40), "navy").save(tmp_path / "ilse.png")
     words = ["--server", studio.url, "--key", studio.operator_key, "--no-approval", "--want", "cards"]
     command = [sys.executable, "-m", "sidecue_cli", "live", *words, "--glossary", glossary, "-o", output]
     done = subprocess.run(command, input="Welcome aboard with\nIlse Brandvold.\n", text=True, capture_output=True)
     assert done.returncode == 0, done.stderr
     assert f"{studio.url}/console/" in done.stdout
-    assert [cue.body["text"] for cue in read_track(output.read_bytes())] == ["The captain of the ship."]
+    (cue,) = read_track(output.read_bytes())
+    assert cue.body["text"] == "The captain of the ship."
+    assert Image.open(io.BytesIO(base64.b64decode(cue.body["image"]["src"].partition(",")[2]))).size == (60, 40)
+
+
+def test_a_glossary_opens_no_file_on_the_server(studio, start_show, tmp_path):
+    Image.new("RGB", (60, 40), "navy").save(tmp_path / "private.png")
+    glossary = base64.b64encode(GLOSSARY.format(image=tmp_path / "private.png").encode()).decode()
+    session = start_show(approve=False)
+    reply = captions(studio, session, {"language": "en", "want": ["cards"], "glossary": glossary}, "PUT")
+    assert reply.json()["warnings"] == ["Ilse Brandvold has no picture: none was sent with the glossary"]
+    with join(studio, session) as phone:
+        captions(studio, session, {"text": "Welcome aboard with Ilse Brandvold."})
+        card = wait_for(phone, "cue")["cue"]
+    assert (card["title"], card.get("image")) == ("Ilse Brandvold", None)
 
 
 def test_sidecue_live_says_why_it_cannot_reach_a_session(studio, sidecue):

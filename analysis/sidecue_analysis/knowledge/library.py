@@ -1,6 +1,6 @@
 """All that a run knows: the glossary, over the data folder's knowledge, which named services add to."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +13,7 @@ from sidecue_analysis.knowledge.glossary import Glossary, read_glossary
 from sidecue_analysis.knowledge.ids import id_of
 from sidecue_analysis.knowledge.names import name_key
 from sidecue_analysis.knowledge.places import ensure_places
+from sidecue_analysis.knowledge.sent_pictures import with_sent_picture
 from sidecue_analysis.knowledge.store import Store, in_memory
 from sidecue_core.cues import Picture
 from sidecue_core.errors import Warn
@@ -50,11 +51,22 @@ def open_database(data: Path, say: Warn) -> Database:
 
 
 def open_knowledge(
-    data: Path, warn: Warn, *, say: Warn | None = None, glossary: Path | None = None, services: Services | None = None
+    data: Path,
+    warn: Warn,
+    *,
+    say: Warn | None = None,
+    glossary: Path | None = None,
+    pictures: Mapping[str, bytes] | None = None,
+    services: Services | None = None,
 ) -> Knowledge:
-    """Open the knowledge in a data folder. Threads may share it. Progress goes to `say`, or else to `warn`."""
+    """Open the knowledge in a data folder. Threads may share it. Progress goes to `say`, or else to `warn`.
+
+    A glossary from elsewhere comes with `pictures`, by its entries' names. No file that it names is then opened.
+    """
     say = say or warn
     own = read_glossary(glossary, warn) if glossary else Glossary()
+    if pictures is not None:
+        own.entries = [with_sent_picture(entry, pictures, warn) for entry in own.entries]
     if own.unfilled:
         shown = ", ".join(own.unfilled[:5]) + (", …" if len(own.unfilled) > 5 else "")
         say(f"{glossary}: {len(own.unfilled):,} not filled in yet, and so not used: {shown}")

@@ -26,6 +26,7 @@ MAX_CREDIT_LENGTH = 200
 _THUMBNAIL_WIDTH = "500"  # Wikimedia serves thumbnails of a few fixed widths only.
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF")
 _TOPIC = "pictures"
+_SHRUNK = "data:image/jpeg;base64,"
 
 
 class _Field(Struct):
@@ -63,7 +64,9 @@ class Pictures:
         self._failed: set[str] = set()
 
     def get(self, image: str, alt: str, credit: tuple[str | None, str | None]) -> Picture | None:
-        """`image` is `commons:` and a file's name, a URL, or a path. The last two take the given credit and licence."""
+        """`image` is `commons:` and a file's name, a URL, a path, or `shrink`'s result. Commons gives its credit."""
+        if image.startswith(_SHRUNK):
+            return Picture(image, alt, *credit)
         if image in self._failed:
             return None
         try:
@@ -144,7 +147,7 @@ def shrink(data: bytes) -> str:
         out = io.BytesIO()
         flat.save(out, "JPEG", quality=72, optimize=True)
         if out.tell() <= MAX_SHRUNK_BYTES:
-            return f"data:image/jpeg;base64,{base64.b64encode(out.getvalue()).decode()}"
+            return _SHRUNK + base64.b64encode(out.getvalue()).decode()
         side = max(small.size) * 5 // 6
 
 

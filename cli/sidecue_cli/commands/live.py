@@ -74,8 +74,9 @@ def _input() -> BinaryIO:
 
 
 def _setup(args: argparse.Namespace) -> Setup:
+    from sidecue_analysis.knowledge.sent_pictures import pictures_to_send
     from sidecue_core.files import read_bytes
-    from sidecue_server.captions.messages import Setup
+    from sidecue_server.captions.messages import MAX_PICTURES, Setup
 
     goal = chosen_goal(args)
     return Setup(
@@ -85,4 +86,5 @@ def _setup(args: argparse.Namespace) -> Setup:
         home=args.home,
         games_over_tragedy=args.games_over_tragedy,
         glossary=read_bytes(args.glossary, MAX_GLOSSARY_BYTES) if args.glossary else None,
+        pictures=pictures_to_send(args.glossary, MAX_PICTURES, warn) if args.glossary else {},
     )

@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 MAX_CAPTION_CHARACTERS = 1000
 MAX_BUFFERED = 500
+MAX_PICTURES = 250
 
 _Short = Annotated[str, Meta(max_length=200)]
 
@@ -16,7 +17,10 @@ class Caption(Struct, frozen=True):
 
 
 class Setup(Struct, frozen=True, forbid_unknown_fields=True):
-    """How a session's captions are analysed. In JSON, `glossary` is a CSV or XLSX file in base64."""
+    """How a session's captions are analysed. `glossary` is a CSV or XLSX file, and `pictures` go by its entries' names.
+
+    In JSON, files are in base64.
+    """
 
     want: Annotated[tuple[_Short, ...], Meta(min_length=1, max_length=20)] = ("cards", "quiz")
     query: str | None = None
@@ -24,6 +28,7 @@ class Setup(Struct, frozen=True, forbid_unknown_fields=True):
     home: _Short | None = None
     games_over_tragedy: bool = False
     glossary: bytes | None = None
+    pictures: Annotated[dict[str, bytes], Meta(max_length=MAX_PICTURES)] = {}
 
 
 class Status(Struct):

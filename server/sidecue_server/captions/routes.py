@@ -8,6 +8,7 @@ from dataclasses import replace
 import msgspec
 from starlette.requests import Request
 from starlette.responses import Response
+from starlette.routing import Route
 
 from sidecue_analysis.workers.child import CallFailed
 from sidecue_core.files import MIB
@@ -18,10 +19,11 @@ from sidecue_server.captions.messages import MAX_BUFFERED, Caption, Setup, Statu
 from sidecue_server.extension import Extension
 from sidecue_server.live.room import Room
 from sidecue_server.site import ApiError, site_of
+from sidecue_server.studio.login import operator_only
 
 MAX_FEEDS = 8
 MAX_CAPTIONS_BYTES = MIB
-MAX_SETUP_BYTES = 8 * MIB
+MAX_SETUP_BYTES = 16 * MIB
 
 _PATH = "/api/sessions/{session}/captions"
 
@@ -32,7 +34,20 @@ def extension(make: MakeAnalyst) -> Extension:
         Operation("PUT", _PATH, feeds.prepare_captions, "host", "Say how live captions are analysed", Status, Setup),
         Operation("POST", _PATH, feeds.post_captions, "host", "Bring live captions", Status, list[Caption], 202),
     ]
-    return replace(extension_of(operations), lifespan=feeds.running)
+    api = extension_of(operations)
+    answer = Route("/console/{session}/answer", operator_only(_proposed_answer))
+    return replace(api, routes=[*api.routes, answer], lifespan=feeds.running)
+
+
+async def _proposed_answer(request: Request) -> Response:
+    """For the operator who approves a question. It takes the studio's login, so no key opens a quiz early."""
+    room = await site_of(request).hub.room(request.path_params["session"])
+    if room:
+        await room.catch_up()
+    proposal = room.session.proposals.get(request.query_params.get("cue", "")) if room else None
+    if proposal is None or proposal.body["kind"] != "quiz":
+        raise ApiError(404, "not_found", "no such question is waiting for approval")
+    return json_response({"answer": proposal.body["answer"], "explanation": proposal.body.get("explanation")})
 
 
 class _Feeds:
@@ -55,8 +70,6 @@ class _Feeds:
         """The feed that was there goes on until the new one is ready, and for good if the new one is refused."""
         room = await _room(request)
         setup = await read_json(request, Setup, limit=MAX_SETUP_BYTES)
-        if setup.glossary is not None and not site_of(request).is_operator(request):
-            raise ApiError(403, "forbidden", "a glossary can name files on the server, so it needs the operator's key")
         feed = self._new(request, room, setup)
         self._starting += 1
         try:

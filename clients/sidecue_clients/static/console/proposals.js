@@ -3,6 +3,8 @@
 /** @import { Session } from "../lib/session.js" */
 /** @import { Cue } from "../lib/types.js" */
 
+import { pageSubject, ROOT } from "../lib/address.js";
+import { ApiError, request } from "../lib/api.js";
 import { headline } from "../lib/cues.js";
 import { byId, el, keyedList, setText } from "../lib/dom.js";
 import { speak } from "../lib/speak.js";
@@ -24,7 +26,8 @@ export function setUpProposals(session) {
       cue.facts?.map(({ label, value }) => `${label}: ${value}`).join(" · "),
       cue.evidence && `Heard: “${cue.evidence.text}”`,
     ];
-    const about = describe(cue, ...details.map((text) => text && el("p", { class: "muted", dir: "auto" }, text)));
+    const lines = details.map((text) => text && el("p", { class: "muted", dir: "auto" }, text));
+    const about = describe(cue, ...lines, cue.kind === "quiz" && answerLine(cue));
     const actions = el("div", { class: "actions" }, action("Approve", "send"), action("Dismiss", "retract"));
     return { element: el("li", { "data-proposal": cue.id }, when, about, actions), when };
   });
@@ -45,4 +48,27 @@ export function setUpProposals(session) {
     }
   });
   approve.addEventListener("change", () => session.connection.send({ type: "approve", on: approve.checked }));
+}
+
+/**
+ * A quiz is sealed even to its host, so its answer comes through the operator's login.
+ * @param {Cue} cue
+ */
+function answerLine(cue) {
+  const line = el("p", { dir: "auto" }, "Fetching the answer…");
+  const page = `console/${encodeURIComponent(pageSubject())}`;
+  request(new URL(`${page}/answer?${new URLSearchParams({ cue: cue.id })}`, ROOT))
+    .then((response) => response.json())
+    .then(({ answer, explanation }) => {
+      const right = el("strong", {}, `Answer: ${cue.options?.[answer]}`);
+      line.replaceChildren(right, explanation ? ` · ${explanation}` : "");
+    })
+    .catch((error) => {
+      const href = new URL(`login?${new URLSearchParams({ next: page })}`, ROOT).href;
+      const signedOut = error instanceof ApiError && error.code === "signed_out";
+      line.replaceChildren(
+        signedOut ? el("a", { href }, "Sign in as the operator to see the answer") : "The answer cannot be fetched.",
+      );
+    });
+  return line;
 }
