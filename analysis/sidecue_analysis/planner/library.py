@@ -2,16 +2,13 @@
 
 import hashlib
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 from typing import TypeVar
 
-import msgspec
-
+from sidecue_analysis.cache import cached
 from sidecue_analysis.planner.model import Description, Ontology, Pattern
 from sidecue_core.errors import SidecueError
-from sidecue_core.files import write_atomically
 
 CACHE_VERSION = 1
 """Raise this whenever the model or the reasoning changes. Each version has its own folder, and reads no other."""
@@ -39,14 +36,7 @@ class Library:
         if len(text) > MAX_CHARACTERS:
             raise SidecueError(f"longer than the limit of {MAX_CHARACTERS:,} characters")
         key = hashlib.sha256(ascii((self._salt, kind.__name__, name, text)).encode()).hexdigest()
-        path = self._folder / f"{key[:32]}.json"
-        with suppress(OSError, msgspec.DecodeError, UnicodeError):
-            return msgspec.json.decode(path.read_bytes(), type=kind)
-        value = read()
-        with suppress(OSError, SidecueError, UnicodeError):  # A folder that cannot be written costs only time.
-            self._folder.mkdir(parents=True, exist_ok=True)
-            write_atomically(path, msgspec.json.encode(value))
-        return value
+        return cached(self._folder / f"{key[:32]}.json", kind, read)
 
 
 def _turtle() -> ModuleType:
