@@ -11,6 +11,8 @@ from msgspec import Struct
 
 TRANSCRIPT = "transcript"
 """The view of what is said, or of an article's text. Also the layer of its captions, with their `speaker`."""
+PAGE = "page"
+"""The layer that holds a crawled page as it was fetched. Also the kind of such an item."""
 
 
 class Anchor(Struct, frozen=True, array_like=True):

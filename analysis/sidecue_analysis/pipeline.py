@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from sidecue_analysis.analyser import MEDIA, Analyser, Context
 from sidecue_analysis.catalogue import Catalogue, load_catalogue
-from sidecue_analysis.document import TRANSCRIPT, Document, Layer
+from sidecue_analysis.document import PAGE, TRANSCRIPT, Document, Layer
 from sidecue_analysis.planner import Composition, Description, Pattern, compose
 from sidecue_analysis.planner.compose import explore
 from sidecue_analysis.planner.missing import explain
@@ -131,7 +131,7 @@ def _sources(document: Document) -> tuple[str, ...]:
     media = ("video",) if document.metadata.get(MEDIA) else ()
     view = document.views.get(TRANSCRIPT)
     if view is None:
-        return media
+        return (PAGE,) if PAGE in document.layers else media
     return ("subtitles" if view.anchors or not view.text else "text", *media)
 
 
@@ -206,7 +206,7 @@ def _as_plan(catalogue: Catalogue, composition: Composition) -> Plan:
         fed = [
             (feed.description.layer, pattern.optional)
             for feed, pattern in zip(node.feeds, description.inputs, strict=True)
-            if feed.description.name in catalogue.analysers or feed.description.layer == TRANSCRIPT
+            if feed.description.name in catalogue.analysers or feed.description.layer in (TRANSCRIPT, PAGE)
         ]
         needs = tuple(dict.fromkeys(layer for layer, _ in fed))
         optional = tuple(layer for layer in needs if (layer, False) not in fed)

@@ -79,10 +79,11 @@ def make_runner(args: argparse.Namespace, warn: Warn) -> object:
 def _open_context(args: argparse.Namespace, glossary: Path | None, warn: Warn) -> Iterator[Context]:
     from sidecue_analysis.analyser import Context
     from sidecue_cli.knowledge import open_knowledge
-    from sidecue_cli.linking import linking_options
+    from sidecue_cli.shows import analysis_options
 
     with open_knowledge(argparse.Namespace(**vars(args) | ({"glossary": glossary} if glossary else {}))) as knowledge:
-        yield Context(knowledge=knowledge, data=data_folder(args), warn=warn, options=linking_options(args))
+        options = {**analysis_options(args), "tika": getattr(args, "tika", None)}
+        yield Context(knowledge=knowledge, data=data_folder(args), warn=warn, say=warn, options=options)
 
 
 def archive_extension(args: argparse.Namespace) -> Extension:

@@ -1,4 +1,4 @@
-"""From a subtitle file to cues: the flags and the steps that `generate`, `play` and `demo` share."""
+"""From subtitles or a video to cues: the flags and the steps that `generate`, `play` and `demo` share."""
 
 from __future__ import annotations
 
@@ -9,10 +9,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sidecue_cli import values
-from sidecue_cli.goals import add_goal_flags, chosen_goal
+from sidecue_cli import shows, values
+from sidecue_cli.coverage import open_coverage
+from sidecue_cli.goals import add_goal_flags, chosen_goal, wants
 from sidecue_cli.knowledge import add_knowledge_options, open_knowledge
-from sidecue_cli.linking import add_linking_options, linking_options
+from sidecue_cli.linking import add_linking_options
 from sidecue_cli.settings import data_folder
 from sidecue_cli.terminal import say, warn
 from sidecue_core.errors import SidecueError, locate
@@ -48,53 +49,57 @@ def add_generation_arguments(parser: argparse.ArgumentParser) -> None:
     add("--home", metavar="COUNTRY", help="the viewers' country, about which nothing obvious is asked")
     add("--offset", metavar="SECONDS", type=values.offset, default=0.0, help="add this to every time")
     add("--seed", type=int, default=0, help="another number gives other options and questions (default: 0)")
-    add("--density", metavar="N", type=values.density, help="the most cues in any minute (default: 5)")
+    add("--density", metavar="N", type=values.density, help="the most cues in any minute (default: 8)")
     add("--blocklist", metavar="FILE", type=Path, help="your own list of contested facts, to keep off the air")
     add("--games-over-tragedy", action="store_true", help="also ask during stories of death, violence or disaster")
     add("--llm", metavar="URL", help="an OpenAI-compatible server, for questions about the programme's ideas")
     add("--llm-model", metavar="NAME", help="the model to ask for there")
+    add("--own-url", metavar="URL", action="append", default=[], help="the show's page, which is no related story")
     add_goal_flags(parser)
     add_knowledge_options(parser)
     add_linking_options(parser)
+    shows.add_media_options(parser)
 
 
-def generate_show(args: argparse.Namespace, subtitles: Path, *, duration: float | None = None) -> Made:
+def generate_show(
+    args: argparse.Namespace, source: Path, *, subtitles: Path | None = None, duration: float | None = None
+) -> Made:
     """Make a show's cues, and tell the operator what was made."""
     from sidecue_cli.reporting import report
 
-    made = make_cues(args, subtitles, duration=duration)
+    made = make_cues(args, source, subtitles=subtitles, duration=duration)
     say("\n".join(report(made.summary, args)))
     return made
 
 
 def make_cues(
     args: argparse.Namespace,
-    subtitles: Path,
+    source: Path,
     *,
+    subtitles: Path | None = None,
     duration: float | None = None,
     corrections: Mapping[str, str | None] | None = None,
     progress: Progress | None = None,
 ) -> Made:
-    from sidecue_analysis.analyser import Context
+    """`source` is subtitles, or a video that may come with `subtitles`."""
     from sidecue_analysis.pipeline import analyse
-    from sidecue_analysis.subtitles import read_subtitles
-    from sidecue_analysis.transcript import document_from_captions
     from sidecue_generator import generate
 
     goal = chosen_goal(args)
-    captions = read_subtitles(subtitles, warn)
-    _check_offset(captions, args.offset, duration, subtitles)
     metadata = {"inLanguage": args.language, "datePublished": args.date and args.date.isoformat()}
-    document = document_from_captions(captions, {name: value for name, value in metadata.items() if value})
-    with open_knowledge(args) as knowledge:
+    document, captions = shows.open_show(source, subtitles, metadata)
+    if captions:
+        _check_offset(captions, args.offset, duration, subtitles or source)
+    with open_knowledge(args) as knowledge, open_coverage(args) as coverage:
         settings = chosen_settings(args, knowledge)
-        context = Context(knowledge=knowledge, data=data_folder(args), warn=warn, options=linking_options(args))
-        wanted = analyse(document, goal, context, progress).cues
-        if not wanted:
+        with shows.blaming(document):
+            wanted = analyse(document, goal, shows.context_for(args, document, knowledge), progress).cues
+        if not wanted and "related" not in wants(args):
             raise SidecueError(f"this makes no cues: ask for some of {', '.join(_KINDS)}", place="--want")
-        kinds = frozenset(_KINDS[name] for name in wanted)
-        settings = replace(settings, kinds=kinds, duration=duration, corrections=corrections or {})
+        kinds = frozenset(_KINDS[name] for name in wanted) | ({"related"} if coverage else set())
+        settings = replace(settings, kinds=kinds, duration=duration, corrections=corrections or {}, coverage=coverage)
         generated = generate(document, knowledge, settings, warn)
+    captions = captions or shows.captions_of(document)
     shifted = [_shifted(caption, args.offset) for caption in captions if caption.end + args.offset > 0]
     return Made(
         generated.cues, shifted, generated.summary.spoken_language, generated.summary, document, generated.spares

@@ -18,7 +18,7 @@ def add_goal_flags(parser: argparse.ArgumentParser) -> None:
         "--want",
         metavar="LIST",
         action="append",
-        help="what to make, such as cards,quiz,chapters,quotes (default: all that the input allows)",
+        help="what to make, such as cards,quiz,chapters,quotes,related (default: all that the input allows)",
     )
     group.add_argument("--query", metavar="GOAL", help="the long form of --want: 'PRODUCE ?x WHERE ?x a :Cards'")
 
@@ -30,7 +30,12 @@ def chosen_goal(args: argparse.Namespace) -> Goal:
         return Goal(query=args.query)
     if args.want is None:
         return Goal()
-    wants = tuple(dict.fromkeys(re.findall(r"[^\s,;]+", " ".join(args.want).lower())))
-    if not wants:
+    if not wants(args):
         raise SidecueError("expected a list such as cards,quiz, got nothing", place="--want")
-    return Goal(wants)
+    # Related stories come from the archive and not from an analyser, so the planner is asked for what they read.
+    asked = (each for want in wants(args) for each in (("entities", "segments") if want == "related" else (want,)))
+    return Goal(tuple(dict.fromkeys(asked)))
+
+
+def wants(args: argparse.Namespace) -> list[str]:
+    return re.findall(r"[^\s,;]+", " ".join(args.want or ()).lower())

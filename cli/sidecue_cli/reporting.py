@@ -13,13 +13,14 @@ LITTLE_SECONDS = 300
 """Less than one card, or one question, in this time is little."""
 NAMES_SHOWN = 6
 
-_NOUNS = {"card": "card", "quiz": "question", "chapter": "chapter", "quote": "quote"}
+_NOUNS = {"card": "card", "quiz": "question", "chapter": "chapter", "quote": "quote", "related": "related link"}
 _LANGUAGES = {"en": "English", "de": "German", "es": "Spanish", "fr": "French"}
 
 
 def report(summary: Summary, args: argparse.Namespace) -> Iterator[str]:
     made = [_count(summary.made.get(kind, 0), noun) for kind, noun in _NOUNS.items() if kind in summary.kinds]
-    yield f"{', '.join(made)} for {_length(summary.seconds)} of programme, in {_LANGUAGES[summary.language]}."
+    listed = ", ".join(made) or "No cues"
+    yield f"{listed} for {_length(summary.seconds)} of programme, in {_LANGUAGES[summary.language]}."
     if summary.spoken_language != summary.language:
         yield (
             f"The show's language is {summary.spoken_language!r}, in which Sidecue writes no cues. "
@@ -34,7 +35,8 @@ def report(summary: Summary, args: argparse.Namespace) -> Iterator[str]:
         )
     if _is_little(summary, "card"):
         yield from _why_few_cards(summary, args)
-    if _is_little(summary, "quiz") and summary.tragedy_seconds < summary.seconds / 2:
+    understood = summary.spoken_language == summary.language
+    if _is_little(summary, "quiz") and understood and summary.tragedy_seconds < summary.seconds / 2:
         yield _why_few_questions(summary)
     if summary.unknown:
         names = ", ".join(name for name, _, _ in summary.unknown[:NAMES_SHOWN])

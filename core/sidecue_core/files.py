@@ -3,7 +3,10 @@
 import os
 import secrets
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from sidecue_core.errors import SidecueError
 
@@ -34,20 +37,28 @@ def decode_text(data: bytes, name: str) -> str:
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Replace `path` in one step, so that a failure leaves what was there."""
+    with replacing(path) as file:
+        file.write(data)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """The same, for what is written piece by piece."""
     try:
         if path.exists() and not path.is_file():  # A pipe or a device, such as /dev/stdout, must not be replaced.
-            path.write_bytes(data)
+            with path.open("wb") as file:
+                yield file
         else:
-            _replace(path.resolve(), data)
+            yield from _replace(path.resolve())
     except OSError as error:
         raise SidecueError(f"cannot be written: {error.strerror}", file=path) from error
 
 
-def _replace(target: Path, data: bytes) -> None:
+def _replace(target: Path) -> Iterator[BinaryIO]:
     partial = target.with_name(f".sidecue-{secrets.token_hex(6)}.partial")
     try:
         with partial.open("xb") as file:
-            file.write(data)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         if target.exists():

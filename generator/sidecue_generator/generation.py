@@ -18,8 +18,9 @@ from sidecue_generator.reference import Reference
 from sidecue_generator.schedule import OVERRUN_SECONDS, Limits, Slot, schedule
 from sidecue_generator.settings import Settings
 from sidecue_generator.show import Show
+from sidecue_generator.speaking import speaking_cards
 from sidecue_generator.summary import Summary, summarise
-from sidecue_generator.tragedy import comes_from, no_games
+from sidecue_generator.tragedy import comes_from, may_ask, no_games
 from sidecue_generator.vetting import vetted
 
 
@@ -68,14 +69,26 @@ def make_candidates(show: Show) -> list[Candidate]:
 
 def _offers(show: Show) -> Iterator[Candidate]:
     reference = Reference(show)
-    if "card" in show.settings.kinds:
+    kinds = set(show.settings.kinds)
+    if "quiz" in kinds and not may_ask(show):
+        kinds.remove("quiz")
+        show.warn(
+            f"stories about deaths, violence or disaster are not recognised in the language {show.spoken_language!r}, "
+            "so no question is asked. If the show has none, allow games over tragedy (--games-over-tragedy)"
+        )
+    if "card" in kinds:
         yield from cards(reference)
-    if "quiz" in show.settings.kinds:
+        yield from speaking_cards(reference)
+    if "quiz" in kinds:
         yield from questions(reference)
     for kind, makers in MAKERS.items():
-        if kind in show.settings.kinds:
+        if kind in kinds:
             for make in makers:
                 yield from make(show)
+    if show.settings.coverage:
+        from sidecue_generator.related import related
+
+        yield from related(show, show.settings.coverage)
 
 
 def _cue(slot: Slot, offset: float) -> Cue:

@@ -1,6 +1,6 @@
 """How long a cue needs on a phone."""
 
-from sidecue_core.cues import Body, Card, Chapter, Quiz, Quote
+from sidecue_core.cues import Body, Card, Chapter, Quiz, Quote, Related
 
 CHARACTERS_A_SECOND = 20
 REVEAL_SECONDS = 7.0
@@ -19,6 +19,8 @@ def seconds_for(body: Body) -> float:
             return _reading([body.title, body.text], extra=2 + len(body.facts) / 2, least=6, most=14)
         case Quote():
             return _reading([body.text], extra=3, least=7, most=16)
+        case Related():
+            return _reading([body.title, body.text], extra=3, least=8, most=12)
         case Chapter():
             return _reading([body.title, body.text], extra=3, least=5, most=10)
     return 10.0

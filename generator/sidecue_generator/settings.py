@@ -1,10 +1,16 @@
 """What the operator decides about a show's cues."""
 
+from __future__ import annotations
+
 import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from sidecue_generator.blocklist import Blocklist, default_blocklist
+
+if TYPE_CHECKING:
+    from sidecue_generator.coverage import Coverage
 
 KINDS = frozenset({"card", "quiz", "chapter", "quote"})
 
@@ -27,6 +33,8 @@ class Settings:
     blocklist: Blocklist = field(default_factory=default_blocklist)
     corrections: Mapping[str, str | None] = field(default_factory=dict)
     """For the id of a wrongly linked entity, the right one's, or None to drop its mentions."""
+    coverage: Coverage | None = None
+    """The archive that `related` cues come from."""
     llm: str | None = None
     """The URL of an OpenAI-compatible server."""
     llm_model: str | None = None

@@ -7,7 +7,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from sidecue_analysis.knowledge import name_key
-from sidecue_core.cues import Body, Card, Chapter, Quiz, Quote
+from sidecue_core.cues import Body, Card, Chapter, Quiz, Quote, Related
 from sidecue_generator.candidate import Candidate
 
 Rivals = dict[tuple[str, float], list[Candidate]]
@@ -22,7 +22,7 @@ def shown_text(body: Body) -> str:
             texts = [body.question, body.options[body.answer], body.explanation or ""]
         case Quote():
             texts = [body.text, body.speaker or ""]
-        case Chapter():
+        case Chapter() | Related():
             texts = [body.title, body.text]
         case _:
             texts = []

@@ -43,8 +43,8 @@ def test_from_files_to_search_and_export(sidecue, back_ends, places_data, files,
 
     assert sidecue("worker", "--until-idle").code == 0
     status = json.loads(sidecue("status", "--json").out)
-    assert {"entities", "segments"} <= {queue["name"] for queue in status["queues"]}
-    assert all(queue["counts"]["done"] == sum(queue["counts"].values()) > 0 for queue in status["queues"])
+    assert {"entities", "segments"} <= {queue["name"] for queue in status["queues"] if queue["counts"]["done"] == 2}
+    assert all(queue["counts"]["done"] == sum(queue["counts"].values()) for queue in status["queues"])
     found = search("coffee", "--filter", "entity=Kenya", "--facets")
     assert [hit["segments"][0]["link"] for hit in found["hits"]] == ["#t=5,14.5"]
     assert [found["facets"][facet][0]["value"] for facet in ("source", "date", "language")] == [

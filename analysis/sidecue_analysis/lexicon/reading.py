@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sidecue_analysis.document import Document
 from sidecue_analysis.lexicon.lists import fold, lexicon_of
@@ -54,9 +54,7 @@ class Reading:
 
     @cached_property
     def _words(self) -> list[Word]:
-        import Stemmer
-
-        stemmer = Stemmer.Stemmer(self.language)
+        stemmer = stemmer_for(self.language)
         stems: dict[str, str] = {}
         words = []
         spoken = SOUND.sub(lambda sound: " " * len(sound[0]), self.folded)
@@ -75,3 +73,10 @@ def reading_of(document: Document) -> Reading:
 
 
 _reading = lru_cache(maxsize=1)(Reading)
+
+
+def stemmer_for(language: str) -> Any:
+    """Snowball's stemmer. It raises KeyError for a language that it lacks."""
+    import Stemmer
+
+    return Stemmer.Stemmer(language)

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from sidecue_analysis.analyser import MEDIA, Context
-from sidecue_analysis.document import TRANSCRIPT, Document, Layer
+from sidecue_analysis.document import PAGE, TRANSCRIPT, Document, Layer
 from sidecue_analysis.pipeline import EVERYTHING, Goal, Step, analyse, plan
 from sidecue_analysis.store.model import BARE_MEDIA, CAPTIONED_MEDIA, CAPTIONS, TEXT, Queue
 from sidecue_analysis.transcript import Caption, document_from_captions, document_from_text
@@ -57,6 +57,7 @@ class Runner:
                 CAPTIONS: document_from_captions(captions, about),
                 CAPTIONED_MEDIA: document_from_captions(captions, about | media),
                 BARE_MEDIA: Document(metadata=about | media),
+                PAGE: Document(metadata=about, layers={PAGE: Layer(PAGE)}),
             }
             for kind, document in typical.items():
                 yield from ((kind, step) for step in plan(document, _ALL, self._context(), typical=True).steps)

@@ -1,4 +1,4 @@
-"""Turn a show's subtitles into a cue track of cards and questions."""
+"""Turn a show's subtitles or video into a cue track of cards and questions."""
 
 import argparse
 import sys
@@ -6,12 +6,13 @@ from pathlib import Path
 
 from sidecue_cli.generating import add_generation_arguments, make_cues
 from sidecue_cli.reporting import report
+from sidecue_cli.shows import is_media
 from sidecue_cli.terminal import printable, say, warn
 from sidecue_core.errors import SidecueError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("input", metavar="INPUT", type=Path, help="subtitles, or a video given with --subtitles")
+    parser.add_argument("input", metavar="INPUT", type=Path, help="subtitles, or a video or sound file")
     parser.add_argument("-o", "--output", metavar="OUT.vtt", type=Path, help="the cue track (default: standard output)")
     parser.add_argument("--subtitles", metavar="FILE", type=Path, help="the video's subtitles")
     parser.add_argument(
@@ -29,7 +30,8 @@ def run(args: argparse.Namespace) -> int:
     from sidecue_core.track import write_track
 
     _check_output(args)
-    made = make_cues(args, args.subtitles or args.input, duration=args.subtitles and media_duration(args.input))
+    duration = media_duration(args.input) if args.subtitles or is_media(args.input) else None
+    made = make_cues(args, args.input, subtitles=args.subtitles, duration=duration)
     track = write_track(made.cues)
     if args.output:
         write_atomically(args.output, track.encode())

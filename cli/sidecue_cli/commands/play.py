@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from sidecue_cli import shows
 from sidecue_cli.generating import add_generation_arguments, generate_show
 from sidecue_cli.playing import Programme, Stage, add_playing_arguments
 from sidecue_cli.terminal import warn
@@ -26,28 +27,23 @@ def run(args: argparse.Namespace) -> int:
 
 def _programme(args: argparse.Namespace) -> Programme:
     from sidecue_analysis.media import probe
-    from sidecue_analysis.subtitles import read_subtitles
+    from sidecue_analysis.video.playable import playing_advice
     from sidecue_core.files import read_bytes
     from sidecue_core.track import MAX_TRACK_BYTES, read_track
 
-    try:
-        media, subtitles = probe(args.input), args.subtitles
-    except SidecueError:
-        if args.subtitles:
-            raise
-        media, subtitles = None, args.input
+    media = probe(args.input) if args.subtitles or shows.is_media(args.input) else None
+    if media and (advice := playing_advice(args.input, media)):
+        warn(locate(advice, file=args.input))
     duration = media.duration if media else None
     if args.cues:
         if args.offset:
             raise SidecueError("a ready cue track plays as it is: give the offset to `generate`", place="--offset")
         cues = read_track(read_bytes(args.cues, MAX_TRACK_BYTES), str(args.cues))
-        captions = read_subtitles(subtitles, warn) if subtitles else []
+        captions = shows.written_captions(args)
         if duration and (late := sum(cue.start >= duration for cue in cues)):
             warn(locate(f"{late} of its cues start after the video's end, at {duration:g} s", file=args.cues))
-    elif subtitles:
-        made = generate_show(args, subtitles, duration=duration)
-        cues, captions = made.cues, made.captions
     else:
-        raise SidecueError("give its subtitles with --subtitles, or a cue track with --cues", file=args.input)
+        made = generate_show(args, args.input, subtitles=args.subtitles, duration=duration)
+        cues, captions = made.cues, made.captions
     title = args.title or (media and media.tags.get("title")) or args.input.stem
     return Programme(title.encode(errors="replace").decode(), cues, captions, args.input if media else None, duration)

@@ -4,6 +4,7 @@ Run as many as you like, on any machines that share the archive.
 """
 
 import argparse
+import re
 import signal
 from functools import partial
 
@@ -19,6 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--only", metavar="LAYERS", default="", help="work on these queues alone, such as names,entities")
     add("--time-limit", metavar="SECONDS", type=_seconds, help="kill an analyser after this long (default: 600)")
     add("--lease", metavar="SECONDS", type=_seconds, help="how long a dead worker keeps its task (default: 15)")
+    add("--tika", metavar="URL", type=_server, help="a Tika server, for crawled files other than HTML, PDF and Word")
     add_knowledge_options(parser)
     add_linking_options(parser)
 
@@ -30,6 +32,12 @@ def _seconds(text: str) -> float:
     except ValueError:
         pass
     raise argparse.ArgumentTypeError(f"expected 1 to 86400 seconds, got {text[:60]!r}")
+
+
+def _server(text: str) -> str:
+    if not re.fullmatch(r"(?i)https?://[^\s/]+\S*", text.strip()):
+        raise argparse.ArgumentTypeError(f"expected a URL such as http://localhost:9998, got {text[:60]!r}")
+    return text.strip().rstrip("/").removesuffix("/tika")
 
 
 def run(args: argparse.Namespace) -> int:

@@ -1,0 +1,88 @@
+"""Puts a fetched page into the archive, unless it is there already or asks not to be."""
+
+import hashlib
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from sidecue_analysis.crawl import formats
+from sidecue_analysis.crawl.ledger import Known, Ledger, Link
+from sidecue_analysis.crawl.links import directives, links_to_follow
+from sidecue_analysis.crawl.lists import read_feed, read_sitemap
+from sidecue_analysis.crawl.page import Page
+from sidecue_analysis.document import PAGE
+from sidecue_analysis.store import Item, Store
+from sidecue_analysis.store.model import digest
+
+_CUTS = {
+    "": "",
+    "length": ", cut at the size limit",
+    "time": ", cut at the time limit",
+    "disconnect": ", cut by a lost connection",
+    "unspecified": ", cut",
+}
+
+
+def item_id(url: str) -> str:
+    return digest(url)[:16]
+
+
+class Keeper:
+    """`added` is told the id of each item that is new or has changed."""
+
+    def __init__(self, store: Store, ledger: Ledger, added: Callable[[str], None]) -> None:
+        self._store, self._ledger, self._added = store, ledger, added
+
+    def keep(self, page: Page, stamp: str = "") -> Known:
+        """The item is stored before its URL is noted, so a kill in between only has it fetched again."""
+        form = formats.format_of(page)
+        tree = formats.html_tree(formats.decode(page)) if form == "html" else None
+        told = directives(page, tree)
+        refusal = min(told & {"noarchive", "noindex"}, default="")
+        links: list[Link] = [] if tree is None else links_to_follow(tree, page.url)
+        known = Known(page.url, "fetched", "", fetched=page.fetched)
+        if form == "sitemap":
+            links = read_sitemap(page)
+            known = replace(known, reason=f"a sitemap of {len(links):,}")
+        elif form == "feed":
+            links, entries = read_feed(page)
+            for entry in [] if refusal else entries:
+                self.keep(entry)
+            unkept = f", its own entries not kept: {refusal}" if refusal and entries else ""
+            known = replace(known, reason=f"a feed of {len(links) + len(entries):,}{unkept}")
+        elif refusal:
+            self.withdraw(page.url)
+            known = replace(known, reason=f"not kept: {refusal}")
+        elif form == "unwanted":
+            known = replace(known, reason=f"not kept: no text in {page.declared_type[:80] or 'it'}")
+        else:
+            known = self._store_page(page, known)
+        if page.cut in ("", "length"):  # What a slow or broken connection cut short is fetched whole next time.
+            known = replace(known, etag=page.header("etag"), modified=page.header("last-modified"), stamp=stamp)
+        known = replace(known, reason=known.reason + _CUTS[page.cut], links=[] if "nofollow" in told else links)
+        self._ledger.note(known)
+        return known
+
+    def _store_page(self, page: Page, known: Known) -> Known:
+        item, body = item_id(page.url), hashlib.sha256(page.body).hexdigest()[:32]
+        twin = next((each for each in self._ledger.holding(body) if each.item in self._store), None)
+        if twin and twin.url == page.url:
+            return replace(known, reason="unchanged", item=item, digest=body)
+        if twin and item not in self._store:
+            return replace(known, reason=f"the same as {twin.url}")
+        old = self._ledger.known(page.url)
+        if page.cut not in ("", "length") and old and old.item in self._store and (old.etag or old.modified):
+            return replace(known, reason="the earlier copy stays", item=item, digest=old.digest)
+        # The parser finds the rest of the metadata. An entry's address is its link, which the parser knows too.
+        metadata = {} if "#" in page.url else {"url": page.url}
+        new = self._store.add(Item(item, PAGE, metadata, {"url": page.url}), [page.to_layer()])
+        self._added(item)
+        return replace(known, reason="new" if new else "changed", item=item, digest=body)
+
+    def withdraw(self, url: str) -> None:
+        if item_id(url) in self._store:
+            self._store.remove(item_id(url))
+
+    def still_has(self, known: Known) -> bool:
+        """Whether all that came of the URL is still there, so that it need only be fetched if it has changed."""
+        return not known.item or known.item in self._store
