@@ -12,6 +12,9 @@ from sidecue_core.errors import SidecueError
 
 MIB = 1 << 20
 
+# Rare, or covered by a Windows code page. In a short file each would be a likely mistake for a common one.
+_RARE_ENCODINGS = [f"iso-8859-{part}" for part in (1, 3, 4, 5, 6, 8, 9, 10, 13, 14, 15, 16)]
+
 
 def read_bytes(path: Path, limit: int) -> bytes:
     try:
@@ -28,7 +31,8 @@ def decode_text(data: bytes, name: str) -> str:
     """Decode a file in whatever encoding it was saved, without its byte order mark."""
     import chardet
 
-    found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True, max_bytes=4 * MIB)
+    eras = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO
+    found = chardet.detect(data, encoding_era=eras, exclude_encodings=_RARE_ENCODINGS, max_bytes=max(len(data), 1))
     try:
         return data.decode(found["encoding"] or "utf-8").removeprefix("\ufeff")
     except UnicodeDecodeError as error:

@@ -32,6 +32,8 @@ def spoken(*texts):
         ("utf-16", "Grüße aus Köln"),
         ("utf-16-be", "Grüße aus Köln"),
         ("cp1252", "Le président a déclaré que la réforme était nécessaire. Ça commence après l’été."),
+        ("cp1252", "Malmö and Tromsø"),
+        ("iso8859-2", "Dzień dobry, jesteśmy w Łodzi, są tu książki."),
         ("cp1251", "Добрый вечер, мы начинаем нашу программу."),
         ("shift_jis", "こんばんは、東京からお伝えします。"),
     ],
