@@ -58,12 +58,12 @@ async def fill(location: Path | str, keeper: psutil.Process, count: int, figures
     await hub.start()
     broker, options = hub.broker, Options(speed_points=True)
     record, key = await hub.start_session(None, "full", options)
-    room, viewers = await hub.room("full"), [digest(str(number)) for number in range(count)]
+    viewers = [digest(str(number)) for number in range(count)]
     with cpu(figures, "broker: join, CPU µs", keeper, count):
         await in_waves(broker.add_viewer(record, viewer, "Nimble Otter 123") for viewer in viewers)
     for turn in range(QUESTIONS):
         cue = f"crowd-{turn}"
-        await room.command(messages.Cue(question(cue)))
+        await (await hub.room("full")).command(messages.Cue(question(cue)))
         # Half are right, each with one of the 51 amounts that speed can earn.
         marks = ((int(viewer[turn], 16) % 2, 500 + 10 * (int(viewer[-turn - 3 :], 16) % 51)) for viewer in viewers)
         answers = (
@@ -72,6 +72,7 @@ async def fill(location: Path | str, keeper: psutil.Process, count: int, figures
         )
         with cpu(figures, "broker: answer, CPU µs", keeper, count * QUESTIONS):
             await in_waves(map(broker.add_answer, answers))
+        room = await hub.room("full")  # With nobody connected, it may have been unloaded meanwhile.
         with cpu(figures, "broker: close, CPU µs a viewer", keeper, count * QUESTIONS):
             await room.command(messages.Close(cue))
         assert sum(room.session.questions[cue].counts) == count

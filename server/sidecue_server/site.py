@@ -72,10 +72,10 @@ class Site:
             self._wrong_keys.take(address_of(request))
         return False
 
-    def require_operator(self, request: HTTPConnection) -> None:
+    def require_operator(self, request: HTTPConnection, key: str | None = None) -> None:
         if not self._wrong_keys.has_room(address_of(request)):
             raise ApiError(429, "rate_limited", "too many wrong keys from this address; wait a little")
-        if not self.is_operator(request):
+        if not self.is_operator(request, key):
             raise ApiError(401, "bad_key", "expected the operator's key in `Authorization: Bearer`")
 
     async def require_host(self, request: HTTPConnection) -> Room:

@@ -1,13 +1,12 @@
 """Routes for shows and their media."""
 
 import asyncio
-import mimetypes
 import re
 from pathlib import Path
 
 from msgspec import Struct, field
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import Response
 
 from sidecue_core.track import MAX_TRACK_BYTES, read_track
 from sidecue_server.api import replies
@@ -15,6 +14,7 @@ from sidecue_server.api.operation import Operation
 from sidecue_server.bodies import json_response, read_body, read_json
 from sidecue_server.live.records import Options
 from sidecue_server.live.shows import MAX_TITLE_LENGTH
+from sidecue_server.media import MediaResponse
 from sidecue_server.site import ApiError, bearer, site_of
 
 MAX_URL_LENGTH = 2000
@@ -26,10 +26,6 @@ class ShowChange(Struct):
 
 class NewPrivateSession(Struct):
     options: Options = field(default_factory=Options)
-
-
-class _Media(FileResponse):
-    chunk_size = 256 * 1024
 
 
 async def add_show(request: Request) -> Response:
@@ -82,9 +78,7 @@ async def get_video(request: Request) -> Response:
     file = (await site_of(request).hub.shows.get(request.path_params["show"])).media_file
     if file is None or not await asyncio.to_thread(Path(file).is_file):
         raise ApiError(404, "not_found", "the show has no media file on this server")
-    kind = mimetypes.guess_type(file)[0] or ""
-    kind = kind if kind.startswith(("video/", "audio/")) else "application/octet-stream"
-    return _Media(file, media_type=kind, headers={"Cache-Control": "private, no-cache"})
+    return MediaResponse(file)
 
 
 async def get_subtitles(request: Request) -> Response:

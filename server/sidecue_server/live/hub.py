@@ -79,15 +79,22 @@ class Hub:
         await self.broker.stop()
 
     async def start_session(
-        self, show: str | None, code: str | None = None, options: Options | None = None, *, private: bool = False
+        self,
+        show: str | None,
+        code: str | None = None,
+        options: Options | None = None,
+        *,
+        private: bool = False,
+        key_for: Callable[[str], str] | None = None,
     ) -> tuple[SessionRecord, str]:
-        """The new session, and its host key. Only the key's digest is kept."""
+        """The new session, and its host key. Only the key's digest is kept. `key_for` derives it from the uid."""
         if code is not None and not CODE.fullmatch(code):
             raise RefusedError("bad_request", "expected `session` to be 1 to 64 letters, digits, - or _")
-        key, now = secrets.token_urlsafe(24), round(self.broker.now())
+        now = round(self.broker.now())
         while True:
             chosen = code or "".join(secrets.choice(_CODE_CHARACTERS) for _ in range(6))
             uid = secrets.token_hex(8)
+            key = key_for(uid) if key_for else secrets.token_urlsafe(24)
             record = SessionRecord(chosen, uid, digest(key), show, options or Options(), private, now, now)
             if await self.broker.add_session(record):
                 log.info("session started", extra={"session": chosen, "private": private})

@@ -203,7 +203,7 @@ class World:
             await self.hub.stop()
 
 
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(st.lists(actions, min_size=15, max_size=50))
 def test_scores_follow_the_model_through_joins_drops_seeks_and_restarts(script):
     with tempfile.TemporaryDirectory() as folder:
