@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 
 from sidecue_cli.generating import Made, add_generation_arguments, make_cues
 from sidecue_cli.knowledge import services
-from sidecue_cli.linking import add_linking_options, linking_options
+from sidecue_cli.linking import add_linking_options
 from sidecue_cli.settings import data_folder
+from sidecue_cli.shows import add_media_options, analysis_options
 from sidecue_core.errors import SidecueError
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from sidecue_server import Extension
     from sidecue_server.studio.generating import Generate, Order
 
-_SHARED = ("online", "sparql", "llm", "llm_model", "ner_model", "spotlight")
+_SHARED = ("online", "sparql", "llm", "llm_model", "ner_model", "spotlight", "speech_model", "device", "speakers")
 _IN_THE_STUDIO = {
     "--home": "Viewers’ country",
     "give --subtitles": "upload subtitles",
@@ -35,6 +36,7 @@ def add_worker_arguments(parser: argparse.ArgumentParser) -> None:
     add("--llm", metavar="URL", help="an OpenAI-compatible server, for questions about the programme's ideas")
     add("--llm-model", metavar="NAME", help="the model to ask for there")
     add_linking_options(parser)
+    add_media_options(parser)
 
 
 def add_studio_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,36 +53,49 @@ def studio_extension(args: argparse.Namespace) -> Extension:
 def generator(args: argparse.Namespace) -> Generate:
     """A bad flag is refused here, and not at the first show."""
     services(args)
-    linking_options(args)
+    analysis_options(args)
     return partial(_generate, {"data": str(data_folder(args))} | {name: getattr(args, name) for name in _SHARED})
 
 
-def _generate(shared: dict[str, object], order: Order) -> Made:
-    def progress(share: float, step: Step) -> None:
-        order.progress(0.1 + 0.7 * share, f"Sidecue {step.purpose}")
+class _Listener(io.StringIO):
+    """Stands in for standard error, and passes on what `generate` would tell a terminal."""
 
+    def __init__(self, order: Order) -> None:
+        super().__init__()
+        self._order, self._share = order, 0.05
+
+    def step(self, share: float, step: Step) -> None:
+        self._share = 0.1 + 0.7 * share
+        self._order.progress(self._share, f"Sidecue {step.purpose}")
+
+    def write(self, text: str) -> int:
+        if text.startswith("warning: "):
+            self._order.warn(_reworded(text.removeprefix("warning: ")))
+        elif text.strip():
+            self._order.progress(self._share, text.strip()[:200])
+        return len(text)
+
+
+def _generate(shared: dict[str, object], order: Order) -> Made:
     parser = argparse.ArgumentParser()
     add_generation_arguments(parser)
-    args = parser.parse_args([])
-    vars(args).update(shared, input=order.video or order.subtitles, subtitles=order.subtitles, glossary=order.glossary)
+    args, listener = parser.parse_args([]), _Listener(order)
+    vars(args).update(shared, glossary=order.glossary)
     for name in ("language", "date", "home", "density", "games_over_tragedy"):
         setattr(args, name, getattr(order.details, name))
-    order.progress(0.05, "Sidecue opens its knowledge")
+    listener.write("Sidecue reads the files")
     try:
-        with contextlib.redirect_stderr(io.StringIO()) as said:
-            made = make_cues(
+        with contextlib.redirect_stderr(listener):
+            return make_cues(
                 args,
-                args.subtitles or args.input,
+                order.source,
+                subtitles=order.subtitles,
                 duration=order.duration,
                 corrections=order.corrections,
-                progress=progress,
+                progress=listener.step,
             )
     except SidecueError as error:
         raise SidecueError(_reworded(str(error))) from error
-    for line in said.getvalue().splitlines():
-        if line.startswith("warning: "):
-            order.warn(_reworded(line.removeprefix("warning: ")))
-    return made
 
 
 def _reworded(message: str) -> str:

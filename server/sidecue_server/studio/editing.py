@@ -24,7 +24,9 @@ _SHEETS = {
 
 
 async def editor_page(studio: Studio, request: Request) -> Response:
-    return render(request, "studio/editor.html", show=await studio.show(request), limits=LIMITS)
+    return await asyncio.to_thread(
+        render, request, "studio/editor.html", show=await studio.show(request), limits=LIMITS
+    )
 
 
 async def get_draft(studio: Studio, request: Request) -> Response:

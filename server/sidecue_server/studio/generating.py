@@ -24,10 +24,13 @@ MAX_NOTES = 50
 
 @dataclass(frozen=True, kw_only=True)
 class Order:
-    """It has subtitles, a video or both. `progress` takes the share that is done, and what is being done."""
+    """`source` is a video, which may come with `subtitles`, or else subtitles alone.
+
+    `progress` takes the share that is done, and what is being done.
+    """
 
     details: Details
-    video: Path | None
+    source: Path
     duration: float | None
     subtitles: Path | None
     glossary: Path | None
@@ -68,19 +71,20 @@ class Generator:
                 message = message.replace(str(library.path(show, role)), attachment.name)
             return message
 
-        order = Order(
-            details=show.details,
-            video=library.path(show, "video"),
-            duration=show.files["video"].duration if "video" in show.files else None,
-            subtitles=library.path(show, "subtitles"),
-            glossary=library.path(show, "glossary"),
-            corrections=library.drafts.corrections(id),
-            progress=lambda share, note: library.jobs.report(lease, share, note),
-            warn=warnings.append,
-        )
-        if not (order.subtitles or order.video):
+        video, subtitles = library.path(show, "video"), library.path(show, "subtitles")
+        if not (source := video or subtitles):
             library.jobs.finish(lease, Outcome([], [], Findings(), None, []))
             return
+        order = Order(
+            details=show.details,
+            source=source,
+            duration=show.files["video"].duration if "video" in show.files else None,
+            subtitles=video and subtitles,
+            glossary=library.path(show, "glossary"),
+            corrections=library.drafts.corrections(id),
+            progress=lambda share, note: library.jobs.report(lease, share, as_uploaded(note)),
+            warn=warnings.append,
+        )
         try:
             made = self._generate(order)
         except SidecueError as error:

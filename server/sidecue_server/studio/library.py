@@ -43,7 +43,6 @@ CREATE TABLE IF NOT EXISTS versions (
     show TEXT NOT NULL, number INTEGER NOT NULL, live TEXT NOT NULL, created INTEGER NOT NULL,
     revision INTEGER NOT NULL, cues INTEGER NOT NULL, video TEXT, PRIMARY KEY (show, number)
 );
-CREATE TABLE IF NOT EXISTS host_keys (session TEXT PRIMARY KEY, show TEXT NOT NULL, key TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS corrections (key TEXT PRIMARY KEY, edit TEXT NOT NULL)
 """
 _SHOWS = "SELECT id, created, details, files, state, share, note, revision, revised, analysed FROM shows"
@@ -83,9 +82,9 @@ class Library:
         show = secrets.token_hex(6)
         with self._database.transaction(write=True) as db:
             db.execute("INSERT INTO shows (id, created, details) VALUES (?, ?, ?)", (show, _now(), as_json(details)))
-            db.execute(
-                "INSERT INTO entries (show, key, changed, edit) SELECT ?, key, 0, edit FROM corrections", (show,)
-            )
+            # No edit that is made later has this stamp, and 0 would say that there is no edit.
+            kept = "SELECT ?, key, 0, -1, edit FROM corrections"
+            db.execute(f"INSERT INTO entries (show, key, changed, stamp, edit) {kept}", (show,))
         return show
 
     def revise(self, show: str, details: Details, revised: int) -> None:
@@ -103,7 +102,7 @@ class Library:
         with self._database.transaction(write=True) as db:
             _get(db, show)
             db.execute("DELETE FROM shows WHERE id = ?", (show,))
-            for table in ("entries", "analyses", "versions", "host_keys"):
+            for table in ("entries", "analyses", "versions"):
                 db.execute(f"DELETE FROM {table} WHERE show = ?", (show,))
         shutil.rmtree(self._folder / show, ignore_errors=True)
 
@@ -137,15 +136,6 @@ class Library:
             video = show.files["video"].file if "video" in show.files else None
             version = Version((last or 0) + 1, live, _now(), show.revision, cues, video)
             db.execute("INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)", (show.id, *astuple(version)))
-
-    def keep_host_key(self, session: str, show: str, key: str) -> None:
-        """So that the operator can open the player and the console again. `session` is the session's `uid`."""
-        with self._database.transaction(write=True) as db:
-            db.execute("INSERT INTO host_keys VALUES (?, ?, ?)", (session, show, key))
-
-    def host_key(self, session: str) -> str | None:
-        with self._database.transaction() as db:
-            return next((key for (key,) in db.execute("SELECT key FROM host_keys WHERE session = ?", (session,))), None)
 
     def kept_corrections(self) -> dict[str, Correction]:
         with self._database.transaction() as db:

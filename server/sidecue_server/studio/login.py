@@ -81,14 +81,22 @@ def redirect(request: Request, path: str) -> Response:
     return RedirectResponse(_root(request) + path, 303)
 
 
+def host_key(request: Request, session_uid: str) -> str:
+    """The key of a session that the studio started. It can be worked out again, and so is stored nowhere."""
+    return _sign(request, "host", session_uid)[:32]
+
+
 async def _sign_in(request: Request) -> Response:
     asked = request.query_params.get("next", "")
     onward = redirect(request, asked if _OWN_PAGE.fullmatch(asked) else "studio")
     if request.method != "POST":
-        return onward if _token(request) else render(request, "studio/login.html", refused=False)
-    site = site_of(request)
-    if not site.is_operator(request, (await _form(request)).get("key", "").strip()):
-        return render(request, "studio/login.html", 403, refused=True)
+        return onward if _token(request) else render(request, "studio/login.html", problem="")
+    key = (await _form(request)).get("key", "").strip()
+    try:
+        site_of(request).require_operator(request, key)
+    except ApiError as error:
+        status, problem = (429, error.message) if error.status == 429 else (403, "that is not the operator’s key")
+        return render(request, "studio/login.html", status, problem=problem)
     login = f"1.{int(time.time()) + LOGIN_SECONDS}.{secrets.token_hex(16)}"
     _set_cookie(request, onward, f"{login}.{_sign(request, 'login', login)}", LOGIN_SECONDS)
     return onward
@@ -114,8 +122,8 @@ def _token(request: Request) -> str:
     return _sign(request, "token", login) if int(login.split(".")[1]) > time.time() else ""
 
 
-def _sign(request: Request, purpose: str, login: str) -> str:
-    return hmac.digest(site_of(request).settings.operator_key.encode(), f"{purpose} {login}".encode(), "sha256").hex()
+def _sign(request: Request, purpose: str, text: str) -> str:
+    return hmac.digest(site_of(request).settings.operator_key.encode(), f"{purpose} {text}".encode(), "sha256").hex()
 
 
 async def _form(request: Request) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import replace
+from functools import partial
 
 import msgspec
 from msgspec import Struct
@@ -20,7 +21,7 @@ from sidecue_server.site import ApiError, site_of
 from sidecue_server.studio.context import Routes, Studio
 from sidecue_server.studio.drafts import ON_AIR
 from sidecue_server.studio.library import Library
-from sidecue_server.studio.login import redirect, render
+from sidecue_server.studio.login import host_key, redirect, render
 from sidecue_server.studio.records import Show, Version
 
 RECENT_SESSIONS = 1000
@@ -73,7 +74,8 @@ async def air_page(studio: Studio, request: Request) -> Response:
     show, site = await studio.show(request), site_of(request)
     versions = await asyncio.to_thread(studio.library.versions, show.id)
     live = {one.live: found for one in versions if (found := await site.hub.broker.show(one.live))}
-    return render(
+    return await asyncio.to_thread(
+        render,
         request,
         "studio/air.html",
         show=show,
@@ -96,8 +98,8 @@ async def start_session(studio: Studio, request: Request) -> Response:
         options = msgspec.convert({**chosen, "delay": form.get("delay") or "0"}, Options, strict=False)
     except msgspec.ValidationError as error:
         raise SidecueError(f"expected a delay of 0 to {MAX_DELAY} seconds") from error
-    record, key = await site_of(request).hub.start_session(version.live, form.get("code", "").strip() or None, options)
-    await asyncio.to_thread(studio.library.keep_host_key, record.uid, request.path_params["show"], key)
+    code, hub = form.get("code", "").strip() or None, site_of(request).hub
+    record, _ = await hub.start_session(version.live, code, options, key_for=partial(host_key, request))
     return redirect(request, f"studio/sessions/{record.code}")
 
 

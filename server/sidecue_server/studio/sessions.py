@@ -12,7 +12,7 @@ from sidecue_server.live.records import RefusedError
 from sidecue_server.live.room import Room
 from sidecue_server.site import OPEN_SHOW_WARNING, site_of
 from sidecue_server.studio.context import Routes, Studio, download
-from sidecue_server.studio.login import redirect, render
+from sidecue_server.studio.login import host_key, redirect, render
 
 LISTED_SESSIONS = 200
 CHART_STEPS = 240
@@ -49,14 +49,16 @@ async def sessions_page(studio: Studio, request: Request) -> Response:
     sessions = await broker.sessions(broker.now() + 1000, LISTED_SESSIONS)
     shows = {id: await broker.show(id) for id in {one.show for one in sessions} if id}
     titles = {id: show.title for id, show in shows.items() if show}
-    return render(request, "studio/sessions.html", sessions=sessions, titles=titles, most=LISTED_SESSIONS)
+    return await asyncio.to_thread(
+        render, request, "studio/sessions.html", sessions=sessions, titles=titles, most=LISTED_SESSIONS
+    )
 
 
 async def session_page(studio: Studio, request: Request) -> Response:
     room, site = await _room(request), site_of(request)
     broker, record = site.hub.broker, room.record
     show = await broker.show(record.show) if record.show else None
-    points = await broker.audience(record.uid)
+    key, points = host_key(request, record.uid), await broker.audience(record.uid)
     questions, leaders = results.questions(room), room.session.ranks.leaderboard()
 
     def page() -> Response:
@@ -66,7 +68,7 @@ async def session_page(studio: Studio, request: Request) -> Response:
             session=record,
             title=show.title if show else "",
             warning=OPEN_SHOW_WARNING if show and show.open and not record.private else "",
-            key=studio.library.host_key(record.uid),
+            key=key if record.has_key(key) else None,
             chart=audience_chart(points),
             questions=questions,
             leaders=leaders,

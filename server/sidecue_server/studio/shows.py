@@ -1,14 +1,14 @@
 """The library's pages: adding a show, its files and settings, and the corrections kept for later shows."""
 
 import asyncio
-import mimetypes
 from typing import cast, get_args
 
 from msgspec import Struct
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import Response
 
 from sidecue_server.bodies import json_response, read_json
+from sidecue_server.media import MediaResponse
 from sidecue_server.site import ApiError, site_of
 from sidecue_server.studio.context import Routes, Studio, download
 from sidecue_server.studio.login import redirect, render
@@ -47,7 +47,7 @@ async def add_show(studio: Studio, request: Request) -> Response:
 async def settings_page(studio: Studio, request: Request) -> Response:
     show = await studio.show(request)
     findings = await asyncio.to_thread(studio.library.jobs.findings, show.id)
-    return render(request, "studio/settings.html", show=show, findings=findings, **_FORM)
+    return await asyncio.to_thread(render, request, "studio/settings.html", show=show, findings=findings, **_FORM)
 
 
 async def revise(studio: Studio, request: Request) -> Response:
@@ -78,9 +78,7 @@ async def video(studio: Studio, request: Request) -> Response:
     path = studio.library.path(await studio.show(request), "video")
     if path is None or not await asyncio.to_thread(path.is_file):
         raise ApiError(404, "not_found", "the show has no video on this server")
-    kind = mimetypes.guess_type(path)[0] or ""
-    kind = kind if kind.startswith(("video/", "audio/")) else "application/octet-stream"
-    return FileResponse(path, media_type=kind, headers={"Cache-Control": "private, no-cache"})
+    return MediaResponse(path)
 
 
 async def glossary_template(studio: Studio, request: Request) -> Response:
@@ -106,7 +104,7 @@ async def delete_show(studio: Studio, request: Request) -> Response:
 
 async def corrections_page(studio: Studio, request: Request) -> Response:
     kept = await asyncio.to_thread(studio.library.kept_corrections)
-    return render(request, "studio/corrections.html", corrections=kept)
+    return await asyncio.to_thread(render, request, "studio/corrections.html", corrections=kept)
 
 
 async def forget_correction(studio: Studio, request: Request) -> Response:

@@ -6,7 +6,7 @@ import time
 from functools import partial
 from pathlib import Path
 
-from sidecue_analysis.workers.child import Child
+from sidecue_analysis.workers.child import CallFailed, Child
 from sidecue_core.errors import SidecueError, Warn
 from sidecue_server.studio.generating import Generate, Generator
 from sidecue_server.studio.library import Library
@@ -66,7 +66,7 @@ def _run(library: Library, child: Child, show: str, lease: str, stop: threading.
         library.jobs.release(lease)
     except SidecueError as error:
         # A service manager stops a server by signalling all its processes at once. That is no failure of the job.
-        if stop.wait(1 if "process ended" in error.cause else 0):
+        if stop.wait(1 if isinstance(error, CallFailed) else 0):
             library.jobs.release(lease)
         else:
             library.jobs.fail(lease, str(error))

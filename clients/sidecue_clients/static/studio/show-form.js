@@ -52,7 +52,7 @@ addEventListener("pageshow", () => setSending(false));
 function setSending(now) {
   sending = now;
   byId("uploading").hidden = !now;
-  byId("submit", HTMLButtonElement).disabled = now;
+  byId("send", HTMLButtonElement).disabled = now;
   setText(byId("problem"), "");
 }
 

@@ -53,7 +53,7 @@ export function timingWarnings(items, duration) {
 }
 
 /**
- * An earlier card on the same subject that shows a question's answer.
+ * An earlier card that shows a question's subject together with its answer.
  * @param {Item[]} items
  * @param {{ start: number, body: Body }} question
  */
@@ -61,11 +61,11 @@ export function spoilerOf(items, { start, body }) {
   const plain = (/** @type {string} */ text) => ` ${text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ").trim()} `;
   if (body.kind !== "quiz" || !body.entity || body.options[body.answer] == null) return undefined;
   const answer = plain(body.options[body.answer]);
-  return items.find((item) => {
-    const card = item.body;
-    if (card.kind !== "card" || item.verdict === "rejected" || item.start >= start || card.entity?.id !== body.entity.id) return false;
-    const facts = /** @type {{ value: string }[]} */ (card.facts ?? []).map(({ value }) => value);
-    return answer !== plain(card.title) && plain([card.text, ...facts].join(" ")).includes(answer);
+  return items.find(({ body: card, verdict, start: shownAt }) => {
+    if (card.kind !== "card" || verdict === "rejected" || shownAt >= start) return false;
+    const words = [card.text, .../** @type {{ value: string }[]} */ (card.facts ?? []).map(({ value }) => value)].join(" ");
+    if (card.entity?.id === body.entity.id) return plain(words).includes(answer) && answer !== plain(card.title);
+    return words.includes(body.entity.name) && answer === plain(card.title);
   });
 }
 

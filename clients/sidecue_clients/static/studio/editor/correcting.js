@@ -31,7 +31,7 @@ export async function correct(editor, transcript, entity) {
   let [chosen, timer, searches] = [now, 0, 0];
 
   function draw() {
-    setChildren(byId("matches"), ...[...matches, NOBODY].map((match) => option(match, match.id === chosen, match.id === now, () => ((chosen = match.id), enable()))));
+    setChildren(byId("candidates"), ...[...matches, NOBODY].map((match) => option(match, match.id === chosen, match.id === now, () => ((chosen = match.id), enable()))));
     enable();
   }
 

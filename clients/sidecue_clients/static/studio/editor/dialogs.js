@@ -54,10 +54,12 @@ export async function suggest(editor, replaced) {
   const offers = spares.map(({ key, made }) => {
     const earliest = made.start + draft.shift;
     const start = replaced && replaced.start >= earliest && replaced.start - earliest <= FRESH_SECONDS ? replaced.start : earliest;
-    return { key, start, end: start + made.end - made.start, body: made.body };
+    const offer = { key, start, end: start + made.end - made.start, body: made.body };
+    return { ...offer, isSpoilt: !!spoilerOf(draft.items, offer) };
   });
-  setText(byId("suggest-note"), replaced ? `The one that you take replaces ${quoted(replaced.body)}. The nearest come first.` : "Cues that found no room, the nearest to the playhead first.");
-  setChildren(byId("suggestions"), ...offers.map((offer) => suggestion(offer, !!spoilerOf(draft.items, offer))));
+  offers.sort((a, b) => Number(a.isSpoilt) - Number(b.isSpoilt));
+  setText(byId("suggest-note"), replaced ? `The one that you take replaces ${quoted(replaced.body)}.` : "Cues near the playhead that found no room.");
+  setChildren(byId("suggestions"), ...offers.map(suggestion));
   const key = await ask("suggest");
   const taken = offers.find((offer) => offer.key === key);
   if (!taken) return;
@@ -68,11 +70,8 @@ export async function suggest(editor, replaced) {
   editor.select(key);
 }
 
-/**
- * @param {Timed & { key: string }} offer
- * @param {boolean} isSpoilt
- */
-function suggestion({ key, start, body }, isSpoilt) {
+/** @param {Timed & { key: string, isSpoilt: boolean }} offer */
+function suggestion({ key, start, body, isSpoilt }) {
   const options = /** @type {string[]} */ (body.options ?? []).map((option, index) => el("span", { class: `tag ${index === body.answer ? "good" : ""}` }, option, index === body.answer && " ✓"));
   return el(
     "li",

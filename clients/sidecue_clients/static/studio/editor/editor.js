@@ -58,7 +58,7 @@ export class Editor extends EventTarget {
       if (this.fault) this.say(`The last change was not saved. ${this.fault}`);
       [this.#key, this.#unborn, this.fault] = [key, undefined, ""];
     }
-    if (seek && this.current) this.playback.seek(this.passage(this.current).start);
+    if (seek && this.current) this.playback.seek(this.spokenAt(this.current));
     this.#list();
     this.#announce();
   }
@@ -73,14 +73,15 @@ export class Editor extends EventTarget {
   /**
    * When the words behind a cue are spoken.
    * @param {Item} item
+   * @returns {number}
    */
-  passage({ body: { evidence }, start }) {
-    return evidence ? { start: evidence.start + this.draft.shift, end: evidence.end + this.draft.shift } : { start, end: start };
+  spokenAt({ body: { evidence }, start }) {
+    return Number.isFinite(evidence?.start) ? evidence.start + this.draft.shift : start;
   }
 
   hear() {
     if (!this.current) return;
-    this.playback.seek(this.passage(this.current).start);
+    this.playback.seek(this.spokenAt(this.current));
     this.playback.play();
   }
 

@@ -8,6 +8,7 @@ import { asks } from "./words.js";
 
 const [LINE, TEXT, LINK] = [1000, 10_000, 2000];
 const [FEWEST_OPTIONS, MOST_OPTIONS] = [2, 10];
+const SHORT_OPTION = 16;
 const PICTURE_PIXELS = 640;
 
 /** @type {Map<string, [name: string, label: string, limit: number][]>} */
@@ -122,7 +123,9 @@ function options(latest, update) {
     update({ options: [...latest().options, ""] });
     document.getElementById(`option-${rows.length}`)?.focus();
   });
-  return el("fieldset", {}, el("legend", {}, isQuiz ? "Options, with the right one marked" : "Options"), ...rows, rows.length < MOST_OPTIONS && add);
+  const areShort = /** @type {string[]} */ (body.options).every((option) => option && option.length <= SHORT_OPTION);
+  const legend = el("legend", {}, isQuiz ? "Options, with the right one marked" : "Options");
+  return el("fieldset", {}, legend, el("div", { class: areShort && "abreast" }, ...rows), rows.length < MOST_OPTIONS && add);
 }
 
 /**

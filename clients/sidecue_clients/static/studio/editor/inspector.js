@@ -91,7 +91,7 @@ export function showInspector(editor, correct) {
       el(
         "p",
         { class: "origin" },
-        evidence && linkButton(`Hear it at ${formatTime(editor.passage(item).start)}`, () => editor.hear()),
+        evidence && linkButton(`Hear it at ${formatTime(editor.spokenAt(item))}`, () => editor.hear()),
         el("span", {}, "Source: ", credit ?? "none given"),
         entity && linkButton(`Not this ${entity.name ?? entity.id}?`, () => correct(entity)),
       ),

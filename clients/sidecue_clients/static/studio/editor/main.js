@@ -76,8 +76,7 @@ addEventListener("beforeunload", (event) => {
   draft.sync();
   event.preventDefault();
 });
-await draft.sync();
-if (document.activeElement === document.body) toList();
+draft.sync();
 
 function toList() {
   byId("queue").focus({ preventScroll: true });
@@ -123,4 +122,5 @@ async function loadAnalysis() {
   editor.refresh();
   playback.dispatchEvent(new Event("tick"));
   if (wasShown) editor.say("Generated again. Your edits are kept.");
+  else if (document.activeElement === document.body) toList();
 }

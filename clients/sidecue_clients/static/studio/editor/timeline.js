@@ -20,6 +20,7 @@ export class Timeline {
   #from = 0;
   #width = 1;
   #isDragging = false;
+  #selected = "";
   /** @type {boolean | undefined} */
   #paused;
   /** @type {Item[] | undefined} */
@@ -32,7 +33,7 @@ export class Timeline {
   /** @param {Editor} editor */
   constructor(editor) {
     this.#editor = editor;
-    editor.addEventListener("change", () => this.#draw());
+    editor.addEventListener("change", () => this.#changed());
     editor.playback.addEventListener("tick", () => this.#follow());
     this.#slider.addEventListener("input", () => editor.playback.seek(this.#slider.valueAsNumber));
     this.#lanes.addEventListener("pointerdown", (event) => event.button === 0 && this.#grab(event));
@@ -63,6 +64,15 @@ export class Timeline {
     event.preventDefault();
     if (event.ctrlKey) this.zoom(-Math.sign(event.deltaY));
     else this.#pan(this.#from + ((event.deltaX + event.deltaY) / this.#width) * this.#span);
+  }
+
+  /** A newly selected cue comes into view, with the words behind it if both fit. */
+  #changed() {
+    const item = this.#editor.current;
+    const isHidden = item && item.key !== this.#selected && (item.end < this.#from || item.start > this.#from + 0.95 * this.#span);
+    this.#selected = item?.key ?? "";
+    if (isHidden) this.#pan(Math.min(item.start, this.#editor.spokenAt(item)) - this.#span / 5);
+    else this.#draw();
   }
 
   #follow() {
@@ -112,7 +122,7 @@ export class Timeline {
     const { draft, playback } = this.#editor;
     const scale = 1000 / (playback.length || 1);
     this.#window.setAttribute("x", String(this.#from * scale));
-    this.#window.setAttribute("width", String(this.#span * scale));
+    this.#window.setAttribute("width", String(Math.round(this.#span * scale)));
     if (draft.items === this.#surveyed && playback.length === this.#surveyedLength) return;
     [this.#surveyed, this.#surveyedLength] = [draft.items, playback.length];
     const bar = (/** @type {Item} */ { start, end }) => `M${(start * scale).toFixed(1)} 5h${((end - start) * scale).toFixed(1)}`;
