@@ -10,6 +10,11 @@ MARGIN_SECONDS = 10.0
 """The pause kept on each side of a story about deaths, violence or disaster."""
 
 
+def may_ask(show: Show) -> bool:
+    """In a language whose tragedies go unrecognised, any story may be one."""
+    return show.spoken_language == show.language or show.settings.games_over_tragedy
+
+
 def no_games(show: Show) -> list[tuple[float, float]]:
     """The stretches of the show that questions keep clear of, in order and apart from one another."""
     stretches: list[tuple[float, float]] = []

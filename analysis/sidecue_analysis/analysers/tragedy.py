@@ -38,6 +38,8 @@ class _Topic:
     """It runs to three sentences, and has a subject or a cheerful mood of its own."""
     mood: float
     stems: set[str]
+    playful: bool
+    """It is about sport, cookery or the like, where grim words are mostly figures of speech."""
     terms: list[tuple[int, str, int]] = field(default_factory=list)
     """The offset, text and weight of each term."""
     asides: list[Span] = field(default_factory=list)
@@ -75,6 +77,8 @@ def _topic(classes: Classes, segment: Span, sentences: list[Span]) -> _Topic:
         coherent=len(sentences) > 2 and (returns or bool(segment.features["title"]) or mood > _CHEERFUL),
         mood=mood,
         stems={word.stem for word in words if classes.zipf(word) < _TELLING},
+        playful=len({match[0] for match in reading.lexicon.pattern("playful").finditer(reading.folded, begin, end)})
+        >= 2 + (end - begin) // _NEARBY,
     )
     negations = reading.lexicon.words("negations")
     for sentence in sentences:
@@ -104,7 +108,7 @@ def _terms(reading: Reading, sentence: Span) -> list[tuple[int, str, str]]:
 
 
 def _is_tragic(topic: _Topic) -> bool:
-    """One grave term is enough. Lesser ones must differ and lie close together, and count for more in a headline."""
+    """One grave term is enough. Lesser ones must differ and lie close together, and how many depends on the tone."""
     headline = bool(topic.opening) and topic.mood <= 0.1
     headline = headline and any(weight > 1 and offset < topic.begin + _HEADLINE for offset, _, weight in topic.terms)
     first = 0
@@ -114,8 +118,12 @@ def _is_tragic(topic: _Topic) -> bool:
         weights: dict[str, int] = {}
         for _, term, weight in topic.terms[first : last + 1]:
             weights[term[:4]] = max(weight, weights.get(term[:4], 0))
-        needed = (4 - headline) if max(weights.values()) > 1 else 5 - (topic.mood < _SOMBRE)
-        if sum(weights.values()) >= needed:
+        strongest = max(weights.values())
+        # In long talk, a few weak terms come together by chance.
+        rambling = topic.end - topic.begin > _NEARBY and sum(weight > 1 for weight in weights.values()) < 2
+        needed = (4 - headline if strongest > 1 else 5) - (topic.mood < _SOMBRE) + 2 * rambling
+        needed = max(needed, 3) + 2 * topic.playful + 2 * (topic.mood > _CHEERFUL)
+        if strongest == _WEIGHTS["grave"] or sum(weights.values()) >= needed:
             return True
     return False
 
@@ -174,4 +182,4 @@ def _stories(topics: list[_Topic]) -> Iterator[Span]:
             yield from {aside.begin: aside for topic in run for aside in topic.asides}.values()
 
 
-ANALYSER = Analyser(name="tragedy", version="1", description=Path(__file__).with_suffix(".ttl"), run=_run)
+ANALYSER = Analyser(name="tragedy", version="2", description=Path(__file__).with_suffix(".ttl"), run=_run)

@@ -1,4 +1,4 @@
-"""One language's word lists, from the TOML file of its name. `en.toml` says what each list is for.
+"""One language's word lists, from the TOML files of its name. `en.toml` says what each list is for.
 
 Entries are separated by white space, and ignore case and accents. `[words]` holds plain words. `[patterns]` holds
 regular expressions for whole words, in which `_` is a space, `*` the rest of a word, `~` up to two more words, and
@@ -10,6 +10,7 @@ import tomllib
 import unicodedata
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 LANGUAGES = ("en", "de", "es", "fr")
 
@@ -22,10 +23,15 @@ def fold(text: str) -> str:
     return text.translate(_PLAIN).lower()
 
 
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads((Path(__file__).parent / name).read_text(encoding="utf-8"))
+
+
 class Lexicon:
     def __init__(self, language: str) -> None:
         self.language = language
-        self._tables = tomllib.loads(Path(__file__).with_name(f"{language}.toml").read_text(encoding="utf-8"))
+        self._tables = _read(f"{language}.toml")
+        self._tables["patterns"] |= _read(f"guard/{language}.toml")
         self._words = {
             name: frozenset(fold(f"{words} {words.replace('ß', 'ss')}").split())
             for name, words in self._tables["words"].items()

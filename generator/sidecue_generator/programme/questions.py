@@ -22,11 +22,6 @@ _HOUSEHOLD = 8
 
 
 def programme_questions(show: Show) -> Iterator[Candidate]:
-    if show.spoken_language != show.language:
-        show.warn(
-            f"stories about deaths, violence or disaster are not recognised in the language {show.spoken_language!r}, "
-            "and no questions are made from what is said. Review the questions before they air"
-        )
     if has_layers(show, "names"):
         statements = Statements(show)
         yield from _years(show, statements)

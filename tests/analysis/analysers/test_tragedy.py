@@ -121,3 +121,33 @@ def test_an_address_about_terrorism_gets_no_scored_question(sidecue, places_data
     result = sidecue("generate", shared("subtitles/real/whitehouse_address_2015.en.srt"), "-o", tmp_path / "cues.vtt")
     assert result.code == 0
     assert {cue.kind for cue in read_track((tmp_path / "cues.vtt").read_bytes())} == {"card"}
+
+
+@pytest.mark.parametrize(
+    ("language", "story"),
+    [
+        ("en", "A girl from Derby has lost her battle with leukaemia. Her school raised 40,000 pounds."),
+        ("en", "Rebels have overrun Goma. Thousands have fled. The airport is 2 kilometres away."),
+        ("en", "A boy was chased by an armed gang in Leeds. Paramedics came within 6 minutes."),
+        ("en", "The cup final was stopped when a striker suffered a cardiac arrest. He had scored 2 goals."),
+        ("de", "Ein Fahrer ist bei Kassel von der Straße abgekommen. Für ihn kam jede Hilfe zu spät."),
+        ("es", "Un cayuco con 80 personas ha volcado frente a El Hierro. La búsqueda sigue."),
+        ("fr", "Une embarcation a coulé au large de Calais. L'eau était à 8 degrés."),
+    ],
+)
+def test_a_tragedy_is_found_where_nobody_is_said_to_be_killed(spoken, language, story):
+    assert stories(spoken(story.upper(), language)) == [story.upper().lower()]
+
+
+def test_it_takes_more_lesser_terms_in_sport(spoken):
+    assert stories(spoken("The chess final was a disaster for the champion. His king was trapped by an attack.")) == []
+
+
+@pytest.mark.parametrize("override", [False, True])
+def test_a_language_with_no_guard_gets_questions_only_when_the_operator_allows(spoken, override):
+    from sidecue_generator.generation import make_candidates
+
+    warnings = []
+    show = spoken("Siamo arrivati in Kenya ieri sera.", "it", warn=warnings.append, games_over_tragedy=override)
+    assert {one.kind for one in make_candidates(show)} == ({"card", "quiz"} if override else {"card"})
+    assert any("not recognised in the language 'it'" in warning for warning in warnings) != override

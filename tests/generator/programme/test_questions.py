@@ -140,10 +140,8 @@ def test_an_id_depends_on_neither_answer_nor_seed(spoken):
     assert one.id == other.id
 
 
-def test_another_language_gets_a_warning_and_no_questions(spoken):
-    warnings = []
-    assert asked(spoken("Il faro fu costruito nel 1874.", "it", warn=warnings.append)) == {}
-    assert any("not recognised in the language 'it'" in warning for warning in warnings)
+def test_another_language_gets_no_questions(spoken):
+    assert asked(spoken("Il faro fu costruito nel 1874.", "it")) == {}
 
 
 def test_the_start_of_a_documentary_gets_a_game(sidecue, places_data, tmp_path):
