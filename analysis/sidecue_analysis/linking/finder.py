@@ -102,6 +102,8 @@ class Finder:
             return all(self._marked[first:stop])
         if not said[0].capitalised and (written[0].capitalised or self.words.is_function(said[0].lower)):
             return False
+        if not said[0].capitalised and said[1].lower in self.grammar.of and not candidate.in_glossary:
+            return False  # "A city of Peru" is about Peru, even where the knowledge has a class of that name.
         content = [pair for pair in zip(said, written, strict=True) if not self.words.is_function(pair[0].lower)]
         lacking = [mine for mine, theirs in content if theirs.capitalised and not mine.capitalised]
         if lacking and not (lacking == said[-1:] and said[-1].lower in self.grammar.place_heads):

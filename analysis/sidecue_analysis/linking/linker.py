@@ -69,6 +69,9 @@ def _mark_roles(passage: Passage, mentions: Sequence[Mention]) -> None:
         mention.personal = mention.kind == PERSON and mention.key in people
         if mention.candidates and mention.kind != PERSON and not mention.id:
             mention.institution = passage.is_institution(mention.first, mention.stop)
+            team = mention.candidates[0].type in ("country", "region") and passage.is_team(mention.first, mention.stop)
+            if team or passage.is_in_title(mention.first, mention.stop):
+                mention.candidates = [one for one in mention.candidates if one.in_glossary]
             if passage.is_on_the_menu(mention.first, mention.stop):
                 named = passage.after(mention.stop) not in passage.grammar.set_phrases
                 mention.candidates = [

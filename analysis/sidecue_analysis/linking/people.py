@@ -36,6 +36,8 @@ def person_score(candidate: Candidate, group: Sequence[Mention], setting: Settin
     name, topics = group[0], setting.topic_words(candidate.id)
     if not candidate.primary and set(name.words).isdisjoint(setting.name_words(candidate.id)):
         return 0.0  # An epithet or a title, such as "the Boss", has many bearers.
+    if len(name.words) > 2 and passage.is_title(name.words[0]) and name.words[1] in passage.grammar.of:
+        return 0.0  # "The Prince of Wales" passes from one bearer to the next.
     confirmed = any(_role(mention, setting) & topics for mention in group)
     if not confirmed and any(_is_private(one, setting) or _has_other_role(one, topics, setting) for one in group):
         return 0.0
@@ -78,6 +80,8 @@ def _is_private(mention: Mention, setting: Setting) -> bool:
     """Whether someone is introduced as private people are: "my brother X", "X, 34," or "X, the driver"."""
     passage, grammar = setting.passage, setting.passage.grammar
     role = mention.first - 1 if passage.joined(mention.first) or passage.comma_at(mention.first) else None
+    if passage.before(mention.first) in grammar.auxiliaries and passage.before(mention.first, 2):
+        role = mention.first - 2  # "Our caller is X"
     if role is not None and passage.tokens[role].lower in grammar.private_roles:
         owned = not grammar.own.isdisjoint((passage.before(role), passage.before(role, 2)))
         if owned or passage.tokens[role].lower not in grammar.relatives:

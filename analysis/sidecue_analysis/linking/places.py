@@ -38,9 +38,21 @@ def link_addresses(mentions: Sequence[Mention], setting: Setting) -> set[Mention
             left.link(pairs[0][0], 0.98)
             right.link(pairs[0][1], 0.98)
             right.qualifies = True
-        elif passage.comma_at(right.first) and comma and _is_address(mentions, index, setting):
+        elif passage.comma_at(right.first):
+            if comma and _is_address(mentions, index, setting):
+                unknown.add(left)
+        elif _lies_elsewhere(left, right, setting) and (inside or right.candidates[0].type == "region"):
             unknown.add(left)
     return unknown
+
+
+def _lies_elsewhere(town: Mention, area: Mention, setting: Setting) -> bool:
+    """Whether "Boston in Lincolnshire" or "paris kentucky" is in another country than the best-known such town."""
+    if not town.candidates or town.candidates[0].type != "city" or area.candidates[0].type not in _AREAS:
+        return False
+    countries = {country for one in area.candidates for country in setting.countries(one.id)}
+    # A region whose country we lack tells only against a name that several towns share.
+    return bool(countries or town.candidates[1:]) and countries.isdisjoint(setting.countries(town.candidates[0].id))
 
 
 def _is_address(mentions: Sequence[Mention], index: int, setting: Setting) -> bool:
@@ -84,7 +96,7 @@ def _is_ruled_out(candidate: Candidate, group: Sequence[Mention], setting: Setti
     numbered = all(setting.passage.before(one.first).isdigit() for one in group) and candidate.type != "country"
     if name.is_acronym and (numbered or not _are_initials(name, setting.entity(candidate.id))):
         return True
-    # A card about a country still suits its national team, unless the knowledge has the team itself.
+    # A country is still itself in a report on its firms, students or sport.
     nation = is_famous(candidate) and candidate.type != "city"
     if name.institution and (not nation or any(one.type == "organisation" for one in name.candidates)):
         return True

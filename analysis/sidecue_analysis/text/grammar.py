@@ -56,6 +56,8 @@ class Grammar:
     work_cues: frozenset[str]
     academic: frozenset[str]
     sport_cues: frozenset[str]
+    sports: frozenset[str]
+    fixtures: frozenset[str]
     set_phrases: frozenset[str]
 
 

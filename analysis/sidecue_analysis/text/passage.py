@@ -15,7 +15,7 @@ Known = dict[int, dict[int, list[Candidate]]]
 """The candidates for each known name, by its first token and then, longest first, by its stop."""
 
 _QUOTES = frozenset("\"“”„«»‘’'")
-_SCORE = re.compile(r"\b\d\d?[-–]\d\d?\b")
+_SCORE = re.compile(r"\b\d\d?[-–]\d\d?\b(?! [a-z]{3,}s\b)", re.IGNORECASE)
 _INSIDE_NAME = re.compile(r"\s{0,3}|[-‐–'’]| ?& ?")
 _INSIDE_KNOWN_NAME = re.compile(r"[\s\-‐–'’&+/!:]{0,3}|\.")
 
@@ -173,6 +173,29 @@ class Passage:
         sporting = len(words.sport_cues.intersection(token.lower for token in around)) + bool(score) >= 2
         nicknamed = self.is_restored(first) and before == "the" and self.words.tag(self.after(stop)) == "NNS"
         return scholarly or sporting or nicknamed or self.after(stop) in words.academic
+
+    def is_team(self, first: int, stop: int) -> bool:
+        """Whether a country's name is here its team: "Peru beat Chile 2-0", but not "a match in Peru"."""
+        words, beside = self.grammar, {self.before(first), self.after(stop)}
+        if self.before(first) in words.locatives or self.before(first) in words.of:
+            return False
+        if self.after(stop) in words.auxiliaries:
+            beside.add(self.after(stop, 2))
+        if self.before(first) in words.directions | words.articles:
+            beside.add(self.before(first, 2))
+        around = self.tokens[max(first - 20, 0) : stop + 20]
+        scored = _SCORE.search(self.text, around[0].begin, around[-1].end)
+        return bool(beside & words.fixtures) and bool(scored or any(token.lower in words.sports for token in around))
+
+    def is_in_title(self, first: int, stop: int) -> bool:
+        """Whether it is only part of a quoted title, as in "Last Tango in Paris"."""
+        for left in range(first, max(first - 5, 0), -1):
+            for right in range(stop, min(stop + 5, len(self.tokens) + 1)):
+                if (left, right) != (first, stop) and self.is_quoted(left, right):
+                    content = [one for one in self.tokens[left:right] if not self.words.is_function(one.lower)]
+                    titled = len(content) > stop - first and all(one.text.istitle() for one in content)
+                    return titled and not self.is_restored(first) and self.words.language != "de"
+        return False
 
     def is_title(self, word: str) -> bool:
         return word in self.grammar.honorifics or word in self.grammar.offices or word in self.grammar.private_roles

@@ -71,3 +71,16 @@ def test_the_traps_of_the_documentary(read_full):
     assert "planet" in linked["Jupiter"].description("en")
     assert "Massachusetts" in linked["Cambridge"].description("en")
     assert linked["Congress"].name == "United States Congress"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The Prince of Wales opened the show.",
+        "Our next caller is Michael Jackson from [Leeds].",
+        "Flooding has hit Boston in [Lincolnshire].",
+        "It is the second city of [Argentina].",
+    ],
+)
+def test_titles_callers_and_classes_are_not_taken_for_known_namesakes(read_full, text):
+    read_full.check(text)

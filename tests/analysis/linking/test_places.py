@@ -19,6 +19,9 @@ NO_PLACES = [
     "Thanks, Georgia. And now Chad has the weather.",
     "My sister Sydney lives with Madison and Jordan.",
     "Liverpool beat Chelsea 2-0 and the manager praised his striker.",
+    "Peru beat Chile 2-0, and will face Brazil in the cup.",
+    "Kenya have lost by five wickets against Canada.",
+    "Portugal gewann gegen Spanien im Halbfinale.",
     "Manchester United have signed a defender from Newcastle United.",
     "George Washington crossed the river, and Washington never forgot that night.",
     "Denzel Washington and Whitney Houston starred in it.",
@@ -54,6 +57,8 @@ NO_PLACES = [
     "La réunion a eu lieu hier, avec un verre de bordeaux et un peu de cognac.",
 ]
 PLACES = [
+    "Brazil lost to France 2-0 in a match played in [Qatar].",
+    "[Russia] voted against [Ukraine] at talks that lasted 10-12 days.",
     "We had roast turkey in [Paris|Texas], [Texas].",
     "She grew up in [Paris|Texas], [Texas], and never left.",
     "The summit opens in [Paris|France] tomorrow, and [Germany] will attend.",
@@ -188,3 +193,12 @@ def test_a_nationality_is_a_marked_mention_unless_it_is_a_language_or_dish(read_
 
 def test_entities_are_named_in_the_language_of_the_text(read_places):
     assert read_places.spans("Wir sind gestern nach Italien gefahren.", "entities", "name") == [("Italien", "Italien")]
+
+
+@pytest.mark.parametrize("change", [str.lower, str.upper])
+def test_an_address_without_its_comma_still_rules_out_the_famous_town(read_places, change):
+    read_places.check("We drove down to Paris [Kentucky] to see the horses.", change)
+
+
+def test_a_place_inside_a_quoted_title_is_not_mentioned(read_places):
+    read_places.check('He starred in "Midnight in Lisbon" and later lived in [Madrid|Spain].')
