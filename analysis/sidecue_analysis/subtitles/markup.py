@@ -9,7 +9,7 @@ from sidecue_analysis.subtitles.block import Line
 # Only tags that subtitle formats define or their editors write, so that "<inaudible>" and "a <b" stay text.
 _TOKEN = re.compile(
     r"""(?P<newline>\n|(?-i:\\N)|<br\s*/?>)
-      | <(?P<time>(?:\d{1,4}:)?\d\d:\d\d[.,]\d{3})>
+      | <(?P<time>(?:\d{1,4}:)?\d\d?:\d\d?[.,]\d{1,3})>
       | <v(?:\.[^\s<>]{0,100})?\s(?P<voice>[^<>]{0,200})>
       | (?P<unvoice></v>)
       | <rt>[^<]{0,200}
@@ -55,6 +55,7 @@ class LineBuilder:
 
 def read_markup(text: str, shift: float = 0) -> list[Line]:
     """The lines of an SRT or WebVTT cue. `shift` is added to its word times."""
+    text = text.replace("\\h", " ")  # A hard space, which ffmpeg writes for the indents of broadcast captions.
     builder = LineBuilder()
     voice = None
     offset = 0

@@ -1,15 +1,18 @@
 """Rolling captions repeat the lines still on screen. This keeps each line once."""
 
+from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from sidecue_analysis.subtitles.block import Block, Line
 
 _ROWS = 15  # The most that a caption screen holds.
 _PAUSE = 1.0
+_WORD_SECONDS = 0.7
 
 
 def unroll(blocks: list[Block]) -> list[Block]:
     """The same cues if they do not roll, so that words which are really said twice stay."""
+    blocks = list(_without_highlights(blocks))
     repeats = [_repeated(before.lines, after.lines) for before, after in pairwise(blocks)]
     rolls = [_adds(block, *repeat) for block, repeat in zip(blocks[1:], repeats, strict=True) if repeat != (0, 0)]
     runs = groupby(zip(blocks[1:], repeats, strict=True), key=lambda pair: pair[1] != (0, 0))
@@ -31,6 +34,18 @@ def unroll(blocks: list[Block]) -> list[Block]:
         if new:
             kept.append(Block(block.start, block.end, new, block.place))
     return kept
+
+
+def _without_highlights(blocks: list[Block]) -> Iterator[Block]:
+    """Join the cues of a line that is written once for each of its words, to highlight them in turn."""
+    for text, group in groupby(blocks, key=lambda block: " ".join(line.text for line in block.lines)):
+        run = list(group)
+        close = all(after.start - (before.end or before.start) <= _PAUSE for before, after in pairwise(run))
+        brief = run[-1].start - run[0].start <= (len(run) - 1) * _WORD_SECONDS
+        if len(run) >= len(text.split()) > 1 and close and brief:
+            yield Block(run[0].start, run[-1].end, run[0].lines, run[0].place)
+        else:
+            yield from run
 
 
 def _repeated(before: list[Line], after: list[Line]) -> tuple[int, int]:

@@ -99,14 +99,14 @@ def _speakers(cues: list[list[_Piece]]) -> set[str]:
     sure, possible = set(), set()
     for piece, label in labelled:
         name, said = _name(label), piece.line.text[label.end() :]
-        words = _REMARK.sub("", name).replace(",", " ").split()
+        words = _REMARK.sub("", name).replace(",", " ").replace("_", " ").split()
         lowered = {word.lower().rstrip(".") for word in words}
         is_role, recurs = bool(lowered & _ROLES), counts[name] > 1
         if not 0 < len(words) <= 6 or (lowered & _NOT_SPEAKERS and not is_role and not (is_meeting and recurs)):
             continue
         is_name = all(not word[0].islower() or word in _PARTICLES for word in words) and words[0] != "I"
         if label["bracket"]:
-            if is_name and (is_role or (recurs and name.istitle())):
+            if is_name and (is_role or label[0].rstrip().endswith(":") or (recurs and name.istitle())):
                 sure.add(name)
         elif name.isupper() and not said.isupper() and said:
             sure.add(name)

@@ -5,6 +5,7 @@ ttconv's reader keeps neither speakers nor line numbers, and skips the older nam
 
 import re
 from dataclasses import dataclass
+from html.entities import name2codepoint
 
 from lxml import etree
 
@@ -12,6 +13,7 @@ from sidecue_analysis.subtitles.block import Block, Report, Track
 from sidecue_analysis.subtitles.markup import LineBuilder
 from sidecue_core.errors import SidecueError
 
+_HTML_ENTITY = re.compile(r"&(\w{2,8});")
 _CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2}(?:[.,]\d{1,9})?)(?:[:;](\d{1,3})(?:\.\d+)?)?")
 _OFFSET = re.compile(r"(\d{1,20}(?:\.\d{1,20})?)(h|ms|m|s|f|t|)")
 
@@ -52,7 +54,7 @@ class _Interval:
 def read_ttml(text: str, report: Report) -> Track:
     parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, remove_comments=True, remove_pis=True)
     try:
-        root = etree.fromstring(text.lstrip().encode(), parser)
+        root = etree.fromstring(_HTML_ENTITY.sub(_as_number, text.lstrip()).encode(), parser)
     except etree.XMLSyntaxError as error:
         raise SidecueError(f"not well-formed XML: {error.msg}", place=f"line {error.lineno}") from error
     if etree.QName(root).localname != "tt":
@@ -65,6 +67,11 @@ def read_ttml(text: str, report: Report) -> Track:
     declared = root.findtext(".//{*}documentStartOfProgramme", "")
     start = reader.clock.seconds(declared) if _CLOCK.fullmatch(declared.strip()) else None
     return Track(reader.blocks, reader.clock.is_timecode, start, reader.clock.seconds("01:00:00:00"))
+
+
+def _as_number(entity: re.Match[str]) -> str:
+    """XML lacks HTML's names, such as `&nbsp;`, which editors write all the same."""
+    return f"&#{name2codepoint[entity[1]]};" if entity[1] in name2codepoint else entity[0]
 
 
 def _attributes(element: etree._Element) -> dict[str, str]:
