@@ -63,7 +63,6 @@ class Profile:
     def __init__(self, text: str, entities: list[Mentioned], language: str) -> None:
         self._words = _WORD.findall(text[:MAX_COMPARED].casefold())
         self._language = language
-        self._names = [entity.name for entity in entities]
         self.entities = _unit({entity.id: 1 + math.log(entity.count) for entity in entities})
 
     @cached_property
@@ -78,11 +77,6 @@ class Profile:
         for word, stem in zip(words, stemmed, strict=True):
             rarity[stem] = min(rarity.get(stem, _COMMON), _COMMON - zipf.get(word, _RARE))
         return _unit({stem: (1 + math.log(count)) * rarity[stem] for stem, count in counts.items()})
-
-    @cached_property
-    def topic(self) -> set[str]:
-        """Its terms, apart from the names of its entities."""
-        return self.terms.keys() - Profile(" ".join(self._names), [], self._language).terms.keys()
 
     @cached_property
     def _runs(self) -> set[int]:

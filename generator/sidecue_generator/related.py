@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from sidecue_analysis.document import Layer, Span
 from sidecue_analysis.store import Item, Unavailable
 from sidecue_analysis.store.model import CAPTIONS
 from sidecue_analysis.store.results import Passage, Results, flatten
@@ -16,7 +17,7 @@ from sidecue_generator.show import Show
 
 LEAST_TERMS = 3
 """A story shares this many telling words with the passage, besides names."""
-LEAST_MATCH = 0.2
+LEAST_MATCH = 0.25
 ENTITY_WORTH = 0.12
 """What having the same entities adds to the similarity of the texts."""
 STALE = 0.7
@@ -59,9 +60,12 @@ class _Matcher:
         text = show.text[passage.begin : passage.end]
         entities = [each for each in passage.entities if each.id not in show.settings.corrections]
         said = Profile(text, entities, show.spoken_language)
+        names = self._spans("names", passage) + self._spans("entities", passage)
+        named = " ".join(show.text[each.begin : each.end] for each in names)
+        topic = said.terms.keys() - Profile(named, [], show.spoken_language).terms.keys()
         matches = []
         for story in filter(None, map(self._story, dict.fromkeys(self._coverage.near(text, entities)))):
-            match = _match(said, story.profile)
+            match = _match(said, topic, story.profile)
             if match >= LEAST_MATCH:
                 rank = match * (STALE + (1 - STALE) * freshness(story.results.date, self._today))
                 matches.append((rank, match, story))
@@ -69,6 +73,9 @@ class _Matcher:
         distinct = (each for each in matches if self._is_distinct(each[2]))
         for place, (_, match, story) in zip(range(STORIES_A_PASSAGE), distinct, strict=False):
             yield self._candidate(passage, story, match, place)
+
+    def _spans(self, layer: str, passage: Passage) -> list[Span]:
+        return self._show.document.layers.get(layer, Layer(layer)).covered(passage.begin, passage.end)
 
     def _story(self, item: str) -> _Story | None:
         if item not in self._stories:
@@ -93,9 +100,7 @@ class _Matcher:
         within = [each for each in show.mentions if passage.begin <= each.begin < passage.end]
         shared = [each for each in within if each.entry.id in story.profile.entities]
         mention = max(shared, key=lambda each: story.profile.entities[each.entry.id], default=None)
-        sentences = [
-            (each.begin, each.end) for each in show.spans("sentences") if passage.begin <= each.begin < passage.end
-        ]
+        sentences = [(each.begin, each.end) for each in self._spans("sentences", passage)]
 
         def closeness(span: tuple[int, int]) -> float:
             return cosine(Profile(show.text[span[0] : span[1]], [], show.spoken_language).terms, story.profile.terms)
@@ -123,9 +128,9 @@ class _Matcher:
         )
 
 
-def _match(said: Profile, story: Profile) -> float:
+def _match(said: Profile, topic: set[str], story: Profile) -> float:
     """Names alone make no match: coffee from Kenya has nothing to do with Kenya's runners."""
-    if len(said.topic & story.topic) < LEAST_TERMS:
+    if len(topic & story.terms.keys()) < LEAST_TERMS:
         return 0.0
     return cosine(said.terms, story.terms) + ENTITY_WORTH * cosine(said.entities, story.entities)
 

@@ -12,7 +12,7 @@ from sidecue_cli import main
 from sidecue_core.track import read_track
 from sidecue_generator.coverage import freshness
 from tests.support.needs import free_port, need
-from tests.support.web import COFFEE, MARATHON, Site, article, front
+from tests.support.web import COFFEE, MARATHON, Site, article, front, off_the_loop
 
 SAID = [
     "Good evening. Tonight we are in Kenya, where the coffee harvest has begun.",
@@ -46,7 +46,7 @@ def archive(tmp_path_factory, places_folder):
         patch.delenv("SIDECUE_STORE", raising=False)
         patch.delenv("SIDECUE_SEARCH", raising=False)
         urls = [site.url + path for path in site.pages]
-        assert main(["crawl", "--data", str(data), "--rate", "1000", "--depth", "0", *urls]) == 0
+        assert off_the_loop(main, ["crawl", "--data", str(data), "--rate", "1000", "--depth", "0", *urls]) == 0
         site.close()
         assert main(["worker", "--data", str(data), "--until-idle"]) == 0
     return data, site.url

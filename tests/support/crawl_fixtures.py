@@ -32,10 +32,11 @@ def web(start_site):
 @pytest.fixture
 def crawl(sidecue, web):
     """Crawls paths of `web` at full speed. The result also has `ids`, and each path's row of `--status` in `rows`."""
+    from tests.support.web import off_the_loop
 
     def run(*words):
         urls = [web.url + word if str(word).startswith("/") and isinstance(word, str) else word for word in words]
-        result = sidecue("crawl", "--rate", 1000, *urls)
+        result = off_the_loop(sidecue, "crawl", "--rate", 1000, *urls)
         rows = map(json.loads, sidecue("crawl", "--status", "--json").out.splitlines())
         result.ids, result.rows = result.out.split(), {row["url"].removeprefix(web.url): row for row in rows}
         result.states = {path: (row["status"], row["reason"]) for path, row in result.rows.items()}

@@ -4,6 +4,7 @@ import hashlib
 import io
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -100,6 +101,12 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+def off_the_loop(function, *arguments):
+    """Once a browser test has run, Playwright's event loop occupies the main thread, and a crawl needs its own."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(function, *arguments).result()
 
 
 def redirect(to, status=302):

@@ -1,14 +1,17 @@
 """The main text and the metadata of an HTML page."""
 
 import logging
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
 import msgspec
-import trafilatura
 from lxml.html import HtmlElement
 
 from sidecue_analysis.crawl.documents import Read
+
+with warnings.catch_warnings(action="ignore"):  # Its downloader, which we do not use, asks for PySocks.
+    import trafilatura
 
 _WORKS = ("Article", "Posting", "Report", "VideoObject", "AudioObject", "Episode", "Recipe", "Review")
 _PROSE = 200

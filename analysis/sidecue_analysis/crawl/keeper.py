@@ -11,7 +11,7 @@ from sidecue_analysis.crawl.links import directives, links_to_follow
 from sidecue_analysis.crawl.lists import read_feed, read_sitemap
 from sidecue_analysis.crawl.page import Page
 from sidecue_analysis.document import PAGE
-from sidecue_analysis.store import Item, Store
+from sidecue_analysis.store import Item, Store, Unavailable
 from sidecue_analysis.store.model import digest
 
 _CUTS = {
@@ -35,6 +35,16 @@ class Keeper:
 
     def keep(self, page: Page, stamp: str = "") -> Known:
         """The item is stored before its URL is noted, so a kill in between only has it fetched again."""
+        try:
+            known = self._keep(page, stamp)
+        except (Unavailable, BrokenPipeError):
+            raise
+        except Exception as error:  # One page that trips a library must not stop the crawl, and again at each resume.
+            known = Known(page.url, "permanent", f"cannot be read: {type(error).__name__}: {str(error)[:200]}")
+        self._ledger.note(known)
+        return known
+
+    def _keep(self, page: Page, stamp: str) -> Known:
         form = formats.format_of(page)
         tree = formats.html_tree(formats.decode(page)) if form == "html" else None
         told = directives(page, tree)
@@ -59,17 +69,15 @@ class Keeper:
             known = self._store_page(page, known)
         if page.cut in ("", "length"):  # What a slow or broken connection cut short is fetched whole next time.
             known = replace(known, etag=page.header("etag"), modified=page.header("last-modified"), stamp=stamp)
-        known = replace(known, reason=known.reason + _CUTS[page.cut], links=[] if "nofollow" in told else links)
-        self._ledger.note(known)
-        return known
+        return replace(known, reason=known.reason + _CUTS[page.cut], links=[] if "nofollow" in told else links)
 
     def _store_page(self, page: Page, known: Known) -> Known:
         item, body = item_id(page.url), hashlib.sha256(page.body).hexdigest()[:32]
-        twin = next((each for each in self._ledger.holding(body) if each.item in self._store), None)
-        if twin and twin.url == page.url:
+        twins = {each.item: each.url for each in self._ledger.holding(body) if each.item in self._store}
+        if item in twins:
             return replace(known, reason="unchanged", item=item, digest=body)
-        if twin and item not in self._store:
-            return replace(known, reason=f"the same as {twin.url}")
+        if twins and item not in self._store:
+            return replace(known, reason=f"the same as {twins[min(twins)]}", twin=min(twins))
         old = self._ledger.known(page.url)
         if page.cut not in ("", "length") and old and old.item in self._store and (old.etag or old.modified):
             return replace(known, reason="the earlier copy stays", item=item, digest=old.digest)
@@ -85,4 +93,4 @@ class Keeper:
 
     def still_has(self, known: Known) -> bool:
         """Whether all that came of the URL is still there, so that it need only be fetched if it has changed."""
-        return not known.item or known.item in self._store
+        return all(item in self._store for item in (known.item, known.twin) if item)

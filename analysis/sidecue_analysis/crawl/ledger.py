@@ -42,6 +42,8 @@ class Known(Struct, frozen=True, omit_defaults=True):
     reason: str
     checked: str = ""
     item: str = ""
+    twin: str = ""
+    """The item of another URL, which has the same body."""
     fetched: str = ""
     digest: str = ""
     etag: str = ""

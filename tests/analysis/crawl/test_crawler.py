@@ -136,6 +136,21 @@ def test_a_copy_is_kept_once_and_a_lost_item_is_fetched_again(crawl, web, archiv
     assert crawl("/").ids == done.ids
 
 
+def test_a_copy_takes_the_place_of_a_page_that_is_gone(crawl, web, archive):
+    web.pages = dict.fromkeys(["/old", "/new"], article("Story"))
+    crawl("/old", "/new")
+    web.pages["/old"] = Served(status=410)
+    crawl("/old")
+    assert crawl("/new").states["/new"] == ("fetched", "new")
+
+
+def test_a_page_that_trips_a_library_fails_alone(crawl, web, monkeypatch):
+    monkeypatch.setattr("feedparser.parse", lambda *_, **__: 1 / 0)
+    web.pages = {"/feed": rss(), "/story": article("Story")}
+    done = crawl("/feed", "/story")
+    assert (done.code, done.rows["/feed"]["status"], len(done.ids)) == (0, "permanent", 1)
+
+
 def test_a_compressed_body_is_cut_by_its_unpacked_size(crawl, web, archive):
     from sidecue_analysis.crawl.page import from_layer
 
