@@ -28,7 +28,7 @@ MAX_PIXELS = 8192 * 4352
 _NOT_PROGRAMMES = ("tty", "image2", "hls", "dash", "concat")
 _TEXT_CODECS = ("mov_text", "subrip", "srt", "ass", "ssa", "webvtt", "text")
 _SHORTFALL = 1.5
-"""A stream that ends this many seconds before it said it would is cut short."""
+"""A file that ends this many seconds before it said it would is cut short."""
 _LONGEST_GAP = 600.0
 """A longer jump in a stream's clock is a splice, and not a silence."""
 
@@ -132,13 +132,15 @@ def _decoded(container: InputContainer, stream: Any, path: Path, warn: Warn) -> 
     if stream.codec_context is None:
         warn(locate(f"its {what} is in a form that cannot be decoded", file=path))
         return
-    origin = (container.start_time or 0) / av.time_base
+    origin, promised = ((time or 0) / av.time_base for time in (container.start_time, container.duration))
     reached = read = 0.0
     damaged = 0
     try:
-        for packet in container.demux(stream):
-            if packet.pts is not None:
-                read = max(read, float((packet.pts + (packet.duration or 0)) * stream.time_base) - origin)
+        for packet in container.demux():
+            if packet.pts is not None and packet.time_base:
+                read = max(read, float((packet.pts + (packet.duration or 0)) * packet.time_base) - origin)
+            if packet.stream.index != stream.index:
+                continue
             try:
                 frames: list[Any] = packet.decode()
             except av.FFmpegError:
@@ -148,24 +150,17 @@ def _decoded(container: InputContainer, stream: Any, path: Path, warn: Warn) -> 
                 time = reached if frame.time is None else frame.time - origin
                 if reached and abs(time - reached) > _LONGEST_GAP:
                     origin, time = origin + time - reached, reached
-                if time > MAX_HOURS * 3600:
+                if max(time, promised) > MAX_HOURS * 3600:
                     raise SidecueError(f"longer than the limit of {MAX_HOURS} hours", file=path)
                 reached = time
                 yield time, frame
     except av.FFmpegError:
         damaged += 1
-    promised = _promised(container, stream)
     if promised - read > _SHORTFALL:
-        cause = f"its {what} ends at {read:.0f} s of {promised:.0f} s, so it may be cut short. Using what is there"
+        cause = f"it ends at {read:.0f} s of {promised:.0f} s, so it may be cut short. Using what is there"
         warn(locate(cause, file=path))
     elif damaged:
         warn(locate(f"its {what} is damaged in {damaged:,} places, which are left out", file=path))
-
-
-def _promised(container: InputContainer, stream: Any) -> float:
-    import av
-
-    return float(stream.duration * stream.time_base) if stream.duration else (container.duration or 0) / av.time_base
 
 
 def read_sound(path: Path, warn: Warn) -> Iterator[Samples]:

@@ -77,8 +77,11 @@ def context_for(args: argparse.Namespace, document: Document, knowledge: Knowled
     """Naming speakers takes minutes, so a show whose subtitles make it a matter of seconds must ask for it."""
     from sidecue_analysis.analyser import MEDIA, Context
     from sidecue_analysis.analysers import embedded
+    from sidecue_analysis.video.needs import without_extra
 
     speakers = args.speakers
+    if speakers and without_extra("vision"):
+        raise missing_extra("vision", "Naming speakers")
     if speakers is None:
         asked = " ".join([*(getattr(args, "want", None) or ()), getattr(args, "query", None) or ""]).lower()
         bare = MEDIA in document.metadata and not document.layers and embedded.ANALYSER.unsuitable(document)
@@ -116,6 +119,8 @@ def analyse_words(document: Document, context: Context) -> None:
 
 def is_media(path: Path) -> bool:
     """By its name and first bytes. Whatever else is wrong with a file, its reader says."""
+    if path.suffix.lower() in (".srt", ".vtt"):  # The usual case need not load the archive's code.
+        return False
     from sidecue_analysis.ingest.files import form_of
 
     try:

@@ -47,17 +47,21 @@ def ffmpeg(tmp_path):
 
 
 @pytest.fixture
-def analyse_media(places_knowledge, tmp_path, media_extras):
+def analyse_media(places_knowledge, tmp_path_factory, media_extras):
     """Analyses a media file up to some layers. What the operator was told is in `.warnings`."""
     from sidecue_analysis.analyser import MEDIA, Context
     from sidecue_analysis.document import Document
-    from sidecue_analysis.pipeline import Goal, analyse
+    from sidecue_analysis.pipeline import Goal, plan
+    from sidecue_analysis.pipeline import run as run_plan
+
+    data = tmp_path_factory.mktemp("data")
 
     def run(path, *layers, metadata=None, **options):
         document = Document(metadata={MEDIA: str(path), **(metadata or {})})
-        context = Context(knowledge=places_knowledge, data=tmp_path / "data", warn=run.warnings.append, options=options)
-        analyse(document, Goal(layers), context)
+        options["speech_model"] = os.environ.get("SIDECUE_SPEECH_MODEL", "./absent")
+        context = Context(knowledge=places_knowledge, data=data, warn=run.warnings.append, options=options)
+        run_plan(plan(document, Goal(layers), context), document, context)
         return document
 
-    run.warnings = []
+    run.warnings, run.data = [], data
     return run

@@ -26,6 +26,10 @@ def _run(document: Document, context: Context) -> Layer:
         if "name" in (shown := span.features)
     ]
     turns = layers.get("voices", Layer("voices")).data.get("turns")
+    if captions and turns is None:
+        context.say(
+            "To carry names to a speaker's other turns, install the people extra and run: sidecue model --voices"
+        )
     faces = [Face(**track) for track in layers.get("faces", Layer("faces")).data.get("tracks", ())]
     naming = Naming(sentences.values(), captions, None if turns is None else [Turn(*turn) for turn in turns], faces)
     spans = []

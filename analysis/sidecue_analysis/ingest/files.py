@@ -166,7 +166,7 @@ def subtitles_beside(media: Path, language: str, warn: Warn) -> Path | None:
         for path in media.parent.glob(f"{glob.escape(media.stem)}.*")
         if (match := re.fullmatch(r"(?:\.([a-z]{2,3})(?:[-_]\w{2,4})?)?", path.stem[len(media.stem) :].lower()))
         and path.suffix.lower() in _SUBTITLES
-        and not _is_cue_track(path)
+        and not is_cue_track(path)
     }
     found = sorted(tagged, key=lambda path: (not language or tagged[path] != language[:2], tagged[path], path.name))
     if len(found) > 1:
@@ -174,7 +174,7 @@ def subtitles_beside(media: Path, language: str, warn: Warn) -> Path | None:
     return found[0] if found else None
 
 
-def _is_cue_track(path: Path) -> bool:
+def is_cue_track(path: Path) -> bool:
     try:
         with path.open("rb") as file:
             return re.search(rb'\n\{\s*"', file.read(4096)) is not None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -93,15 +94,21 @@ def portrait_prints(paths: Sequence[Path], warn: Warn) -> list[tuple[str, Sample
 
 
 def describe(tracks: Sequence[Track], portraits: Sequence[tuple[str, Samples]]) -> list[dict[str, Any]]:
-    """Each track with the number of its `face`, and the name on the `portrait` that it matches, if it is one alone."""
+    """Each track with the number of its `face`, and the name on the `portrait` that alone is like that face."""
     if not tracks:
         return []
     vectors = np.stack([np.mean(track.prints, axis=0) for track in tracks])
-    described = []
-    for track, vector, face in zip(tracks, vectors, cluster(vectors, "euclidean", _SAME_FACE), strict=True):
-        near = sorted((float(np.linalg.norm(vector - other)), name) for name, other in portraits)
-        rivals = {name_key(name) for distance, name in near if distance < _OTHER_FACE}
-        portrait = near[0][1] if len(rivals) == 1 and near[0][0] < _SAME_FACE else None
-        times = {"start": track.start, "end": track.end}
-        described.append({**times, "face": face, "portrait": portrait, "mouth": track.mouth})
-    return described
+    faces = cluster(vectors, "euclidean", _SAME_FACE)
+    near: dict[int | None, list[tuple[float, str]]] = defaultdict(list)
+    for vector, face in zip(vectors, faces, strict=True):
+        distances = ((float(np.linalg.norm(vector - other)), name) for name, other in portraits)
+        near[face] += [pair for pair in distances if face is not None and pair[0] < _OTHER_FACE]
+    names = {
+        face: min(pairs)[1]
+        for face, pairs in near.items()
+        if len({name_key(name) for _, name in pairs}) == 1 and min(pairs)[0] < _SAME_FACE
+    }
+    return [
+        {"start": track.start, "end": track.end, "face": face, "portrait": names.get(face), "mouth": track.mouth}
+        for track, face in zip(tracks, faces, strict=True)
+    ]

@@ -3,16 +3,13 @@
 import hashlib
 import shutil
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-import msgspec
-
 from sidecue_analysis.analyser import Context
+from sidecue_analysis.cache import cached
 from sidecue_analysis.document import Layer
 from sidecue_core.errors import SidecueError, Warn
-from sidecue_core.files import write_atomically
 
 FORMAT = 1
 """Each format has its own folder, and reads no other."""
@@ -44,7 +41,7 @@ class Shelf:
             warnings: list[str] = []
             return make(warnings.append), warnings
 
-        layer, warnings = _kept(self._parts.with_suffix(".json"), tuple[Layer, list[str]], made)
+        layer, warnings = cached(self._parts.with_suffix(".json"), tuple[Layer, list[str]], made)
         shutil.rmtree(self._parts, ignore_errors=True)
         for warning in warnings:
             self._warn(warning)
@@ -52,14 +49,4 @@ class Shelf:
 
     def part(self, number: int, kind: type[T], make: Callable[[], T]) -> T:
         """A piece of work that is kept until the layer is whole."""
-        return _kept(self._parts / f"{number}.json", kind, make)
-
-
-def _kept(path: Path, kind: type[T], make: Callable[[], T]) -> T:
-    with suppress(OSError, msgspec.DecodeError, UnicodeError):
-        return msgspec.json.decode(path.read_bytes(), type=kind)
-    value = make()
-    with suppress(OSError, SidecueError, UnicodeError):  # A folder that cannot be written costs only time.
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, msgspec.json.encode(value))
-    return value
+        return cached(self._parts / f"{number}.json", kind, make)

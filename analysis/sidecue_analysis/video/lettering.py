@@ -119,24 +119,26 @@ class Watcher:
         self._known &= _widened(edges)
         if time >= self._resting_until and _has_letters(still & ~self._known):
             self._known = _widened(still)
-            found = self._take(time, self._read(lower), still)
+            found = self._take(time, self._read(lower))
             self.reads += 1
             # Scenery that keeps looking like letters is read less and less often.
             self._rest = 0 if found else min(self._rest + EVERY, _LONGEST_REST)
             self._resting_until = time + max(self._rest, 2 * EVERY)
 
-    def _take(self, time: float, lines: list[Line], still: Mask) -> bool:
+    def _take(self, time: float, lines: list[Line]) -> bool:
         """Merge a reading into those before it, and say whether any of it was new."""
         fresh = False
-        height, width = still.shape
+        (_, before), (_, now) = self._recent[-2], self._recent[-1]
+        height, width = now.shape
         for block in _blocks(lines):
-            top, edges = block[0], np.zeros_like(still)
+            top, edges = block[0], np.zeros_like(now)
             box = np.s_[
                 int(top.top * height) : int(top.bottom * height) + 1, int(top.left * width) : int(top.right * width) + 1
             ]
-            edges[box] = still[box]
-            if not _has_letters(edges, _LETTERS / 2):  # It is moving, as a ticker does.
+            edges[box] = now[box]
+            if not edges.any() or not _remains(edges, before):  # It is moving, as a ticker does.
                 continue
+            edges &= before
             start = time
             for earlier, seen in reversed(self._recent):
                 if seen.shape != edges.shape or not _remains(edges, seen):
@@ -159,7 +161,8 @@ class Watcher:
         return fresh
 
     def shown(self) -> list[Shown]:
-        found = [Shown(one.start, round(one.end, 3), list(one.lines)) for one in self._all if one.end > one.start]
+        lasting = (one for one in self._all if one.end - one.start > 2.5 * EVERY)
+        found = [Shown(one.start, round(one.end, 3), list(one.lines)) for one in lasting]
         return sorted(found, key=lambda one: one.start)
 
 
@@ -174,11 +177,11 @@ def _widened(edges: Mask) -> Mask:
     return wide
 
 
-def _has_letters(edges: Mask, share: float = _LETTERS) -> bool:
+def _has_letters(edges: Mask) -> bool:
     sums = np.pad(edges, ((1, 0), (1, 0))).cumsum(axis=0, dtype=np.int32).cumsum(axis=1)
     rows = sums[_ROWS:] - sums[:-_ROWS]
     patches = rows[:, _COLUMNS:] - rows[:, :-_COLUMNS]
-    return bool(patches.size and patches.max() >= share * _ROWS * _COLUMNS)
+    return bool(patches.size and patches.max() >= _LETTERS * _ROWS * _COLUMNS)
 
 
 def _alike(one: str, other: str) -> bool:

@@ -19,11 +19,9 @@ _MOST = 0.8
 _LEAST_SPEECH = 1.0
 _LONGEST_CAPTION = 60.0
 """A name that stays longer is the programme's, unless the whole programme is one voice."""
-_TALKING, _FROZEN = 2.0, 0.4
+_TALKING = 2.0
 """How far the lips move in a step, in hundredths of the distance between the eyes."""
-_INTRODUCES_SELF = re.compile(
-    r"\b(?:i m|i am|name s|name is|this is|it s|with me|ich bin|heisse|name ist|soy|me llamo|je suis|m appelle) $"
-)
+_INTRODUCES_SELF = re.compile(r"\b(?:i m|i am|name s|name is|ich bin|heisse|name ist|soy|me llamo|je suis|m appelle) $")
 
 
 @dataclass(frozen=True)
@@ -155,10 +153,10 @@ class Naming:
         return _settled(claims)
 
     def _is_of_speaker(self, caption: NameCaption) -> bool:
-        """Not so if the caption is under a photograph, or under somebody else, or the speaker talks of that person."""
+        """Not so if the caption is under a silent face or somebody else's, or the speaker talks of that person."""
         start, end, person = caption
         shown, subject = self._shown(start, end), self._subject(caption)
-        if shown and all(face.movement(start, end) < _FROZEN for face in shown):
+        if shown and all(face.movement(start, end) < _TALKING for face in shown):
             return False
         if subject and subject.portrait and not could_be_same(subject.portrait, person.name):
             return False
@@ -227,12 +225,10 @@ def _settled(claims: Iterable[tuple[int, Person]]) -> dict[int, Person]:
     for number, person in claims:
         claimed[number].append(person)
         by_surname[bare_name(person.name)[-1]].add((number, person.name))
-    return {
-        number: person
-        for number, people in claimed.items()
-        if (person := _agreed(people))
-        and not any(
-            other != number and could_be_same(name, person.name)
-            for other, name in by_surname[bare_name(person.name)[-1]]
-        )
-    }
+    settled = {}
+    for number, people in claimed.items():
+        if agreed := _agreed(people):
+            namesakes = by_surname[bare_name(agreed.name)[-1]]
+            if not any(other != number and could_be_same(name, agreed.name) for other, name in namesakes):
+                settled[number] = agreed
+    return settled

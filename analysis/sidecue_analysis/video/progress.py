@@ -17,6 +17,7 @@ class Meter:
         self._doing, self._duration, self._say, self._clock = doing, duration, say, clock
         self._began = self._told = clock()
         self._skipped = 0.0
+        self._settled = min((duration or 0) / 20, 30)  # Before that, loading a model is most of the time.
 
     def skip_to(self, position: float) -> None:
         """An earlier run got this far, which says nothing of our speed."""
@@ -25,7 +26,7 @@ class Meter:
     def __call__(self, position: float) -> None:
         now = self._clock()
         spent = now - self._began
-        if now - self._told < max(EVERY_SECONDS, spent / 10) or position <= self._skipped:
+        if now - self._told < max(EVERY_SECONDS, spent / 10) or position - self._skipped <= self._settled:
             return
         self._told = now
         if not self._duration or position > self._duration:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -23,6 +24,7 @@ _VOCABULARY_TOKENS = 160
 """Whisper's prompt and its words share 448 tokens."""
 _NO_SPEECH, _UNSURE = 0.6, -0.8
 _TAIL = 2.0
+_LONGEST_HOLE = 3.0
 _OTHER_CODES = {"nb": "no", "fil": "tl", "jv": "jw"}
 
 
@@ -66,6 +68,12 @@ def voiced(sound: Iterable["Samples"], pause: float, margin: float) -> Iterator[
         held, count, origin = [block[done:]], count - done, origin + done
 
 
+def _covers(words: Sequence[Word], seconds: float) -> bool:
+    """Whether the words account for sound from which the silences were cut."""
+    starts = [0.0, *(word.start for word in words), seconds]
+    return len(words) >= seconds - _LONGEST_HOLE and all(b - a <= _LONGEST_HOLE for a, b in pairwise(starts))
+
+
 class Recogniser:
     def __init__(self, folder: Path, device: str) -> None:
         threads = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 4
@@ -83,11 +91,22 @@ class Recogniser:
         language = language and _OTHER_CODES.get(language, language)
         if language and language not in self._model.supported_languages:
             raise SidecueError(f"the speech model does not know the language {language!r}", place="--language")
-        names = self._fitting(names)
+        names, tries = self._fitting(names), []
+        # Whisper sometimes skips much of a window, above all after a prompt. Asked another way, it seldom does again.
+        for prompt, timed in [(names, False), (names, True), *[([], False)] * bool(names)]:
+            language, words = self._attempt(samples, language, prompt, timed)
+            tries.append(words)
+            if _covers(words, len(samples) / RATE):
+                return language, words
+        return str(language), max(tries, key=len)
+
+    def _attempt(
+        self, samples: "Samples", language: str | None, names: Sequence[str], timed: bool
+    ) -> tuple[str, list[Word]]:
         phrases, about = self._model.transcribe(
             samples,
             language=language,
-            without_timestamps=True,
+            without_timestamps=not timed,
             word_timestamps=True,
             condition_on_previous_text=False,  # With it, one misheard phrase can repeat for minutes.
             temperature=[0.0, 0.4, 0.8],

@@ -1,6 +1,7 @@
 """Play your own video, or subtitles alone, with cards and questions on every phone."""
 
 import argparse
+import re
 from pathlib import Path
 
 from sidecue_cli import shows
@@ -11,7 +12,7 @@ from sidecue_core.errors import SidecueError, locate
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("input", metavar="INPUT", type=Path, help="a video or sound file, or subtitles")
+    parser.add_argument("input", metavar="INPUT", type=Path, help="a video or sound file, subtitles or a cue track")
     parser.add_argument("--subtitles", metavar="FILE", type=Path, help="the video's subtitles")
     parser.add_argument("--cues", metavar="FILE", type=Path, help="play this cue track, and generate nothing")
     parser.add_argument("--title", help="the show's title (default: the video's own, or its file name)")
@@ -26,6 +27,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _programme(args: argparse.Namespace) -> Programme:
+    from sidecue_analysis.ingest.files import is_cue_track
     from sidecue_analysis.media import probe
     from sidecue_analysis.video.playable import playing_advice
     from sidecue_core.files import read_bytes
@@ -35,15 +37,21 @@ def _programme(args: argparse.Namespace) -> Programme:
     if media and (advice := playing_advice(args.input, media)):
         warn(locate(advice, file=args.input))
     duration = media.duration if media else None
-    if args.cues:
+    only_cues = not (media or args.cues) and args.input.is_file() and is_cue_track(args.input)
+    if track := args.input if only_cues else args.cues:
         if args.offset:
             raise SidecueError("a ready cue track plays as it is: give the offset to `generate`", place="--offset")
-        cues = read_track(read_bytes(args.cues, MAX_TRACK_BYTES), str(args.cues))
-        captions = shows.written_captions(args)
+        cues = read_track(read_bytes(track, MAX_TRACK_BYTES), str(track))
+        captions = [] if only_cues else shows.written_captions(args)
         if duration and (late := sum(cue.start >= duration for cue in cues)):
-            warn(locate(f"{late} of its cues start after the video's end, at {duration:g} s", file=args.cues))
+            warn(locate(f"{late} of its cues start after the video's end, at {duration:g} s", file=track))
     else:
         made = generate_show(args, args.input, subtitles=args.subtitles, duration=duration)
         cues, captions = made.cues, made.captions
-    title = args.title or (media and media.tags.get("title")) or args.input.stem
+    title = args.title or (media and media.tags.get("title")) or _title(args.input)
     return Programme(title.encode(errors="replace").decode(), cues, captions, args.input if media else None, duration)
+
+
+def _title(path: Path) -> str:
+    """`our_show.en.srt` is "our show"."""
+    return re.sub(r"\.[a-z]{2}(?:-[A-Z]{2})?$", "", path.stem).replace("_", " ").strip() or path.stem

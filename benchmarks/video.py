@@ -1,0 +1,176 @@
+"""Speech, names, speakers and speed on a bare video, beside faster-whisper alone.
+
+    python -m benchmarks.video [--minutes 10] [--only wer,names,speakers,speed] [--speech-model M] [--voice-model DIR]
+
+The models are those of the data folder, unless they are named. `names` needs `pip install piper-tts`, to speak its
+sentences. `speed` needs ffmpeg; it repeats the sample show, or `--video`, to that length.
+"""
+
+import argparse
+import itertools
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+import wave
+from contextlib import closing
+from importlib.util import find_spec
+from pathlib import Path
+
+from sidecue_analysis.analyser import MEDIA, Context
+from sidecue_analysis.document import Document
+from sidecue_analysis.knowledge import name_key
+from sidecue_analysis.knowledge.store import in_memory
+from sidecue_analysis.pipeline import Goal, plan, run
+from sidecue_analysis.video import speech_models, voice_models
+from sidecue_cli.settings import data_folder
+
+ROOT = Path(__file__).resolve().parents[1]
+CLIPS = ROOT.parent / "shared/media"
+VOICE = "en/en_US/ljspeech/medium/en_US-ljspeech-medium"
+NAMES = [
+    *("Ottoline Brackwater", "Tiberius Okonkwo", "Marguerite Szabo", "Fenwick Adeyemi", "Ludmila Quarrington"),
+    *("Anselm Thackeray", "Priyanka Voss", "Casimir Delacroix", "Isolde Farthingale", "Bartholomew Nakagawa"),
+    *("Zenobia Pellworth", "Leopold Vantongeren", "Rosalind Etcheverry", "Ignatius Molyneux", "Henrietta Zielinski"),
+    "Evander Kowalczyk",
+]
+"""Made up, and written down before any was tried."""
+FRAMES = ["Our next guest is {}.", "The bridge was designed by {}.", "We asked {} about it.", "Then {} won the race."]
+ALONE = """
+import os, sys
+from faster_whisper import WhisperModel
+threads = int(os.environ.get("OMP_NUM_THREADS") or min(len(os.sched_getaffinity(0)), 8))
+model = WhisperModel(sys.argv[1], "cpu", compute_type="int8", cpu_threads=threads)
+print(sum(len(one.words) for one in model.transcribe(sys.argv[2], vad_filter=True, word_timestamps=True)[0]))
+"""
+
+
+def word_errors(said: str, heard: str) -> tuple[int, int]:
+    """The edits between two texts and the length of the first, in words. "Mr" is spelt out, as LibriVox has it."""
+    right, found = (re.sub(r"\bmr\b", "mister", name_key(text)).split() for text in (said, heard))
+    row = list(range(len(found) + 1))
+    for down, word in enumerate(right, 1):
+        before, row = row, [down]
+        for across, other in enumerate(found):
+            row.append(min(before[across] + (word != other), before[across + 1] + 1, row[-1] + 1))
+    return row[-1], len(right)
+
+
+def right_speaker(turns: list, rttm: Path) -> float:
+    """The share of the time with speech that goes to someone who speaks then, under the best pairing of voices."""
+    truth: dict[int, set[str]] = {}
+    for fields in map(str.split, rttm.read_text().splitlines()):
+        start = float(fields[3])
+        for tick in range(round(start * 100), round((start + float(fields[4])) * 100)):
+            truth.setdefault(tick, set()).add(fields[7])
+    found = {tick: voice for start, end, voice in turns for tick in range(round(start * 100), round(end * 100))}
+    people = sorted(set().union(*truth.values()))
+    pairings = itertools.permutations([*set(found.values()), *[-1] * len(people)], len(people))
+    return max(
+        sum(any(found.get(tick) == voices[people.index(one)] for one in who) for tick, who in truth.items())
+        for voices in pairings
+    ) / len(truth)
+
+
+class Bench:
+    def __init__(self, args: argparse.Namespace, scratch: Path) -> None:
+        self.args, self.scratch = args, scratch
+        self.model = speech_models.prepared(args.speech_model, data_folder(args), print)
+        self.voices = args.voice_model or voice_models.standing_model(data_folder(args))
+
+    def analysed(self, path: Path, layer: str, **metadata: object) -> Document:
+        document = Document(metadata={MEDIA: str(path), **metadata})
+        options = {"speech_model": str(self.model), "voice_model": str(self.voices)}
+        with closing(in_memory([])) as knowledge:
+            context = Context(knowledge=knowledge, data=self.scratch, warn=print, options=options)
+            run(plan(document, Goal((layer,)), context), document, context)
+        return document
+
+    def heard(self, path: Path, **metadata: object) -> str:
+        return self.analysed(path, "transcript", **metadata).views["transcript"].text
+
+    def wer(self) -> None:
+        clips = sorted((CLIPS / "librivox").glob("*.wav"))
+        counts = [word_errors(clip.with_suffix(".txt").read_text(), self.heard(clip)) for clip in clips]
+        errors, words = map(sum, zip(*counts, strict=True))
+        print(f"Word error rate on LibriVox: {errors / words:.1%} ({errors} of {words} words; target 10%)")
+
+    def names(self) -> None:
+        if not find_spec("piper"):
+            print("Names: not measured. Run: pip install piper-tts")
+            return
+        from huggingface_hub import hf_hub_download
+        from piper import PiperVoice, SynthesisConfig
+
+        hf_hub_download("rhasspy/piper-voices", f"{VOICE}.onnx.json")
+        voice = PiperVoice.load(hf_hub_download("rhasspy/piper-voices", f"{VOICE}.onnx"))
+        script = " ".join(frame.format(name) for frame, name in zip(itertools.cycle(FRAMES), NAMES))
+        with wave.open(str(path := self.scratch / "names.wav"), "wb") as file:
+            voice.synthesize_wav(script, file, SynthesisConfig(noise_scale=0, noise_w_scale=0))
+        for label, given in (("without", []), ("with", sorted(NAMES))):
+            heard = self.heard(path, keywords=given)
+            right, (errors, words) = (
+                sum(name_key(name) in name_key(heard) for name in NAMES),
+                word_errors(script, heard),
+            )
+            print(f"Names {label} vocabulary: {right} of {len(NAMES)} right; word error rate {errors / words:.1%}")
+
+    def speakers(self) -> None:
+        folder = CLIPS / "two-speakers"
+        turns = self.analysed(folder / "sample.wav", "voices").layers["voices"].data["turns"]
+        share, one = (right_speaker(each, folder / "sample.rttm") for each in (turns, [(0, 3600, 0)]))
+        print(f"Speech time given to the right speaker: {share:.1%} (target 80%; all to one speaker: {one:.1%})")
+
+    def speed(self) -> None:
+        seconds, video = self.args.minutes * 60, self.scratch / "long.mp4"
+        looped = ["-stream_loop", "-1", "-i", self.args.video, "-t", str(seconds), "-sn", "-c", "copy", video]
+        subprocess.run(["ffmpeg", "-v", "error", *looped], check=True)
+        sidecue = ["-m", "sidecue_cli", "transcript", "--data", self.scratch / "data"]
+        measured([*sidecue, ROOT / "sample_media/show.vtt", "--speakers"])  # Builds the knowledge, as any first run.
+        sidecue += [video, "--json", "--speech-model", self.model]
+        alone = measured(["-c", ALONE, self.model, video])
+        ours = measured([*sidecue, "--no-speakers"])
+        rows = {"faster-whisper alone": alone, "speech and on-screen text": ours}
+        rows["the same again"] = measured([*sidecue, "--no-speakers"])
+        if (Path(self.voices) / voice_models.WEIGHTS).is_file():
+            rows["adding voices and faces"] = measured([*sidecue, "--voice-model", self.voices])
+        print(f"{self.args.minutes:g} min of {self.args.video.name}, on {len(os.sched_getaffinity(0))} cores:")
+        for name, (wall, cpu, megabytes, _) in rows.items():
+            print(
+                f"  {name:26} {wall:6.1f} s = {wall / seconds:.3f}× its length  {cpu:6.1f} s CPU  {megabytes:5.0f} MB"
+            )
+        words = sum(len(caption["text"].split()) for caption in json.loads(ours[3]))
+        print(f"  {ours[0] / alone[0]:.2f}× faster-whisper alone, {ours[1] / alone[1]:.2f}× in CPU time")
+        print(f"  {words} words, to its {int(alone[3])}. Targets: 0.35× its length, 1.5× alone, under 2,000 MB")
+
+
+def measured(arguments: list) -> tuple[float, float, float, bytes]:
+    """The wall time, CPU time, peak megabytes and output of a new Python process."""
+    began = time.perf_counter()
+    with subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.PIPE) as process:
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"failed: {arguments}")
+    return time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--minutes", type=float, default=3, help="the length of the video (default: 3)")
+    parser.add_argument("--video", type=Path, default=ROOT / "sample_media/show.mp4")
+    parser.add_argument("--only", default="wer,names,speakers,speed")
+    for flag in ("--speech-model", "--voice-model", "--data"):
+        parser.add_argument(flag)
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(args, Path(scratch))
+        for measure in args.only.split(","):
+            getattr(bench, measure)()
+
+
+if __name__ == "__main__":
+    main()
