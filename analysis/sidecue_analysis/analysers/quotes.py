@@ -50,8 +50,8 @@ class _Finder:
         """Sentences of a voice that a name caption names."""
         for span in self.layers.get("speakers", Layer("speakers")).spans:
             if span.features["confidence"] >= _SURE:
-                who = {key: span.features[key] for key in ("speaker", "id") if key in span.features}
-                yield Span(span.begin, span.end, {**who, "reported": False})
+                who = {key: value for key, value in span.features.items() if key in ("speaker", "id")}
+                yield Span(span.begin, span.end, who | {"reported": False})
 
     def _introduced(self, quote: int) -> Span | None:
         """The name in `Ada Lovelace wrote: "…"`."""

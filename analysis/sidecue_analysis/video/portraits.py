@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from sidecue_analysis.knowledge.names import name_key
 from sidecue_core.errors import SidecueError, Warn, locate
 
 MAX_PORTRAITS = 1000
@@ -14,13 +15,13 @@ def list_portraits(folder: Path, warn: Warn) -> list[Path]:
         files = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
     except OSError as error:
         raise SidecueError(f"expected a folder of portraits: {error.strerror}", file=folder) from error
-    pictures = [path for path in files if path.suffix.lower() in _PICTURES and path.is_file()]
+    pictures = [path for path in files if path.suffix.lower() in _PICTURES and path.is_file() and name_key(path.stem)]
     if not 0 < len(pictures) <= MAX_PORTRAITS:
         cause = f"expected 1 to {MAX_PORTRAITS:,} JPEG, PNG or WebP portraits, found {len(pictures):,}"
         raise SidecueError(cause, file=folder)
     if others := sorted(set(files) - set(pictures)):
         more = f" and {len(others) - 1:,} more" * (len(others) > 1)
-        warn(locate(f"not JPEG, PNG or WebP, and so not used: {others[0].name}{more}", file=folder))
+        warn(locate(f"no JPEG, PNG or WebP file with a name, and so not used: {others[0].name}{more}", file=folder))
     return pictures
 
 

@@ -28,6 +28,8 @@ class Meter:
         spent = now - self._began
         if now - self._told < max(EVERY_SECONDS, spent / 10) or position - self._skipped <= self._settled:
             return
+        if self._duration and abs(position - self._duration) < 2:
+            return
         self._told = now
         if not self._duration or position > self._duration:
             self._say(f"{self._doing}: {_length(position)} done")

@@ -1,6 +1,7 @@
 """faster-whisper: where somebody speaks, and which words."""
 
 import os
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from faster_whisper import WhisperModel
+from faster_whisper.transcribe import tqdm
 from faster_whisper.vad import VadOptions, get_speech_timestamps
 
 from sidecue_analysis.knowledge.names import name_key
@@ -26,6 +28,9 @@ _NO_SPEECH, _UNSURE = 0.6, -0.8
 _TAIL = 2.0
 _LONGEST_HOLE = 3.0
 _OTHER_CODES = {"nb": "no", "fil": "tl", "jv": "jw"}
+
+# Its hidden progress bar would make a lock between processes, which a worker's end reports as leaked.
+tqdm.set_lock(threading.RLock())
 
 
 class Stretch(NamedTuple):

@@ -66,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
             if not new:
                 say(f"{path} is in the archive already, as {item.title!r}")
             if "transcript" not in (*store.layer_names(item.id), *store.queues.declared()):
-                say(f"{path} has no subtitles. Give --subtitles, unless a worker can recognise its speech.")
+                say(f"{path} has no subtitle file. A worker will read its subtitle track, or recognise its speech.")
         Follower(store, index, index_queue(args), warn).try_steps(stored)
     return 0 if stored == len(args.files) else 2
 
