@@ -1,0 +1,35 @@
+import json
+from contextlib import closing, nullcontext
+
+from sidecue_analysis.search import open_index
+from sidecue_server.desk.researcher import Researcher, Sources
+from tests.support.archive import add_text
+from tests.support.needs import free_port
+
+WORDS = "Dredgers are deepening the harbour channel for larger tankers."
+
+
+def researcher(folder, knowledge, index):
+    return Researcher(Sources(folder, folder / "archive.sqlite", index, lambda: nullcontext(knowledge)), print)
+
+
+def test_a_podcast_plays_from_its_address_and_lists_and_removed_items_are_left_out(
+    tmp_path, sqlite_store, places_knowledge
+):
+    podcast = {"@type": "AudioObject", "name": "Dredging", "contentUrl": "https://radio.example/1.mp3"}
+    add_text(sqlite_store, "podcast", f"Dredging\n{WORDS}", **podcast)
+    add_text(sqlite_store, "front", WORDS, **{"@type": "CollectionPage"})
+    add_text(sqlite_store, "removed", WORDS)
+    with closing(open_index(tmp_path / "search.sqlite")) as index:
+        index.update([sqlite_store.results(item) for item in sqlite_store.ids()])
+    sqlite_store.remove("removed")
+    found = json.loads(researcher(tmp_path, places_knowledge, tmp_path / "search.sqlite").suggest(WORDS))["related"]
+    assert found["articles"] == []
+    assert [(one["media"], one["cue"]["text"]) for one in found["moments"]] == [(podcast["contentUrl"], WORDS)]
+
+
+def test_names_still_come_while_the_index_is_down(tmp_path, places_knowledge):
+    desk = researcher(tmp_path, places_knowledge, f"http://127.0.0.1:{free_port()}/solr/sidecue")
+    found = json.loads(desk.suggest("The rains came early to Kenya."))
+    assert [one["name"] for one in found["names"]] == ["Kenya"]
+    assert "Solr cannot be reached" in found["problem"]
