@@ -9,6 +9,7 @@ import argparse
 import gc
 import importlib
 import resource
+import signal
 import sys
 import tempfile
 import time
@@ -44,6 +45,7 @@ def arguments() -> argparse.Namespace:
 
 def main() -> int:
     args, failed = arguments(), False
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # Unwinding ends the servers.
     gc.disable()  # The generator's own pauses would count against the servers.
     with tempfile.TemporaryDirectory(prefix="relay-") as scratch:
         run = Run(Path(scratch), args.phones, args.runs, args.pace, args.churn_seconds)

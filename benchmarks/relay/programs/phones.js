@@ -15,7 +15,8 @@ const JOINS_A_SECOND = 1000;
 
 const { port, session, key, phones, seconds } = JSON.parse(process.argv[2]);
 const url = new URL(`ws://127.0.0.1:${port}/ws/${session}`);
-const errors = [];
+const errors = []; // When a phone's timer was due, as it would fire on a phone with a processor of its own.
+const fired = []; // When it ran in this process, which all the phones share.
 let startedAt = 0; // When the video really was at position 0.
 let welcomed = 0;
 let drops = 0;
@@ -39,16 +40,24 @@ function phone() {
       welcomed++;
       timeline = message.timeline;
     } else if (message.type === "timeline") timeline = message;
-    else if (message.type === "cue") waiting.set(message.cue.id, message.cue);
+    else if (message.type === "cue") waiting.set(message.cue.id, { cue: message.cue, due: Infinity });
     refresh();
   });
 
   function refresh() {
     let wait = Infinity;
-    for (const cue of waiting.values()) {
-      const { phase, changesIn } = standing(cue, timeline, clock.now());
-      if (phase === "coming") wait = Math.min(wait, changesIn);
-      else if (waiting.delete(cue.id)) errors.push(performance.now() - startedAt - cue.start * 1000);
+    const now = performance.now();
+    for (const held of waiting.values()) {
+      const { phase, changesIn } = standing(held.cue, timeline, clock.now());
+      if (phase === "coming") {
+        wait = Math.min(wait, changesIn);
+        held.due = now + Math.ceil(changesIn);
+      } else {
+        const rightTime = startedAt + held.cue.start * 1000;
+        errors.push(Math.min(held.due, now) - rightTime);
+        fired.push(now - rightTime);
+        waiting.delete(held.cue.id);
+      }
     }
     clearTimeout(timer);
     if (wait < Infinity) timer = setTimeout(refresh, Math.ceil(wait));
@@ -69,4 +78,4 @@ while (performance.now() - startedAt < seconds * 1000) {
   host.connection.send({ type: "timeline", position, rate: 1, at: host.clock.now() });
   await sleep(REPORT_EVERY_MS);
 }
-process.stdout.write(JSON.stringify({ errors, drops }), () => process.exit());
+process.stdout.write(JSON.stringify({ errors, fired, drops }), () => process.exit());

@@ -16,9 +16,10 @@ DELAY_MS = 20, 150  # As in programs/network.js.
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    errors = _scripted(run)
+    errors, fired = _scripted(run)
     run.keep("cues", "Sidecue, sent ahead", errors)
     yield p99(f"A scripted cue on {run.phones:,} simulated phones", errors, 40)
+    yield p99("The same, with the wait for the one core that they share", fired, 40)
     chance = random.Random(0)
     for name, relay in each_relay(run, ["Nchan", "Socket.IO", "Starlette loop"]):
         with Crowd(relay.port) as crowd:
@@ -31,7 +32,7 @@ def measure(run: Run) -> Iterator[Figure]:
         yield p99(f"The same cue pushed by {name}", late)
 
 
-def _scripted(run: Run) -> list[float]:
+def _scripted(run: Run) -> tuple[list[float], list[float]]:
     starts = [run.pace * (FIRST_CUE_SECONDS + CUE_EVERY_SECONDS * number) for number in range(run.scaled(10))]
     cues = [card(f"card-{n}", start, start + 2, "x" * (CUE_BYTES - 100)) for n, start in enumerate(starts)]
     program = node("ws")
@@ -48,4 +49,4 @@ def _scripted(run: Run) -> list[float]:
     if found["drops"] or len(found["errors"]) != len(cues) * run.phones:
         shown = f"{len(found['errors']):,} and {found['drops']} dropped connections"
         raise LoadError(f"expected {len(cues) * run.phones:,} cues to appear, got {shown}")
-    return [abs(error) for error in found["errors"]]
+    return list(map(abs, found["errors"])), list(map(abs, found["fired"]))
