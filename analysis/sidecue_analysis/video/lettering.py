@@ -103,7 +103,8 @@ class Watcher:
             self._resting_until = min(self._resting_until, time + 2 * EVERY)
         lower = picture[round(len(picture) * LOWER) :]
         step = max(round(lower.shape[1] / _SKETCH_WIDTH), 1)
-        grey = lower[::step, ::step].sum(axis=2, dtype=np.int16) // 3
+        red, green, blue = np.moveaxis(lower[::step, ::step], 2, 0)
+        grey = (red.astype(np.int16) + green + blue) // 3
         edges = np.zeros(grey.shape, bool)
         edges[:, 1:-1] = np.abs(grey[:, 2:] - grey[:, :-2]) > _EDGE
         before, self._before = self._before, grey
@@ -178,6 +179,8 @@ def _widened(edges: Mask) -> Mask:
 
 
 def _has_letters(edges: Mask) -> bool:
+    if np.count_nonzero(edges) < _LETTERS * _ROWS * _COLUMNS:
+        return False
     sums = np.pad(edges, ((1, 0), (1, 0))).cumsum(axis=0, dtype=np.int32).cumsum(axis=1)
     rows = sums[_ROWS:] - sums[:-_ROWS]
     patches = rows[:, _COLUMNS:] - rows[:, :-_COLUMNS]
