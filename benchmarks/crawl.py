@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import trafilatura
@@ -155,7 +156,9 @@ def fetching(count: int) -> None:
     for name, command in commands.items():
         with tempfile.TemporaryDirectory() as whole, tempfile.TemporaryDirectory() as killed:
             before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+            started = time.monotonic()
             subprocess.run([sys.executable, *command(whole)], check=True, **quiet)
+            took = time.monotonic() - started
             seconds = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
             assert set(paths) <= set(site.paths()), f"{name} did not fetch the whole site"
             site.log.clear()
@@ -163,7 +166,8 @@ def fetching(count: int) -> None:
                 while len(site.log) < count // 2 and process.poll() is None:
                     time.sleep(0.005)
                 process.kill()
-            subprocess.run([sys.executable, *command(killed)], check=False, **quiet)
+            with suppress(subprocess.TimeoutExpired):  # A restart from a half-written queue may never end.
+                subprocess.run([sys.executable, *command(killed)], check=False, timeout=3 * took, **quiet)
             print(f"| {name} | {count / seconds:.0f} | {len(set(paths) - set(site.paths()))} |")
             site.log.clear()
     site.close()
@@ -171,7 +175,7 @@ def fetching(count: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pages", type=int, default=400, help="and a tenth as many for each encoding")
+    parser.add_argument("--pages", type=int, default=400, help="half are fetched, and a tenth test each encoding")
     parser.add_argument("--only", default="parse,charsets,fetch")
     parser.add_argument("--html", type=Path, help="parse the .html files in this folder, and not made-up pages")
     args = parser.parse_args()
@@ -180,7 +184,7 @@ def main() -> None:
     if "charsets" in args.only:
         charsets(max(args.pages // 10, 1))
     if "fetch" in args.only:
-        fetching(args.pages)
+        fetching(max(args.pages // 2, 2))
 
 
 if __name__ == "__main__":

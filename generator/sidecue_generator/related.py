@@ -3,7 +3,7 @@
 import datetime
 import textwrap
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sidecue_analysis.document import Layer, Span
 from sidecue_analysis.store import Item, Unavailable
@@ -25,6 +25,9 @@ STALE = 0.7
 SURE = 0.4
 STORIES_A_PASSAGE = 2
 PATIENCE_SECONDS = 15.0
+LEAD_SECONDS, LEAD_WEIGHT = 300, 1.0
+"""The best story of each five minutes may take the place of a card or a question. The others fill what room is left."""
+SECOND_WEIGHT = 0.3
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ class _Story:
 
 def related(show: Show, coverage: Coverage) -> list[Candidate]:
     try:
-        return list(_Matcher(show, coverage).candidates())
+        return _Matcher(show, coverage).candidates()
     except Unavailable as error:
         show.warn(f"no related stories: {error}")
         return []
@@ -49,11 +52,18 @@ class _Matcher:
         self._stories: dict[str, _Story | None] = {}
         self._offered: dict[str, _Story] = {}
 
-    def candidates(self) -> Iterator[Candidate]:
+    def candidates(self) -> list[Candidate]:
         show = self._show
-        for passage in flatten(Item("show", CAPTIONS), show.document).segments:
-            if passage.end <= len(show.text):  # Beyond it lie other views, such as the text on screen.
-                yield from self._for_passage(passage)
+        # Beyond the transcript lie other views, such as the text on screen.
+        passages = [
+            each for each in flatten(Item("show", CAPTIONS), show.document).segments if each.end <= len(show.text)
+        ]
+        offered = [one for passage in passages for one in self._for_passage(passage)]
+        leads: dict[float, Candidate] = {}
+        for one in sorted(offered, key=lambda one: -one.weight):
+            if one.weight > SECOND_WEIGHT and all(one.id != lead.id for lead in leads.values()):
+                leads.setdefault(one.earliest // LEAD_SECONDS, one)
+        return [replace(one, weight=LEAD_WEIGHT) if one in leads.values() else one for one in offered]
 
     def _for_passage(self, passage: Passage) -> Iterator[Candidate]:
         show = self._show
@@ -124,7 +134,7 @@ class _Matcher:
             body=body,
             earliest=evidence.end,
             patience=max(show.times(passage.begin, passage.end)[1] - evidence.end, 0) + PATIENCE_SECONDS,
-            weight=0.7 + 0.2 * sure if place == 0 else 0.3,
+            weight=0.5 + 0.1 * match if place == 0 else SECOND_WEIGHT,
         )
 
 
