@@ -13,6 +13,7 @@ from typing import Any, cast
 
 import uvicorn
 from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from sidecue_server.live.raw_socket import Socket
@@ -53,8 +54,7 @@ def run(app: Starlette, listener: socket.socket, trusted_proxies: str, ready: Re
             async with app.router.lifespan_context(app):
                 if ready:
                     await ready(site)
-                gc.collect()
-                gc.freeze()  # Full collections need not walk the modules, the routes or the pages again.
+                await _shorten_stalls()
                 log.info("ready", extra={"node": site.hub.broker.node, "port": listener.getsockname()[1]})
                 await server.serve([listener])
         log.info("stopped")
@@ -78,6 +78,16 @@ class _Server(uvicorn.Server):
         finally:
             for number, handler in before.items():
                 signal.signal(number, handler)
+
+
+async def _shorten_stalls() -> None:
+    # Starlette imports AnyIO's back end on first use, which would otherwise be a download in the middle of a show.
+    await run_in_threadpool(lambda: None)
+    gc.collect()
+    gc.freeze()  # Full collections need not walk the modules, the routes or the pages again.
+    gc.set_threshold(10_000, 2, 50)  # Nor should a wave of joins or answers set one off.
+    # While a thread computes, the loop waits this long for Python's lock before each message that it reads.
+    sys.setswitchinterval(0.0002)
 
 
 def _raise_file_limit() -> None:

@@ -70,7 +70,8 @@ def _script(pace: float) -> Script:
 
 def _watch(browser: Browser, server: Server, script: Script) -> tuple[list[list[float]], list[dict[str, float]]]:
     def open_page(url: str, viewport: dict[str, int], ready: str, watch: str) -> Page:
-        page = browser.new_context(viewport=viewport).new_page()
+        # Six pages share these cores and have no GPU, so their animations would delay one another.
+        page = browser.new_context(viewport=viewport, reduced_motion="reduce").new_page()
         page.add_init_script(f"{(PROGRAMS / 'network.js').read_text()}; WebSocket = withDelay(WebSocket);")
         page.goto(url)
         page.wait_for_selector(ready)

@@ -1,8 +1,9 @@
 """The clients that one node has in a session, and what they are told."""
 
 from collections.abc import Callable, Hashable
+from functools import lru_cache
 from itertools import islice
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from sidecue_server.live import events
 from sidecue_server.live.frames import Write, encode, frame, message
@@ -15,6 +16,8 @@ MAX_RECENT = 20
 MAX_RECENT_BYTES = 128 * 1024
 MAX_CONNECTIONS_A_VIEWER = 4
 SEEK_SECONDS = 0.5
+
+Shared = TypeVar("Shared", str, Answer)
 
 
 class Member(Protocol):
@@ -30,8 +33,13 @@ class Viewer:
     __slots__ = ("answers", "id", "members", "name", "score")
 
     def __init__(self, record: ViewerRecord, score: int) -> None:
-        self.id, self.name, self.answers, self.score = record.id, record.name, record.answers, score
+        self.id, self.name, self.score = record.id, record.name, score
+        self.answers: dict[str, Answer] = {}
         self.members: list[Member] = []
+
+    def keep(self, cue: str, answer: Answer) -> None:
+        """Viewers share one copy of each id and each answer, so a question adds only a dictionary entry to each."""
+        self.answers[_one_copy(cue)] = _one_copy(answer)
 
 
 class Audience:
@@ -59,8 +67,8 @@ class Audience:
         viewer = self.viewers.get(record.id)
         if viewer is None:
             viewer = self.viewers[record.id] = Viewer(record, self._session.score(record.answers))
-        else:
-            viewer.answers.update(record.answers)
+        for cue, answer in record.answers.items():
+            viewer.keep(cue, answer)
         viewer.members.append(member)
         self._phones[member] = member.write
         own: dict[str, Any] = {"viewer": viewer.id, "token": token, "name": viewer.name, "score": viewer.score}
@@ -271,6 +279,11 @@ class Audience:
             for member in viewer.members:
                 member.write(data)
         self._counters.deliveries += len(self._phones)
+
+
+@lru_cache(4096)
+def _one_copy(value: Shared) -> Shared:
+    return value
 
 
 def _proposal(proposal: events.Proposed) -> dict[str, Any]:

@@ -134,7 +134,7 @@ class Client(ABC):
 
     def receive(self, data: bytes) -> None:
         try:
-            received = messages.decode(data)
+            received = _decode_once(data) if self._viewer and b'"answer"' in data else messages.decode(data)
         except RefusedError as error:
             self.refuse(error)
             return
@@ -255,7 +255,7 @@ class Client(ABC):
         if stored.exception():
             self.tell(UnavailableError(), cue=answer.cue)
         elif standing := stored.result():
-            viewer.answers[answer.cue] = standing
+            viewer.keep(answer.cue, standing)
             self.hub.counters.answers += 1
             self.hub.changed.add(room)
             self._acknowledge(answer, standing)
@@ -278,6 +278,9 @@ class Client(ABC):
         viewer.name = name
         for member in viewer.members:
             member.write(message("renamed", name=name))
+
+
+_decode_once = lru_cache(256)(messages.decode)  # A whole audience sends the same few answers, byte for byte.
 
 
 @lru_cache(1024)

@@ -16,6 +16,7 @@ from sidecue_core.errors import SidecueError
 from sidecue_server.live.records import UnavailableError
 
 VERSION = 1
+FLUSH_EVERY_SECONDS = 0.05
 SCHEMA = f"""
 BEGIN;
 CREATE TABLE shows (id TEXT PRIMARY KEY, record BLOB NOT NULL);
@@ -73,7 +74,8 @@ class Journal:
 
     def __init__(self, path: Path) -> None:
         self.unwritten: deque[LogRow] = deque()
-        self._failing = self._flushing = False
+        self._failing = self._flush_due = False
+        self._pause: asyncio.Handle | None = None
         with contextlib.ExitStack() as opened:
             try:
                 self._lock = opened.enter_context(contextlib.closing(_connect(path.with_suffix(".lock"), timeout=0)))
@@ -113,12 +115,14 @@ class Journal:
         return await self.write(lambda db: db.execute(sql, parameters).rowcount > 0)
 
     def write_behind(self, row: LogRow) -> None:
+        """Store it when this turn of the event loop ends or, in a run of entries, with the others after a pause."""
         self.unwritten.append(row)
-        if not self._flushing:
-            self._flushing = True
-            self._thread.submit(self._flush)
+        self._flush_due = True
+        self._pause = self._pause or asyncio.get_running_loop().call_soon(self._flush_if_due)
 
     async def close(self) -> None:
+        if self._pause:
+            self._pause.cancel()
         await self.read(lambda _: self._flush())
         self._thread.shutdown()
         self._close()
@@ -131,8 +135,14 @@ class Journal:
         if version == 0:
             self._db.executescript(SCHEMA)
 
+    def _flush_if_due(self) -> None:
+        self._pause = None
+        if self._flush_due:
+            self._flush_due = False
+            self._thread.submit(self._flush)
+            self._pause = asyncio.get_running_loop().call_later(FLUSH_EVERY_SECONDS, self._flush_if_due)
+
     def _flush(self) -> None:
-        self._flushing = False
         if self.unwritten:
             with contextlib.suppress(sqlite3.DatabaseError):  # They stay queued, and the next write reports it.
                 self._commit(lambda _: None)

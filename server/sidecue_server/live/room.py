@@ -283,7 +283,7 @@ class Room:
             page = silent[start : start + LOOKUP_PAGE]
             for viewer, answer in zip(page, await self._broker.answers(self.record.uid, cue, page), strict=True):
                 if answer and viewer in self.audience.viewers:
-                    self.audience.viewers[viewer].answers[cue] = answer
+                    self.audience.viewers[viewer].keep(cue, answer)
 
 
 def _nothing(now: float) -> None:

@@ -111,6 +111,10 @@ def test_rank_is_one_plus_the_number_of_higher_scores(scores, score):
     ("errors_ms", "stamped", "matter"),
     [
         ([10, 10, 10], True, []),
+        ([10] * 8, True, [7]),
+        ([-10] * 7 + [0] + [-10] * 8, True, [15]),
+        ([10, -10] * 8, True, []),
+        ([10] * 8, False, []),
         ([30, 0, 30, -30], True, []),
         ([30, 30], True, [1]),
         ([30, 30], False, []),
