@@ -170,7 +170,7 @@ def _plan(
     described = [_speaking(catalogue.sources[name], language) for name in sources]
     described += [*(description for _, description in catalogue.analysers.values()), *catalogue.cues.values()]
     available = [description for description in described if description.name not in hindered]
-    patterns = _patterns(catalogue, goal, available)
+    patterns = _patterns(catalogue, goal, available, is_text="text" in sources)
     if found := compose(available, patterns, ontology):
         return _as_plan(catalogue, found)
     if not {"subtitles", "captions"} & set(sources):
@@ -185,12 +185,15 @@ def _speaking(source: Description, language: str | None) -> Description:
     return replace(source, outputs=tuple(replace(output, facts=output.facts + facts) for output in source.outputs))
 
 
-def _patterns(catalogue: Catalogue, goal: Goal, available: list[Description]) -> tuple[Pattern, ...]:
+def _patterns(catalogue: Catalogue, goal: Goal, available: list[Description], is_text: bool) -> tuple[Pattern, ...]:
     """A document holds all its layers, so each thing that a goal produces may come from a stream of its own."""
     if goal.query is not None:
         return split(catalogue.library.goal(goal.query))
-    asked = [(TYPE, f"<{_TERMS}{want.title()}>") for want in goal.wants if want in CUES]
-    layers = [want for want in goal.wants if want not in (*CUES, EVERYTHING)]
+    kinds = set(CUES)
+    if is_text:  # Text can have no cues, so a name that is also a layer's, such as `quotes`, means the layer.
+        kinds -= {description.layer for _, description in catalogue.analysers.values()}
+    asked = [(TYPE, f"<{_TERMS}{want.title()}>") for want in goal.wants if want in kinds]
+    layers = [want for want in goal.wants if want not in (*kinds, EVERYTHING)]
     if EVERYTHING in goal.wants:
         uses = explore(available, catalogue.library.ontology).uses
         layers += [use.description.layer for use in uses if use.description.name in catalogue.analysers]

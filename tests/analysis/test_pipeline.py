@@ -212,3 +212,8 @@ print(plan(document_from_captions([], {{"inLanguage": "fr"}}), Goal(("cards",)),
 print({{"rdflib", "owlrl"}} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "('cards',)\nset()\n"
+
+
+def test_quotes_of_a_plain_text_are_its_layer(context):
+    planned = plan(document_from_text("It is cold tonight."), Goal(("quotes", "sentiment")), context)
+    assert ({"quotes", "sentiment"} <= set(names(planned)), planned.cues) == (True, ())
