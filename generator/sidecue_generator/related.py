@@ -59,11 +59,11 @@ class _Matcher:
             each for each in flatten(Item("show", CAPTIONS), show.document).segments if each.end <= len(show.text)
         ]
         offered = [one for passage in passages for one in self._for_passage(passage)]
-        leads: dict[float, Candidate] = {}
+        leads: dict[float, str] = {}
         for one in sorted(offered, key=lambda one: -one.weight):
-            if one.weight > SECOND_WEIGHT and all(one.id != lead.id for lead in leads.values()):
-                leads.setdefault(one.earliest // LEAD_SECONDS, one)
-        return [replace(one, weight=LEAD_WEIGHT) if one in leads.values() else one for one in offered]
+            if one.weight > SECOND_WEIGHT and one.id not in leads.values():
+                leads.setdefault(one.earliest // LEAD_SECONDS, one.id)
+        return [replace(one, weight=LEAD_WEIGHT) if _leads(one, leads) else one for one in offered]
 
     def _for_passage(self, passage: Passage) -> Iterator[Candidate]:
         show = self._show
@@ -136,6 +136,11 @@ class _Matcher:
             patience=max(show.times(passage.begin, passage.end)[1] - evidence.end, 0) + PATIENCE_SECONDS,
             weight=0.5 + 0.1 * match if place == 0 else SECOND_WEIGHT,
         )
+
+
+def _leads(one: Candidate, leads: dict[float, str]) -> bool:
+    """A lead story counts as one at each moment that it suits best, since any of them may be taken."""
+    return one.weight > SECOND_WEIGHT and leads.get(one.earliest // LEAD_SECONDS) == one.id
 
 
 def _match(said: Profile, topic: set[str], story: Profile) -> float:
