@@ -41,6 +41,7 @@ def _delivery(axes: Axes, series: Series) -> None:
     labels = [f"{name}, {int(size):,}" for name, size in (key.split("|") for key in ordered)]
     axes.set_yticks(range(len(ordered)), labels)
     axes.invert_yaxis()
+    axes.margins(x=0.1)
     axes.set(title="CPU a delivery, by number of phones", xlabel="µs: the median, and each run")
 
 

@@ -13,7 +13,7 @@ CARD = {"v": 1, "id": "c{seq}", "kind": "card", "title": "Load", "text": "{pad}"
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    loadgen, costs, cues = compiled(run, "loadgen"), {}, run.scaled(20)
+    loadgen, costs, cues = compiled(run, "loadgen"), {}, run.scaled(12)
     for name, relay in each_relay(run, list(RELAYS)):
         options = {
             "port": relay.port,

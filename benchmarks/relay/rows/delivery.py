@@ -14,7 +14,7 @@ GAP_SECONDS = 0.003
 
 
 def measure(run: Run) -> Iterator[Figure]:
-    cues = {max(1, run.phones // 10): run.scaled(50), run.phones: run.scaled(10)}
+    cues = {max(1, run.phones // 10): run.scaled(50), run.phones: run.scaled(8)}
     costs: dict[int, dict[str, list[float]]] = {size: defaultdict(list) for size in cues}
     waits: dict[int, dict[str, list[float]]] = {size: defaultdict(list) for size in cues}
     names = list(RELAYS)
