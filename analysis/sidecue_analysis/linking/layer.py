@@ -41,7 +41,7 @@ def _unknown(passage: Passage, mentions: Sequence[Mention]) -> list[dict[str, An
     groups: dict[str, list[Mention]] = {}
     for mention in mentions:
         full = mention.follows or mention
-        if not mention.id and not mention.adjective and full.key not in linked:
+        if not (mention.id or mention.adjective or mention.borrowed) and full.key not in linked:
             groups.setdefault(full.key, []).append(full)
     unknown = []
     for group in sorted(groups.values(), key=lambda group: -len(group)):

@@ -70,7 +70,8 @@ def _mark_roles(passage: Passage, mentions: Sequence[Mention]) -> None:
         if mention.candidates and mention.kind != PERSON and not mention.id:
             mention.institution = passage.is_institution(mention.first, mention.stop)
             team = mention.candidates[0].type in ("country", "region") and passage.is_team(mention.first, mention.stop)
-            if team or passage.is_in_title(mention.first, mention.stop):
+            mention.borrowed = team or passage.is_in_title(mention.first, mention.stop)
+            if mention.borrowed:
                 mention.candidates = [one for one in mention.candidates if one.in_glossary]
             if passage.is_on_the_menu(mention.first, mention.stop):
                 named = passage.after(mention.stop) not in passage.grammar.set_phrases

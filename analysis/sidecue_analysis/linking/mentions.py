@@ -29,6 +29,7 @@ class Mention:
     adjective: bool = False  # "Kenyan"
     personal: bool = False  # Not just a name that people have: the text shows that it is a person.
     institution: bool = False  # "Leeds" as a team, or "Oxford" as a university.
+    borrowed: bool = False  # "Peru" as a team, or a word of a title. The name is known, but not meant.
     listed: bool = False  # In a list of places.
     qualifies: bool = False  # "Texas" in "Paris, Texas".
     follows: "Mention | None" = None  # The full name, if this is a short one.

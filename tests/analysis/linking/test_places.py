@@ -202,3 +202,7 @@ def test_an_address_without_its_comma_still_rules_out_the_famous_town(read_place
 
 def test_a_place_inside_a_quoted_title_is_not_mentioned(read_places):
     read_places.check('He starred in "Midnight in Lisbon" and later lived in [Madrid|Spain].')
+
+
+def test_a_national_team_is_not_offered_for_the_glossary(read_places):
+    assert read_places("Peru beat Chile 2-0 in the cup.").layers["entities"].data["unknown"] == []
