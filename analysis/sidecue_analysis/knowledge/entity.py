@@ -193,7 +193,7 @@ class Entity(Struct, kw_only=True, omit_defaults=True):
 
 _SOURCES = {
     "cldr": Source("Unicode CLDR", "https://cldr.unicode.org/", "Unicode-3.0"),
-    "countryinfo": Source("countryinfo", "https://pypi.org/project/countryinfo/", "MIT"),
+    "countryinfo": Source("countryinfo", "https://github.com/porimol/countryinfo", "MIT"),
     "iso": Source("ISO 3166", "https://www.iso.org/iso-3166-country-codes.html"),
     "dbpedia": Source("DBpedia", "https://www.dbpedia.org/", "CC BY-SA"),
     "wikipedia": Source("Wikipedia", "https://www.wikipedia.org/", "CC BY-SA 4.0"),
