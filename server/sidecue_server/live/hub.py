@@ -14,6 +14,7 @@ from sidecue_server.live.audience import Member
 from sidecue_server.live.broker import Broker
 from sidecue_server.live.guards import Guesses
 from sidecue_server.live.heartbeat import Heartbeat
+from sidecue_server.live.intake import Intake
 from sidecue_server.live.metrics import Counters
 from sidecue_server.live.records import Options, Pulse, RefusedError, SessionRecord, UnavailableError, digest
 from sidecue_server.live.room import Room, replay
@@ -53,6 +54,7 @@ class Hub:
         self.rooms: dict[str, Room] = {}
         self.changed: set[Room] = set()
         self.strangers: dict[Member, float] = {}  # Connections that have yet to say hello, oldest first.
+        self.intake = Intake()
         self.heartbeat = Heartbeat(round(lifetimes.heartbeat_seconds / TICK_SECONDS))
         self.host_heartbeat = Heartbeat(round(lifetimes.heartbeat_seconds / TICK_SECONDS / 4))
         self.healthy = False

@@ -16,7 +16,7 @@ from sidecue_core.errors import SidecueError
 from sidecue_server.live.records import UnavailableError
 
 VERSION = 1
-FLUSH_EVERY_SECONDS = 0.05
+FLUSH_EVERY_SECONDS = 0.2
 SCHEMA = f"""
 BEGIN;
 CREATE TABLE shows (id TEXT PRIMARY KEY, record BLOB NOT NULL);

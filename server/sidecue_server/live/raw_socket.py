@@ -53,6 +53,7 @@ class Socket(Client, asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._connections.discard(self)
+        self.hub.intake.finish(self)
         self.leave()
 
     def pause_writing(self) -> None:
@@ -82,11 +83,15 @@ class Socket(Client, asyncio.Protocol):
         self._transport.abort()
 
     def data_received(self, data: bytes) -> None:
+        if self._upgraded:
+            self.hub.intake.take(self, data)
+        elif not self.closed:
+            self._upgrade(data)
+
+    def handle(self, data: bytes) -> None:
         if self.closed:
             return
-        if not self._upgraded:
-            self._upgrade(data)
-        elif self._rest is None:
+        if self._rest is None:
             used = self._read_frames(data)
             if used < len(data):
                 self._rest = bytearray(data[used:])

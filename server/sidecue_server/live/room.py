@@ -163,7 +163,7 @@ class Room:
             self.busy -= 1
 
     async def _advance(self, decide: Decide) -> None:
-        wake_at = NEVER
+        now, wake_at = self.session.since, None
         try:
             while True:
                 await self._read()
@@ -172,7 +172,6 @@ class Room:
                 now = max(self._broker.now(), self.session.since)
                 owed = self._owed(now)
                 self.audience.refresh(now)
-                wake_at = self.session.wake_at(now)
                 event = owed or decide(now)
                 if event is None:
                     return
@@ -189,7 +188,7 @@ class Room:
             self.audience.refresh(self._broker.now())
             raise
         finally:
-            self._sleep_until(wake_at)
+            self._sleep_until(wake_at or self.session.wake_at(now))
 
     def _sleep_until(self, time: float) -> None:
         if self._timer:
@@ -268,8 +267,13 @@ class Room:
         self.audience.apply(entry, max(self._broker.now(), entry.event.at))
         self._last = entry
         del self._inbox[entry.seq]
-        if not isinstance(entry.event, events.Moved | events.Added):
-            self._recount()
+        match entry.event:
+            case events.Moved():
+                pass
+            case events.Added(cue=cue) if cue not in self.session.open:
+                pass
+            case _:
+                self._recount()
 
     def _recount(self) -> None:
         """A report marks the session as active, so a room with nobody in it makes none."""

@@ -39,7 +39,9 @@ class Aired:
 
 
 class Session:
-    """Everything up to `since` has been accounted for: the log holds an `Entered` for each cue that showed by then."""
+    """Everything up to `since` has been accounted for: each cue that showed by then has an `Entered` in the log, or
+    an `Added` that started it at once.
+    """
 
     def __init__(self, record: SessionRecord, show: Script) -> None:
         self.record = record
@@ -176,7 +178,9 @@ class Session:
                 del self.hosts[event.host]
             case events.Added():
                 self._count(event.body)
-                self._add(Item(event.cue, event.body, event.start, event.end, event.on_clock))
+                self._add(item := Item(event.cue, event.body, event.start, event.end, event.on_clock))
+                if item.on_clock and item.start <= event.at:
+                    self._enter(item, event.at)
             case events.Proposed():
                 self._count(event.body)
                 self.proposals[event.cue] = event
