@@ -122,3 +122,15 @@ def test_a_public_page_starts_a_private_session_without_a_key(server, embed, ope
     expect(current(phone, "kenya")).to_be_visible()
     assert unused.code not in phone.url
     assert re.search(r"^image/svg", server.request("GET", page.evaluate("sidecue.qrUrl")).headers["content-type"])
+
+
+def test_a_card_does_not_blink_when_the_position_slips_back_and_goes_if_it_stays_there(server, embed):
+    page = embed(server.start_session(server.add_show(SHOW)), *PLAYERS["plain"])
+    move(page, 10.1)
+    expect(page.locator("#log")).to_have_text("[ready ][cue kenya]")
+    waited = page.evaluate("""() => new Promise((resolve) => {
+        const start = performance.now();
+        sidecue.addEventListener("cueend", () => resolve(performance.now() - start));
+        document.querySelector("video").currentTime = 9.9;
+    })""")
+    assert waited > 1500

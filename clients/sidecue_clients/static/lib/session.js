@@ -1,6 +1,6 @@
 // A client's copy of a session. It says "change" after every message, and at the instant a cue starts or ends.
 
-/** @import { Cue, Leader, Message, Options, Reveal, State, Status } from "./types.js" */
+/** @import { Cue, Leader, Message, Options, Reveal, State, Status, Timeline } from "./types.js" */
 
 import { ServerClock } from "./clock.js";
 import { Connection } from "./connection.js";
@@ -8,6 +8,8 @@ import { isQuestion, positionAt, standing, STOPPED } from "./timeline.js";
 
 const COUNTDOWN_STEP_MS = 250;
 const REVEAL_WITHIN_MS = 5000;
+const SLIP_SECONDS = 0.5;
+const HOLD_SLIP_MS = 2000;
 export const READ_REVEAL_MS = 7000;
 
 export class Session {
@@ -34,6 +36,8 @@ export class Session {
   #listeners = new Map();
   #closed = new AbortController();
   #timer = 0;
+  /** The position before a report set it back a little, as a stall does. Cues keep to it a while, and do not blink. */
+  #slip = { position: 0, until: 0 };
 
   /**
    * @param {URL} root
@@ -88,7 +92,8 @@ export class Session {
 
   /** @param {Cue} cue */
   standing(cue) {
-    return standing(cue, this.timeline, this.clock.now());
+    const now = this.clock.now();
+    return standing(cue, { ...this.timeline, position: this.#steadyPosition(now), at: now }, now);
   }
 
   /** @param {Cue} cue */
@@ -120,7 +125,8 @@ export class Session {
 
   refresh() {
     const now = this.clock.now();
-    const waits = [...this.cues.values()].map((cue) => standing(cue, this.timeline, now).changesIn);
+    const waits = [...this.cues.values()].map((cue) => this.standing(cue).changesIn);
+    if (this.#slip.until > now) waits.push(this.#slip.until - now);
     for (const cue of this.cuesThatAre("showing")) {
       if (!isQuestion(cue) || this.reveals.has(cue.id)) continue;
       this.#lingering.set(cue.id, now + REVEAL_WITHIN_MS);
@@ -155,7 +161,7 @@ export class Session {
     const { type, ...rest } = message;
     const fields = /** @type {any} */ (rest);
     if (type === "welcome") this.#welcome(message);
-    else if (type === "timeline") this.timeline = fields;
+    else if (type === "timeline") this.#move(fields);
     else if (type === "state") this.state = fields;
     else if (type === "status") this.status = fields;
     else if (type === "leaderboard") this.leaderboard = message.top;
@@ -172,6 +178,20 @@ export class Session {
     }
   }
 
+  /** @param {number} now */
+  #steadyPosition(now) {
+    return Math.max(positionAt(this.timeline, now), now < this.#slip.until ? this.#slip.position : -Infinity);
+  }
+
+  /** @param {Timeline} timeline */
+  #move(timeline) {
+    const now = this.clock.now();
+    const position = this.#steadyPosition(now);
+    const back = position - positionAt(timeline, now);
+    this.#slip = { position, until: back > 0 && back < SLIP_SECONDS ? now + HOLD_SLIP_MS : 0 };
+    this.timeline = timeline;
+  }
+
   /** @param {Message} welcome */
   #welcome(welcome) {
     this.welcomed = true;
@@ -179,6 +199,7 @@ export class Session {
     this.options = welcome.options;
     this.state = welcome.state;
     this.timeline = welcome.timeline;
+    this.#slip.until = 0;
     this.status = welcome.status ?? this.status;
     this.leaderboard = welcome.leaderboard ?? [];
     this.cues = new Map(welcome.cues.map((/** @type {Cue} */ cue) => [cue.id, this.#unlessSame(cue)]));
