@@ -85,13 +85,14 @@ def _of_place(reference: Reference, place: Entity) -> str | None:
     capital = reference.only(country, CAPITAL)
     if capital and capital[0].id == place.id:
         return reference.say("capital", country=forms)
+    key, named = "town" if 0 < population(place) < LEAST_CITY else "city", place
     if (metropolis := reference.metropolis(place, country)) and reference.option(metropolis):
-        return reference.say("suburb", city=reference.forms(metropolis), country=forms)
-    key = "town" if 0 < population(place) < LEAST_CITY else "city"
+        key, named = "suburb", metropolis
     region = reference.region(place)
-    if region and (name := reference.option(region)) and name != reference.name(place):
-        return reference.say(f"{key}_in_region", region=name, country=forms)
-    return reference.say(key, country=forms)
+    name = reference.option(region) if region else None
+    if name and name not in (reference.name(named) or ""):
+        key += "_in_region"
+    return reference.say(key, city=reference.forms(named), region=name, country=forms)
 
 
 def _of_country(reference: Reference, country: Entity) -> str | None:

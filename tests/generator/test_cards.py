@@ -69,6 +69,8 @@ def test_a_city_is_described_in_the_shows_language(card, places_knowledge, langu
 
 def test_a_borough_is_not_called_a_city(card, places_knowledge):
     assert card(places_knowledge, BROOKLYN).text == "A place in the New York City area, in the United States."
+    cambridge = card(places_knowledge, "geonames:4931972")
+    assert cambridge.text == "A place in the Boston area of Massachusetts, in the United States."
 
 
 def test_contested_facts_stay_off_cards_and_maps(card, places_knowledge):
