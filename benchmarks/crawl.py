@@ -14,6 +14,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import trafilatura
@@ -66,13 +67,17 @@ process.start()
 """
 
 
+@cache
+def vocabulary(language: str, encoding: str) -> tuple[list[str], list[float]]:
+    """Of the language's 3,000 commonest words, those that the encoding can hold, and their frequencies."""
+    frequencies = wordfreq.get_frequency_dict(language, "small")
+    common = wordfreq.top_n_list(language, 3000, "small")
+    known = [word for word in common if word.encode(encoding, "ignore").decode(encoding) == word]
+    return known, [frequencies[word] for word in known]
+
+
 def prose(chance: random.Random, language: str, words: int, encoding: str = "utf-8") -> str:
-    """Words drawn at their frequencies in the language, of those that the encoding can hold."""
-    known = [
-        word for word in wordfreq.top_n_list(language, 3000) if word.encode(encoding, "ignore").decode(encoding) == word
-    ]
-    frequencies = wordfreq.get_frequency_dict(language)
-    drawn = chance.choices(known, [frequencies[word] for word in known], k=words)
+    drawn = chance.choices(*vocabulary(language, encoding), k=words)
     space = "" if language in ("ja", "zh") else " "
     return " ".join(space.join(drawn[start : start + 15]) + "." for start in range(0, words, 15))
 

@@ -1,21 +1,39 @@
 """The main text and the metadata of an HTML page."""
 
+import copy
 import logging
+import re
 import warnings
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import msgspec
+from lxml import etree
 from lxml.html import HtmlElement
 
 from sidecue_analysis.crawl.documents import Read
 
 with warnings.catch_warnings(action="ignore"):  # Its downloader, which we do not use, asks for PySocks.
     import trafilatura
+    from trafilatura.external import SANITIZED_XPATH
 
 _WORKS = ("Article", "Posting", "Report", "VideoObject", "AudioObject", "Episode", "Recipe", "Review")
 _PROSE = 200
 """A page with fewer characters than this in paragraphs, and more in links, is a list of other pages."""
+_SHORT = 250
+_TELLING = re.compile(
+    "author|autor|byl|bbl|writer|name|zuozhe|bianji|xiaobian|submitted|date|datum|fecha|time|clock|calendar|publi|post|"
+    "parution|lastmod|subline|info|-content|entry|meta|tag|topic|categor|cat-|filed|^row$|licen|footer|title|headline",
+    re.IGNORECASE,
+)
+"""In a label of an element, a sign that it may hold the story's byline, date, title, tags or licence."""
+_TELLING_TAGS = ("head", "meta", "script", "h1", "h2", "time", "abbr", "small", "footer", "author")
+# The paths are apart because libxml2 takes quadratic time to unite their results.
+_LABELS = [etree.XPath(f"//@{name}") for name in ("class", "id", "itemprop", "rel", "data-component", "data-testid")]
+_FILED = etree.XPath("//@href[contains(., '/tag') or contains(., '/categor') or contains(., 'creativecommons')]")
+_FEW_TAGS = 8
+_QUICK = trafilatura.settings.Extractor(output_format="python", fast=True, comments=False)
 
 logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
 logging.getLogger("htmldate").setLevel(logging.CRITICAL)
@@ -23,11 +41,7 @@ logging.getLogger("htmldate").setLevel(logging.CRITICAL)
 
 def read_html(tree: HtmlElement, url: str) -> Read:
     # A thorough search for a date would take any year in the text for the day of publication.
-    found = trafilatura.bare_extraction(
-        tree, url=url, with_metadata=True, include_comments=False, date_extraction_params={"extensive_search": False}
-    )
-    if not isinstance(found, trafilatura.settings.Document):
-        found = trafilatura.extract_metadata(tree, url, extensive=False)
+    found = trafilatura.extract_metadata(_outline(tree), url, extensive=False)
     work = next((each for each in _described(tree) if _type(each).endswith(_WORKS)), {})
     said = {
         "@type": _type(work) or _kind_of_page(tree),
@@ -44,7 +58,40 @@ def read_html(tree: HtmlElement, url: str) -> Read:
         "contentUrl": work.get("contentUrl"),
         "duration": work.get("duration"),
     }
-    return found.text or "", said
+    return _main_text(tree, url), said
+
+
+def _main_text(tree: HtmlElement, url: str) -> str:
+    """trafilatura prefers its slow extractors only if they find twice the text, or if its quick one's is ill-formed."""
+    lean = copy.copy(tree)
+    etree.strip_elements(lean, "script", "style", "svg", with_tail=False)
+    prose = _length(lean, "body/descendant::text()[not(ancestor::a)]")
+    etree.strip_elements(lean, "nav", "aside", with_tail=False)
+    quick = trafilatura.bare_extraction(lean, options=_QUICK) if prose >= _SHORT else None
+    if isinstance(quick, trafilatura.settings.Document) and len(text := quick.text or "") >= max(_SHORT, prose / 2):
+        paragraphs, tables = (len(quick.body.findall(f".//{tag}")) for tag in ("p", "table"))
+        if paragraphs > tables and not quick.body.xpath(SANITIZED_XPATH):
+            return text
+    return trafilatura.extract(tree, url=url, include_comments=False) or ""
+
+
+def _outline(tree: HtmlElement) -> HtmlElement:
+    """A copy with all the text, but only the markup that leads to metadata, since each search walks every element."""
+    outline = copy.copy(tree)
+    labels = [label for find in _LABELS for label in find(outline)]
+    telling = set(filter(_TELLING.search, set(labels)))
+    marked = [each.getparent() for each in [*filter(telling.__contains__, labels), *_FILED(outline)]]
+    kept = {outline}
+    for element in [*marked, *outline.iter(*_TELLING_TAGS)]:
+        while element not in kept:
+            kept.add(element)
+            element = element.getparent()
+    for element in kept:
+        for child in element:
+            # In a small part, such as a byline, the tags may be all that separates the words.
+            if child not in kept and next(islice(child.iter(), _FEW_TAGS, None), None) is not None:
+                etree.strip_tags(child, "*")
+    return outline
 
 
 def _described(tree: HtmlElement) -> Iterator[dict[str, Any]]:
@@ -70,7 +117,9 @@ def _kind_of_page(tree: HtmlElement) -> str:
         return "Article"
     prose = _length(tree, "//p/text()")
     teasers = len(tree.xpath("//article[.//h2//a or .//h3//a]"))
-    if (prose < _PROSE and _length(tree, "//a//text()") > prose) or (teasers > 2 and prose < 2 * _PROSE * teasers):
+    if (prose < _PROSE and _length(tree, "descendant::text()[ancestor::a]") > prose) or (
+        teasers > 2 and prose < 2 * _PROSE * teasers
+    ):
         return "CollectionPage"
     return "WebPage"
 

@@ -28,6 +28,8 @@ _CHARSET = re.compile(r"""(?i)charset\s*=\s*["']?([\w.:-]{1,40})""")
 _MISLABELS = ("iso-8859-1", "iso-8859-9")
 """On the web these names mean their Windows supersets, or a server's default. The bytes then decide."""
 _OPENING = 8192
+_ONE_CLASS = etree.ElementDefaultClassLookup(element=lxml.html.HtmlElement)
+"""lxml.html's own lookup calls Python for each element that is visited, which takes a quarter of a parse."""
 
 
 def is_unwanted(declared_type: str) -> bool:
@@ -83,8 +85,9 @@ def decode(page: Page) -> str:
 def html_tree(text: str) -> lxml.html.HtmlElement:
     """Any text gives a tree."""
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    parser.set_element_class_lookup(_ONE_CLASS)
     # What follows a stray end of the document is still shown by browsers.
-    whole = re.sub(r"(?i)</(?:body|html)\s*>|\0", "", text)
+    whole = re.sub(r"</(?i:body|html)\s*>", "", text.replace("\0", ""))
     try:
         return lxml.html.document_fromstring(whole.encode(errors="replace"), parser)
     except etree.LxmlError:

@@ -27,7 +27,7 @@ ENOUGH_TO_TELL = 100
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\xad\ud800-\udfff]")
 _TITLE = 120
-_SAMPLE = 2000
+_SAMPLE = 1000
 _known_languages = cache(frequency_languages)
 
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sidecue_core.errors import SidecueError
-from tests.support.web import COFFEE, Served, article, front, pdf, word
+from tests.support.web import COFFEE, MARATHON, Served, article, front, pdf, word
 
 pytest.importorskip("trafilatura", reason="the crawl extra is not installed")
 
@@ -47,6 +47,30 @@ def test_one_parse_gives_text_links_language_and_metadata():
         "datePublished": "2024-03-05",
         "inLanguage": "en",
     }
+
+
+def test_a_byline_a_date_and_tags_are_found_deep_among_menus():
+    menu = "".join(f'<li><a href="/{number}">Section</a></li>' for number in range(20))
+    about = (
+        '<div class="byline"><p><span>Ann</span><span>Reed</span></p></div><time datetime="2023-04-05"></time>'
+        '<div class="tags"><ul><li><a href="/tag/tea/">Tea</a></li></ul></div>'
+    )
+    markup = article("Harvest", date=None).replace(
+        "<article>", f"<aside><div><ul>{menu}</ul>{about}</div></aside><article>"
+    )
+    found = parsed(markup)
+    assert found.text.split("\n\n") == ["Harvest", *COFFEE]
+    assert [found.metadata[name] for name in ("author", "datePublished", "keywords")] == [
+        ["Ann Reed"],
+        "2023-04-05",
+        ["Tea"],
+    ]
+
+
+def test_a_story_that_an_unclosed_menu_swallows_is_still_read():
+    notice = "<p>" + "We use cookies to count our readers, and you may refuse them at any time. " * 4 + "</p>"
+    story = "".join(f"<p>{each}</p>" for each in (*COFFEE, *MARATHON))
+    assert MARATHON[0] in parsed(f"<body><div>{notice}</div><nav><a href='/'>Home</a><div>{story}</div>").text
 
 
 def test_a_year_in_the_text_is_no_date_and_a_list_of_links_is_no_story():
