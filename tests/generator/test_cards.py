@@ -67,6 +67,11 @@ def test_a_city_is_described_in_the_shows_language(card, places_knowledge, langu
     assert card(places_knowledge, MOMBASA, language=language).text == expected
 
 
+@pytest.mark.parametrize(("code", "continent"), [("MX", "North America"), ("AT", "Europe"), ("ZW", "Africa")])
+def test_a_country_in_an_arguable_part_of_the_world_gets_its_continent(card, places_knowledge, code, continent):
+    assert card(places_knowledge, code).text == f"A country in {continent}."
+
+
 def test_a_borough_is_not_called_a_city(card, places_knowledge):
     assert card(places_knowledge, BROOKLYN).text == "A place in the New York City area, in the United States."
     cambridge = card(places_knowledge, "geonames:4931972")

@@ -130,7 +130,9 @@ def _distinctiveness(candidate: Candidate, group: Sequence[Mention], cue: int, s
     if candidate.popularity >= _SIZEABLE or candidate is not name.candidates[0]:
         return 0.05 + 0.1 * bool(cue or name.sure) - 0.05 * listed
     # A name that is said far more often than so small a place would be has a better-known bearer.
-    excess = words.zipf(said[0]) - (2.3 + 3.2 * candidate.popularity)
+    # A language other than English says its own towns' names about ten times as often as English would.
+    local = cue == STRONG and words.language != "en" and setting.speaks_the_language(candidate.id)
+    excess = words.zipf(said[0]) - (2.3 + 3.2 * candidate.popularity) - local
     return min(max(-0.4 * excess, -0.2), 0.1) + 0.1 * (not listed and excess < 0.3)
 
 

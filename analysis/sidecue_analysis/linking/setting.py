@@ -8,6 +8,8 @@ from functools import lru_cache
 from itertools import accumulate, product
 from typing import NamedTuple
 
+from babel.languages import get_official_languages
+
 from sidecue_analysis.knowledge import Entity, Knowledge, name_key
 from sidecue_analysis.knowledge.entity import COUNTRY, DEMONYM, LOCATED_IN, PLACE_TYPES, SOVEREIGN_STATE
 from sidecue_analysis.linking.mentions import Mention
@@ -198,6 +200,11 @@ class Setting:
         return self._votes.total() - self._voters.get(mention.key, Counter()).total() >= 3 and not self.share(
             id, mention
         )
+
+    def speaks_the_language(self, id: str) -> bool:
+        """Whether the document's language is official where a place lies."""
+        codes = (self._entities[country].iso_code for country in self.countries(id))
+        return any(self.passage.words.language in get_official_languages(code) for code in codes if code)
 
     def only_qualifies(self, id: str) -> bool:
         """Whether a region is named only in the address of some other place."""

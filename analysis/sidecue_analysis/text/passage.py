@@ -168,14 +168,16 @@ class Passage:
         ):
             return False
         scholarly = before in ("at", "from") and not words.academic.isdisjoint(self.nearby(first, stop, 6))
-        around = self.tokens[max(first - 30, 0) : stop + 30]
+        # Beyond the next sentence the sport may be another story's.
+        starts = [index for index in range(stop, stop + 30) if index in self.starts]
+        around = self.tokens[max(first - 30, 0) : starts[1] if starts[1:] else stop + 30]
         score = _SCORE.search(self.text, around[0].begin, around[-1].end)
         sporting = len(words.sport_cues.intersection(token.lower for token in around)) + bool(score) >= 2
         nicknamed = self.is_restored(first) and before == "the" and self.words.tag(self.after(stop)) == "NNS"
-        return scholarly or sporting or nicknamed or self.after(stop) in words.academic
+        return scholarly or sporting or nicknamed or self.after(stop) in words.academic or self.is_team(first, stop)
 
     def is_team(self, first: int, stop: int) -> bool:
-        """Whether a country's name is here its team: "Peru beat Chile 2-0", but not "a match in Peru"."""
+        """Whether a place's name is here its team: "Peru beat Chile 2-0", but not "a match in Peru"."""
         words, beside = self.grammar, {self.before(first), self.after(stop)}
         if self.before(first) in words.locatives or self.before(first) in words.of:
             return False

@@ -1,6 +1,6 @@
 """What the place data lacks or has wrong. Countries are named by ISO code. Raise `REVISION` after any change."""
 
-REVISION = 3
+REVISION = 4
 
 
 def _codes(text: str) -> frozenset[str]:
@@ -119,6 +119,8 @@ ARGUABLE_BORDERS = _pairs("CU-US CA-DK CA-GL BR-FR FR-NL ES-GB AF-IN DZ-EH EH-MA
 
 TWO_CONTINENTS = {"RU": ("EU", "AS"), "TR": ("AS", "EU"), "KZ": ("AS", "EU"), "EG": ("AF", "AS")}
 ARGUABLE_CONTINENTS = dict.fromkeys(("AM", "AZ", "CY", "GE"), ("AS", "EU")) | {"TL": ("AS", "OC")}
+ARGUABLE_SUBREGIONS = _codes("AF AO AT CH CZ DE HR HU IR LI ME MW MX MZ PL RS SI SK ZM ZW")
+"""Where the United Nations' scheme departs from everyday speech, as in putting Mexico in Central America."""
 
 UNCLEAR_LANGUAGES = _codes("BF BO ET GW IL IQ LS ME MK ML NE RW SC SY ZA ZW")
 """Countries whose official languages have changed lately, or are more than the data lists."""

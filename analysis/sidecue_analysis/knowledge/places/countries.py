@@ -154,6 +154,8 @@ def _continents(sources: Sources, code: str) -> list[Claim]:
 
 def _subregion(sources: Sources, code: str) -> list[str]:
     """Its part of the world in the United Nations' scheme, such as Eastern Africa."""
+    if code in corrections.ARGUABLE_SUBREGIONS:
+        return []
     name = sources.info[code].get("intermediateregion") or sources.info[code].get("subregion") or ""
     name = _SUBREGIONS.get(name.lower(), name)
     return [f"m49:{number}" for number, known in sources.locales["en"].territories.items() if known == name][:1]
