@@ -10,7 +10,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from multiprocessing.connection import wait
+from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 
 from sidecue_core.errors import SidecueError
@@ -40,11 +40,15 @@ def listen(host: str, port: int, count: int = 1) -> list[socket.socket]:
 
 
 def supervise(work: Work, listeners: list[socket.socket]) -> None:
-    """Keep a worker on each socket until SIGINT or SIGTERM. While one is replaced, its connections wait."""
-    context = multiprocessing.get_context("spawn")
+    """Keep a worker on each socket until SIGINT or SIGTERM. While one is replaced, its connections wait.
 
-    def start(number: int) -> BaseProcess:
-        worker = context.Process(target=_work, args=(work, listeners[number], number))
+    If one of the first workers cannot start, its SidecueError is raised here. A replacement is tried again and again.
+    """
+    context = multiprocessing.get_context("spawn")
+    refusals, refuse = context.Pipe(duplex=False)
+
+    def start(number: int, refuse: Connection | None = None) -> BaseProcess:
+        worker = context.Process(target=_work, args=(work, listeners[number], number, refuse))
         worker.start()
         return worker
 
@@ -52,8 +56,10 @@ def supervise(work: Work, listeners: list[socket.socket]) -> None:
     workers: list[BaseProcess] = []
     try:
         with contextlib.suppress(KeyboardInterrupt):
-            workers.extend(map(start, range(len(listeners))))
+            workers.extend(start(number, refuse) for number in range(len(listeners)))
             while wait([worker.sentinel for worker in workers]):
+                if refusals.poll():
+                    raise SidecueError(refusals.recv())
                 time.sleep(1)
                 for number, worker in enumerate(workers):
                     if not worker.is_alive():
@@ -67,13 +73,16 @@ def supervise(work: Work, listeners: list[socket.socket]) -> None:
             worker.kill()
 
 
-def _work(work: Work, listener: socket.socket, number: int) -> None:
+def _work(work: Work, listener: socket.socket, number: int, refuse: Connection | None) -> None:
     threading.Thread(target=_stop_with_parent, daemon=True).start()
     try:
         with contextlib.suppress(KeyboardInterrupt):
             work(listener, number)
     except SidecueError as error:
-        log.error("a worker cannot start", extra={"worker": number, "cause": str(error)})
+        if refuse:
+            refuse.send(str(error)[:1000])  # Short enough to be one write, whichever workers fail together.
+        else:
+            log.error("a worker cannot start", extra={"worker": number, "cause": str(error)})
         sys.exit(2)
 
 

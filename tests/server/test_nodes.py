@@ -100,3 +100,9 @@ def test_workers_share_a_port_replace_their_dead_and_stop_together(start_server,
     assert server.stop() == 0
     assert {phone.closing() for phone in resumed} == {(None, 1012)}
     assert not any(worker.is_running() for worker in running)
+
+
+def test_workers_that_cannot_start_are_one_message_and_no_endless_retry(sidecue, valkey, monkeypatch):
+    monkeypatch.setenv("SIDECUE_STORE", "postgres://127.0.0.1")
+    result = sidecue("serve", "--port", 0, "--broker", valkey.url, "--workers", 2)
+    assert (result.code, result.err.count("SIDECUE_STORE: expected a URL")) == (2, 1)

@@ -17,7 +17,7 @@ from sidecue_core.errors import SidecueError
 if TYPE_CHECKING:
     import socket
 
-    from sidecue_server import Broker, Settings
+    from sidecue_server import Settings
     from sidecue_server.site import Site
 
 MAX_WORKERS = 256
@@ -38,8 +38,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    import asyncio
-
     from sidecue_server.live.hub import Lifetimes
     from sidecue_server.monitoring import log_as_json
     from sidecue_server.workers import listen, supervise
@@ -56,7 +54,6 @@ def run(args: argparse.Namespace) -> int:
         serve(args, settings, listeners[0], 0)
     else:
         log_as_json(args.log_level)
-        asyncio.run(_check(serving.open_broker(args, args.broker)))
         supervise(partial(serve, args, settings), listeners)
     return 0
 
@@ -77,11 +74,3 @@ def serve(args: argparse.Namespace, settings: Settings, listener: socket.socket,
     parts = extensions(args)
     app = create_app(settings, serving.open_broker(args, args.broker), parts)
     runner.run(app, listener, args.trusted_proxies, None if worker else announce)
-
-
-async def _check(broker: Broker) -> None:
-    """A broker that cannot be used is one message, and not one from each worker every second."""
-    try:
-        await broker.start()
-    finally:
-        await broker.stop()
