@@ -2,7 +2,7 @@
 -- cjson cannot tell an empty list from an empty object, so results hold lists only where they cannot be empty.
 local call, null = redis.call, cjson.null
 local SHOWS, USES, CODES = 'sidecue:shows', 'sidecue:uses', 'sidecue:codes'
-local UIDS, ACTIVE, NODES = 'sidecue:uids', 'sidecue:active', 'sidecue:nodes'
+local UIDS, ACTIVE, BEATS = 'sidecue:uids', 'sidecue:active', 'sidecue:beats'
 local SESSION_KEYS = {
   'log', 'names', 'order', 'removed', 'scores', 'best', 'histogram', 'asked', 'settled', 'present', 'audience',
 }
@@ -28,8 +28,8 @@ local function now()
   return time[1] * 1000 + time[2] / 1000
 end
 
-local function numbers(hash)
-  local flat, found = call('HGETALL', hash), {}
+local function numbers(...)
+  local flat, found = call(...), {}
   for i = 1, #flat, 2 do found[flat[i]] = tonumber(flat[i + 1]) end
   return found
 end
@@ -121,11 +121,12 @@ local function rescore(a)
   else
     call('SADD', key(a.uid, 'settled'), a.cue)
     if a.sign ~= 0 then best = add_points(a.uid, a.cue, a.sign, best) end
-    counts = numbers(key(a.uid, 'counts:' .. a.cue))
+    counts = numbers('HGETALL', key(a.uid, 'counts:' .. a.cue))
   end
   call('SET', key(a.uid, 'best'), cjson.encode(best))
-  for _, row in ipairs(best) do top[row[1]] = { call('HGET', key(a.uid, 'names'), row[1]), row[2] } end
-  return cjson.encode({ counts = counts, histogram = numbers(key(a.uid, 'histogram')), top = top })
+  -- A scorer has no name if a crash lost the join, and the phone answered on its old connection.
+  for _, row in ipairs(best) do top[row[1]] = { call('HGET', key(a.uid, 'names'), row[1]) or '', row[2] } end
+  return cjson.encode({ counts = counts, histogram = numbers('HGETALL', key(a.uid, 'histogram')), top = top })
 end
 
 -- An entry's id is `0-seq`, and the log is never trimmed, so its length is its last seq.
@@ -196,15 +197,16 @@ function steps.rename(a)
 end
 
 function steps.report(a)
-  local time, seen, pulses = math.floor(now()), numbers(NODES), {}
+  local time, pulses = math.floor(now()), {}
+  local alive = numbers('ZRANGEBYSCORE', BEATS, time - a.dead, '+inf', 'WITHSCORES')
   for i, row in ipairs(a.reports) do
     local uid, here, cues = unpack(row)
     local code, pulse = call('HGET', UIDS, uid), { viewers = 0, answered = {} }
     if code then
       local present = key(uid, 'present')
       if here > 0 then call('HSET', present, a.node, here) else call('HDEL', present, a.node) end
-      for node, count in pairs(numbers(present)) do
-        if node == a.node or time - (seen[node] or 0) <= a.dead then pulse.viewers = pulse.viewers + count end
+      for node, count in pairs(numbers('HGETALL', present)) do
+        if node == a.node or alive[node] then pulse.viewers = pulse.viewers + count end
       end
       for _, cue in ipairs(cues) do pulse.answered[cue] = call('HLEN', key(uid, 'answers:' .. cue)) end
       call('ZADD', ACTIVE, time, code)
@@ -218,12 +220,11 @@ end
 
 function steps.beat(a)
   local time = now()
-  call('HSET', NODES, a.node, math.floor(time))
+  call('SETNX', 'sidecue:version', a.version) -- The broker may have come back empty.
+  call('ZADD', BEATS, math.floor(time), a.node)
+  call('ZREMRANGEBYSCORE', BEATS, '-inf', time - a.forget)
   call('PUBLISH', key(a.node, 'news'), 'beat')
-  local seen = numbers(NODES)
-  for node, at in pairs(seen) do
-    if time - at > a.forget then call('HDEL', NODES, node) end
-  end
+  local seen = numbers('ZRANGEBYSCORE', BEATS, a.since, '+inf', 'WITHSCORES')
   return { string.format('%.3f', time), cjson.encode(seen) }
 end
 

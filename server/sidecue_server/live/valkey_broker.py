@@ -9,12 +9,14 @@ from collections import deque
 from collections.abc import Awaitable
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import msgspec
 from msgspec.json import decode, encode
 from redis import RedisError
 from redis.asyncio import BlockingConnectionPool, Redis
 from redis.asyncio.client import PubSub
+from redis.asyncio.connection import parse_url
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
@@ -38,26 +40,31 @@ def _key(owner: str, name: str) -> str:
     return f"sidecue:{owner}:{name}"
 
 
+def _read_url(url: str, shown: str) -> dict[str, Any]:
+    """redis-py alone takes a mistyped database for number 0, and the start of an unescaped password for the host."""
+    try:
+        parts = urlsplit(url)
+        if parts.netloc.rpartition("@")[2] and "@" in parts.path + parts.query + parts.fragment:
+            raise SidecueError("in a password, write / as %2F, ? as %3F, # as %23 and @ as %40", place="broker")
+        if parts.scheme != "unix" and not (parts.hostname and re.fullmatch(r"/?[0-9]*/?", parts.path)):
+            raise ValueError
+        return dict(parse_url(parts.scheme.replace("valkey", "redis") + url[url.index("://") :]))
+    except ValueError as error:
+        expected = "a URL like redis://:password@host:6379/0 or redis://host:6379"
+        raise SidecueError(f"expected {expected}, got {shown!r}", place="broker") from error
+
+
 class ValkeyBroker(Broker):
     """A session's log is a Stream. Pub/Sub only hurries its entries along: what a node misses, it reads by id."""
 
     def __init__(self, url: str) -> None:
         super().__init__()
         self._shown = re.sub(r"[^/]*@|\?.*", "", url)[:200]
-        try:
-            # No retries: a step that timed out may have run.
-            pool = BlockingConnectionPool.from_url(
-                re.sub(r"^valkey", "redis", url),
-                max_connections=16,
-                timeout=TIMEOUT_SECONDS,
-                socket_timeout=TIMEOUT_SECONDS,
-                socket_connect_timeout=3,
-                retry=Retry(NoBackoff(), 0),
-                protocol=2,
-            )
-        except ValueError as error:
-            raise SidecueError(f"expected a URL like redis://host:6379, got {self._shown!r}", place="broker") from error
-        self._redis: Any = Redis.from_pool(pool)
+        # No retries: a step that timed out may have run.
+        fixed = {"retry": Retry(NoBackoff(), 0), "protocol": 2, "decode_responses": False, "max_connections": 16}
+        waits = {"timeout": TIMEOUT_SECONDS, "socket_timeout": TIMEOUT_SECONDS, "socket_connect_timeout": 3}
+        options: dict[str, Any] = {**waits, **_read_url(url, self._shown), **fixed}
+        self._redis: Any = Redis.from_pool(BlockingConnectionPool(**options))
         self._script = self._redis.register_script(Path(__file__).with_suffix(".lua").read_text())
         self._followers: dict[str, Follower] = {}
         self._news: PubSub | None = None
@@ -74,8 +81,7 @@ class ValkeyBroker(Broker):
 
     async def start(self) -> None:
         try:
-            await self._redis.set("sidecue:version", VERSION, nx=True)
-            version = int(await self._redis.get("sidecue:version"))
+            version = int(await self._redis.get("sidecue:version") or VERSION)
             if version > VERSION:
                 cause = f"written by a newer Sidecue (format {version}; this one reads {VERSION})"
                 raise SidecueError(cause, file=self._shown)
@@ -98,13 +104,16 @@ class ValkeyBroker(Broker):
 
     async def beat(self, playing: bool) -> None:
         sent = time.monotonic() * 1000
-        clock, seen = await self._step("beat", {"node": self.node, "forget": broker.NODE_MEMORY_MS})
+        # Every restart leaves a dead node behind, so only the first beat reads them all.
+        about = {"node": self.node, "since": round(self._beaten - DEAD_MS), "forget": broker.NODE_MEMORY_MS}
+        clock, seen = await self._step("beat", {**about, "version": VERSION})
         received, now = time.monotonic() * 1000, float(clock)
         self._offsets.append((received - sent, now - (sent + received) / 2))
         self._offset = min(self._offsets)[1]
         if self._beaten and now - self._beaten > DEAD_MS / 2:
             self._judge_from = now + DEAD_MS  # If the broker was away, no other node could beat either.
-        self._beaten, self._seen = now, decode(seen)
+        self._beaten = now
+        self._seen |= decode(seen)
         dead = {node for node in self._seen if self.lost_at(node, 0) is not None}
         if dead != self._dead:
             self._dead = dead
@@ -210,7 +219,7 @@ class ValkeyBroker(Broker):
 
     async def _call(self, command: Awaitable[Any]) -> Any:
         try:
-            result = await command
+            result = await _cancellable(command)
         except _FAILURES as error:
             if self._listener and not self._failing:
                 log.error("the broker failed", extra={"cause": str(error)})
@@ -226,11 +235,11 @@ class ValkeyBroker(Broker):
         while True:
             news = self._redis.pubsub()
             try:
-                await news.subscribe(_key(self.node, "news"))
+                await _cancellable(news.subscribe(_key(self.node, "news")))
                 self._news = news
                 if self._followers:
-                    await news.subscribe(*self._followers)
-                while heard := await news.get_message(timeout=DEAD_MS / 1000):
+                    await _cancellable(news.subscribe(*self._followers))
+                while heard := await _cancellable(news.get_message(timeout=DEAD_MS / 1000)):
                     self._pass_on(heard)
             except _FAILURES:
                 await asyncio.sleep(0.2)
@@ -250,6 +259,18 @@ class ValkeyBroker(Broker):
                 follower.pulsed(decode(pulse, type=Pulse))
             case _:  # The session is gone, or the subscription is new and may have missed something.
                 follower.doubt()
+
+
+async def _cancellable(command: Awaitable[Any]) -> Any:
+    """redis-py writes under `asyncio.wait_for`, which on Python 3.11 can swallow a cancellation, and so hang a stop."""
+    task = asyncio.current_task()
+    assert task
+    before = task.cancelling()
+    try:
+        return await command
+    finally:
+        if task.cancelling() > before:
+            raise asyncio.CancelledError
 
 
 def _about(session: SessionRecord) -> dict[str, object]:

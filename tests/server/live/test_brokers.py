@@ -1,19 +1,35 @@
-"""The standings that each broker keeps, against a recount."""
+"""The standings that each broker keeps, against a recount, and what is particular to Valkey."""
 
 import asyncio
+import contextlib
 import random
 from collections import Counter
 
 import pytest
 
+from sidecue_core.errors import SidecueError
 from sidecue_server import open_broker
 from sidecue_server.live.events import Removed, Settled
+from sidecue_server.live.hub import Hub, Lifetimes
 from sidecue_server.live.records import Options, SessionRecord
+from tests.support.needs import program
+from tests.support.servers import PATIENCE
+from tests.support.services import Valkey
 
 
 @pytest.fixture(params=["sqlite", "valkey"])
 def location(request, tmp_path):
     return request.getfixturevalue("valkey").url if request.param == "valkey" else tmp_path / "sessions.sqlite"
+
+
+@contextlib.asynccontextmanager
+async def started(location):
+    broker = open_broker(location)
+    try:
+        await broker.start()
+        yield broker
+    finally:
+        await broker.stop()
 
 
 async def play(broker, count, chance):
@@ -53,14 +69,74 @@ async def play(broker, count, chance):
 
 def test_standings_match_a_recount_through_closes_voids_and_removals(location, request):
     async def run():
-        broker = open_broker(location)
-        await broker.start()
-        try:
+        async with started(location) as broker:
             for count in 18, 3000:
                 await play(broker, count, random.Random(count))
-        finally:
-            await broker.stop()
 
     asyncio.run(run())
     if isinstance(location, str):
         assert request.getfixturevalue("valkey").command(b"KEYS sidecue:uid*") == b"*0"
+
+
+def test_a_scorer_whose_join_was_lost_does_not_spoil_the_log(valkey):
+    async def run():
+        async with started(valkey.url) as broker:
+            assert await broker.add_session(SessionRecord("show", "uid", "", None, Options(), False, 0, 0))
+            await broker.add_answer(("uid", "q1", "lost", 1, 500))
+            await broker.append("uid", 1, Settled(0, "q1", "closed", 1))
+            return await broker.read("uid", 0)
+
+    assert [entry.standings.top for entry in asyncio.run(run())] == [{"lost": ("", 500)}]
+
+
+def test_a_node_remembers_when_an_earlier_one_died(valkey):
+    async def run():
+        async with started(valkey.url) as first:
+            died = round(first.now()) - 86_400_000
+            valkey.command(b"ZADD sidecue:beats %d yesterday 1 forgotten" % died)
+            async with started(valkey.url) as second:
+                return died, second.lost_at("yesterday", 0), second.lost_at("forgotten", 7)
+
+    died, *known = asyncio.run(run())
+    assert known == [died, 7]
+
+
+def test_a_node_stops_at_any_point_in_its_talk_with_the_broker(valkey):
+    async def run():
+        for turns in range(12):
+            hub = Hub(open_broker(valkey.url), Lifetimes())
+            await hub.start()
+            for _ in range(turns):
+                await asyncio.sleep(0)
+            await asyncio.wait_for(hub.stop(), PATIENCE)
+            assert asyncio.all_tasks() == {asyncio.current_task()}
+
+    asyncio.run(run())
+
+
+def test_a_url_may_have_a_password_a_database_and_another_programs_options(tmp_path):
+    async def run(url):
+        async with started(url.format(f":p%40ss%2F@127.0.0.1:{server.port}")) as broker:
+            return await broker.add_session(SessionRecord("show", "uid", "", None, Options(), False, 0, 0))
+
+    with Valkey(program("valkey-server", "redis-server"), tmp_path) as server:
+        assert server.command(b"CONFIG SET requirepass p@ss/") == b"+OK"
+        urls = "redis://{}/3", "VALKEY://{}/3?decode_responses=True&protocol=3", "redis://{}/"
+        assert [asyncio.run(run(url)) for url in urls] == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    ("url", "cause"),
+    [
+        ("redis://:hunter@two/x#y@127.0.0.1:6379", "%2F"),
+        ("redis://:12/hunter/2@127.0.0.1", "%2F"),
+        ("unix://:hunter/2@/run/valkey.sock", "%2F"),
+        ("redis://:hunter2@127.0.0.1:6379/db3", "got 'redis://127.0.0.1:6379/db3'"),
+        ("redis://:hunter2@", "got 'redis://'"),
+        ("127.0.0.1:6379", "expected a URL like"),
+    ],
+)
+def test_a_url_that_would_reach_the_wrong_place_is_refused_without_its_password(url, cause):
+    with pytest.raises(SidecueError, match=cause) as refusal:
+        open_broker(url)
+    assert "hunter" not in str(refusal.value)
