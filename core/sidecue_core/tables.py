@@ -7,12 +7,14 @@ import unicodedata
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
-from functools import partial
+from datetime import time
+from functools import cache, partial
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
+from sidecue_core.cells import Cell, shown
 from sidecue_core.errors import SidecueError, Warn, locate
 from sidecue_core.files import MIB, decode_text
 
@@ -22,10 +24,15 @@ MAX_ROWS = 100_000
 MAX_COLUMNS = 256
 HEADER_WITHIN = 50
 
-Cell = str | int | float | bool | date | time | timedelta | None
 Column = Callable[[str], str | None]
-"""Maps a heading, in lower case with single spaces and no accents or punctuation, to a column's name, or to None."""
+"""Maps a heading, in lower case with single spaces and no accents or punctuation, to a column's name, or to None.
 
+A `#` at its end is passed on as ` no`.
+"""
+Settle = Callable[[list[str], list[str | None]], list[str | None]]
+"""Revises the columns, given all the headings in that form, where a heading's meaning depends on the others."""
+
+_LEAST_WIDTH = 24  # What an empty row counts as, so that the 1,048,576 of a formatted column still fit.
 _SEPARATORS = ",;\t|"
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
@@ -39,12 +46,15 @@ class Row:
     place: str
     text: dict[str, str]
     cells: dict[str, Cell]
+    headings: dict[str, str]
 
     def get(self, column: str) -> str:
         return self.text.get(column, "").strip()
 
 
-def read_table(data: bytes, name: str, column: Column, required: Sequence[str], warn: Warn) -> list[Row]:
+def read_table(
+    data: bytes, name: str, column: Column, required: Sequence[str], warn: Warn, settle: Settle | None = None
+) -> list[Row]:
     """The rows under the header, which is the first row that names the most columns and all the `required` ones.
 
     An entry of `required` may offer alternatives, as in `"start|time"`. A row that cannot be split with certainty
@@ -56,12 +66,21 @@ def read_table(data: bytes, name: str, column: Column, required: Sequence[str], 
         raise SidecueError("an old or encrypted Excel file; save it as .xlsx or .csv", file=name)
     is_workbook = data.startswith(b"PK\x03\x04")
     sheets = _worksheets(data, name) if is_workbook else _splittings(decode_text(data, name), name)
-    found = [(sheet, header) for sheet in sheets if (header := _find_header(sheet, column, required))]
+    headers = [(sheet, _find_header(sheet, column, settle, required)) for sheet in sheets]
+    found = [(sheet, header) for sheet, header in headers if not header.lacks and not sheet.is_hidden]
     if not found:
-        names = ", ".join(entry.replace("|", " or ") for entry in required)
+        nearest = max((header for sheet, header in headers if not sheet.is_hidden), key=_merit, default=None)
+        if nearest and _merit(nearest)[1] > 1:
+            cause = f"the header has no column named {' or '.join(nearest.lacks)}"
+            raise SidecueError(cause, file=name, place=nearest.place)
+        names = " and ".join(entry.partition("|")[0] for entry in required)
         raise SidecueError(f"expected a header row with {names} in the first {HEADER_WITHIN} rows", file=name)
     if not is_workbook:
-        found = [max(found, key=lambda pair: len(set(pair[1].columns) - {None}))]
+        found = [max(found, key=lambda pair: _merit(pair[1]))]
+    for sheet, header in headers if is_workbook else ():
+        if header.place and (header.lacks or sheet.is_hidden):
+            why = "is hidden" if sheet.is_hidden else f"has no column named {' or '.join(header.lacks)}"
+            warn(locate(f"the sheet {sheet.title!r} {why}, and is not read", file=name))
     return [row for sheet, header in found for row in _rows(sheet, header, name, warn)]
 
 
@@ -108,25 +127,41 @@ def fold(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", bare))
 
 
+class _Cell(NamedTuple):
+    text: str
+    value: Cell
+    doubt: str = ""
+
+
+_EMPTY = _Cell("", None)
+_Line = tuple[str, Sequence[_Cell]]
+
+
 @dataclass(frozen=True)
 class _Sheet:
     """A worksheet, or a text file split at one separator. `rows` starts again at each call."""
 
-    rows: Callable[[], Iterator[tuple[str, Sequence[Cell]]]]
+    rows: Callable[[], Iterator[_Line]]
     separator: str | None = None
+    title: str = ""
+    is_hidden: bool = False
 
 
 @dataclass(frozen=True)
 class _Header:
+    """The row that is most like a header. `lacks` has the required columns that it does not name."""
+
     index: int
+    place: str
     headings: list[str]
     columns: list[str | None]
+    lacks: list[str]
 
 
 def _splittings(text: str, name: str) -> list[_Sheet]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_TABLE_BYTES))
 
-    def split(separator: str) -> Iterator[tuple[str, Sequence[Cell]]]:
+    def split(separator: str) -> Iterator[_Line]:
         is_exhausted = False
 
         def lines() -> Iterator[str]:
@@ -139,7 +174,8 @@ def _splittings(text: str, name: str) -> list[_Sheet]:
         for cells in reader:
             if is_exhausted:  # The reader asks past the last line within a row only while a quote is open.
                 raise SidecueError('a quotation mark (") is never closed', file=name, place=f"line {number}")
-            yield f"line {number}", [c[1:] if c.startswith("'") and _FORMULA.match(c) else c for c in cells]
+            texts = (c[1:] if c.startswith("'") and _FORMULA.match(c) else c for c in cells)
+            yield f"line {number}", [_Cell(text, text) if text else _EMPTY for text in texts]
             number = reader.line_num + 1
 
     return [_Sheet(partial(split, separator), separator) for separator in _SEPARATORS]
@@ -153,16 +189,13 @@ def _worksheets(data: bytes, name: str) -> list[_Sheet]:
         if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED_BYTES:
             raise SidecueError(f"unpacks to more than the limit of {MAX_UNPACKED_BYTES // MIB} MiB", file=name)
         with warnings.catch_warnings(action="ignore"):  # About styles and extensions, which are not read.
-            book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            for sheet in book.worksheets:
-                sheet.reset_dimensions()
+            load = cache(partial(load_workbook, io.BytesIO(data), read_only=True))
+            book = load(data_only=False)
+            for index, sheet in enumerate(book.worksheets):
                 where = f"sheet {sheet.title!r}, " if len(book.worksheets) > 1 else ""
-                filled = (
-                    (f"{where}row {number}", [_shown(cell.value, cell.number_format or "") for cell in cells])
-                    for number, cells in enumerate(sheet.iter_rows(), 1)
-                    if any(cell.value is not None for cell in cells)
-                )
-                sheets.append(_Sheet(list(islice(filled, MAX_ROWS + HEADER_WITHIN + 1)).__iter__))
+                filled = _filled_rows(load, index, where, name)
+                rows = list(islice(filled, MAX_ROWS + HEADER_WITHIN + 1))
+                sheets.append(_Sheet(rows.__iter__, None, sheet.title, sheet.sheet_state != "visible"))
     except SidecueError:
         raise
     except Exception as error:  # openpyxl lets any error through for a damaged file.
@@ -170,42 +203,61 @@ def _worksheets(data: bytes, name: str) -> list[_Sheet]:
     return sheets
 
 
-def _shown(value: Any, number_format: str) -> Cell:
-    """A workbook's cell as its author saw it. A spreadsheet stores a typed `1:05` as hours, and shows no seconds."""
+def _filled_rows(load: Callable[..., Any], index: int, where: str, name: str) -> Iterator[_Line]:
+    """openpyxl gives formulas or their results, never both. The results are loaded only if there is a formula."""
+
+    def rows(data_only: bool) -> Iterator[tuple[int, Any]]:
+        sheet = load(data_only=data_only).worksheets[index]
+        sheet.reset_dimensions()
+        yield from enumerate(sheet.iter_rows(), 1)
+
+    results, area = rows(True), 0
+    for number, cells in rows(False):
+        if (area := area + max(len(cells), _LEAST_WIDTH)) > MAX_ROWS * MAX_COLUMNS:
+            cause = f"reaches beyond the limit of {MAX_ROWS:,} rows of {MAX_COLUMNS} columns"
+            raise SidecueError(cause, file=name, place=f"{where}row {number}")
+        if any(cell.value is not None for cell in cells):
+            has_formula = any(cell.data_type == "f" for cell in cells)
+            values = next(row for at, row in results if at == number) if has_formula else cells
+            yield f"{where}row {number}", list(map(_read_cell, cells, values))
+
+
+def _read_cell(typed: Any, result: Any) -> _Cell:
+    value, doubt = result.value, ""
+    if typed.data_type == "f" and (result.data_type == "e" or (value is None and result.data_type == "n")):
+        value = getattr(typed.value, "text", typed.value)
+        doubt = f"{str(value)[:40]!r} is a formula with no result, and is read as text"
+    elif result.data_type == "e":
+        doubt = f"{str(value)[:40]!r} is a spreadsheet's error, and is read as text"
+    if value is None:
+        return _EMPTY
     if isinstance(value, str):
-        return _ESCAPED.sub(lambda code: chr(int(code[1], 16)), value)
-    if (
-        isinstance(value, time)
-        and not value.second
-        and "m" in number_format.lower()
-        and "s" not in number_format.lower()
-    ):
-        return f"{value.hour}:{value.minute:02}"
-    cell: Cell = value
-    return cell
+        value = _ESCAPED.sub(lambda code: chr(int(code[1], 16)), value)
+    text = shown(value, result.number_format or "")
+    # A spreadsheet stores a typed `1:05` as hours, and shows no seconds.
+    return _Cell(text, text if isinstance(value, time) and text.count(":") == 1 else value, doubt)
 
 
-def _text(cell: Cell) -> str:
-    if isinstance(cell, float):
-        return f"{cell:.15g}"
-    if isinstance(cell, datetime) and cell.time() == time():
-        return cell.date().isoformat()
-    return "" if cell is None else str(cell)
+def _find_header(sheet: _Sheet, column: Column, settle: Settle | None, required: Sequence[str]) -> _Header:
+    def header(index: int, place: str, cells: Sequence[_Cell]) -> _Header:
+        headings = [cell.text.strip() for cell in cells[: MAX_COLUMNS + 1]]
+        folded = [fold(heading[:100]) + " no" * heading.endswith("#") for heading in headings]
+        columns = [
+            column(words) if 0 < len(typed) < 100 else None for typed, words in zip(headings, folded, strict=True)
+        ]
+        columns = settle(folded, columns) if settle else columns
+        lacks = [entry.partition("|")[0] for entry in required if not set(entry.split("|")) & set(columns)]
+        return _Header(index, place, headings, columns, lacks)
+
+    candidates = []
+    with suppress(SidecueError):  # An open quote may come of the wrong separator; the right one reports it later.
+        for index, (place, cells) in enumerate(islice(sheet.rows(), HEADER_WITHIN)):
+            candidates.append(header(index, place, cells))
+    return max(candidates, key=_merit, default=header(0, "", []))
 
 
-def _find_header(sheet: _Sheet, column: Column, required: Sequence[str]) -> _Header | None:
-    best: _Header | None = None
-    rows = enumerate(islice(sheet.rows(), HEADER_WITHIN))
-    try:
-        for index, (_, cells) in rows:
-            headings = [_text(cell).strip() for cell in cells[: MAX_COLUMNS + 1]]
-            columns = [column(fold(heading)) if 0 < len(heading) < 100 else None for heading in headings]
-            is_complete = all(set(entry.split("|")) & set(columns) for entry in required)
-            if is_complete and (best is None or len(set(columns) - {None}) > len(set(best.columns) - {None})):
-                best = _Header(index, headings, columns)
-    except SidecueError:  # An open quote may be an artefact of the wrong separator; the right one reports it later.
-        pass
-    return best
+def _merit(header: _Header) -> tuple[bool, int]:
+    return not header.lacks, len(set(header.columns) - {None})
 
 
 def _rows(sheet: _Sheet, header: _Header, name: str, warn: Warn) -> Iterator[Row]:
@@ -219,10 +271,11 @@ def _rows(sheet: _Sheet, header: _Header, name: str, warn: Warn) -> Iterator[Row
             twins = f"{header.headings[first]!r} and {header.headings[index]!r}"
             raise SidecueError(f"the columns {twins} both mean {column}; remove one", file=name, place=place)
     width = max(index for index, heading in enumerate(header.headings) if heading) + 1
+    headings = {column: header.headings[index] for index, column in known.items()}
     unread: set[int] = set()
     count = 0
     for place, cells in rows:
-        texts = [_text(cell) for cell in cells]
+        texts = [cell.text for cell in cells]
         filled = [index for index, text in enumerate(texts) if text.strip()]
         if not filled or [text.strip() for text in texts[:width]] == header.headings[:width]:
             continue
@@ -237,5 +290,7 @@ def _rows(sheet: _Sheet, header: _Header, name: str, warn: Warn) -> Iterator[Row
             what = f"the column {heading!r}" if heading else f"column {index + 1} has no heading, and"
             warn(locate(f"{what} is not read", file=name, place=place))
         if present := [index for index in filled if index in known]:
-            typed = {known[index]: cells[index] for index in present}
-            yield Row(place, {column: "".join(texts[index : index + 1]) for index, column in known.items()}, typed)
+            for doubt in filter(None, (cells[index].doubt for index in present)):
+                warn(locate(doubt, file=name, place=place))
+            text = {column: "".join(texts[index : index + 1]) for index, column in known.items()}
+            yield Row(place, text, {known[index]: cells[index].value for index in present}, headings)

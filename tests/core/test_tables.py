@@ -1,5 +1,7 @@
 import io
+import re
 import zipfile
+from datetime import datetime
 
 import openpyxl
 import pytest
@@ -56,11 +58,62 @@ def test_every_sheet_with_the_header_is_read():
         sheet.append(["Name", "Note"])
         sheet.append([name, 1990.0])
     book.save(out := io.BytesIO())
-    assert read(out.getvalue()) == [("a", "1990"), ("b", "1990")]
+    book["b"].sheet_state = "hidden"
+    book.save(hiding := io.BytesIO())
+    warnings = []
+    assert read(out.getvalue(), warnings.append) == [("a", "1990"), ("b", "1990")]
+    assert warnings == ["t.csv: the sheet 'Sheet' has no column named name, and is not read"]
+    assert read(hiding.getvalue(), warnings.append) == [("a", "1990")]
+    assert warnings[-1] == "t.csv: the sheet 'b' is hidden, and is not read"
+
+
+def workbook(value, number_format="General", cell="B2"):
+    book = openpyxl.Workbook()
+    book.active.append(["name", "note"])
+    book.active["A2"], book.active[cell] = "a", value
+    book.active[cell].number_format = number_format
+    book.save(out := io.BytesIO())
+    return out.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "text"),
+    [
+        (0.07, "0%", "7%"),
+        (0.125, "0.0%", "12.5%"),
+        (2.5, '"£"#,##0.00;[Red]-"£"#,##0.00', "£2.50"),
+        (-3, r"#,##0\ [$€-407]", "-3 €"),
+        (1200, r'_("$"* #,##0_)', "$1200"),
+        (7, "000", "007"),
+        (1.5, '0.## "km"', "1.5 km"),
+        (0.5, "# ?/?", "0.5"),
+        (datetime(1969, 7, 20), r"[$-809]d\ mmmm\ yyyy;@", "20 July 1969"),
+        (datetime(1969, 7, 20), "mm-dd-yy", "1969-07-20"),
+    ],
+)
+def test_a_cell_reads_as_its_author_saw_it(value, number_format, text):
+    assert read(workbook(value, number_format)) == [("a", text)]
+
+
+@pytest.mark.parametrize(("typed", "doubt"), [("=mc2 is whose?", "a formula with no result"), ("#REF!", "error")])
+def test_a_cell_with_no_value_stays_text_and_is_named(typed, doubt):
+    warnings = []
+    assert read(workbook(typed), warnings.append) == [("a", typed)]
+    assert [one.startswith("t.csv, row 2: ") and doubt in one for one in warnings] == [True]
+
+
+def test_a_formula_gives_its_result():
+    saved = zipfile.ZipFile(io.BytesIO(workbook("=1+1")))
+    with zipfile.ZipFile(out := io.BytesIO(), "w") as computed:
+        for part in saved.namelist():
+            computed.writestr(part, re.sub(rb"</f><v ?(/|></v)>", b"</f><v>2</v>", saved.read(part)))
+    assert read(out.getvalue()) == [("a", "2")]
 
 
 def test_limits(monkeypatch):
     monkeypatch.setattr(tables, "MAX_ROWS", 2)
+    with pytest.raises(SidecueError, match="row 2: reaches beyond the limit"):
+        read(workbook("far", cell="XFD2"))
     monkeypatch.setattr(tables, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(SidecueError, match="limit of 2 rows"):
         read(b"name\na\nb\nc")

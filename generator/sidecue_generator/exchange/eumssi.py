@@ -1,8 +1,10 @@
 """EUMSSI's tracks, whose cue holds an entity's card and all its questions in one JSON object."""
 
+import json
 import re
 from collections.abc import Iterator
 from typing import Any
+from urllib.parse import unquote
 
 import lxml.html
 import msgspec
@@ -17,9 +19,13 @@ from sidecue_generator.exchange.sheet_reader import DEFAULT_SECONDS, unused_id
 _TIME_TO_ANSWER = 10
 _TIME_TO_READ = 5
 _LATE = 60
-_CONTROL = re.compile(r"[\x00-\x1f]|&#x?0*1?[0-9a-f];|&#0*(?:2\d|3[01]);", re.IGNORECASE)
+_CONTROL = re.compile(r"[\x00-\x1f\ud800-\udfff]|&#x?0*1?[0-9a-f];|&#0*(?:2\d|3[01]);", re.IGNORECASE)
+# Its templates left an empty string for whatever was absent.
+_JSON = json.JSONDecoder(
+    object_hook=lambda fields: {key: one for key, one in fields.items() if one != ""}, strict=False
+)
 
-_Scalar = str | int | float
+_Scalar = str | int | float | None
 
 
 class _Question(msgspec.Struct):
@@ -30,14 +36,14 @@ class _Question(msgspec.Struct):
 
 class _Default(msgspec.Struct):
     type: str = ""
-    number: _Scalar | None = None
+    number: _Scalar = None
 
 
 class _Old(msgspec.Struct):
-    name: str
+    name: str | int
     thumbnail: str | None = None
     abstract: str | None = None
-    infos: list[str] | None = None
+    infos: list[_Scalar] | None = None
     map: str | None = None
     questions: list[_Question] | None = None
     default_content: _Default | None = None
@@ -54,7 +60,7 @@ def read_eumssi(text: str, name: str, warn: Warn) -> list[Cue]:
     cues: dict[str, Cue] = {}
     free = 0.0  # When the last question ends.
     for start, end, place, old in sorted(_old_cues(text, name, warn), key=lambda cue: cue[0]):
-        title = _words(old.name)
+        title = _words(unquote(str(old.name)))
 
         def add(words: str, start: float, end: float, body: dict[str, Any], place: str = place) -> bool:
             cue = Cue(unused_id(body["kind"], words, cues), round(start, 3), round(end, 3), body)
@@ -69,7 +75,7 @@ def read_eumssi(text: str, name: str, warn: Warn) -> list[Cue]:
         if old.abstract or old.infos or old.map or old.thumbnail or not old.questions:
             add(title, start, end, _card(title, old))
         for is_default, asked in _in_order(old):
-            question, options = _text(asked.question), list(dict.fromkeys(map(_words, asked.options)))
+            question, options = _text(asked.question), list(dict.fromkeys(filter(None, map(_words, asked.options))))
             if _words(asked.correct) not in options:
                 cause = (
                     f"left out {question[:80]!r}: its answer {_words(asked.correct)[:60]!r} is not among its options"
@@ -98,19 +104,22 @@ def _old_cues(text: str, name: str, warn: Warn) -> Iterator[tuple[float, float, 
     heads = [index for index, line in enumerate(lines) if re.match(r"\s*[\d:.,-]{1,30}\s*-->", line)]
     for index, following in zip(heads, [*heads[1:], len(lines)], strict=False):
         place, timing = f"line {index + 1}", read_timing(lines[index].strip())
-        payload = " ".join(lines[index + 1 : following])
+        payload = " ".join(lines[index + 1 : following]).strip()
         try:
             if not timing:
                 raise ValueError("malformed timestamp")
             start, end = (stamp.whole + float(f"0.{stamp.digits}0") for stamp in timing)
-            yield start, end, place, msgspec.json.decode(payload[: payload.rfind("}") + 1], type=_Old)
-        except (ValueError, msgspec.DecodeError, RecursionError) as error:
+            fields, length = _JSON.raw_decode(payload)  # The next cue's id or a note may follow it.
+            if '"name"' in payload[length:]:
+                warn(locate("skipped the cue after this one: it has no line of times", file=name, place=place))
+            yield start, end, place, msgspec.convert(fields, _Old)
+        except (ValueError, msgspec.ValidationError, RecursionError) as error:
             warn(locate(f"skipped a cue: {error}", file=name, place=place))
 
 
 def _card(title: str, old: _Old) -> dict[str, Any]:
     paragraphs, facts = [_text(old.abstract or "")], []
-    for info in map(_text, old.infos or []):
+    for info in (_text(str(one)) for one in old.infos or [] if one is not None):
         label, _, value = info.partition(": ")
         if value and 0 < len(label) <= 40 and len(value) <= 200:
             facts.append(Fact(label, value))
@@ -119,7 +128,9 @@ def _card(title: str, old: _Old) -> dict[str, Any]:
     body = to_body(Card(v=1, title=title, text="\n".join(filter(None, paragraphs)), facts=facts))
     framed = re.search(r"""src\s*=\s*["']([^"']*)""", old.map or "")
     addresses = {"thumbnail": old.thumbnail, "map": framed[1].replace("&amp;", "&") if framed else None}
-    if kept := {key: url for key, url in addresses.items() if url and re.match("(https?:)?//", url)}:
+    if kept := {
+        key: url for key, url in addresses.items() if url and re.match("(https?:)?//", url) and url.isprintable()
+    }:
         body["eumssi"] = kept
     return body
 
@@ -132,7 +143,7 @@ def _in_order(old: _Old) -> list[tuple[bool, _Question]]:
 
 
 def _words(value: _Scalar) -> str:
-    return _text(str(value).replace("_", " "))
+    return "" if value is None else _text(str(value).replace("_", " "))
 
 
 def _text(html: str) -> str:

@@ -1,27 +1,32 @@
 """The headings that editors give their columns, in English, German, Spanish and French."""
 
 import re
+from collections import Counter
+from itertools import takewhile
 from string import ascii_lowercase
 
-_CHOICE = "option|opt|answer|choice|antwort|opcion|respuesta|choix|reponse|proposition"
+_CHOICE = "option|opt|answer|ans|choice|antwort|opcion|respuesta|choix|reponse|proposition"
 _WRONG = "wrong|incorrect|false|distractor|falsch|falsche|incorrecta|fausse|mauvaise"
-_UNITS = r"( (s|sec|secs|seconds?|min|mins|m|mm|h|hh|ss|ms|optional|in|video|show|time|code))*"
+_UNITS = r"( (s|sec|secs|seconds?|min|mins|minutes?|m|mm|h|hh|ss|ms|optional|in|video|show|time|code))*"
 _NUMBERED = {
     "wrong": re.compile(rf"(?:(?:{_WRONG})(?: (?:{_CHOICE}))?|respuesta incorrecta) ?(\d\d?|\b[a-j])?"),
-    "option": re.compile(rf"(?:(?:{_CHOICE}) ?(?=\d)|(?:{_CHOICE}) |)([1-9]\d?|[a-j])(?: max .*| optional)?"),
+    "option": re.compile(
+        rf"(?:(?:{_CHOICE}) ?(?=\d)|(?:{_CHOICE}) |(?!0))(\d\d?|[a-j])(?: max .*| optional)?|option|choice"
+    ),
     "more": re.compile(r"more(?: (\d{1,3}))?"),
 }
 _PLAIN = {
     "duration": r"(duration|length|dauer|duracion|duree)" + _UNITS + "|time limit.*",
     "end": r"(end|ends|stop|until|out|to|ende|bis|fin)" + _UNITS,
-    "start": r"(start|starts|time|timecode|timestamp|tc|at|when|in|from|begin|video|zeit|zeitpunkt|startzeit|beginn"
-    r"|inicio|tiempo|hora|minuto|debut|temps|heure)( at)?" + _UNITS,
-    "question": r"(questions?|frage|pregunta)( text| max .*)?|q",
+    "start": r"((cue|show|ask|asked|appears?|shown) )?(start|starts|time|timing|timecode|timestamp|tc|at|when|in"
+    r"|from|begin|video|minutes?|seconds?|zeit|zeitpunkt|startzeit|beginn|inicio|tiempo|hora|minuto|debut|temps|heure)"
+    r"( at| stamp)?" + _UNITS,
+    "question": r"(quiz )?(questions?|frage|pregunta)( text| max .*)?|q",
     "options": r"options|choices|answers|optionen|antworten|opciones|respuestas|choix|reponses",
-    "answer": r"(correct|right)( (answers?|option|choice|letter|one)\b.*)?|answer( (key|letter|number|text))?|solution"
-    r"|key|richtig|richtige antwort|antwort|losung|respuesta( correcta)?|correcta|solucion|(bonne )?reponse",
+    "answer": r"(correct|right)( (answers?|ans|option|choice|letter|one)\b.*)?|answer( (key|letter|number|no|text))?"
+    r"|solution|key|richtig|richtige antwort|antwort|losung|respuesta( correcta)?|correcta|solucion|(bonne )?reponse",
     "explanation": r"explanation|why|reason|feedback|erklarung|erlauterung|explicacion|explication",
-    "kind": r"kind|type|typ|art|tipo",
+    "kind": r"kind|(question |cue )?type|typ|art|tipo",
     "title": r"title|titel|titulo|titre",
     "text": r"text|texto|texte|description",
     "speaker": r"speaker",
@@ -29,6 +34,8 @@ _PLAIN = {
     "id": r"(cue )?id",
     "v": r"v",
 }
+_VAGUE = {"q", "video", "in", "out", "at", "to", "from", "when", "key", "art", "link"}
+_UNNUMBERED = re.compile(rf"option|choice|(?:{_WRONG})(?: (?:{_CHOICE}))?")
 
 
 def column_of(heading: str) -> str | None:
@@ -41,3 +48,19 @@ def column_of(heading: str) -> str | None:
             number = match[1] or "1"
             return f"{name} {int(number) if number.isdigit() else ascii_lowercase.index(number) + 1}"
     return None
+
+
+def settle(headings: list[str], columns: list[str | None]) -> list[str | None]:
+    """A vague heading yields to a clear one. `Wrong, Wrong` counts up, and so does `Options` over merged cells."""
+    clear = {column for heading, column in zip(headings, columns, strict=True) if heading not in _VAGUE}
+    settled = [None if word in _VAGUE and one in clear else one for word, one in zip(headings, columns, strict=True)]
+    counts = Counter[str]()
+    for index, (heading, column) in enumerate(zip(headings, settled, strict=True)):
+        if column and _UNNUMBERED.fullmatch(heading):
+            counts[kind := column.split()[0]] += 1
+            settled[index] = f"{kind} {counts[kind]}"
+        elif column == "options":
+            merged = len(list(takewhile(lambda other: not other, headings[index + 1 :])))
+            if merged and index + merged + 1 < len(headings):
+                settled[index : index + merged + 1] = [f"option {number}" for number in range(1, merged + 2)]
+    return settled

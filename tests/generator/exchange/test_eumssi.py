@@ -47,3 +47,22 @@ def test_a_broken_cue_is_named_and_repeats_get_their_own_ids():
     cues, warnings = convert(*(f"00:0{n}.000 --> 00:09.000\n{body}" for n, body in enumerate([nile, "{oops}", nile])))
     assert len({cue.id for cue in cues}) == 2
     assert [warning.partition(":")[0] for warning in warnings] == ["old.vtt, line 6"]
+
+
+def test_gaps_left_by_a_template_lose_no_cue():
+    asked = [
+        {"question": "Where?", "correct": right, "options": ["Peru", "", None, "Brazil"]} for right in (None, "Brazil")
+    ]
+    old = {"name": "S%C3%A3o_Paulo", "infos": [None, "A city."], "questions": asked, "default_content": ""}
+    cues, warnings = convert(f"00:10.000 --> 00:30.000\n{json.dumps(old)}", "NOTE {checked}")
+    assert [cue.body for cue in cues] == [
+        {"v": 1, "kind": "card", "title": "São Paulo", "text": "A city."},
+        {"v": 1, "kind": "quiz", "question": "Where?", "options": ["Peru", "Brazil"], "answer": 1},
+    ]
+    assert warnings == ["old.vtt, line 3: left out 'Where?': its answer '' is not among its options"]
+
+
+def test_a_cue_with_no_times_is_reported():
+    cues, warnings = convert('00:01.000 --> 00:09.000\n{"name": "Nile"}', '0:10 to 0:20\n{"name": "Congo"}')
+    assert [cue.body["title"] for cue in cues] == ["Nile"]
+    assert warnings == ["old.vtt, line 3: skipped the cue after this one: it has no line of times"]

@@ -77,12 +77,53 @@ def test_no_exported_cell_is_a_formula():
         ("65", 65),
         ("1m 5s", 65),
         ("12:01:05 AM", 65),
-        ("75:00", 4500),
+        ("2 mins", 120),
+        ("1’05”", 65),
+        ("[01:05]", 65),
     ],
 )
 def test_typed_times(typed, seconds):
     (cue,) = read(f"{HEADER}{typed},Which?,Red,Green,Blue,A")
     assert (cue.start, cue.end) == (seconds, seconds + 15)
+
+
+@pytest.mark.parametrize(
+    ("heading", "typed", "spans"),
+    [
+        ("Time", ["0:30", "75:10", "1h16"], [(30, 45), (4510, 4525), (4560, 4575)]),
+        ("Time", ["1:05-1:25", "2:05 – 2:30", "3m to 4m"], [(65, 85), (125, 150), (180, 240)]),
+        ("Time", ["12.25", "95"], [(12.25, 27.25), (95, 110)]),
+        ("Start (seconds)", ["1.05"], [(1.05, 16.05)]),
+        ("Time (min)", ["2", "3:30"], [(120, 135), (210, 225)]),
+        ("Time (min:sec)", ["65"], [(65, 80)]),
+        ("Start (ms)", ["65000"], [(65, 80)]),
+    ],
+)
+def test_a_column_of_times(heading, typed, spans):
+    cues = read(f"{heading},Question,A,B,Answer\n" + "".join(f"{one},Which?,Red,Blue,A\n" for one in typed))
+    assert [(cue.start, cue.end) for cue in cues] == spans
+
+
+@pytest.mark.parametrize(
+    ("heading", "typed"), [("Time", ["0:30", "1.05"]), ("Time", ["3", "1.05", "2.3"]), ("Minute", ["1", "2.30"])]
+)
+def test_minutes_with_a_point_are_not_taken_for_seconds(heading, typed):
+    with pytest.raises(SidecueError, match=r"line 3: .*or minutes and seconds"):
+        read(f"{heading},Question,A,B,Answer\n" + "".join(f"{one},Which?,Red,Blue,A\n" for one in typed))
+
+
+@pytest.mark.parametrize(
+    ("typed", "doubt"),
+    [
+        (["01:05:00"], "line 2: every time is a whole minute"),
+        (["10:01:05", "10:02:30"], "line 2: the first cue is at 10:01:05"),
+        (["1:10", "1:05"], "line 2: the question opens before the one on line 3 has closed"),
+    ],
+)
+def test_unlikely_times_get_a_warning(typed, doubt):
+    warnings, sheet = [], HEADER + "".join(f"{one},Which?,Red,Green,Blue,A\n" for one in typed)
+    assert len(import_cues(sheet.encode(), "s.csv", warnings.append)) == len(typed)
+    assert [doubt in warning for warning in warnings] == [True]
 
 
 @pytest.mark.parametrize(
@@ -102,7 +143,7 @@ def test_time_cells(cell, shown_as, seconds):
     assert (cue.start, cue.body["options"], cue.body["answer"]) == (seconds, ["1990", "2000", "2010"], 1)
 
 
-@pytest.mark.parametrize("answer", ["B", "b)", "2", "Grün", " GRÜN ", "grun", "Option B", "B) Grün"])
+@pytest.mark.parametrize("answer", ["B", "b)", "2", "Grün", " GRÜN ", "grun", "Option B", "B) Grün", "2. Grün"])
 def test_the_answer_by_letter_number_or_text(answer):
     assert read(f"{HEADER}1:05,Which?,Rot,Grün,Blau,{answer}")[0].body["answer"] == 1
 
@@ -118,14 +159,50 @@ def test_an_empty_option_moves_no_answer():
         "Quiz night;;\n\nSTART TIME (mm:ss);QUESTION;Option 1;Option 2;Correct answer\n;;;;\n1:05;Which?;Red;Blue;2\n",
         "Zeit\tFrage\tAntwort A\tAntwort B\tLösung\r\n1:05\tWhich?\tRed\tBlue\tB\r\n",
         "time, question, options, answer\n1:05, Which?, Red | Blue, Blue",
+        "Show at,Quiz question,Options,Answer #\n1:05,Which?,a) Red b) Blue,2",
+        "Time,Question,Options,Answer\n1:05,Which?,Red / Blue,B - Blue",
+        "Time,Question,Options,,Answer\n1:05,Which?,Red,Blue,B",
+        "Time,Question,Option,Option,Answer\n1:05,Which?,Red,Blue,B",
+        "Time,Question,Option 0,Option 1,Answer\n1:05,Which?,Red,Blue,1",
+        "Time,Question,Option 0,Option 1,Answer\n1:05,Which?,Red,Blue,B",
+        "Time,Question,A,B,C,D,Answer\n1:05,Which?,A) Red,B) Blue,-,N/A,Blue",
     ],
 )
 def test_other_layouts_give_the_same_cue(sheet):
     assert read(sheet) == read("start,question,a,b,answer\n65,Which?,Red,Blue,b")
 
 
-def test_pasted_spaces_become_ordinary_ones():
-    assert read(f"{HEADER}1:05,Which\xa0one  is it?,Red,Green,Blue,A")[0].body["question"] == "Which one is it?"
+def test_titles_and_numbering_among_the_questions_are_named_and_passed_over():
+    sheet = "Q,Question #,Video,Time,Question,A,B,Answer\n,,,ROUND 1\n1,1,a.mp4,1:05,Which?,Red,Blue,B\n,,,,The end"
+    warnings = []
+    cues = import_cues(sheet.encode(), "s.csv", warnings.append)
+    assert cues == read("start,question,a,b,answer\n65,Which?,Red,Blue,b")
+    assert [warning.split("'")[1] for warning in warnings] == ["Q", "Question #", "Video", "ROUND 1", "The end"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "answer"),
+    [
+        (",,,FALSE", ["True", "False"], 1),
+        (",,,ja", ["Ja", "Nein"], 0),
+        ("*,+,-,C", ["*", "+", "-"], 2),
+        ("A. Lincoln,B. Obama,,B", ["A. Lincoln", "B. Obama"], 1),
+        ("1990,2000,,B) 2000", ["1990", "2000"], 1),
+    ],
+)
+def test_options_as_they_are_typed(cells, options, answer):
+    body = read(f"{HEADER}1:05,Which?,{cells}")[0].body
+    assert (body["options"], body["answer"]) == (options, answer)
+
+
+def test_a_missing_column_is_named():
+    with pytest.raises(SidecueError, match="line 2: the header has no column named start"):
+        read("Quiz night\nQuestion,A,B,Answer\nWhich?,Red,Blue,A")
+
+
+def test_pasted_text_becomes_ordinary_text():
+    pasted = "Which\xa0cafe\u0301  is\u200b it?"
+    assert read(f"{HEADER}1:05,{pasted},Red,Green,Blue,A")[0].body["question"] == "Which café is it?"
 
 
 def test_right_and_wrong_columns_are_shuffled():
@@ -145,6 +222,11 @@ def test_right_and_wrong_columns_are_shuffled():
         ("1:05,Which?,Red,Red,Blue,C", "the same"),
         ("soon,Which?,Red,Green,Blue,A", "got 'soon'"),
         ("1.05,Which?,Red,Green,Blue,A", "minutes and seconds"),
+        ("25:30:00,Which?,Red,Green,Blue,A", "write it as 00:25:30"),
+        ("00:01:05:12,Which?,Red,Green,Blue,A", "counts frames"),
+        ("1:05,Which?,Red,Green,Blue,A) Green", "not an option"),
+        (",Which is it?,,,,", "expected a start"),
+        ("65;Which;Red;Green;Blue;A", "expected a start"),
         ("0.00075,Which?,Red,Green,Blue,A", "fraction of a day"),
         ("00:01:05,5,Which?,Red,Green,Blue,A", "more cells than the header"),
     ],

@@ -1,0 +1,47 @@
+"""A workbook's cell as its author saw it: a spreadsheet stores a typed `25%` as 0.25, and `£2.50` as 2.5."""
+
+import re
+from datetime import date, datetime, time, timedelta
+
+Cell = str | int | float | bool | date | time | timedelta | None
+
+# The parts of a number format: ECMA-376 part 1, 18.8.31.
+_LITERAL = r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|\[\$(?P<currency>[^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].'
+_PART = re.compile(rf"{_LITERAL}|(?P<code>[#0][#0,]*(?:\.[#0]+)?|d+|m+|y+|.)", re.IGNORECASE)
+_MAX_FORMAT_LENGTH = 255
+_DATE_CODES = {"dd": "%d", "ddd": "%a", "dddd": "%A", "mmm": "%b", "mmmm": "%B", "yy": "%y", "yyyy": "%Y"}
+
+
+def shown(cell: Cell, number_format: str = "General") -> str:
+    """What depends on the author's computer, such as the order in 01/02 or the mark in 1,000, is written plainly."""
+    if isinstance(cell, str) or cell is None:
+        return cell or ""
+    parts = list(_PART.finditer(number_format[:_MAX_FORMAT_LENGTH].partition(";")[0]))
+    codes = [(part["code"] or "").lower() for part in parts]
+    if isinstance(cell, time) and not cell.second and "mm" in codes and "s" not in codes:
+        return f"{cell.hour}:{cell.minute:02}"
+    if isinstance(cell, datetime) and cell.time() == time():
+        if not {"mmm", "mmmm"} & set(codes):
+            return cell.date().isoformat()
+        return _filled(parts, {"d": str(cell.day)} | {code: cell.strftime(form) for code, form in _DATE_CODES.items()})
+    digits = [code for code in codes if code.startswith(("0", "#"))]
+    if isinstance(cell, int | float) and not isinstance(cell, bool):
+        if len(digits) != 1 or digits[0].endswith(",") or "?" in codes:  # Also fractions, powers and thousands.
+            return f"{cell:.15g}"
+        whole, _, fraction = digits[0].partition(".")
+        units, _, decimals = f"{abs(cell) * 100 ** ('%' in codes):.{len(fraction)}f}".partition(".")
+        decimals = decimals.rstrip("0").ljust(fraction.count("0"), "0")
+        number = f"{units.zfill(whole.count('0'))}.{decimals}".rstrip(".")
+        return "-" * (cell < 0) + _filled(parts, {digits[0]: number})
+    return str(cell)
+
+
+def _filled(parts: list[re.Match[str]], values: dict[str, str]) -> str:
+    return "".join(
+        values.get(part["code"].lower(), part["code"])
+        if part["code"]
+        else part[part.lastgroup]
+        if part.lastgroup
+        else ""
+        for part in parts
+    ).strip()

@@ -1,0 +1,123 @@
+"""A row's options, and which of them its answer names."""
+
+import random
+import re
+from string import ascii_lowercase
+from typing import Any
+
+from sidecue_core.errors import SidecueError
+from sidecue_core.tables import Row, fold
+
+_POSITION = re.compile(r"(?:(?:option|answer|choice) ?)?\(?(\d\d?(?:[.,]0+)?|[a-j])[.)]?")
+_LABELLED = re.compile(r"\(?(\d\d?|[a-j])(?: ?[-–:=)]|\. | ) ?(.+)", re.IGNORECASE | re.DOTALL)
+_LETTER = re.compile(r"(?<!\S)\(?([a-j])\)", re.IGNORECASE)
+_SEPARATORS = ("\n", "|", ";", " / ", ", ", ",")
+_BLANKS = ("-", "–", "—", "n/a")
+_PAIRS = ("True False", "Yes No", "Wahr Falsch", "Richtig Falsch", "Ja Nein", "Verdadero Falso", "Vrai Faux", "Oui Non")
+
+
+def numbered(row: Row, prefix: str) -> dict[int, str]:
+    numbers = sorted(int(column.split()[1]) for column in row.text if column.startswith(f"{prefix} "))
+    return {number: row.get(f"{prefix} {number}") for number in numbers}
+
+
+def options_and_answer(row: Row, body: dict[str, Any]) -> dict[str, Any]:
+    """Letters and numbers name the options' columns, so an empty cell among them moves no answer."""
+    answer = row.get("answer")
+    options = {number: option for number, option in numbered(row, "option").items() if option}
+    if row.get("options"):
+        if options:
+            raise SidecueError("options are both in one cell and in columns of their own; clear one or the other")
+        options = dict(enumerate(_split(row.get("options")), 1))
+    if not body.get("question"):
+        raise SidecueError("the question is empty")
+    if wrong := _without_blanks(numbered(row, "wrong")):
+        if options:
+            raise SidecueError("there are both options and wrong answers; clear one or the other")
+        if not answer:
+            raise SidecueError("the right answer is empty")
+        shuffled = [answer, *wrong.values()]
+        random.Random(str(body["question"])).shuffle(shuffled)
+        return {"options": shuffled, "answer": shuffled.index(answer)}
+    if not options and "options" in body:
+        return {}
+    if not row.get("v"):
+        options = _unlabelled(_without_blanks(options)) or _implied(answer)
+    if len(options) < 2:
+        raise SidecueError("expected at least two options, in columns such as A, B, C and D")
+    if body["kind"] == "poll":
+        if answer and answer.lower() not in _BLANKS:
+            raise SidecueError("a poll has no right answer; clear it, or make the kind quiz")
+        return {"options": list(options.values())}
+    if not answer:
+        raise SidecueError("no answer; give one, or write poll in a column named kind")
+    return {"options": list(options.values()), "answer": list(options).index(_chosen(row, options))}
+
+
+def _split(listed: str) -> list[str]:
+    """`Lamu | Mombasa`, or `a) Lamu b) Mombasa`."""
+    before, *parts = _LETTER.split(listed)
+    if not before and len(parts) > 2 and ascii_lowercase.startswith("".join(parts[::2]).lower()):
+        return [part.strip().rstrip(",;|").rstrip() for part in parts[1::2]]
+    separator = next((mark for mark in _SEPARATORS if mark in listed), "\n")
+    return list(filter(None, map(str.strip, listed.split(separator))))
+
+
+def _without_blanks(options: dict[int, str]) -> dict[int, str]:
+    """A dash in the last columns fills a cell that is not needed, unless the other options are signs too."""
+    kept = {number: option for number, option in options.items() if option}
+    while kept and kept[max(kept)].lower() in _BLANKS:
+        del kept[max(kept)]
+    return kept if all(map(fold, kept.values())) else {number: one for number, one in options.items() if one}
+
+
+def _unlabelled(options: dict[int, str]) -> dict[int, str]:
+    """Phones letter the options themselves."""
+    labels = {number: _LETTER.match(option) for number, option in options.items()}
+    if all(label and ascii_lowercase.find(label[1].lower()) + 1 == number for number, label in labels.items()):
+        return {number: option.partition(")")[2].strip() for number, option in options.items()}
+    return options
+
+
+def _implied(answer: str) -> dict[int, str]:
+    """A statement that is true or false needs no options typed."""
+    return next((dict(enumerate(pair.split(), 1)) for pair in _PAIRS if fold(answer) in pair.lower().split()), {})
+
+
+def _chosen(row: Row, options: dict[int, str]) -> int:
+    """The number of the option that the answer names by letter, by number, by its text, or by both as in `B) Lamu`."""
+    answer, value = row.get("answer"), row.cells.get("answer")
+
+    def place_of(label: str) -> int:
+        label = re.split("[.,]", label.casefold())[0]
+        return int(label) if label.isdigit() else ascii_lowercase.find(label) + ("option 0" not in row.text)
+
+    position = _POSITION.fullmatch(answer.lower())
+    by_position = {place_of(position[1])} & options.keys() if position else set()
+    if by_position and row.get("v") and answer.isalpha():
+        return by_position.pop()
+    labelled = _LABELLED.fullmatch(answer)
+    by_text = (
+        {number for number, option in options.items() if option == answer}
+        or {number for number, option in options.items() if option.casefold().split() == answer.casefold().split()}
+        or {number for number, option in options.items() if _loosely(answer) == _loosely(option)}
+        or {number for number in options if row.cells.get(f"option {number}") == value}
+        or {
+            number
+            for number, option in options.items()
+            if labelled and place_of(labelled[1]) == number and _loosely(labelled[2]) == _loosely(option)
+        }
+    )
+    meanings = sorted(by_text | by_position)
+    if len(meanings) > 1:
+        choices = " or ".join(repr(options[number]) for number in meanings)
+        advice = "its number" if answer.isalpha() else "its letter"
+        raise SidecueError(f"the answer {answer[:60]!r} is ambiguous: it could mean {choices}; give {advice}")
+    if not meanings:
+        raise SidecueError(f"the answer {answer[:60]!r} is not an option's letter, its number from 1, or its text")
+    return meanings[0]
+
+
+def _loosely(text: str) -> str:
+    """Accents and punctuation may differ, except in numbers, where 1.5 is not -1,5."""
+    return text.casefold() if any(char.isdigit() for char in text) else fold(text) or text
