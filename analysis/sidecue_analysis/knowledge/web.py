@@ -4,12 +4,14 @@ import time
 from collections.abc import Mapping
 from email.utils import parsedate_to_datetime
 from importlib.metadata import version
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import httpx
 import msgspec
 
 from sidecue_core.files import MIB
+
+if TYPE_CHECKING:
+    import httpx
 
 MAX_REPLY_BYTES = 64 * MIB
 MAX_TRIES = 4
@@ -36,6 +38,8 @@ class Web:
     """One request at a time. `contact` is how a service can reach the operator, which Wikimedia asks for."""
 
     def __init__(self, contact: str | None = None) -> None:
+        import httpx  # It is slow to load, and an offline run needs only the errors above.
+
         about = f" ({contact})" if contact else ""
         self._client = httpx.Client(
             headers={"User-Agent": f"Sidecue/{version('sidecue')}{about} httpx/{httpx.__version__}"},
@@ -88,7 +92,9 @@ class Web:
 
     def _once(
         self, url: str, params: Mapping[str, str] | None, form: Mapping[str, str] | None, accept: str, limit: int
-    ) -> tuple[httpx.Response, bytes]:
+    ) -> tuple["httpx.Response", bytes]:
+        import httpx
+
         deadline = time.monotonic() + 2 * TIMEOUT_SECONDS
         body = bytearray()
         try:
