@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, partial
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -25,7 +27,7 @@ from sidecue_core.errors import Warn, locate
 if TYPE_CHECKING:
     from sidecue_analysis.video.whisper import Recogniser, Stretch
 
-VERSION = "1"
+VERSION = "2"
 _PAUSE, _MARGIN = 0.4, 0.3
 _WINDOW = 29.5
 _ENOUGH_WORDS = 20
@@ -43,36 +45,49 @@ class _Listener:
         weights = stamp(self._model / speech_models.WEIGHTS)
         self.shelf = Shelf(context, self._path, "speech", VERSION, weights, self._language, self._names)
         self._meter = Meter("recognising speech", probe(self._path).duration, context.say)
-        self._resuming = True
-
-    @cached_property
-    def _recogniser(self) -> Recogniser:
-        from sidecue_analysis.video.whisper import Recogniser
-
-        return Recogniser(self._model, self._context.options.get("device", "cpu"))
+        self._fresh: set[int] = set()
 
     def listen(self, warn: Warn) -> Layer:
-        from sidecue_analysis.video.whisper import voiced
+        from sidecue_analysis.video.respelling import Respeller
+        from sidecue_analysis.video.whisper import Recogniser, voiced
 
+        respeller = Respeller(self._context.knowledge, self._names.around(0, 0))
+        recogniser = Recogniser(self._model, self._context.options.get("device", "cpu"), respeller)
         words: list[Word] = []
-        for number, passage in enumerate(_passages(voiced(read_sound(self._path, warn), _PAUSE, _MARGIN))):
-            language, heard = self.shelf.part(number, tuple[str, list[Word]], partial(self._hear, passage))
-            if self._resuming:
-                self._meter.skip_to(passage[-1].end)
+        pending: deque[tuple[int, float, Future[tuple[str, list[Word]]]]] = deque()
+
+        def collect() -> None:
+            number, end, result = pending.popleft()
+            language, heard = result.result()
+            words.extend(heard)
+            (self._meter if number in self._fresh else self._meter.skip_to)(end)
             if len(heard) >= _ENOUGH_WORDS:
                 self._language = self._language or language
-            words += heard
+
+        pool = ThreadPoolExecutor(recogniser.workers)
+        try:
+            for number, passage in enumerate(_passages(voiced(read_sound(self._path, warn), _PAUSE, _MARGIN))):
+                hear = partial(self._hear, recogniser, number, passage)
+                result = pool.submit(self.shelf.part, number, tuple[str, list[Word]], hear)
+                pending.append((number, passage[-1].end, result))
+                # Until the language is known they go one by one, so that the words do not depend on the cores.
+                while len(pending) > (recogniser.workers if self._language else 0):
+                    collect()
+            while pending:
+                collect()
+        finally:
+            pool.shutdown(cancel_futures=True)
         if not words:
             warn(locate("no speech was heard in it", file=self._path))
         return replace(transcript_layer(as_captions(words)), data={"recognised": True})
 
-    def _hear(self, passage: Sequence[Stretch]) -> tuple[str, list[Word]]:
+    def _hear(self, recogniser: Recogniser, number: int, passage: Sequence[Stretch]) -> tuple[str, list[Word]]:
         import numpy as np
 
-        self._resuming = False
+        self._fresh.add(number)
         starts = [0.0, *accumulate(one.end - one.start for one in passage[:-1])]
         names = self._names.around(passage[0].start, passage[-1].end)
-        language, heard = self._recogniser.hear(np.concatenate([one.samples for one in passage]), self._language, names)
+        language, heard = recogniser.hear(np.concatenate([one.samples for one in passage]), self._language, names)
         words = []
         for word in heard:
             # A word that follows a pause tends to start too early, so its end tells where it belongs.
@@ -81,7 +96,6 @@ class _Listener:
             end = min(word.end + shift, stretch.end)
             voice = stretch.start + _MARGIN - 0.1 if stretch.start else 0
             words.append(Word(min(max(word.start + shift, voice), end), end, word.text))
-        self._meter(passage[-1].end)
         return language, words
 
 

@@ -5,10 +5,12 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from faster_whisper import WhisperModel
+from faster_whisper.audio import pad_or_trim
+from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.transcribe import tqdm
 from faster_whisper.vad import VadOptions, get_speech_timestamps
 
@@ -19,11 +21,13 @@ from sidecue_core.errors import SidecueError
 
 if TYPE_CHECKING:
     from sidecue_analysis.media import Samples
+    from sidecue_analysis.video.respelling import Respeller
 
 _BLOCK = 60 * RATE
 _LONGEST_STRETCH = 28
 _VOCABULARY_TOKENS = 160
 """Whisper's prompt and its words share 448 tokens."""
+_MOST_TOKENS = 400
 _NO_SPEECH, _UNSURE = 0.6, -0.8
 _TAIL = 2.0
 _LONGEST_HOLE = 3.0
@@ -79,36 +83,75 @@ def _covers(words: Sequence[Word], seconds: float) -> bool:
     return len(words) >= seconds - _LONGEST_HOLE and all(b - a <= _LONGEST_HOLE for a, b in pairwise(starts))
 
 
+def _threads() -> int:
+    if (given := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():
+        return max(int(given), 1)
+    return min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 4, 8)
+
+
+class _Model(WhisperModel):  # type: ignore[misc]
+    """Encoding is half of the work, so each thread encodes a passage once, however often it listens to it."""
+
+    _held = threading.local()
+
+    def hold(self, samples: "Samples") -> Any:
+        self._held.features = pad_or_trim(self.feature_extractor(samples)[:, :-1])
+        self._held.encoded = super().encode(self._held.features)
+        return self._held.encoded
+
+    def encode(self, features: Any) -> Any:
+        return self._held.encoded if np.array_equal(features, self._held.features) else super().encode(features)
+
+
 class Recogniser:
-    def __init__(self, folder: Path, device: str) -> None:
-        threads = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 4
-        threads = 0 if "OMP_NUM_THREADS" in os.environ else min(threads, 8)
+    """`workers` threads may use it at once. Cores do more with a passage each than by sharing one."""
+
+    def __init__(self, folder: Path, device: str, respeller: "Respeller") -> None:
+        each = 1 if _threads() <= 4 else 2
+        self.workers = _threads() // each if device == "cpu" else 1
+        self._respeller = respeller
         try:
-            self._model = WhisperModel(
-                str(folder), device, compute_type="int8" if device == "cpu" else "auto", cpu_threads=threads
-            )
+            kind = "int8" if device == "cpu" else "auto"
+            self._model = _Model(str(folder), device, compute_type=kind, cpu_threads=each, num_workers=self.workers)
         except Exception as error:  # ctranslate2 and tokenizers share no narrower class.
             advice = "Prepare it again with: sidecue model --speech" if device == "cpu" else "Try --device cpu"
             raise SidecueError(f"the speech model cannot run on {device}: {error}. {advice}", file=folder) from error
 
     def hear(self, samples: "Samples", language: str | None, names: Sequence[str]) -> tuple[str, list[Word]]:
         """The language and the words of up to 30 s. `names` are likely to be said, the likeliest first."""
-        language = language and _OTHER_CODES.get(language, language)
-        if language and language not in self._model.supported_languages:
+        spoken = language and _OTHER_CODES.get(language, language)
+        if spoken and spoken not in self._model.supported_languages:
             raise SidecueError(f"the speech model does not know the language {language!r}", place="--language")
-        names, tries = self._fitting(names), []
+        encoded, network = self._model.hold(samples), self._model.model
+        spoken = spoken or (network.detect_language(encoded)[0][0][0].strip("<|>") if network.is_multilingual else "en")
+        words = self._words(samples, spoken, self._fitting(names))
+        tokenizer = Tokenizer(self._model.hf_tokenizer, network.is_multilingual, "transcribe", spoken)
+        frames = min(
+            len(samples) // self._model.feature_extractor.hop_length, self._model.feature_extractor.nb_max_frames
+        )
+
+        def tokens(said: Sequence[Word]) -> Any:
+            return tokenizer.encode("".join(word.text for word in said))
+
+        def likelihood(said: Sequence[Word]) -> float:
+            (aligned,) = network.align(encoded, tokenizer.sot_sequence, [tokens(said)], frames)
+            return float(np.log(np.maximum(aligned.text_token_probs, 1e-30)).sum())
+
+        if len(tokens(words)) <= _MOST_TOKENS:
+            words = self._respeller.respelt(words, spoken, likelihood)
+        return spoken, words
+
+    def _words(self, samples: "Samples", language: str, names: Sequence[str]) -> list[Word]:
+        tries = []
         # Whisper sometimes skips much of a window, above all after a prompt. Asked another way, it seldom does again.
         for prompt, timed in [(names, False), (names, True), *[([], False)] * bool(names)]:
-            language, words = self._attempt(samples, language, prompt, timed)
-            tries.append(words)
+            tries.append(words := self._attempt(samples, language, prompt, timed))
             if _covers(words, len(samples) / RATE):
-                return language, words
-        return str(language), max(tries, key=len)
+                return words
+        return max(tries, key=len)
 
-    def _attempt(
-        self, samples: "Samples", language: str | None, names: Sequence[str], timed: bool
-    ) -> tuple[str, list[Word]]:
-        phrases, about = self._model.transcribe(
+    def _attempt(self, samples: "Samples", language: str, names: Sequence[str], timed: bool) -> list[Word]:
+        phrases, _ = self._model.transcribe(
             samples,
             language=language,
             without_timestamps=not timed,
@@ -127,7 +170,7 @@ class Recogniser:
                 words += [Word(float(one.start), float(one.end), one.word) for one in phrase.words]
             if phrase.end > len(samples) / RATE - _TAIL:  # Listening again to the last breath would invent words.
                 break
-        return about.language, words
+        return words
 
     def _fitting(self, names: Sequence[str]) -> list[str]:
         room, kept = _VOCABULARY_TOKENS, []

@@ -37,9 +37,9 @@ def test_music_and_silence_give_no_words(analyse_media, ffmpeg, source):
     assert analyse_media.warnings == [f"{path}: no speech was heard in it"]
 
 
-def test_names_in_the_metadata_are_spelt_right(analyse_media, ffmpeg):
+def test_a_name_is_spelt_as_the_metadata_has_it_or_else_as_the_knowledge_does(analyse_media, ffmpeg):
     clip = ffmpeg("clip.wav", "-ss 44.5 -t 7 -i", SHOW)
-    assert "Mombassa" not in words(analyse_media(clip, "transcript"))
+    assert "Mombasa" in words(analyse_media(clip, "transcript"))
     about = {"description": "By road to Mombassa, as old maps spell it."}
     assert "Mombassa" in words(analyse_media(clip, "transcript", metadata=about))
 
