@@ -1,9 +1,9 @@
 """Speech, names, speakers and speed on a bare video, beside faster-whisper alone.
 
-    python -m benchmarks.video [--minutes 10] [--only wer,names,speakers,speed] [--speech-model M] [--voice-model DIR]
+    python -m benchmarks.video [--minutes 10] [--only wer,names,places,speakers,speed] [--speech-model M]
 
-The models are those of the data folder, unless they are named. `names` needs `pip install piper-tts`, to speak its
-sentences. `speed` needs ffmpeg; it repeats the sample show, or `--video`, to that length.
+The models are those of the data folder, unless they are named. `names` and `places` need `pip install piper-tts`, to
+speak their sentences. `speed` needs ffmpeg; it repeats the sample show, or `--video`, to that length.
 """
 
 import argparse
@@ -22,7 +22,8 @@ from pathlib import Path
 
 from sidecue_analysis.analyser import MEDIA, Context
 from sidecue_analysis.document import Document
-from sidecue_analysis.knowledge import name_key
+from sidecue_analysis.knowledge import Knowledge, name_key
+from sidecue_analysis.knowledge.library import open_knowledge
 from sidecue_analysis.knowledge.store import in_memory
 from sidecue_analysis.pipeline import Goal, plan, run
 from sidecue_analysis.video import speech_models, voice_models
@@ -39,6 +40,14 @@ NAMES = [
 ]
 """Made up, and written down before any was tried."""
 FRAMES = ["Our next guest is {}.", "The bridge was designed by {}.", "We asked {} about it.", "Then {} won the race."]
+PLACES = [
+    "Abuja", "Adelaide", "Almaty", "Asmara", "Bamako", "Bologna", "Bordeaux", "Bratislava", "Cartagena",
+    "Chittagong", "Dortmund", "Fukuoka", "Gothenburg", "Guayaquil", "Harare", "Isfahan", "Jaipur", "Kaunas",
+    "Kinshasa", "Luanda", "Malaga", "Maputo", "Mosul", "Nagoya", "Peshawar", "Rosario", "Rotterdam", "Sapporo",
+    "Stuttgart", "Tashkent", "Tijuana", "Trieste", "Vilnius", "Windhoek", "Yerevan", "Zaragoza",
+]  # fmt: skip
+"""Written down after the second hearing was tuned, on other places."""
+JOURNEYS = ["The flight to {} was late.", "In {}, it rained all week.", "She grew up near {}.", "{} lies far away."]
 ALONE = """
 import os, sys
 from faster_whisper import WhisperModel
@@ -81,16 +90,16 @@ class Bench:
         self.model = speech_models.prepared(args.speech_model, data_folder(args), print)
         self.voices = args.voice_model or voice_models.standing_model(data_folder(args))
 
-    def analysed(self, path: Path, layer: str, **metadata: object) -> Document:
+    def analysed(self, path: Path, layer: str, knowledge: Knowledge | None = None, **metadata: object) -> Document:
         document = Document(metadata={MEDIA: str(path), **metadata})
         options = {"speech_model": str(self.model), "voice_model": str(self.voices)}
-        with closing(in_memory([])) as knowledge:
-            context = Context(knowledge=knowledge, data=self.scratch, warn=print, options=options)
+        with closing(knowledge or in_memory([])) as known, tempfile.TemporaryDirectory() as data:
+            context = Context(knowledge=known, data=Path(data), warn=print, options=options)
             run(plan(document, Goal((layer,)), context), document, context)
         return document
 
-    def heard(self, path: Path, **metadata: object) -> str:
-        return self.analysed(path, "transcript", **metadata).views["transcript"].text
+    def heard(self, path: Path, knowledge: Knowledge | None = None, **metadata: object) -> str:
+        return self.analysed(path, "transcript", knowledge, **metadata).views["transcript"].text
 
     def wer(self) -> None:
         clips = sorted((CLIPS / "librivox").glob("*.wav"))
@@ -99,24 +108,29 @@ class Bench:
         print(f"Word error rate on LibriVox: {errors / words:.1%} ({errors} of {words} words; target 10%)")
 
     def names(self) -> None:
+        self.compare("Names", NAMES, FRAMES, {"without vocabulary": {}, "with vocabulary": {"keywords": sorted(NAMES)}})
+
+    def places(self) -> None:
+        known = {"knowledge": open_knowledge(data_folder(self.args), print)}
+        self.compare("Places", PLACES, JOURNEYS, {"heard once": {}, "with the second hearing": known})
+
+    def compare(self, title: str, names: list[str], frames: list[str], ways: dict[str, dict]) -> None:
         if not find_spec("piper"):
-            print("Names: not measured. Run: pip install piper-tts")
+            print(f"{title}: not measured. Run: pip install piper-tts")
             return
         from huggingface_hub import hf_hub_download
         from piper import PiperVoice, SynthesisConfig
 
         hf_hub_download("rhasspy/piper-voices", f"{VOICE}.onnx.json")
         voice = PiperVoice.load(hf_hub_download("rhasspy/piper-voices", f"{VOICE}.onnx"))
-        script = " ".join(frame.format(name) for frame, name in zip(itertools.cycle(FRAMES), NAMES))
-        with wave.open(str(path := self.scratch / "names.wav"), "wb") as file:
+        script = " ".join(frame.format(name) for frame, name in zip(itertools.cycle(frames), names))
+        with wave.open(str(path := self.scratch / f"{title}.wav"), "wb") as file:
             voice.synthesize_wav(script, file, SynthesisConfig(noise_scale=0, noise_w_scale=0))
-        for label, given in (("without", []), ("with", sorted(NAMES))):
-            heard = self.heard(path, keywords=given)
-            right, (errors, words) = (
-                sum(name_key(name) in name_key(heard) for name in NAMES),
-                word_errors(script, heard),
-            )
-            print(f"Names {label} vocabulary: {right} of {len(NAMES)} right; word error rate {errors / words:.1%}")
+        for label, given in ways.items():
+            heard = self.heard(path, **given)
+            right = sum(name_key(name) in name_key(heard) for name in names)
+            errors, words = word_errors(script, heard)
+            print(f"{title} {label}: {right} of {len(names)} right; word error rate {errors / words:.1%}")
 
     def speakers(self) -> None:
         folder = CLIPS / "two-speakers"
@@ -162,7 +176,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--minutes", type=float, default=3, help="the length of the video (default: 3)")
     parser.add_argument("--video", type=Path, default=ROOT / "sample_media/show.mp4")
-    parser.add_argument("--only", default="wer,names,speakers,speed")
+    parser.add_argument("--only", default="wer,names,places,speakers,speed")
     for flag in ("--speech-model", "--voice-model", "--data"):
         parser.add_argument(flag)
     args = parser.parse_args()
