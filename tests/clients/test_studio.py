@@ -99,22 +99,22 @@ def test_a_show_goes_from_upload_to_results_behind_a_proxy(
 
 def test_a_refused_upload_is_explained_and_adds_no_show(operator, open_studio):
     page = open_studio(operator, "/studio")
-    page.get_by_label("Subtitles").set_input_files({"name": "my_notes.srt", "mimeType": "", "buffer": b"Buy milk"})
+    page.get_by_label("Subtitles").set_input_files({"name": "my_notes.en.srt", "mimeType": "", "buffer": b"Buy milk"})
     expect(page.get_by_label("Title", exact=True)).to_have_value("my notes")
     press(page, "Add and generate cues")
-    expect(page.get_by_role("alert")).to_contain_text("my_notes.srt: ")
+    expect(page.get_by_role("alert")).to_contain_text("my_notes.en.srt: ")
     assert "my notes" not in operator.http.get("/studio").text
 
 
 def test_the_paper_sheet_has_its_key_on_a_page_of_its_own(operator, open_studio, accessible):
     show, asked = operator.add_show(), {"options": ["Lamu", MARKUP], "question": "Which port?"}
-    quiz, poll = edit(65, 80, kind="quiz", answer=1, **asked), edit(5, 20, kind="poll", **asked)
+    quiz, poll = edit(3665, 3680, kind="quiz", answer=1, **asked), edit(5, 20, kind="poll", **asked)
     operator.change(show, {"cue:q": quiz, "cue:p": poll, "cue:no": quiz | {"verdict": "rejected"}, "cue:c": edit(0, 4)})
     page = open_studio(operator, f"{show}/paper")
     accessible(page, ["dark"])
     page.emulate_media(media="print")
     expect(page.locator("#questions .asked")).to_have_count(2)
-    expect(page.locator("#answer-key li")).to_have_text([f"2 B{MARKUP} Which port? 1:05"])
+    expect(page.locator("#answer-key li")).to_have_text([f"2 B{MARKUP} Which port? 1:01:05"])
     expect(page.locator(".masthead")).to_be_hidden()
     assert page.pdf().count(b"/Type /Page\n") == 2
 

@@ -131,6 +131,7 @@ def test_every_kind_can_be_added_and_nothing_unfinished_is_saved(operator, open_
             expect(page.locator("#preview h2")).to_have_text(MARKUP)
     expect(page.locator("#invalid")).to_have_text("Not saved yet. Mark the right answer.")
     expect(page.locator("#queue li")).to_have_count(5)
+    expect(page.locator("#saved")).to_have_text("Not saved")
     page.get_by_label("C is right").check()
     press(page, "Remove option A")
     expect(page.locator("#preview .right")).to_contain_text(MARKUP)
@@ -214,3 +215,15 @@ def test_a_long_show_puts_only_what_is_in_view_in_the_page(operator, open_editor
     expect(selected(page)).to_be_in_viewport()
     expect(page.locator(".block.selected")).to_be_in_viewport()
     assert page.locator("#queue li, .block").count() < 60
+    page.locator("#queue").evaluate("list => { list.scrollTop = list.scrollHeight / 2; }")
+    for row in ("No. 500", "No. 504"):
+        expect(page.locator("#queue").get_by_text(row)).to_be_in_viewport()
+
+
+def test_questions_that_open_alike_are_listed_by_their_quotations(operator, open_editor):
+    show, asked = operator.add_show(), ["Complete it: “Tea is ___.”", "Complétez : « Le ___ »", "Who said: tea?"]
+    polls = (edit(20 * n, 20 * n + 9, kind="poll", question=one, options=["a", "b"]) for n, one in enumerate(asked))
+    operator.change(show, {f"cue:{n}": poll for n, poll in enumerate(polls)})
+    page = open_editor(show)
+    expect(page.locator("#queue .line")).to_have_text(["Tea is ___.", "Le ___", "Who said: tea?"])
+    expect(page.locator("#field-question")).to_have_value(asked[0])

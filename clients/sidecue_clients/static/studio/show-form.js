@@ -19,7 +19,7 @@ for (const picker of pickers) {
     const tooLarge = file && file.size > Number(picker.dataset.limit);
     picker.setCustomValidity(tooLarge ? `This file is larger than the limit of ${picker.dataset.words}.` : "");
     picker.reportValidity();
-    if (file && picker.id !== "glossary") input("title").value ||= file.name.replace(/\.\w+$/, "").replaceAll("_", " ").slice(0, 200);
+    if (file && picker.id !== "glossary") input("title").value ||= file.name.replace(/(\.[a-z]{2}(-[A-Za-z]{2})?)?\.\w+$/, "").replaceAll("_", " ").slice(0, 200);
   });
 }
 

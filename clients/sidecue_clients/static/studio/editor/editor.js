@@ -12,14 +12,13 @@ const NEW_CUE_SECONDS = 15;
 const SHORTEST_SECONDS = 0.5;
 const TOAST_MS = 5000;
 
-/** Fires `change` when the cues, their order or the selection changes. */
+/** Fires `change` when the cues, their order or the selection changes, and `fault` when that is set. */
 export class Editor extends EventTarget {
   /** @type {Item[]} The cues that the filter lets through, in the chosen order. */
   listed = [];
   /** @type {Map<string, string>} */
   warnings = new Map();
-  /** Why the form cannot be saved, if it cannot. */
-  fault = "";
+  #fault = "";
   /** @type {Item | undefined} A new cue, which joins the draft once it is complete. */
   #unborn;
   #key = "";
@@ -38,6 +37,16 @@ export class Editor extends EventTarget {
     for (const id of ["filter", "order"]) byId(id).addEventListener("change", () => this.#relist());
   }
 
+  /** Why the form cannot be saved, if it cannot. */
+  get fault() {
+    return this.#fault;
+  }
+
+  set fault(fault) {
+    this.#fault = fault;
+    this.dispatchEvent(new Event("fault"));
+  }
+
   get current() {
     return this.draft.item(this.#key) ?? this.#unborn;
   }
@@ -54,10 +63,7 @@ export class Editor extends EventTarget {
    * @param {boolean} [seek] Whether to bring the video to the words behind the cue.
    */
   select(key, seek = true) {
-    if (key !== this.#key) {
-      if (this.fault) this.say(`The last change was not saved. ${this.fault}`);
-      [this.#key, this.#unborn, this.fault] = [key, undefined, ""];
-    }
+    if (key !== this.#key) this.#leave(key);
     if (seek && this.current) this.playback.seek(this.spokenAt(this.current));
     this.#list();
     this.#announce();
@@ -148,7 +154,7 @@ export class Editor extends EventTarget {
     const [id] = crypto.getRandomValues(new BigUint64Array(1));
     const [key, start] = [`cue:own-${id.toString(36)}`, Math.round(this.playback.position * 10) / 10];
     const blank = asks({ kind }) ? { question: "", options: ["", "", ""] } : kind === "card" ? { title: "", text: "" } : {};
-    this.#key = key;
+    this.#leave(key);
     this.#unborn = { key, start, end: start + NEW_CUE_SECONDS, body: { v: 1, kind, ...blank }, verdict: "open", made: null };
     this.#announce();
   }
@@ -188,8 +194,14 @@ export class Editor extends EventTarget {
     this.draft.change(label, [[item.key, this.draft.editOf(item)]], run);
   }
 
+  /** @param {string} key The cue to go to. */
+  #leave(key) {
+    if (this.fault) this.say(`The last change was not saved. ${this.fault}`);
+    [this.#key, this.#unborn, this.fault] = [key, undefined, ""];
+  }
+
   #relist() {
-    [this.#key, this.#unborn] = ["", undefined];
+    this.#leave("");
     this.refresh();
   }
 

@@ -71,8 +71,9 @@ bindCommands(
 );
 
 draft.addEventListener("status", showStatus);
+editor.addEventListener("fault", showSaved);
 addEventListener("beforeunload", (event) => {
-  if (draft.saved) return;
+  if (draft.saved && !editor.fault) return;
   draft.sync();
   event.preventDefault();
 });
@@ -92,9 +93,13 @@ async function generate() {
   await draft.sync();
 }
 
+function showSaved() {
+  setText(byId("saved"), editor.fault || (!draft.saved && draft.trouble) ? "Not saved" : draft.saved ? "Saved" : "Saving…");
+}
+
 function showStatus() {
   const { job, trouble } = draft;
-  setText(byId("saved"), draft.saved ? "Saved" : trouble ? "Not saved" : "Saving…");
+  showSaved();
   byId("undo", HTMLButtonElement).disabled = !draft.canUndo;
   byId("redo", HTMLButtonElement).disabled = !draft.canRedo;
   byId("job").hidden = !draft.busy;

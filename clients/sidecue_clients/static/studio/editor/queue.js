@@ -5,8 +5,9 @@
 
 import { byId, el, icon, keyedList, setText } from "../../lib/dom.js";
 import { formatTime } from "../../lib/timeline.js";
-import { kindOf, titleOf, VERDICTS } from "./words.js";
+import { gistOf, kindOf, VERDICTS } from "./words.js";
 
+/** Rows come and go so many at a time, so most frames of a scroll change nothing in the page. */
 const SPARE_ROWS = 4;
 const DOUBTFUL = 0.8;
 
@@ -21,7 +22,12 @@ export function showQueue(editor) {
   });
   const rowHeight = 3.5 * parseFloat(getComputedStyle(document.documentElement).fontSize);
   // Kept here, since asking the page for them would make it lay itself out in the middle of a change.
-  let [top, height] = [0, 0];
+  let [top, height, first] = [0, 0, 0];
+
+  function firstRow() {
+    const inView = Math.min(top, editor.listed.length * rowHeight - height) / rowHeight;
+    return Math.max(Math.floor(inView / SPARE_ROWS) - 1, 0) * SPARE_ROWS;
+  }
 
   function draw() {
     const { listed, current } = editor;
@@ -33,8 +39,8 @@ export function showQueue(editor) {
       if (wanted !== top) requestAnimationFrame(() => (list.scrollTop = wanted));
       top = wanted;
     }
-    const first = Math.max(Math.floor(Math.min(top, listed.length * rowHeight - height) / rowHeight) - SPARE_ROWS, 0);
-    const last = first + Math.ceil(height / rowHeight) + 2 * SPARE_ROWS;
+    first = firstRow();
+    const last = first + Math.ceil(height / rowHeight) + 3 * SPARE_ROWS;
     const shown = new Map([...listed.entries()].filter(([index]) => index === selected || (index >= first && index <= last)).map(([index, item]) => [item, index]));
     list.removeAttribute("aria-activedescendant");
     for (const [item, { element }] of showRows([...shown.keys()])) {
@@ -56,7 +62,7 @@ export function showQueue(editor) {
   }
 
   editor.addEventListener("change", () => (tally(), draw()));
-  list.addEventListener("scroll", () => ((top = list.scrollTop), draw()));
+  list.addEventListener("scroll", () => ((top = list.scrollTop), firstRow() !== first && draw()));
   new ResizeObserver(([{ contentRect }]) => ((height = contentRect.height), draw())).observe(list);
   list.addEventListener("keydown", (event) => {
     const page = Math.floor(height / rowHeight);
@@ -85,7 +91,7 @@ function row({ key, start, body, verdict }, id) {
     "li",
     { id, role: "option", class: verdict, "data-key": key },
     el("span", { class: "state" }, verdict !== "open" && icon(verdict === "accepted" ? "right" : "wrong"), el("span", { class: "unseen" }, VERDICTS[verdict])),
-    el("span", { class: "line", dir: "auto" }, titleOf(body).slice(0, 120)),
+    el("span", { class: "line", dir: "auto" }, gistOf(body).slice(0, 120)),
     el("span", { class: "details" }, `${formatTime(start)} · ${kindOf(body)}`, el("span", { class: "tag bad" }, "Timing"), verdict === "open" && certaintyTag(body)),
   );
 }

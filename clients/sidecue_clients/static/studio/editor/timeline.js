@@ -5,7 +5,7 @@
 
 import { byId, el, icon, keyedList, setChildren, setText, svg } from "../../lib/dom.js";
 import { formatTime } from "../../lib/timeline.js";
-import { asks, titleOf } from "./words.js";
+import { asks, gistOf } from "./words.js";
 
 const SPANS = [30, 60, 120, 240, 480, 960, 1920];
 const MARK_SECONDS = [5, 10, 15, 30, 60, 120, 300, 600];
@@ -182,6 +182,6 @@ export class Timeline {
 
 /** @param {Item} item */
 function block({ key, body, verdict }) {
-  const title = titleOf(body).slice(0, 120);
+  const title = gistOf(body).slice(0, 120);
   return el("div", { class: `block ${verdict} ${asks(body) ? "asks" : ""}`, "data-key": key, title }, title);
 }

@@ -24,9 +24,15 @@ export const asks = (body) => body.kind === "quiz" || body.kind === "poll";
 /** @param {Body} body */
 export const titleOf = (body) => String(body.question || body.title || body.text || kindOf(body));
 
+/**
+ * For where there is little room. Many questions share the words that lead up to their quotation.
+ * @param {Body} body
+ */
+export const gistOf = (body) => (asks(body) && titleOf(body).match(/^[^:]{1,60}: [“„«]\s?(.+?)\s?[”“»]$/)?.[1]) || titleOf(body);
+
 /** @param {Body} body */
 export function quoted(body) {
-  const title = titleOf(body);
+  const title = gistOf(body);
   return `“${title.length > 50 ? `${title.slice(0, 48).trimEnd()}…` : title}”`;
 }
 
