@@ -12,6 +12,7 @@ import msgspec
 from lxml import etree
 from lxml.html import HtmlElement
 
+from sidecue_analysis.crawl.addresses import site_of
 from sidecue_analysis.crawl.documents import Read
 
 with warnings.catch_warnings(action="ignore"):  # Its downloader, which we do not use, asks for PySocks.
@@ -21,6 +22,12 @@ with warnings.catch_warnings(action="ignore"):  # Its downloader, which we do no
 _WORKS = ("Article", "Posting", "Report", "VideoObject", "AudioObject", "Episode", "Recipe", "Review")
 _PROSE = 200
 """A page with fewer characters than this in paragraphs, and more in links, is a list of other pages."""
+_TEASERS = 3
+_BLOCKS = etree.XPath(
+    "descendant::*[self::p or self::h1 or self::h2 or self::h3 or self::h4]"
+    "[not(ancestor::nav or ancestor::aside or ancestor::footer)]"
+)
+_LEADS_AWAY = etree.XPath("boolean((ancestor::a | descendant::a)[normalize-space()][@href][not(contains(@href, '#'))])")
 _SHORT = 250
 _TELLING = re.compile(
     "author|autor|byl|bbl|writer|name|zuozhe|bianji|xiaobian|submitted|date|datum|fecha|time|clock|calendar|publi|post|"
@@ -42,14 +49,16 @@ logging.getLogger("htmldate").setLevel(logging.CRITICAL)
 def read_html(tree: HtmlElement, url: str) -> Read:
     # A thorough search for a date would take any year in the text for the day of publication.
     found = trafilatura.extract_metadata(_outline(tree), url, extensive=False)
-    work = next((each for each in _described(tree) if _type(each).endswith(_WORKS)), {})
+    works = [each for each in _described(tree) if _type(each).endswith(_WORKS)]
+    work = works[0] if works else {}
+    site = found.sitename if found.sitename not in (found.hostname, site_of(url)) else None
     said = {
-        "@type": _type(work) or _kind_of_page(tree),
+        "@type": _kind_of_page(tree, works),
         "name": found.title or tree.findtext(".//title"),
         "description": found.description,
         "author": found.author and found.author.split("; "),
         "datePublished": found.date,
-        "publisher": found.sitename if found.sitename != found.hostname else None,
+        "publisher": site or _site_in_title(tree, found.title or ""),
         "genre": found.categories,
         "keywords": found.tags,
         "thumbnailUrl": found.image,
@@ -112,16 +121,36 @@ def _type(thing: dict[str, Any]) -> str:
     return kind.rpartition("/")[2][:60] if isinstance(kind, str) else ""
 
 
-def _kind_of_page(tree: HtmlElement) -> str:
-    if tree.xpath("head/meta[@property='og:type'][@content='article']"):
-        return "Article"
-    prose = _length(tree, "//p/text()")
-    teasers = len(tree.xpath("//article[.//h2//a or .//h3//a]"))
-    if (prose < _PROSE and _length(tree, "descendant::text()[ancestor::a]") > prose) or (
-        teasers > 2 and prose < 2 * _PROSE * teasers
-    ):
+def _kind_of_page(tree: HtmlElement, works: list[dict[str, Any]]) -> str:
+    """A blog's front page describes each of its teasers as a work."""
+    if tree.xpath("head/meta[@property='og:type'][@content='article']") or 0 < len(works) < _TEASERS:
+        return _type(works[0]) if works else "Article"
+    if _lists_others(tree):
         return "CollectionPage"
-    return "WebPage"
+    return _type(works[0]) if works else "WebPage"
+
+
+def _lists_others(tree: HtmlElement) -> bool:
+    """Whether it is mostly links, or mostly teasers: headings that lead to other pages, each with a few lines."""
+    prose = _length(tree, "descendant::p/text()")
+    if prose < _PROSE and _length(tree, "descendant::text()[ancestor::a]") > prose:
+        return True
+    teasers = own = room = 0
+    for block in _BLOCKS(tree):
+        if block.tag == "p":
+            length = len(block.text_content().strip())
+            own, room = own + max(length - room, 0), max(room - length, 0)
+        else:
+            room = 2 * _PROSE * _LEADS_AWAY(block)
+            teasers += bool(room)
+    return teasers >= _TEASERS and own < _PROSE
+
+
+def _site_in_title(tree: HtmlElement, name: str) -> str:
+    """As in "Headline | World | Evening Post"."""
+    title = " ".join(tree.findtext(".//title", "")[:1000].split())
+    before, *after = re.split(" [-|–—·] ", title.removeprefix(name))
+    return str(after[-1]) if after and not before else ""
 
 
 def _length(tree: HtmlElement, path: str) -> int:

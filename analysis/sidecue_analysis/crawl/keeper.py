@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from sidecue_analysis.crawl import formats
 from sidecue_analysis.crawl.ledger import Known, Ledger, Link
-from sidecue_analysis.crawl.links import directives, links_to_follow
+from sidecue_analysis.crawl.links import directives, links_to_follow, story_of
 from sidecue_analysis.crawl.lists import read_feed, read_sitemap
 from sidecue_analysis.crawl.page import Page
 from sidecue_analysis.document import PAGE
@@ -66,26 +66,27 @@ class Keeper:
         elif form == "unwanted":
             known = replace(known, reason=f"not kept: no text in {page.declared_type[:80] or 'it'}")
         else:
-            known = self._store_page(page, known)
+            known = self._store_page(page, known, "" if tree is None else story_of(tree, page.url))
         if page.cut in ("", "length"):  # What a slow or broken connection cut short is fetched whole next time.
             known = replace(known, etag=page.header("etag"), modified=page.header("last-modified"), stamp=stamp)
         return replace(known, reason=known.reason + _CUTS[page.cut], links=[] if "nofollow" in told else links)
 
-    def _store_page(self, page: Page, known: Known) -> Known:
+    def _store_page(self, page: Page, known: Known, story: str) -> Known:
         item, body = item_id(page.url), hashlib.sha256(page.body).hexdigest()[:32]
-        twins = {each.item: each.url for each in self._ledger.holding(body) if each.item in self._store}
-        if item in twins:
-            return replace(known, reason="unchanged", item=item, digest=body)
+        kept = replace(known, item=item, body=body, digest=digest(story) if story else body)
+        twins = {each.item: each for each in self._ledger.holding(kept.digest) if each.item in self._store}
+        if item in twins and twins[item].body == body:
+            return replace(kept, reason="unchanged")
         if twins and item not in self._store:
-            return replace(known, reason=f"the same as {twins[min(twins)]}", twin=min(twins))
+            return replace(known, reason=f"the same as {twins[min(twins)].url}", twin=min(twins))
         old = self._ledger.known(page.url)
         if page.cut not in ("", "length") and old and old.item in self._store and (old.etag or old.modified):
-            return replace(known, reason="the earlier copy stays", item=item, digest=old.digest)
+            return replace(known, reason="the earlier copy stays", item=item, body=old.body, digest=old.digest)
         # The parser finds the rest of the metadata. An entry's address is its link, which the parser knows too.
         metadata = {} if "#" in page.url else {"url": page.url}
         new = self._store.add(Item(item, PAGE, metadata, {"url": page.url}), [page.to_layer()])
         self._added(item)
-        return replace(known, reason="new" if new else "changed", item=item, digest=body)
+        return replace(kept, reason="new" if new else "changed")
 
     def withdraw(self, url: str) -> None:
         if item_id(url) in self._store:

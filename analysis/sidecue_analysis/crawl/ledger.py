@@ -43,9 +43,11 @@ class Known(Struct, frozen=True, omit_defaults=True):
     checked: str = ""
     item: str = ""
     twin: str = ""
-    """The item of another URL, which has the same body."""
+    """The item of another URL, which has the same page."""
     fetched: str = ""
+    body: str = ""
     digest: str = ""
+    """`body` is a hash of the bytes, and this one is shared by the copies of a page."""
     etag: str = ""
     modified: str = ""
     stamp: str = ""
@@ -88,7 +90,7 @@ class Ledger:
         return next(iter(self._known("url = ?", url)), None)
 
     def holding(self, digest: str) -> list[Known]:
-        """The URLs whose item has this body."""
+        """The URLs whose item is a copy of this page."""
         return self._known("digest = ?", digest)
 
     def everything(self) -> Iterator[Known]:

@@ -10,6 +10,7 @@ from sidecue_analysis.crawl.page import Page
 
 MAX_LINKS = 5000
 
+_LEAST_WORDS = 40
 _OURS = ("robots", "sidecue")
 _WITH_VALUES = ("unavailable_after", "max-snippet", "max-image-preview", "max-video-preview")
 _REFRESH = re.compile(r"""(?i)url\s*=\s*["']?([^"']+)""")
@@ -37,6 +38,18 @@ def _base(tree: HtmlElement, url: str) -> str:
 def _resolved(written: list[str | None], base: str) -> list[str]:
     distinct = list(dict.fromkeys(each for each in written if each and not each.startswith("#")))[:MAX_LINKS]
     return list(dict.fromkeys(url for each in distinct if (url := canonical(each, base))))
+
+
+def story_of(tree: HtmlElement, url: str) -> str:
+    """What copies of a page have in common, whatever their advertisements. Empty if it names no canonical address.
+
+    The address alone is not believed, since some sites give every page the same.
+    """
+    declared = next((each.get("href") for each in tree.iter("link") if each.get("rel", "").lower() == "canonical"), "")
+    if not declared or not (address := canonical(declared, _base(tree, url))):
+        return ""
+    words = " ".join(tree.xpath("descendant::text()[ancestor::p or ancestor::h1]", smart_strings=False)).split()
+    return " ".join([address, *words]) if len(words) >= _LEAST_WORDS else ""
 
 
 def directives(page: Page, tree: HtmlElement | None) -> set[str]:
