@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from sidecue_analysis.knowledge import Knowledge
 from sidecue_analysis.knowledge.entity import PLACE_TYPES
+from sidecue_analysis.lexicon import fold
 from sidecue_analysis.search import FACETS, Count, Hit, Index, Query
 from sidecue_analysis.search.index import MAX_FACET_VALUES, MAX_FILTERS
 from sidecue_analysis.store import NoSuchItem, Store
@@ -77,8 +78,8 @@ def explore(asked: Asked, store: Store, index: Index, knowledge: Knowledge) -> E
     if asked.panels:
         counts, nodes = found.facets, found.facets["entity"][:NODES]
         facets = {name: each[:FACET_VALUES] for name, each in counts.items()}
-        names = {one.label for one in counts["entity"] + counts["speaker"]}  # They have panels of their own.
-        cloud = (one for one in counts["keyphrase"] if one.label not in names)
+        names = {fold(one.label) for one in counts["entity"] + counts["speaker"]}  # They have panels of their own.
+        cloud = (one for one in counts["keyphrase"] if fold(one.label) not in names)
         facets["keyphrase"] = sorted(cloud, key=lambda one: (-one.count, " " not in one.label))[:KEYPHRASES]
         dated = any(facet == "date" for facet, _ in asked.filters)
         places = _places(counts["entity"], knowledge)
@@ -109,7 +110,7 @@ def _result(story: Story, hit: Hit, interest: Interest) -> Result:
         start = segment.start or 0
         best = story.passage(interest, (start, segment.end or 0))
         moments.append(story.moment(best[1]) if best else story.at(start, "".join(marked(segment.highlight))))
-    excerpt = marked(hit.highlight)
+    excerpt = story.excerpt(hit.highlight)
     if len(excerpt) == 1 and not moments:
         best = story.passage(interest) if interest.entities or interest.terms else None
         excerpt = [story.words(best[1]) if best else story.lead]

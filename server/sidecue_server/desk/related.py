@@ -27,7 +27,7 @@ def related(text: str, read: Read, store: Store, index: Index) -> dict[str, list
     groups: dict[str, list[tuple[Fit, Story]]] = {name: [] for name in _GROUPS.values()}
     for fit, story in fitting:
         group = groups[_GROUPS[story.kind]]
-        if len(group) < RESULTS_A_KIND and not story.lists_others:
+        if len(group) < RESULTS_A_KIND and not story.lists_others and not any(story.repeats(each) for _, each in group):
             group.append((fit, story))
     quotes = [
         quote

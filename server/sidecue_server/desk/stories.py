@@ -78,6 +78,20 @@ class Story:
         found = self.results
         return opening(_cut(found.description or found.text.removeprefix(f"{found.title}\n")))
 
+    def repeats(self, other: "Story") -> bool:
+        """An agency's story is often in the archive from several places."""
+        return (self.results.title, self.lead) == (other.results.title, other.lead) and not self.timed
+
+    def excerpt(self, highlight: str) -> list[str]:
+        """The parts of the index's highlight, without the headline that a crawled page's text opens with."""
+        parts, left = marked(highlight), len(self.results.title) + 1
+        if self.results.text.startswith(f"{self.results.title}\n") and "".join(parts).startswith(self.results.title):
+            for at, part in enumerate(parts):
+                parts[at], left = part[left:], max(left - len(part), 0)
+            while len(parts) > 1 and not parts[1]:
+                del parts[:2]
+        return parts
+
     def fit(self, interest: Interest) -> Fit:
         found = self.results
         return interest.fit(f"{found.title} {found.text}", [(one.id, one.name) for one in found.whole.entities])
@@ -85,7 +99,9 @@ class Story:
     def whole(self, excerpt: list[str]) -> Result:
         found = self.results
         title = _cut(found.title)
-        cue = Related(v=1, title=title, text=self.lead, url=self.url or None)
+        # A post's title is only its first words.
+        heading = (_cut(found.source) if self.kind == "post" else "") or title
+        cue = Related(v=1, title=heading, text=self.lead * (self.lead != heading), url=self.url or None)
         return Result(
             kind=self.kind,
             item=found.id,
