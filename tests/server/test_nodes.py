@@ -1,13 +1,17 @@
 """Several real servers on a real Valkey, and what happens when parts of them die."""
 
+import shutil
+
 import psutil
 import pytest
 
+from tests.support.peers import quiz
 from tests.support.servers import until
 
 
 @pytest.fixture
 def pair(start_server, valkey):
+    assert valkey.command(b"CONFIG SET appendfsync always") == b"+OK"  # Or a slow disk decides what a kill loses.
     return [start_server("serve", "--broker", valkey.url) for _ in range(2)]
 
 
@@ -58,6 +62,55 @@ def test_the_nodes_outlive_a_restart_of_valkey_and_notice_lost_data(pair, stage_
     valkey.command(b"FLUSHALL")
     valkey.restart()
     assert ada.closing() == bo.closing() == ("unknown_session", 4404)
+
+
+def test_phones_are_sent_to_reconnect_when_valkey_comes_back_without_their_answers(pair, stage_on, valkey, tmp_path):
+    stage = stage_on(pair)
+    host, ada = stage.host(), stage.phone(name="Ada")
+    stage.ask(host, "q1", {ada: 1})
+    host.seek(501)
+    assert stage.get("/cues").json()["cues"][2]["state"] == "open"
+    shutil.copytree(valkey.folder, tmp_path / "backup")
+    bo = stage.phone(name="Bo")
+    assert ada.answer("q2", 2) == bo.answer("q2", 2) == "ack"
+    valkey.stop(kill=True)
+    shutil.copytree(tmp_path / "backup", valkey.folder, dirs_exist_ok=True)
+    valkey.start()
+
+    assert ada.closing() == bo.closing() == ("not_stored", 1013)
+    ada = stage.phone(token=ada.welcome["token"])
+    assert (ada.welcome["score"], ada.welcome["answers"]) == (1, {"q1": 1})
+    assert stage.refused(token=bo.welcome["token"]) == ("unknown_token", 4401)
+
+
+def test_a_show_goes_on_when_a_node_that_was_taken_for_dead_comes_back(shared_nodes, stage_on):
+    stage, node = stage_on(shared_nodes), psutil.Process(shared_nodes[0].process.pid)
+    ada = stage.phone(shared_nodes[1])
+    stage.host().seek(1000, rate=1)
+    playing = ada.expect("timeline", rate=1)
+    node.suspend()
+    try:
+        ada.expect("timeline", host=False, rate=0)
+    finally:
+        node.resume()
+    ada.expect("timeline", **playing)
+
+
+def test_what_one_node_has_confirmed_holds_on_the_other(shared_nodes, stage_on):
+    first, second = shared_nodes
+    stage = stage_on(shared_nodes, [quiz(f"q{number}", number * 10, number * 10 + 5) for number in range(1, 41)])
+    host, ada = stage.host(), stage.phone(second)
+    for number in range(1, 41):
+        host.seek(number * 10 + 1)
+        assert ada.answer(f"q{number}", 1) == "ack"
+        host.send("close", cue=f"q{number}")
+        host.expect("reveal", cue=f"q{number}")
+        again = stage.phone(second, token=ada.welcome["token"])
+        assert again.welcome["score"] == number
+        again.close()
+        key = first.request("POST", "/api/sessions", json={"session": "again"}).json()["host_key"]
+        assert second.request("GET", "/api/sessions/again", key).status_code == 200
+        assert first.request("DELETE", "/api/sessions/again").status_code == 204
 
 
 def test_answers_that_race_a_close_are_each_either_counted_or_refused(shared_nodes, stage_on):

@@ -38,12 +38,15 @@ class Follower(Protocol):
 
     def pulsed(self, pulse: Pulse) -> None: ...
 
-    def doubt(self) -> None:
-        """The session may have been deleted, or entries may have been missed or lost."""
+    def doubt(self, *, lost: bool = False) -> None:
+        """The session may have been deleted, or entries missed or lost. `lost`: so may viewers and answers."""
 
 
 class Broker(ABC):
     """A call that returns has been stored. One that raises UnavailableError may or may not have been."""
+
+    shared = False
+    """Whether there may be other nodes."""
 
     def __init__(self) -> None:
         self.node = secrets.token_hex(4)
@@ -75,6 +78,9 @@ class Broker(ABC):
         if isinstance(event, Settled | Removed):
             await self._answers.flush()
         return await self._append(uid, seq, event)
+
+    async def hear_out(self) -> None:  # noqa: B027
+        """Wait until followers have been told all that other nodes have done so far, unless the broker is away."""
 
     @abstractmethod
     async def start(self) -> None:

@@ -237,17 +237,25 @@ class Client(ABC):
         self.hub.changed.add(room)
         self.hub.counters.joins += 1
 
-    def _answer(self, room: Room, viewer: Viewer, answer: messages.Answer) -> None:
+    def _answer(self, room: Room, viewer: Viewer, answer: messages.Answer, *, heard_out: bool = False) -> None:
         if standing := viewer.answers.get(answer.cue):
             self._acknowledge(answer, standing)
             return
         try:
             points = room.session.mark(answer.cue, answer.choice, max(self.hub.broker.now(), room.session.since))
         except RefusedError as error:
-            self.tell(error, cue=answer.cue)
+            if error.code == "not_open" and self.hub.broker.shared and not heard_out:
+                self.hub.tasks.spawn(self._answer_again(room, viewer, answer))
+            else:
+                self.tell(error, cue=answer.cue)
             return
         stored = self.hub.broker.add_answer((room.record.uid, answer.cue, viewer.id, answer.choice, points))
         stored.add_done_callback(partial(self._stored, room, viewer, answer))
+
+    async def _answer_again(self, room: Room, viewer: Viewer, answer: messages.Answer) -> None:
+        """The question may have just opened on another node."""
+        await room.hear_out()
+        self._answer(room, viewer, answer, heard_out=True)
 
     def _stored(
         self, room: Room, viewer: Viewer, answer: messages.Answer, stored: asyncio.Future[Answer | None]

@@ -111,6 +111,8 @@ class Hub:
         if not CODE.fullmatch(code):
             return None
         code = code.lower()
+        if self.broker.shared and (room := self.rooms.get(code)):
+            await room.hear_out()  # The caller may have been told of a change by another node.
         if code not in self._loading and (room := self.rooms.get(code)):
             room.used = self.broker.now()
             return room

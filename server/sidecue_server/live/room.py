@@ -65,7 +65,7 @@ class Room:
         self._hosts: dict[str, None] = {}
         self._lock = asyncio.Lock()
         self._inbox: dict[int, events.Entry] = {}
-        self._behind = self._doubting = False
+        self._behind = self._doubting = self._lost = False
         self._unmoved: tuple[str, Timeline] | None = None
         self._close_after = 0.0
         self._timer: asyncio.TimerHandle | None = None
@@ -122,6 +122,13 @@ class Room:
         self._behind = True
         await self.settle()
 
+    async def hear_out(self) -> None:
+        """Wait for all that other nodes have done so far. It is cheap enough for every hello of a crowd."""
+        await self._broker.hear_out()
+        if self._lock.locked():
+            async with self._lock:
+                pass
+
     def wake(self) -> None:
         self._node.tasks.spawn(self.settle())
 
@@ -144,8 +151,9 @@ class Room:
     def pulsed(self, pulse: Pulse) -> None:
         self.audience.pulsed(pulse)
 
-    def doubt(self) -> None:
+    def doubt(self, *, lost: bool = False) -> None:
         self._doubting = True
+        self._lost |= lost
         self._recount()
         self.wake()
 
@@ -254,7 +262,7 @@ class Room:
             raise
         if stored is None or stored.uid != self.record.uid:
             self._node.evict(self, RefusedError("unknown_session", "the session was deleted"))
-        elif self._last and page[:1] != [self._last]:
+        elif self._lost or (self._last and page[:1] != [self._last]):
             log.warning("the broker lost events", extra={"session": self.record.code})
             self._node.evict(self, UnavailableError())
         else:
@@ -264,6 +272,12 @@ class Room:
     async def _apply(self, entry: events.Entry) -> None:
         if isinstance(entry.event, events.Settled) and entry.event.cue in self.session.open:
             await self._fetch_answers(entry.event.cue)
+        match entry.event:
+            case events.HostLeft(host=host) if host in self._hosts and host == self.session.driver:
+                # This node was taken for dead. Its host has played on, and may never say so again.
+                self._unmoved = self._unmoved or (host, self.session.timeline)
+            case events.HostJoined(host=host) if self._unmoved and host != self._unmoved[0]:
+                self._unmoved = None
         self.audience.apply(entry, max(self._broker.now(), entry.event.at))
         self._last = entry
         del self._inbox[entry.seq]

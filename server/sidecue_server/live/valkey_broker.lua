@@ -1,4 +1,4 @@
--- Each call is one atomic step. ARGV[1] names it, and ARGV[2] is its argument as JSON.
+-- Each call is one atomic step. ARGV[1] names it, and ARGV[2] is its argument as JSON. ARGV[3] is stored as it is.
 -- cjson cannot tell an empty list from an empty object, so results hold lists only where they cannot be empty.
 local call, null = redis.call, cjson.null
 local SHOWS, USES, CODES = 'sidecue:shows', 'sidecue:uses', 'sidecue:codes'
@@ -274,4 +274,13 @@ function steps.delete_session(a)
   call('PUBLISH', key(a.uid, 'news'), 'gone')
 end
 
-return steps[ARGV[1]](cjson.decode(ARGV[2]))
+-- The key ARGV[4] counts the steps that a node's clients rely on, and ARGV[5] is the count that the node last saw. A
+-- lower one means that a crash or a failover took some of them back.
+local COUNTED = { append = true, add_answers = true, add_viewers = true, find_viewers = true }
+local count = tonumber(call('GET', ARGV[4])) or 0
+if count < tonumber(ARGV[5]) then return { err = 'LOST' } end
+if COUNTED[ARGV[1]] then
+  count = count + 1
+  call('SET', ARGV[4], count, 'EX', 90 * 86400)
+end
+return { count, steps[ARGV[1]](cjson.decode(ARGV[2])) or false }

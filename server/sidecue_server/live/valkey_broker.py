@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 
 import msgspec
 from msgspec.json import decode, encode
-from redis import RedisError
+from redis import RedisError, ResponseError
 from redis.asyncio import BlockingConnectionPool, Redis
 from redis.asyncio.client import PubSub
 from redis.asyncio.connection import parse_url
@@ -22,6 +22,7 @@ from redis.backoff import NoBackoff
 
 from sidecue_core.errors import SidecueError
 from sidecue_server.live import broker
+from sidecue_server.live.batcher import Batcher
 from sidecue_server.live.broker import Broker, Follower, NewAnswer, NewViewer, Part, Report
 from sidecue_server.live.events import Entry, Event, Removed, Settled, read_entry
 from sidecue_server.live.records import Answer, Pulse, SessionRecord, Show, UnavailableError, ViewerRecord
@@ -57,6 +58,8 @@ def _read_url(url: str, shown: str) -> dict[str, Any]:
 class ValkeyBroker(Broker):
     """A session's log is a Stream. Pub/Sub only hurries its entries along: what a node misses, it reads by id."""
 
+    shared = True
+
     def __init__(self, url: str) -> None:
         super().__init__()
         self._shown = re.sub(r"[^/]*@|\?.*", "", url)[:200]
@@ -69,7 +72,10 @@ class ValkeyBroker(Broker):
         self._followers: dict[str, Follower] = {}
         self._news: PubSub | None = None
         self._listener: asyncio.Task[None] | None = None
+        self._pings = Batcher(self._ping, 100_000)
+        self._ponged = asyncio.Event()
         self._failing = False
+        self._steps = 0  # How many of this node's steps the broker is known to have counted.
         self._offsets: deque[tuple[float, float]] = deque(maxlen=16)  # Round trips, with the offset that each found.
         self._offset = 0.0
         self._seen: dict[str, float] = {}
@@ -123,6 +129,9 @@ class ValkeyBroker(Broker):
     def lost_at(self, node: str, known_at: float) -> float | None:
         seen = max(self._seen.get(node, 0), known_at)
         return seen if self._beaten >= self._judge_from and self._beaten - seen > DEAD_MS else None
+
+    async def hear_out(self) -> None:
+        await self._pings.submit(None)
 
     async def add_show(self, show: Show, parts: dict[Part, bytes]) -> None:
         steps = self._redis.pipeline()
@@ -215,7 +224,28 @@ class ValkeyBroker(Broker):
         return [msgspec.structs.replace(record, active=active) for record, active in found]
 
     async def _step(self, name: str, argument: object, data: bytes = b"") -> Any:
-        return await self._call(self._script(args=[name, encode(argument), data]))
+        counter = _key(self.node, "steps")
+        try:
+            count, result = await self._call(self._script(args=[name, encode(argument), data, counter, self._steps]))
+        except UnavailableError as error:
+            if isinstance(error.__cause__, ResponseError) and str(error.__cause__) == "LOST":
+                log.warning("the broker has lost data")
+                self._steps = 0
+                for follower in self._followers.values():
+                    follower.doubt(lost=True)
+            raise
+        self._steps = max(self._steps, count)
+        return result
+
+    async def _ping(self, waiting: list[None]) -> list[None]:
+        """The pong comes after all that was published before the ping."""
+        if self._news:
+            self._ponged.clear()
+            with contextlib.suppress(*_FAILURES):
+                async with asyncio.timeout(1):
+                    await _cancellable(self._news.ping())
+                    await self._ponged.wait()
+        return waiting
 
     async def _call(self, command: Awaitable[Any]) -> Any:
         try:
@@ -249,6 +279,9 @@ class ValkeyBroker(Broker):
                     await news.aclose()
 
     def _pass_on(self, heard: dict[str, Any]) -> None:
+        if heard["type"] == "pong":
+            self._ponged.set()
+            return
         follower = self._followers.get(heard["channel"].decode())
         if follower is None or heard["type"] == "unsubscribe":
             return
