@@ -16,7 +16,6 @@ from sidecue_server.captions.messages import Caption, Setup, Status
 
 OUTAGE_SECONDS = 120
 HEARTBEAT_SECONDS = 1.0
-"""Shorter than a server's keep-alive, so that one connection, and so one server process, takes the whole show."""
 
 _BATCH = 50
 _SETUP_SECONDS = 150

@@ -27,7 +27,7 @@ from sidecue_server.live.hub import Hub
 from sidecue_server.live.records import RefusedError
 from sidecue_server.monitoring import monitoring
 from sidecue_server.pages import page_routes
-from sidecue_server.site import STATUSES, ApiError, Settings, Site
+from sidecue_server.site import ApiError, Settings, Site, refusal_of
 
 _HANDLED = (ApiError, RefusedError, SidecueError, HTTPException, ClientDisconnect, Exception)
 
@@ -87,12 +87,8 @@ def _openapi(parts: Sequence[Extension], public_url: str | None) -> Route:
 async def _refuse(request: Request, error: Exception) -> Response:
     status, code, message = 500, "internal_error", "the server failed; its log has the cause"
     match error:
-        case ApiError():
-            status, code, message = error.status, error.code, error.message
-        case RefusedError():
-            status, code, message = STATUSES.get(error.code, 400), error.code, error.message
-        case SidecueError() | ClientDisconnect():
-            status, code, message = 400, "bad_request", str(error)
+        case ApiError() | RefusedError() | SidecueError() | ClientDisconnect():
+            status, code, message = refusal_of(error)
         case HTTPException():
             status, code, message = error.status_code, HTTPStatus(error.status_code).name.lower(), error.detail
     response = json_response({"code": code, "message": message}, status)

@@ -139,6 +139,15 @@ class Site:
         }
 
 
+def refusal_of(error: Exception) -> tuple[int, str, str]:
+    """The status, code and message for an error that the caller is to be told of."""
+    if isinstance(error, ApiError):
+        return error.status, error.code, error.message
+    if isinstance(error, RefusedError):
+        return STATUSES.get(error.code, 400), error.code, error.message
+    return 400, "bad_request", str(error)
+
+
 def site_of(request: HTTPConnection) -> Site:
     site: Site = request.app.state.site
     return site

@@ -113,6 +113,27 @@ def test_what_one_node_has_confirmed_holds_on_the_other(shared_nodes, stage_on):
         assert first.request("DELETE", "/api/sessions/again").status_code == 204
 
 
+def test_one_node_analyses_a_sessions_captions_and_another_takes_over(pair, stage_on, places_folder):
+    first, second = pair
+    shutil.copytree(places_folder, first.data, dirs_exist_ok=True)
+    stage = stage_on(pair, None, approve=False)
+    session, phone = stage.session, stage.phone()
+
+    def send(node, body, method="POST"):
+        return node.request(method, f"/api/sessions/{session.code}/captions", session.key, json=body)
+
+    assert send(first, []).json()["prepared"] is False
+    assert send(second, {"language": "en", "want": ["quiz"]}, "PUT").json()["prepared"] is True
+    assert send(first, {"text": "Our journey begins in Norway."}).json()["prepared"] is True
+    question = phone.expect("cue")["cue"]
+    assert send(second, {"text": "Twelve people were killed when a bus crashed."}).status_code == 202
+    phone.expect("retract", cue=question["id"])
+    refused = send(second, {"language": "not a language"}, "PUT")
+    assert (refused.status_code, "language" in refused.json()["message"]) == (400, True)
+    first.kill()
+    assert until(lambda: send(second, []).json().get("prepared") is False)
+
+
 def test_answers_that_race_a_close_are_each_either_counted_or_refused(shared_nodes, stage_on):
     stage = stage_on(shared_nodes)
     host, phones = stage.host(), [stage.phone() for _ in range(40)]

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from functools import partial
 
 import msgspec
 from starlette.requests import Request
@@ -11,20 +12,26 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from sidecue_analysis.workers.child import CallFailed
+from sidecue_core.errors import SidecueError
 from sidecue_core.files import MIB
 from sidecue_server.api.operation import Operation, extension_of
 from sidecue_server.bodies import json_response, read_body, read_json
 from sidecue_server.captions.feed import Feed, MakeAnalyst
 from sidecue_server.captions.messages import MAX_BUFFERED, Caption, Setup, Status
 from sidecue_server.extension import Extension
+from sidecue_server.live.hub import Hub
+from sidecue_server.live.records import RefusedError
 from sidecue_server.live.room import Room
-from sidecue_server.site import ApiError, site_of
+from sidecue_server.site import ApiError, refusal_of, site_of
 from sidecue_server.studio.login import operator_only
 
 MAX_FEEDS = 8
 MAX_CAPTIONS_BYTES = MIB
 MAX_SETUP_BYTES = 16 * MIB
+PREPARE_SECONDS, POST_SECONDS = 120, 8
+"""How long to wait for the node that has the feed."""
 
+_Asked = Setup | list[Caption]
 _PATH = "/api/sessions/{session}/captions"
 
 
@@ -67,10 +74,37 @@ class _Feeds:
             await asyncio.gather(*self._tasks.values(), return_exceptions=True)
 
     async def prepare_captions(self, request: Request) -> Response:
-        """The feed that was there goes on until the new one is ready, and for good if the new one is refused."""
         room = await _room(request)
         setup = await read_json(request, Setup, limit=MAX_SETUP_BYTES)
-        feed = self._new(request, room, setup)
+        return json_response(await self._ask(site_of(request).hub, room, setup, PREPARE_SECONDS))
+
+    async def post_captions(self, request: Request) -> Response:
+        room = await _room(request)
+        captions = _captions(await read_body(request, MAX_CAPTIONS_BYTES))
+        return json_response(await self._ask(site_of(request).hub, room, captions, POST_SECONDS), 202)
+
+    async def _ask(self, hub: Hub, room: Room, asked: _Asked, seconds: float) -> Status:
+        """One node has a session's feed, so that it sees the whole story whichever node each request reaches."""
+        errand = msgspec.json.encode((room.record.code, asked))
+        reply = await hub.broker.on_one_node(room.record.uid, errand, partial(self._handle, hub), seconds)
+        status = msgspec.json.decode(reply, type=Status | tuple[int, str, str])
+        if not isinstance(status, Status):
+            raise ApiError(*status)
+        return status
+
+    async def _handle(self, hub: Hub, errand: bytes) -> bytes:
+        code, asked = msgspec.json.decode(errand, type=tuple[str, _Asked])
+        try:
+            if (room := await hub.room(code)) is None:
+                raise RefusedError("unknown_session", "there is no such session")
+            status = await self._prepare(hub, room, asked) if isinstance(asked, Setup) else self._post(hub, room, asked)
+        except (ApiError, RefusedError, SidecueError) as error:
+            return msgspec.json.encode(refusal_of(error))
+        return msgspec.json.encode(status)
+
+    async def _prepare(self, hub: Hub, room: Room, setup: Setup) -> Status:
+        """The feed that was there goes on until the new one is ready, and for good if the new one is refused."""
+        feed = self._new(hub, room, setup)
         self._starting += 1
         try:
             await feed.start()
@@ -84,23 +118,21 @@ class _Feeds:
         if old := self._feeds.get(room.record.uid):
             feed.take_over(old)
             self._tasks[old].cancel()
-        return json_response(self._launch(feed).status())
+        return self._launch(feed).status()
 
-    async def post_captions(self, request: Request) -> Response:
-        room = await _room(request)
-        captions = _captions(await read_body(request, MAX_CAPTIONS_BYTES))
+    def _post(self, hub: Hub, room: Room, captions: list[Caption]) -> Status:
         if not captions and room.record.uid not in self._feeds:
-            return json_response(Status(), 202)
-        feed = self._feeds.get(room.record.uid) or self._launch(self._new(request, room, None))
+            return Status()
+        feed = self._feeds.get(room.record.uid) or self._launch(self._new(hub, room, None))
         feed.room = room
         if not feed.add(captions):
             raise ApiError(429, "busy", f"the buffer of {MAX_BUFFERED} captions has no room for these: send them again")
-        return json_response(feed.status(), 202)
+        return feed.status()
 
-    def _new(self, request: Request, room: Room, setup: Setup | None) -> Feed:
+    def _new(self, hub: Hub, room: Room, setup: Setup | None) -> Feed:
         if len(self._feeds.keys() - {room.record.uid}) + self._starting >= MAX_FEEDS:
             raise ApiError(429, "busy", f"this server already analyses {MAX_FEEDS} live shows, which is its limit")
-        return Feed(room, site_of(request).hub.broker.now, self._make, setup)
+        return Feed(room, hub.broker.now, self._make, setup)
 
     def _launch(self, feed: Feed) -> Feed:
         self._feeds[feed.room.record.uid] = feed

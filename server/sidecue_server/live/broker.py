@@ -4,6 +4,7 @@ import asyncio
 import secrets
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable
 from typing import Literal, NamedTuple, Protocol
 
 from sidecue_server.live.batcher import Batcher
@@ -20,6 +21,7 @@ NewViewer = tuple[str, str, str, int]
 """A session's uid, the viewer's id and name, and the session's capacity."""
 NewAnswer = tuple[str, str, str, int, int]
 """A session's uid, the cue, the viewer, the choice and its points."""
+Handle = Callable[[bytes], Awaitable[bytes]]
 
 
 class Report(NamedTuple):
@@ -78,6 +80,10 @@ class Broker(ABC):
         if isinstance(event, Settled | Removed):
             await self._answers.flush()
         return await self._append(uid, seq, event)
+
+    async def on_one_node(self, uid: str, errand: bytes, handle: Handle, seconds: float) -> bytes:
+        """Run `handle` on the node that ran the session's earlier errands, while it lives. Nodes have one `handle`."""
+        return await handle(errand)
 
     async def hear_out(self) -> None:  # noqa: B027
         """Wait until followers have been told all that other nodes have done so far, unless the broker is away."""

@@ -5,6 +5,7 @@ local SHOWS, USES, CODES = 'sidecue:shows', 'sidecue:uses', 'sidecue:codes'
 local UIDS, ACTIVE, BEATS = 'sidecue:uids', 'sidecue:active', 'sidecue:beats'
 local SESSION_KEYS = {
   'log', 'names', 'order', 'removed', 'scores', 'best', 'histogram', 'asked', 'settled', 'present', 'audience',
+  'runner',
 }
 local QUESTION_KEYS = { 'answers:', 'counts:', 'scorers:' }
 local steps = {}
@@ -226,6 +227,17 @@ function steps.beat(a)
   call('PUBLISH', key(a.node, 'news'), 'beat')
   local seen = numbers('ZRANGEBYSCORE', BEATS, a.since, '+inf', 'WITHSCORES')
   return { string.format('%.3f', time), cjson.encode(seen) }
+end
+
+-- False if the asking node is to run the errand itself, and those that follow.
+function steps.pass_errand(a)
+  local runner = call('GET', key(a.uid, 'runner'))
+  if runner == a.node or not exists(a.uid) then return false end
+  if runner and now() - (call('ZSCORE', BEATS, runner) or 0) <= a.dead then
+    local errand = table.concat({ 'errand', a.node, a.ticket, ARGV[3] }, '\n')
+    if call('PUBLISH', key(runner, 'news'), errand) > 0 then return true end
+  end
+  call('SET', key(a.uid, 'runner'), a.node)
 end
 
 function steps.update_show(a)

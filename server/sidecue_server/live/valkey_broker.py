@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import logging
 import re
+import secrets
 import time
 from collections import deque
 from collections.abc import Awaitable
@@ -23,9 +24,10 @@ from redis.backoff import NoBackoff
 from sidecue_core.errors import SidecueError
 from sidecue_server.live import broker
 from sidecue_server.live.batcher import Batcher
-from sidecue_server.live.broker import Broker, Follower, NewAnswer, NewViewer, Part, Report
+from sidecue_server.live.broker import Broker, Follower, Handle, NewAnswer, NewViewer, Part, Report
 from sidecue_server.live.events import Entry, Event, Removed, Settled, read_entry
 from sidecue_server.live.records import Answer, Pulse, SessionRecord, Show, UnavailableError, ViewerRecord
+from sidecue_server.live.tasks import Tasks
 
 VERSION = 1
 DEAD_MS = 5000
@@ -74,6 +76,9 @@ class ValkeyBroker(Broker):
         self._listener: asyncio.Task[None] | None = None
         self._pings = Batcher(self._ping, 100_000)
         self._ponged = asyncio.Event()
+        self._handle: Handle | None = None
+        self._errands = Tasks()
+        self._replies: dict[bytes, asyncio.Queue[bytes]] = {}
         self._failing = False
         self._steps = 0  # How many of this node's steps the broker is known to have counted.
         self._offsets: deque[tuple[float, float]] = deque(maxlen=16)  # Round trips, with the offset that each found.
@@ -105,6 +110,7 @@ class ValkeyBroker(Broker):
         if self._listener:
             self._listener.cancel()
             await asyncio.wait([self._listener])
+        await self._errands.finish(0)
         with contextlib.suppress(*_FAILURES):
             await self._redis.aclose()
 
@@ -129,6 +135,21 @@ class ValkeyBroker(Broker):
     def lost_at(self, node: str, known_at: float) -> float | None:
         seen = max(self._seen.get(node, 0), known_at)
         return seen if self._beaten >= self._judge_from and self._beaten - seen > DEAD_MS else None
+
+    async def on_one_node(self, uid: str, errand: bytes, handle: Handle, seconds: float) -> bytes:
+        self._handle, ticket = handle, secrets.token_hex(8)
+        reply = self._replies[ticket.encode()] = asyncio.Queue[bytes]()
+        try:
+            if await self._step(
+                "pass_errand", {"uid": uid, "node": self.node, "dead": DEAD_MS, "ticket": ticket}, errand
+            ):
+                async with asyncio.timeout(seconds):
+                    return await reply.get()
+        except TimeoutError as error:
+            raise UnavailableError from error
+        finally:
+            del self._replies[ticket.encode()]
+        return await handle(errand)
 
     async def hear_out(self) -> None:
         await self._pings.submit(None)
@@ -279,19 +300,25 @@ class ValkeyBroker(Broker):
                     await news.aclose()
 
     def _pass_on(self, heard: dict[str, Any]) -> None:
-        if heard["type"] == "pong":
-            self._ponged.set()
-            return
-        follower = self._followers.get(heard["channel"].decode())
-        if follower is None or heard["type"] == "unsubscribe":
-            return
-        match heard["data"].split(b"\n") if heard["type"] == "message" else None:
-            case [b"entry", seq, event, standings]:
+        follower = self._followers.get((heard["channel"] or b"").decode())
+        match heard["data"].split(b"\n", 3) if heard["type"] == "message" else heard["type"]:
+            case [b"entry", seq, event, standings] if follower:
                 follower.heard(read_entry(int(seq), event, standings))
-            case [b"pulse", pulse]:
+            case [b"pulse", pulse] if follower:
                 follower.pulsed(decode(pulse, type=Pulse))
-            case _:  # The session is gone, or the subscription is new and may have missed something.
+            case [b"gone"] | "subscribe" if follower:  # A new subscription may have missed something.
                 follower.doubt()
+            case "pong":
+                self._ponged.set()
+            case [b"errand", node, ticket, errand] if self._handle:
+                self._errands.spawn(self._reply(node.decode(), ticket, self._handle(errand)))
+            case [b"reply", _, ticket, reply] if ticket in self._replies:
+                self._replies[ticket].put_nowait(reply)
+
+    async def _reply(self, node: str, ticket: bytes, reply: Awaitable[bytes]) -> None:
+        message = b"\n".join([b"reply", self.node.encode(), ticket, await reply])
+        with contextlib.suppress(UnavailableError):
+            await self._call(self._redis.publish(_key(node, "news"), message))
 
 
 async def _cancellable(command: Awaitable[Any]) -> Any:
