@@ -3,37 +3,28 @@
 import asyncio
 import contextlib
 import logging
-import re
 import secrets
 import time
 from collections import deque
 from collections.abc import Awaitable
+from functools import partial
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import msgspec
 from msgspec.json import decode, encode
-from redis import RedisError, ResponseError
-from redis.asyncio import BlockingConnectionPool, Redis
-from redis.asyncio.client import PubSub
-from redis.asyncio.connection import parse_url
-from redis.asyncio.retry import Retry
-from redis.backoff import NoBackoff
 
 from sidecue_core.errors import SidecueError
 from sidecue_server.live import broker
-from sidecue_server.live.batcher import Batcher
 from sidecue_server.live.broker import Broker, Follower, Handle, NewAnswer, NewViewer, Part, Report
 from sidecue_server.live.events import Entry, Event, Removed, Settled, read_entry
 from sidecue_server.live.records import Answer, Pulse, SessionRecord, Show, UnavailableError, ViewerRecord
 from sidecue_server.live.tasks import Tasks
+from sidecue_server.live.valkey_link import Link
 
 VERSION = 1
 DEAD_MS = 5000
-TIMEOUT_SECONDS = 10
 
-_FAILURES = (RedisError, OSError)
 _SHOWS = "sidecue:shows"
 
 log = logging.getLogger("sidecue")
@@ -43,20 +34,6 @@ def _key(owner: str, name: str) -> str:
     return f"sidecue:{owner}:{name}"
 
 
-def _read_url(url: str, shown: str) -> dict[str, Any]:
-    """redis-py alone takes a mistyped database for number 0, and the start of an unescaped password for the host."""
-    try:
-        parts = urlsplit(url)
-        if parts.netloc.rpartition("@")[2] and "@" in parts.path + parts.query + parts.fragment:
-            raise SidecueError("in a password, write / as %2F, ? as %3F, # as %23 and @ as %40", place="broker")
-        if parts.scheme != "unix" and not (parts.hostname and re.fullmatch(r"/?[0-9]*/?", parts.path)):
-            raise ValueError
-        return dict(parse_url(parts.scheme.replace("valkey", "redis") + url[url.index("://") :]))
-    except ValueError as error:
-        expected = "a URL like redis://:password@host:6379/0 or redis://host:6379"
-        raise SidecueError(f"expected {expected}, got {shown!r}", place="broker") from error
-
-
 class ValkeyBroker(Broker):
     """A session's log is a Stream. Pub/Sub only hurries its entries along: what a node misses, it reads by id."""
 
@@ -64,22 +41,13 @@ class ValkeyBroker(Broker):
 
     def __init__(self, url: str) -> None:
         super().__init__()
-        self._shown = re.sub(r"[^/]*@|\?.*", "", url)[:200]
-        # No retries: a step that timed out may have run.
-        fixed = {"retry": Retry(NoBackoff(), 0), "protocol": 2, "decode_responses": False, "max_connections": 16}
-        waits = {"timeout": TIMEOUT_SECONDS, "socket_timeout": TIMEOUT_SECONDS, "socket_connect_timeout": 3}
-        options: dict[str, Any] = {**waits, **_read_url(url, self._shown), **fixed}
-        self._redis: Any = Redis.from_pool(BlockingConnectionPool(**options))
+        self._link = Link(url)
+        self._redis, self._call = self._link.redis, self._link.call
         self._script = self._redis.register_script(Path(__file__).with_suffix(".lua").read_text())
         self._followers: dict[str, Follower] = {}
-        self._news: PubSub | None = None
-        self._listener: asyncio.Task[None] | None = None
-        self._pings = Batcher(self._ping, 100_000)
-        self._ponged = asyncio.Event()
         self._handle: Handle | None = None
         self._errands = Tasks()
         self._replies: dict[bytes, asyncio.Queue[bytes]] = {}
-        self._failing = False
         self._steps = 0  # How many of this node's steps the broker is known to have counted.
         self._offsets: deque[tuple[float, float]] = deque(maxlen=16)  # Round trips, with the offset that each found.
         self._offset = 0.0
@@ -92,27 +60,25 @@ class ValkeyBroker(Broker):
 
     async def start(self) -> None:
         try:
-            version = int(await self._redis.get("sidecue:version") or VERSION)
+            version = int(await self._call(self._redis.get("sidecue:version")) or VERSION)
             if version > VERSION:
                 cause = f"written by a newer Sidecue (format {version}; this one reads {VERSION})"
-                raise SidecueError(cause, file=self._shown)
+                raise SidecueError(cause, file=self._link.shown)
             for _ in range(4):
                 await self.beat(playing=False)
-        except (*_FAILURES, UnavailableError, TypeError, ValueError) as error:
-            raise SidecueError(f"the broker cannot be used: {error.__cause__ or error}", file=self._shown) from error
-        with contextlib.suppress(*_FAILURES):  # A hosted broker may refuse INFO.
-            about = await self._redis.info()
+        except (UnavailableError, TypeError, ValueError) as error:
+            cause = f"the broker cannot be used: {error.__cause__ or error}"
+            raise SidecueError(cause, file=self._link.shown) from error
+        with contextlib.suppress(UnavailableError):  # A hosted broker may refuse INFO.
+            about = await self._call(self._redis.info())
             if about.get("aof_enabled") == 0 or about.get("maxmemory_policy", "").startswith("allkeys"):
                 log.warning("the broker can lose answers: it needs appendonly yes and maxmemory-policy noeviction")
-        self._listener = asyncio.create_task(self._listen())
+        self._link.start(_key(self.node, "news"), self._hear_own)
 
     async def stop(self) -> None:
-        if self._listener:
-            self._listener.cancel()
-            await asyncio.wait([self._listener])
+        await self._link.unsubscribe(_key(self.node, "news"))  # Errands go to another node from here on.
         await self._errands.finish(0)
-        with contextlib.suppress(*_FAILURES):
-            await self._redis.aclose()
+        await self._link.stop()
 
     async def beat(self, playing: bool) -> None:
         sent = time.monotonic() * 1000
@@ -152,7 +118,7 @@ class ValkeyBroker(Broker):
         return await handle(errand)
 
     async def hear_out(self) -> None:
-        await self._pings.submit(None)
+        await self._link.hear_out()
 
     async def add_show(self, show: Show, parts: dict[Part, bytes]) -> None:
         steps = self._redis.pipeline()
@@ -193,14 +159,12 @@ class ValkeyBroker(Broker):
         return [read_entry(int(name[2:]), fields[b"event"], fields[b"standings"]) for name, fields in page]
 
     async def follow(self, uid: str, follower: Follower | None) -> None:
-        channel = _key(uid, "news")
         if follower:
-            self._followers[channel] = follower
+            self._followers[uid] = follower
+            await self._link.subscribe(_key(uid, "news"), partial(_tell, follower))
         else:
-            self._followers.pop(channel, None)
-        if self._news:
-            with contextlib.suppress(*_FAILURES):  # The listener fails too, and subscribes again.
-                await (self._news.subscribe(channel) if follower else self._news.unsubscribe(channel))
+            self._followers.pop(uid, None)
+            await self._link.unsubscribe(_key(uid, "news"))
 
     async def rename(self, uid: str, viewer: str, name: str) -> None:
         await self._step("rename", {"uid": uid, "viewer": viewer, "name": name})
@@ -245,71 +209,19 @@ class ValkeyBroker(Broker):
         return [msgspec.structs.replace(record, active=active) for record, active in found]
 
     async def _step(self, name: str, argument: object, data: bytes = b"") -> Any:
-        counter = _key(self.node, "steps")
-        try:
-            count, result = await self._call(self._script(args=[name, encode(argument), data, counter, self._steps]))
-        except UnavailableError as error:
-            if isinstance(error.__cause__, ResponseError) and str(error.__cause__) == "LOST":
-                log.warning("the broker has lost data")
-                self._steps = 0
-                for follower in self._followers.values():
-                    follower.doubt(lost=True)
-            raise
+        counter, known = _key(self.node, "steps"), self._steps
+        count, result = await self._call(self._script(args=[name, encode(argument), data, counter, known]))
+        if count < known:
+            log.warning("the broker has lost data")
+            self._steps = 0
+            for follower in self._followers.values():
+                follower.doubt(lost=True)
+            raise UnavailableError
         self._steps = max(self._steps, count)
         return result
 
-    async def _ping(self, waiting: list[None]) -> list[None]:
-        """The pong comes after all that was published before the ping."""
-        if self._news:
-            self._ponged.clear()
-            with contextlib.suppress(*_FAILURES):
-                async with asyncio.timeout(1):
-                    await _cancellable(self._news.ping())
-                    await self._ponged.wait()
-        return waiting
-
-    async def _call(self, command: Awaitable[Any]) -> Any:
-        try:
-            result = await _cancellable(command)
-        except _FAILURES as error:
-            if self._listener and not self._failing:
-                log.error("the broker failed", extra={"cause": str(error)})
-            self._failing = True
-            raise UnavailableError from error
-        if self._failing:
-            log.info("the broker works again")
-        self._failing = False
-        return result
-
-    async def _listen(self) -> None:
-        """This node's own beats come back every second, so silence means that the connection is dead."""
-        while True:
-            news = self._redis.pubsub()
-            try:
-                await _cancellable(news.subscribe(_key(self.node, "news")))
-                self._news = news
-                if self._followers:
-                    await _cancellable(news.subscribe(*self._followers))
-                while heard := await _cancellable(news.get_message(timeout=DEAD_MS / 1000)):
-                    self._pass_on(heard)
-            except _FAILURES:
-                await asyncio.sleep(0.2)
-            finally:
-                self._news = None
-                with contextlib.suppress(*_FAILURES):
-                    await news.aclose()
-
-    def _pass_on(self, heard: dict[str, Any]) -> None:
-        follower = self._followers.get((heard["channel"] or b"").decode())
-        match heard["data"].split(b"\n", 3) if heard["type"] == "message" else heard["type"]:
-            case [b"entry", seq, event, standings] if follower:
-                follower.heard(read_entry(int(seq), event, standings))
-            case [b"pulse", pulse] if follower:
-                follower.pulsed(decode(pulse, type=Pulse))
-            case [b"gone"] | "subscribe" if follower:  # A new subscription may have missed something.
-                follower.doubt()
-            case "pong":
-                self._ponged.set()
+    def _hear_own(self, message: bytes | None) -> None:
+        match (message or b"").split(b"\n", 3):
             case [b"errand", node, ticket, errand] if self._handle:
                 self._errands.spawn(self._reply(node.decode(), ticket, self._handle(errand)))
             case [b"reply", _, ticket, reply] if ticket in self._replies:
@@ -321,16 +233,14 @@ class ValkeyBroker(Broker):
             await self._call(self._redis.publish(_key(node, "news"), message))
 
 
-async def _cancellable(command: Awaitable[Any]) -> Any:
-    """redis-py writes under `asyncio.wait_for`, which on Python 3.11 can swallow a cancellation, and so hang a stop."""
-    task = asyncio.current_task()
-    assert task
-    before = task.cancelling()
-    try:
-        return await command
-    finally:
-        if task.cancelling() > before:
-            raise asyncio.CancelledError
+def _tell(follower: Follower, message: bytes | None) -> None:
+    match message and message.split(b"\n", 3):
+        case [b"entry", seq, event, standings]:
+            follower.heard(read_entry(int(seq), event, standings))
+        case [b"pulse", pulse]:
+            follower.pulsed(decode(pulse, type=Pulse))
+        case [b"gone"] | None:
+            follower.doubt()
 
 
 def _about(session: SessionRecord) -> dict[str, object]:

@@ -2,19 +2,24 @@
 
 import asyncio
 import contextlib
+import itertools
 import random
 from collections import Counter
 
 import pytest
+import uvloop
 
 from sidecue_core.errors import SidecueError
 from sidecue_server import open_broker
 from sidecue_server.live.events import Removed, Settled
 from sidecue_server.live.hub import Hub, Lifetimes
-from sidecue_server.live.records import Options, SessionRecord
+from sidecue_server.live.records import Options, SessionRecord, UnavailableError
 from tests.support.needs import program
-from tests.support.servers import PATIENCE
+from tests.support.screens import Link
+from tests.support.servers import PATIENCE, until
 from tests.support.services import Valkey
+
+SESSION = SessionRecord("show", "uid", "", None, Options(), False, 0, 0)
 
 
 @pytest.fixture(params=["sqlite", "valkey"])
@@ -81,7 +86,7 @@ def test_standings_match_a_recount_through_closes_voids_and_removals(location, r
 def test_a_scorer_whose_join_was_lost_does_not_spoil_the_log(valkey):
     async def run():
         async with started(valkey.url) as broker:
-            assert await broker.add_session(SessionRecord("show", "uid", "", None, Options(), False, 0, 0))
+            assert await broker.add_session(SESSION)
             await broker.add_answer(("uid", "q1", "lost", 1, 500))
             await broker.append("uid", 1, Settled(0, "q1", "closed", 1))
             return await broker.read("uid", 0)
@@ -114,10 +119,79 @@ def test_a_node_stops_at_any_point_in_its_talk_with_the_broker(valkey):
     asyncio.run(run())
 
 
+class Ear:
+    def __init__(self):
+        self.entries, self.doubts = [], 0
+
+    def heard(self, entry):
+        self.entries.append(entry.seq)
+
+    def doubt(self, *, lost=False):
+        self.doubts += 1
+
+
+async def eventually(condition):
+    await asyncio.to_thread(until, condition)
+
+
+async def heard_again(ear, doubts):
+    """A follower is told to doubt each time that its node subscribes."""
+    await eventually(lambda: ear.doubts > doubts)
+
+
+def test_a_busy_node_hears_again_whenever_its_subscription_is_cut(valkey, caplog):
+    async def keep_busy(broker, uid):
+        for follower in itertools.cycle([Ear(), None]):
+            await broker.follow(uid, follower)
+            await (asyncio.sleep(0) if uid else broker.hear_out())
+
+    async def run():
+        async with started(valkey.url) as broker, asyncio.TaskGroup() as group:
+            assert await broker.add_session(SESSION)
+            await broker.follow("uid", ear := Ear())
+            await heard_again(ear, 0)
+            chores = [group.create_task(keep_busy(broker, uid)) for uid in ("", "other")]
+            for seq in range(1, 11):
+                doubts = ear.doubts
+                assert await asyncio.to_thread(valkey.command, b"CLIENT KILL TYPE pubsub") == b":1"
+                await heard_again(ear, doubts)
+                await broker.append("uid", seq, Removed(0, "viewer"))
+                await eventually(lambda seq=seq: seq in ear.entries)
+            for chore in chores:
+                chore.cancel()
+
+    uvloop.run(run())
+    assert caplog.records == []
+
+
+def test_a_node_follows_a_failover_that_leaves_its_connections_open(tmp_path):
+    async def run():
+        async with started(f"redis://{link.url.removeprefix('http://')}") as broker:
+            assert await broker.add_session(SESSION)
+            await broker.follow("uid", ear := Ear())
+            await heard_again(ear, 0)
+            await asyncio.gather(*(broker.shows() for _ in range(8)))
+            assert old.command(b"CONFIG SET repl-diskless-sync-delay 0") == b"+OK"
+            assert new.command(b"REPLICAOF 127.0.0.1 %d" % old.port) == b"+OK"
+            until(lambda: old.command(b"WAIT 1 100") == new.command(b"EXISTS sidecue:codes") == b":1")
+            assert new.command(b"REPLICAOF NO ONE") == old.command(b"REPLICAOF 127.0.0.1 %d" % new.port) == b"+OK"
+            link.target, doubts = ("127.0.0.1", new.port), ear.doubts
+
+            with pytest.raises(UnavailableError):
+                await broker.beat(playing=False)
+            await heard_again(ear, doubts)
+            assert new.command(b"PUBSUB CHANNELS sidecue:uid:*").endswith(b"sidecue:uid:news")
+            assert await broker.add_answer(("uid", "q1", "ada", 1, 500)) == (1, 500)
+
+    old, new = (Valkey(program("valkey-server", "redis-server"), tmp_path / name) for name in ("old", "new"))
+    with old, new, contextlib.closing(Link(old)) as link:
+        asyncio.run(run())
+
+
 def test_a_url_may_have_a_password_a_database_and_another_programs_options(tmp_path):
     async def run(url):
         async with started(url.format(f":p%40ss%2F@127.0.0.1:{server.port}")) as broker:
-            return await broker.add_session(SessionRecord("show", "uid", "", None, Options(), False, 0, 0))
+            return await broker.add_session(SESSION)
 
     with Valkey(program("valkey-server", "redis-server"), tmp_path) as server:
         assert server.command(b"CONFIG SET requirepass p@ss/") == b"+OK"
