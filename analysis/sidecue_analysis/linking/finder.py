@@ -104,6 +104,8 @@ class Finder:
             return False
         if not said[0].capitalised and said[1].lower in self.grammar.of and not candidate.in_glossary:
             return False  # "A city of Peru" is about Peru, even where the knowledge has a class of that name.
+        if said[0].lower in self.grammar.articles and said[1].text.isupper() and not written[1].text.isupper():
+            return False  # "The WHO" is no band.
         content = [pair for pair in zip(said, written, strict=True) if not self.words.is_function(pair[0].lower)]
         lacking = [mine for mine, theirs in content if theirs.capitalised and not mine.capitalised]
         if lacking and not (lacking == said[-1:] and said[-1].lower in self.grammar.place_heads):

@@ -73,6 +73,9 @@ def _mark_roles(passage: Passage, mentions: Sequence[Mention]) -> None:
             mention.borrowed = team or passage.is_in_title(mention.first, mention.stop)
             if mention.borrowed:
                 mention.candidates = [one for one in mention.candidates if one.in_glossary]
+            if passage.is_river(mention.first, mention.stop):
+                mention.borrowed = True
+                mention.candidates = [one for one in mention.candidates if one.in_glossary or one.type == "place"]
             if passage.is_on_the_menu(mention.first, mention.stop):
                 named = passage.after(mention.stop) not in passage.grammar.set_phrases
                 mention.candidates = [

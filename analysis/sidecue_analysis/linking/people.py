@@ -38,6 +38,8 @@ def person_score(candidate: Candidate, group: Sequence[Mention], setting: Settin
         return 0.0  # An epithet or a title, such as "the Boss", has many bearers.
     if len(name.words) > 2 and passage.is_title(name.words[0]) and name.words[1] in passage.grammar.of:
         return 0.0  # "The Prince of Wales" passes from one bearer to the next.
+    if all(_is_named_after(one, setting) for one in group):
+        return 0.0
     confirmed = any(_role(mention, setting) & topics for mention in group)
     if not confirmed and any(_is_private(one, setting) or _has_other_role(one, topics, setting) for one in group):
         return 0.0
@@ -46,7 +48,9 @@ def person_score(candidate: Candidate, group: Sequence[Mention], setting: Settin
     said = passage.lower(name.first, name.stop)
     if len(said) > 1:
         commonplace = words.is_given_name(said[0], common=True) and words.is_surname(said[-1], common=True)
-        return candidate.popularity + support + (0.15 if commonplace and len(said) == 2 else 0.5)
+        if commonplace and len(said) == 2:
+            return candidate.popularity + support + (0.3 if words.is_rare_pairing(*said) else 0.15)
+        return candidate.popularity + support + 0.5
     if passage.is_title(candidate.spelling.partition(" ")[0].lower()):
         return candidate.popularity + support + 0.3
     return _mononym_score(candidate, group, support, confirmed, setting)
@@ -67,6 +71,14 @@ def _mononym_score(
         return candidate.popularity + support - 0.1 if support else 0.0
     shown = candidate.primary or support or group[0].personal
     return candidate.popularity + support + (-0.1 if candidate.popularity < _HOUSEHOLD else 0.1 if shown else 0.05)
+
+
+def _is_named_after(mention: Mention, setting: Setting) -> bool:
+    """In English, "the Ronald Reagan" and "the Queen Mary" are ships, pubs or hospitals."""
+    passage, first = setting.passage, mention.first
+    royal = passage.before(first) in ("king", "queen")
+    personal = royal or passage.words.is_given_name(mention.words[0], common=True)
+    return passage.words.language == "en" and personal and passage.has_article(first - royal, mention.stop)
 
 
 def _role(mention: Mention, setting: Setting) -> set[str]:
@@ -128,8 +140,19 @@ def full_names(mentions: Sequence[Mention], setting: Setting) -> dict[Mention, M
         if key not in bearers or (placed and mention.candidates) or any(one.in_glossary for one in mention.candidates):
             continue
         relative = setting.passage.before(mention.first) in setting.passage.grammar.relatives
-        found[mention] = None if relative else people[key]
+        found[mention] = None if relative or _may_be_a_thing(mention, bearers[key][0], setting) else people[key]
     return found
+
+
+def _may_be_a_thing(short: Mention, full: Mention, setting: Setting) -> bool:
+    """Whether "Ford" is a firm or a common word here, though the text also has a Harrison Ford."""
+    passage = setting.passage
+    if short.stop - short.first > 1 or passage.person_cue(short.first, short.stop):
+        return False
+    firm = any(one.type == "organisation" for one in short.candidates)
+    if not firm and not passage.words.is_ordinary(short.text.lower()):
+        return False
+    return short.first < full.first or not passage.grammar.business.isdisjoint(setting.words_around([short], 3))
 
 
 def _clear_bearer(named: Sequence[Mention]) -> Mention | None:

@@ -81,14 +81,23 @@ def place_score(candidate: Candidate, group: Sequence[Mention], setting: Setting
         score -= 0.15 * bool(called & grammar.small_settlements)
     if candidate.type == "region":
         score += 0.4 if called & grammar.regions else -0.25 * _has_better_known_town(candidate, name, setting)
-    if candidate.popularity < _SIZEABLE and setting.is_abroad(candidate.id, name):
+    rivalled = not is_famous(candidate) and any(_is_town_at_home(one, name, setting) for one in name.candidates)
+    if (candidate.popularity < _SIZEABLE or rivalled) and setting.is_abroad(candidate.id, name):
         score -= 0.2
     return score + 0.1 * cue + _distinctiveness(candidate, group, cue, setting)
+
+
+def _is_town_at_home(candidate: Candidate, name: Mention, setting: Setting) -> bool:
+    return candidate.type == "city" and candidate.primary and setting.share(candidate.id, name) >= 0.3
 
 
 def _is_ruled_out(candidate: Candidate, group: Sequence[Mention], setting: Setting) -> bool:
     name = group[0]
     if name.personal or all(setting.passage.is_quoted(one.first, one.stop) for one in group):
+        return True
+    grammar = setting.passage.grammar
+    labels = grammar.named_after | (grammar.work_cues if candidate.type == "city" else frozenset())
+    if all(setting.passage.before(one.first) in labels for one in group):  # "The band Boston", "we watched Fargo"
         return True
     patron = name.words[0] in ("st", "saint") and all(setting.passage.after(one.stop) == "'s" for one in group)
     if patron and not is_famous(candidate):  # "St Mary's" is a church or a school.

@@ -43,6 +43,8 @@ class Grammar:
     settlements: frozenset[str]
     small_settlements: frozenset[str]
     regions: frozenset[str]
+    rivers: frozenset[str]
+    waters: frozenset[str]
     kitchen: frozenset[str]
     business: frozenset[str]
     statecraft: frozenset[str]

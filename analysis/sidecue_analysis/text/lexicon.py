@@ -9,6 +9,7 @@ from sidecue_analysis.text.grammar import grammar
 _GERMAN_ENDINGS = ("e", "en", "n", "er", "nen", "se")
 _GERMAN_SUFFIXES = ("ung", "heit", "keit", "schaft", "tion", "tät", "ismus", "nis", "tum")
 _UMLAUTS = {"a": "ä", "o": "ö", "u": "ü"}
+_FEW_BEARERS = 5e-6
 
 
 class Entry(NamedTuple):
@@ -61,6 +62,11 @@ class Lexicon:
 
     def is_surname(self, word: str, *, common: bool = False) -> bool:
         return word in sources.personal_names("last_names", self.language if common else None)
+
+    def is_rare_pairing(self, given: str, surname: str) -> bool:
+        """Whether few people bear both, though each is common: "Tony Blair", but not "Michael Jackson"."""
+        shares = sources.name_weights("first_names").get(given, 1), sources.name_weights("last_names").get(surname, 1)
+        return self.language == "en" and shares[0] * shares[1] < _FEW_BEARERS
 
     def is_nationality(self, word: str) -> bool:
         """An English word such as "kenyan" or "victorian", which has a capital but names nothing."""

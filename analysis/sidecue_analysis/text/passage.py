@@ -163,6 +163,8 @@ class Passage:
             return False
         if not words.business.isdisjoint((self.before(first, 2), self.after(stop), self.after(stop, 2), before)):
             return True
+        if self.words.language == "es" and before in ("el", "al") and words.fixtures & {*self.nearby(first, stop, 3)}:
+            return True  # "El Valencia ganó"
         if before in words.locatives or (
             before in words.directions and before != "from" and self.place_cue(first, stop) == STRONG
         ):
@@ -188,6 +190,16 @@ class Passage:
         around = self.tokens[max(first - 20, 0) : stop + 20]
         scored = _SCORE.search(self.text, around[0].begin, around[-1].end)
         return bool(beside & words.fixtures) and bool(scored or any(token.lower in words.sports for token in around))
+
+    def is_river(self, first: int, stop: int) -> bool:
+        """Whether it is the river that a country, a state or a firm is named after: "barges on the Mississippi"."""
+        if stop - first > 1 or self.tokens[first].lower not in self.grammar.rivers:
+            return False
+        return self.after(stop) in self.grammar.waters or self.has_article(first, stop)
+
+    def has_article(self, first: int, stop: int) -> bool:
+        """Whether a definite article is its own, and not that of a noun after it."""
+        return self.before(first) in self.grammar.articles and self.ends_phrase(stop)
 
     def is_in_title(self, first: int, stop: int) -> bool:
         """Whether it is only part of a quoted title, as in "Last Tango in Paris"."""

@@ -57,3 +57,11 @@ def personal_names(part: str, language: str | None) -> frozenset[str]:
     locales = ("en_US", *(_HOME.get(language, ()) if language else chain(_ABROAD, *_HOME.values())))
     providers = (importlib.import_module(f"faker.providers.person.{locale}").Provider for locale in locales)
     return frozenset(name.lower() for provider in providers for name in getattr(provider, part))
+
+
+@cache
+def name_weights(part: str) -> dict[str, float]:
+    """Each of the commonest American "first_names" or "last_names", with its share of those who bear any of them."""
+    weights = getattr(importlib.import_module("faker.providers.person.en_US").Provider, part)
+    total = sum(weights.values())
+    return {name.lower(): weight / total for name, weight in weights.items()}

@@ -17,6 +17,7 @@ from tests.support.needs import shared
         "[Jack London] wrote about wolves. [London|author] died young.",
         "[Shakespeare] wrote for the stage, and [Plato] did not.",
         "[NATO] and the [United Nations] condemned the attack, and the [UN] will meet today.",
+        "[Tony Blair] spoke to [Colin Powell], and then to John Howard.",
         "[Toyota|organisation] has recalled a million cars.",
         "An apple a day is good advice, said the man by the car.",
         "Die Kanzlerin [Angela Merkel] traf [Barack Obama] in [Berlin]. [Merkels|Angela] Sprecher schwieg dazu.",
@@ -83,4 +84,24 @@ def test_the_traps_of_the_documentary(read_full):
     ],
 )
 def test_titles_callers_and_classes_are_not_taken_for_known_namesakes(read_full, text):
+    read_full.check(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Bush fires are burning, and [George W. Bush] has sent help.",
+        "[Harrison Ford] narrates the film. Ford recalled the cars.",
+        "[Harrison Ford] narrates the film, and [Ford|Harrison] is good at it.",
+        "The Ronald Reagan left port, as did the Queen Mary.",
+        "The Amazon is burning, and the Jordan flows into the sea.",
+        "Barges on the Mississippi carry grain to the [Mississippi|region] governor's mill.",
+        "[Einstein] taught at [Princeton|University].",
+        "From [Glasgow] and [Leeds] she went to [London], and stayed at [Windsor|United Kingdom].",
+        "The WHO said that the outbreak was over.",
+        "The band Boston played, and then we watched Fargo.",
+        "El Valencia ganó al Sevilla, y la lluvia llegó a [Bilbao].",
+    ],
+)
+def test_a_name_is_not_taken_for_what_it_was_lent_to_or_borrowed_from(read_full, text):
     read_full.check(text)
