@@ -229,6 +229,8 @@ def _read_cell(typed: Any, result: Any) -> _Cell:
         doubt = f"{str(value)[:40]!r} is a formula with no result, and is read as text"
     elif result.data_type == "e":
         doubt = f"{str(value)[:40]!r} is a spreadsheet's error, and is read as text"
+    elif value is not None and typed.font.strike:
+        doubt = "text that is struck out is read too; delete what is not wanted"
     if value is None:
         return _EMPTY
     if isinstance(value, str):
@@ -290,7 +292,7 @@ def _rows(sheet: _Sheet, header: _Header, name: str, warn: Warn) -> Iterator[Row
             what = f"the column {heading!r}" if heading else f"column {index + 1} has no heading, and"
             warn(locate(f"{what} is not read", file=name, place=place))
         if present := [index for index in filled if index in known]:
-            for doubt in filter(None, (cells[index].doubt for index in present)):
+            for doubt in filter(None, dict.fromkeys(cells[index].doubt for index in present)):
                 warn(locate(doubt, file=name, place=place))
             text = {column: "".join(texts[index : index + 1]) for index, column in known.items()}
             yield Row(place, text, {known[index]: cells[index].value for index in present}, headings)

@@ -102,6 +102,15 @@ def test_a_cell_with_no_value_stays_text_and_is_named(typed, doubt):
     assert [one.startswith("t.csv, row 2: ") and doubt in one for one in warnings] == [True]
 
 
+def test_a_row_that_is_struck_out_is_named_once():
+    book, warnings = openpyxl.load_workbook(io.BytesIO(workbook("dropped"))), []
+    for cell in book.active[2]:
+        cell.font = openpyxl.styles.Font(strike=True)
+    book.save(out := io.BytesIO())
+    assert read(out.getvalue(), warnings.append) == [("a", "dropped")]
+    assert warnings == ["t.csv, row 2: text that is struck out is read too; delete what is not wanted"]
+
+
 def test_a_formula_gives_its_result():
     saved = zipfile.ZipFile(io.BytesIO(workbook("=1+1")))
     with zipfile.ZipFile(out := io.BytesIO(), "w") as computed:

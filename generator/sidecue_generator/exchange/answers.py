@@ -2,15 +2,19 @@
 
 import random
 import re
+import unicodedata
+from contextlib import suppress
 from string import ascii_lowercase
 from typing import Any
+
+import msgspec
 
 from sidecue_core.errors import SidecueError
 from sidecue_core.tables import Row, fold
 
 _POSITION = re.compile(r"(?:(?:option|answer|choice) ?)?\(?(\d\d?(?:[.,]0+)?|[a-j])[.)]?")
 _LABELLED = re.compile(r"\(?(\d\d?|[a-j])(?: ?[-–:=)]|\. | ) ?(.+)", re.IGNORECASE | re.DOTALL)
-_LETTER = re.compile(r"(?<!\S)\(?([a-j])\)", re.IGNORECASE)
+_LABEL = re.compile(r"(?<![^\s,;|])\(?([a-j]|\d\d?(?=\)))(\)|[:.](?=\s))", re.IGNORECASE)
 _SEPARATORS = ("\n", "|", ";", " / ", ", ", ",")
 _BLANKS = ("-", "–", "—", "n/a")
 _PAIRS = ("True False", "Yes No", "Wahr Falsch", "Richtig Falsch", "Ja Nein", "Verdadero Falso", "Vrai Faux", "Oui Non")
@@ -42,6 +46,9 @@ def options_and_answer(row: Row, body: dict[str, Any]) -> dict[str, Any]:
     if not options and "options" in body:
         return {}
     if not row.get("v"):
+        if (first := min(numbered(row, "option"), default=1)) > 1:
+            cause = f"the options begin at the column {row.headings[f'option {first}']!r}"
+            raise SidecueError(f"{cause}; add the first, or head wrong answers 'wrong 1', 'wrong 2' and so on")
         options = _unlabelled(_without_blanks(options)) or _implied(answer)
     if len(options) < 2:
         raise SidecueError("expected at least two options, in columns such as A, B, C and D")
@@ -55,12 +62,34 @@ def options_and_answer(row: Row, body: dict[str, Any]) -> dict[str, Any]:
 
 
 def _split(listed: str) -> list[str]:
-    """`Lamu | Mombasa`, or `a) Lamu b) Mombasa`."""
-    before, *parts = _LETTER.split(listed)
-    if not before and len(parts) > 2 and ascii_lowercase.startswith("".join(parts[::2]).lower()):
-        return [part.strip().rstrip(",;|").rstrip() for part in parts[1::2]]
+    """`Lamu | Mombasa`, `a) Lamu b) Mombasa`, or a list in JSON."""
+    with suppress(msgspec.MsgspecError):
+        return [str(option).strip() for option in msgspec.json.decode(listed, type=list[str | int | float])]
+    if first := _LABEL.match(listed):
+        labels = [first]
+        for label in _LABEL.finditer(listed, first.end()):
+            if label[2] == first[2] and _counts_on(label[1], first[1], len(labels)):
+                labels.append(label)
+        if _are_labels(dict(enumerate(labels, 1))):
+            ends = [*(label.start() for label in labels[1:]), len(listed)]
+            parts = (listed[label.end() : end] for label, end in zip(labels, ends, strict=True))
+            return [part.strip().rstrip(",;|").removesuffix(" /").rstrip() for part in parts]
     separator = next((mark for mark in _SEPARATORS if mark in listed), "\n")
     return list(filter(None, map(str.strip, listed.split(separator))))
+
+
+def _counts_on(label: str, first: str, steps: int) -> bool:
+    return label.isdigit() == first.isdigit() and _number(label) == _number(first) + steps
+
+
+def _number(label: str) -> int:
+    return int(label) if label.isdigit() else ascii_lowercase.find(label.lower()) + 1
+
+
+def _are_labels(labels: dict[int, re.Match[str]]) -> bool:
+    """Each must be its option's own. A point may end an initial, as in `A. Lincoln`, so it takes three of those."""
+    least = 3 if any(label[2] == "." for label in labels.values()) else 2
+    return len(labels) >= least and all(_number(label[1]) == number for number, label in labels.items())
 
 
 def _without_blanks(options: dict[int, str]) -> dict[int, str]:
@@ -73,9 +102,9 @@ def _without_blanks(options: dict[int, str]) -> dict[int, str]:
 
 def _unlabelled(options: dict[int, str]) -> dict[int, str]:
     """Phones letter the options themselves."""
-    labels = {number: _LETTER.match(option) for number, option in options.items()}
-    if all(label and ascii_lowercase.find(label[1].lower()) + 1 == number for number, label in labels.items()):
-        return {number: option.partition(")")[2].strip() for number, option in options.items()}
+    labels = {number: label for number, option in options.items() if (label := _LABEL.match(option))}
+    if len(labels) == len(options) and _are_labels(labels):
+        return {number: option[labels[number].end() :].strip() for number, option in options.items()}
     return options
 
 
@@ -87,15 +116,20 @@ def _implied(answer: str) -> dict[int, str]:
 def _chosen(row: Row, options: dict[int, str]) -> int:
     """The number of the option that the answer names by letter, by number, by its text, or by both as in `B) Lamu`."""
     answer, value = row.get("answer"), row.cells.get("answer")
+    heading, first_column = set(fold(row.headings["answer"]).split()), int("option 0" not in row.text)
+    first_number = 0 if heading & {"0", "zero"} else first_column
 
     def place_of(label: str) -> int:
-        label = re.split("[.,]", label.casefold())[0]
-        return int(label) if label.isdigit() else ascii_lowercase.find(label) + ("option 0" not in row.text)
+        label = re.split("[.,]", label)[0]
+        return _number(label) + first_column - (first_number if label.isdigit() else 1)
 
     position = _POSITION.fullmatch(answer.lower())
     by_position = {place_of(position[1])} & options.keys() if position else set()
     if by_position and row.get("v") and answer.isalpha():
         return by_position.pop()
+    if position and position[1][0].isdigit() and "index" in heading and first_number and not heading & {"1", "one"}:
+        cause = f"the column {row.headings['answer']!r} could count from 0 or from 1"
+        raise SidecueError(f"{cause}; head it 'answer (from 0)' or 'answer (from 1)'")
     labelled = _LABELLED.fullmatch(answer)
     by_text = (
         {number for number, option in options.items() if option == answer}
@@ -114,10 +148,14 @@ def _chosen(row: Row, options: dict[int, str]) -> int:
         advice = "its number" if answer.isalpha() else "its letter"
         raise SidecueError(f"the answer {answer[:60]!r} is ambiguous: it could mean {choices}; give {advice}")
     if not meanings:
-        raise SidecueError(f"the answer {answer[:60]!r} is not an option's letter, its number from 1, or its text")
+        raise SidecueError(
+            f"the answer {answer[:60]!r} is not an option's letter, its number from {first_number}, or its text"
+        )
     return meanings[0]
 
 
 def _loosely(text: str) -> str:
-    """Accents and punctuation may differ, except in numbers, where 1.5 is not -1,5."""
-    return text.casefold() if any(char.isdigit() for char in text) else fold(text) or text
+    """Accents and punctuation may differ, except among numbers and signs: 1.5 is not -1,5, nor C# C++."""
+    if text.endswith("-") or any(char == "#" or unicodedata.category(char)[0] in "NS" for char in text):
+        return text.casefold()
+    return fold(text) or text

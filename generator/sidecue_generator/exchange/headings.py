@@ -23,7 +23,8 @@ _PLAIN = {
     r"( at| stamp)?" + _UNITS,
     "question": r"(quiz )?(questions?|frage|pregunta)( text| max .*)?|q",
     "options": r"options|choices|answers|optionen|antworten|opciones|respuestas|choix|reponses",
-    "answer": r"(correct|right)( (answers?|ans|option|choice|letter|one)\b.*)?|answer( (key|letter|number|no|text))?"
+    "answer": r"(correct|right)( (answers?|ans|option|choice|letter|one)\b.*)?"
+    r"|answer( (key|letter|number|no|text|index))?( (from (0|1|zero|one)|(0|1|zero|one) based))?"
     r"|solution|key|richtig|richtige antwort|antwort|losung|respuesta( correcta)?|correcta|solucion|(bonne )?reponse",
     "explanation": r"explanation|why|reason|feedback|erklarung|erlauterung|explicacion|explication",
     "kind": r"kind|(question |cue )?type|typ|art|tipo",

@@ -21,8 +21,10 @@ from sidecue_generator.exchange.times import doubtful_start, read_span
 
 DEFAULT_SECONDS = 15
 _FAULTS_SHOWN = 20
+_LEAST_SECONDS = 5
 _UNSEEN = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
 _PART_OF_A_CUE = re.compile(r"\?$|^\d+:|(?:[,;|\t][^,;|\t]*){3}")  # Or a whole row, with another separator.
+_NUMBERING = re.compile(r"(?:q|question|#)? ?\d{1,3}[.)]?", re.IGNORECASE)
 _KIND_NAMES = dict.fromkeys(["question", "multiple choice", "true false", "true or false"], "quiz")
 _KIND_NAMES |= {"survey": "poll", "vote": "poll", "info": "card"}
 
@@ -89,7 +91,11 @@ def _doubts(typed: list[tuple[Cue, str]]) -> Iterator[tuple[str, str]]:
             yield typed[-1][1], "every time is a whole minute; check that the spreadsheet did not take 1:05 for hours"
         elif (first := typed[0][0].start) >= 3600:
             yield typed[0][1], f"the first cue is at {format_time(first)}; times count from the start of the video"
-    for (earlier, where), (later, place) in pairwise(pair for pair in typed if "options" in pair[0].body):
+    questions = [(cue, place) for cue, place in typed if "options" in cue.body]
+    for cue, place in questions:
+        if (seconds := round(cue.end - cue.start, 3)) < _LEAST_SECONDS:
+            yield place, f"the question is open for only {seconds:g} s"
+    for (earlier, where), (later, place) in pairwise(questions):
         if later.start < earlier.end:
             yield place, f"the question opens before the one on {where} has closed"
 
@@ -102,7 +108,10 @@ def _cue(row: Row, earlier: dict[str, Cue]) -> Cue:
         kind = _KIND_NAMES.get(fold(kind), kind)
         if kind and kind not in KINDS:
             raise SidecueError(f"expected a kind ({', '.join(KINDS)}), got {kind[:40]!r}")
-        if "text" in body and not body.keys() & {"question", "title"} and row.get("answer"):
+        if _NUMBERING.fullmatch(row.get("question")) and "text" not in body:
+            raise SidecueError(f"the question {row.get('question')!r} is only a number; write its words there")
+        is_untitled = not body.keys() & {"question", "title"} and row.get("answer")
+        if "text" in body and (is_untitled or _NUMBERING.fullmatch(row.get("question"))):
             body["question"] = body.pop("text")
     version = re.fullmatch("([0-9]{1,9})(?:[.,]0+)?", row.get("v"))
     body["v"] = int(version[1]) if version else row.get("v") or FORMAT_VERSION

@@ -117,6 +117,7 @@ def test_minutes_with_a_point_are_not_taken_for_seconds(heading, typed):
     [
         (["01:05:00"], "line 2: every time is a whole minute"),
         (["10:01:05", "10:02:30"], "line 2: the first cue is at 10:01:05"),
+        (["1.2-1.5"], "line 2: the question is open for only 0.3 s"),
         (["1:10", "1:05"], "line 2: the question opens before the one on line 3 has closed"),
     ],
 )
@@ -166,6 +167,12 @@ def test_an_empty_option_moves_no_answer():
         "Time,Question,Option 0,Option 1,Answer\n1:05,Which?,Red,Blue,1",
         "Time,Question,Option 0,Option 1,Answer\n1:05,Which?,Red,Blue,B",
         "Time,Question,A,B,C,D,Answer\n1:05,Which?,A) Red,B) Blue,-,N/A,Blue",
+        "Time,Question,A,B,Correct option (0-based)\n1:05,Which?,Red,Blue,1",
+        "Time,Question,A,B,Answer (from 0)\n1:05,Which?,Red,Blue,B",
+        "Time,Question,A,B,Answer index (from 1)\n1:05,Which?,Red,Blue,2",
+        "Time,Question,Option 0,Option 1,Answer index\n1:05,Which?,Red,Blue,1",
+        'Time;Question;Options;Answer\n1:05;Which?;["Red", "Blue"];2',
+        "Question,Time,Text,A,B,Answer\nQ1,1:05,Which?,Red,Blue,B",
     ],
 )
 def test_other_layouts_give_the_same_cue(sheet):
@@ -187,12 +194,40 @@ def test_titles_and_numbering_among_the_questions_are_named_and_passed_over():
         (",,,ja", ["Ja", "Nein"], 0),
         ("*,+,-,C", ["*", "+", "-"], 2),
         ("A. Lincoln,B. Obama,,B", ["A. Lincoln", "B. Obama"], 1),
+        ("A. Red,B. Green,C. Blue,Blue", ["Red", "Green", "Blue"], 2),
+        ("1. Mai,2. Juni,3. Oktober,B", ["1. Mai", "2. Juni", "3. Oktober"], 1),
         ("1990,2000,,B) 2000", ["1990", "2000"], 1),
     ],
 )
 def test_options_as_they_are_typed(cells, options, answer):
     body = read(f"{HEADER}1:05,Which?,{cells}")[0].body
     assert (body["options"], body["answer"]) == (options, answer)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "A: Lamu, B: Paris, Texas, C: John F. Kennedy",
+        "A. Lamu B. Paris, Texas C. John F. Kennedy",
+        "1) Lamu\n2) Paris, Texas\n3) John F. Kennedy",
+        "(1) Lamu / (2) Paris, Texas / (3) John F. Kennedy",
+    ],
+)
+def test_labels_in_one_cell_say_where_each_option_begins(cell):
+    body = read(f'Time,Question,Options,Answer\n1:05,Which?,"{cell}",C')[0].body
+    assert (body["options"], body["answer"]) == (["Lamu", "Paris, Texas", "John F. Kennedy"], 2)
+
+
+@pytest.mark.parametrize(
+    ("sheet", "cause"),
+    [
+        ("A,B,C,correct_answer_index\n1:05,Which?,Red,Green,Blue,1", "could count from 0 or from 1"),
+        ("Correct answer,Answer 2,Answer 3\n1:05,How many legs has a hen?,2,4,6", "begin at the column 'Answer 2'"),
+    ],
+)
+def test_headings_that_leave_the_answer_in_doubt_are_named(sheet, cause):
+    with pytest.raises(SidecueError, match=cause):
+        read(f"Time,Question,{sheet}")
 
 
 def test_a_missing_column_is_named():
@@ -225,6 +260,9 @@ def test_right_and_wrong_columns_are_shuffled():
         ("25:30:00,Which?,Red,Green,Blue,A", "write it as 00:25:30"),
         ("00:01:05:12,Which?,Red,Green,Blue,A", "counts frames"),
         ("1:05,Which?,Red,Green,Blue,A) Green", "not an option"),
+        ("1:05,Which?,C++,Java,Go,C#", "not an option"),
+        ("1:05,Which?,O,AB,AB+,O-", "not an option"),
+        ("1:05,7,Red,Green,Blue,A", "only a number"),
         (",Which is it?,,,,", "expected a start"),
         ("65;Which;Red;Green;Blue;A", "expected a start"),
         ("0.00075,Which?,Red,Green,Blue,A", "fraction of a day"),
