@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from sidecue_server import Extension
     from sidecue_server.studio.generating import Generate, Order
 
-_SHARED = ("online", "sparql", "llm", "llm_model", "ner_model", "spotlight", "speech_model", "device", "speakers")
 _IN_THE_STUDIO = {
     "--home": "Viewers’ country",
     "give --subtitles": "upload subtitles",
@@ -54,7 +53,10 @@ def generator(args: argparse.Namespace) -> Generate:
     """A bad flag is refused here, and not at the first show."""
     services(args)
     analysis_options(args)
-    return partial(_generate, {"data": str(data_folder(args))} | {name: getattr(args, name) for name in _SHARED})
+    flags = argparse.ArgumentParser()
+    add_worker_arguments(flags)
+    shared = {name: getattr(args, name) for name in vars(flags.parse_args([]))}
+    return partial(_generate, shared | {"data": str(data_folder(args))})
 
 
 class _Listener(io.StringIO):

@@ -1,9 +1,11 @@
 import http.client
 import json
+import re
 
 import pytest
 
 from sidecue_core.track import read_track
+from sidecue_generator import Settings
 from sidecue_server.studio.uploads import LIMITS
 from tests.support.needs import shared
 from tests.support.servers import until
@@ -24,6 +26,10 @@ def test_the_studio_makes_the_cues_that_generate_makes(operator, places_data, si
     assert read_track(operator.http.get(f"{show}/cues.vtt").content) == expected
     part = operator.http.get(f"{show}/video", headers={"Range": "bytes=4-7"})
     assert (part.status_code, part.content) == (206, b"ftyp")
+
+
+def test_the_form_shows_the_pace_that_an_empty_field_gives(operator):
+    assert re.search(rf'id="density"[^>]* placeholder="{Settings.density:g}"', operator.http.get("/studio").text)
 
 
 def test_a_video_alone_is_read_by_its_own_subtitles(operator):

@@ -40,6 +40,14 @@ def test_a_job_and_the_edits_survive_a_stop_and_a_kill(start):
     assert {"Kenya", "Own"} <= set(operator.cues(show))
 
 
+def test_the_worker_is_given_the_servers_portraits(start, media_extras, tmp_path):
+    (portraits := tmp_path / "portraits").mkdir()
+    Image.new("RGB", (8, 8)).save(portraits / "Ada Lovelace.png")
+    operator = Operator(start("serve", "--portraits", str(portraits)))
+    shutil.rmtree(portraits)
+    assert "expected a folder of portraits" in operator.settled(operator.add_show(subtitles=TRAVELS))["note"]
+
+
 def test_a_worker_of_its_own_generates_and_opens_no_picture_that_a_glossary_names(start, tmp_path):
     server = start("serve", "--no-studio-worker")
     operator, picture = Operator(server), tmp_path / "private.png"
