@@ -149,7 +149,7 @@ def test_an_entity_is_corrected_everywhere_and_for_later_shows(operator, open_ed
     page.locator("#transcript mark", has_text="Paris").first.click()
     expect(page.locator("#correct-note")).to_contain_text("2 mentions")
     page.get_by_label("Who or what is meant?").fill("Paris, Texas")
-    expect(page.locator(".match").first).to_contain_text("Texas")
+    expect(page.locator(".match").first).to_contain_text("Texas, United States · Population 2")
     page.locator(".match").first.click()
     page.get_by_label("Keep for later shows").check()
     accessible(page, ["light"])
@@ -189,6 +189,7 @@ def test_another_question_is_taken_in_place_of_one(operator, open_editor, access
 
 @pytest.mark.parametrize(("choice", "outcome"), [("Keep mine", "Mine"), ("Keep the other tab’s", "Theirs")])
 def test_two_tabs_cannot_overwrite_each_other_unseen(operator, show, open_editor, choice, outcome):
+    operator.change(show, {"shift": 5})
     first, second = open_editor(show), open_editor(show)
     second.context.set_offline(True)
     second.get_by_label("Title").fill("Mine")
@@ -197,6 +198,7 @@ def test_two_tabs_cannot_overwrite_each_other_unseen(operator, show, open_editor
     until(lambda: "Theirs" in operator.cues(show))
     second.context.set_offline(False)
     expect(second.locator("#sides .side")).to_contain_text(["Mine", "Theirs"])
+    expect(second.locator("#sides .side")).to_contain_text(["1:05.0 to 1:25.0"] * 2)
     assert "Theirs" in operator.cues(show)
     press(second, choice)
     saved(second)
@@ -204,6 +206,24 @@ def test_two_tabs_cannot_overwrite_each_other_unseen(operator, show, open_editor
     for tab in first, second:
         expect(tab.get_by_label("Title")).to_have_value(outcome)
     expect((first if outcome == "Mine" else second).locator("#undo")).to_be_disabled()
+
+
+def test_the_count_to_publish_leaves_out_what_a_shift_put_before_the_video(operator, open_editor):
+    show = operator.add_show()
+    operator.change(show, {"cue:a": edit(0, 9), "cue:b": edit(30, 39), "shift": -10})
+    page = open_editor(show)
+    press(page, "Publish")
+    press(page, "Publish 1 cue")
+    expect(page.locator("main")).to_contain_text("1 cue · published")
+
+
+def test_a_reworded_cues_links_stay_clear_of_its_sentence(operator, open_editor):
+    page = open_editor(operator.add_show(subtitles=TRAVELS))
+    page.set_viewport_size({"width": 1180, "height": 600})
+    page.locator("#fields :is(input, textarea)").first.fill("In our own words")
+    expect(page.locator("#marks")).to_contain_text("Use the generated wording")
+    marks, evidence = (page.locator(part).bounding_box() for part in ("#marks", "#evidence"))
+    assert marks["y"] + marks["height"] <= evidence["y"]
 
 
 def test_a_long_show_puts_only_what_is_in_view_in_the_page(operator, open_editor):

@@ -86,4 +86,5 @@ def _about(knowledge: Knowledge, entity: Entity) -> str:
     where = ", ".join(dict.fromkeys(one.name for one in around if one.id != entity.id))
     abstract = entity.abstracts.get("en")
     words = entity.description("en") or (abstract.text[:160] if abstract else "")
-    return " · ".join(filter(None, [entity.type.capitalize() * (entity.type != "other"), where, words[:200]]))
+    size = next((f"Population {claim.amount:,.0f}" for claim in entity.facts("P1082") if claim.amount), "")
+    return " · ".join(filter(None, [entity.type.capitalize() * (entity.type != "other"), where, size, words[:200]]))

@@ -101,14 +101,15 @@ export async function shiftAll({ draft }) {
 /**
  * @param {Entry[]} ours
  * @param {Entry[]} theirs
+ * @param {number} shift
  */
-export async function prefersOurs(ours, theirs) {
+export async function prefersOurs(ours, theirs, shift) {
   /**
    * @param {string} heading
    * @param {Entry[]} entries
    */
   const side = (heading, [first, ...more]) =>
-    el("div", { class: "side" }, el("h3", {}, heading), ...describe(first).map((line) => line && el("p", { dir: "auto" }, line)), more.length > 0 && el("p", { class: "hint" }, `And ${count(more.length, "more change")}`));
+    el("div", { class: "side" }, el("h3", {}, heading), ...describe(first, shift).map((line) => line && el("p", { dir: "auto" }, line)), more.length > 0 && el("p", { class: "hint" }, `And ${count(more.length, "more change")}`));
   setChildren(byId("sides"), side("Mine", ours), side("The other tab’s", theirs));
   let choice = "";
   while (!choice) {
@@ -119,13 +120,16 @@ export async function prefersOurs(ours, theirs) {
   return choice === "mine";
 }
 
-/** @param {Entry} entry */
-function describe({ key, edit, made }) {
+/**
+ * @param {Entry} entry
+ * @param {number} shift
+ */
+function describe({ key, edit, made }, shift) {
   if (key === "shift") return [`All times shifted by ${edit ?? 0} s`];
   if (key.startsWith("name:")) return [edit ? `${edit.was}: ${edit.name ?? "not linked"}` : "Not corrected"];
   if (!(edit ?? made)) return ["No such cue"];
   const { start, end, body, verdict = "open" } = /** @type {Item} */ (edit ?? made);
   const options = /** @type {string[]} */ (body.options ?? []).map((option, index) => (index === body.answer ? `${option} ✓` : option));
   const facts = /** @type {{ label: string, value: string }[]} */ (body.facts ?? []).map(({ label, value }) => `${label}: ${value}`);
-  return [`${VERDICTS[verdict]} · ${exactTime(start)} to ${exactTime(end)}`, body.question, body.title, body.text, body.speaker, options.join(" · "), body.explanation, ...facts];
+  return [`${VERDICTS[verdict]} · ${exactTime(start + shift)} to ${exactTime(end + shift)}`, body.question, body.title, body.text, body.speaker, options.join(" · "), body.explanation, ...facts];
 }

@@ -48,7 +48,7 @@ export class Draft extends EventTarget {
 
   /**
    * @param {string} path
-   * @param {(ours: Entry[], theirs: Entry[]) => Promise<boolean>} prefersOurs Asked when another tab was first.
+   * @param {(ours: Entry[], theirs: Entry[], shift: number) => Promise<boolean>} prefersOurs Asked when another tab was first.
    */
   constructor(path, prefersOurs) {
     super();
@@ -190,7 +190,7 @@ export class Draft extends EventTarget {
 
   /** @param {Entry[]} theirs */
   async #settle(theirs) {
-    const keepsOurs = await this.#prefersOurs(theirs.map(({ key }) => this.#entry(key)), theirs);
+    const keepsOurs = await this.#prefersOurs(theirs.map(({ key }) => this.#entry(key)), theirs, this.shift);
     for (const entry of theirs) {
       if (keepsOurs) {
         this.#entry(entry.key).stamp = entry.stamp;

@@ -74,8 +74,7 @@ export function showInspector(editor, correct) {
     setChildren(
       byId("marks"),
       differs && linkButton("Use the generated wording", () => editor.reword(made.body)),
-      verdict !== "open" && linkButton("Review again", () => editor.judge("open")),
-      certaintyTag(body, " certain"),
+      verdict === "open" ? certaintyTag(body, " certain") : linkButton("Review again", () => editor.judge("open")),
       el("span", { class: `tag ${TONES[verdict]}`, id: "verdict" }, VERDICTS[verdict]),
     );
     setChildren(byId("cautions"), ...cautions.map((text) => text && el("p", { class: "warning" }, text)));

@@ -18,8 +18,9 @@ export async function publish(editor) {
   function draw() {
     const open = draft.items.filter(({ verdict }) => verdict === "open");
     const accepted = draft.items.filter(({ verdict }) => verdict === "accepted");
-    const aired = [...accepted, ...(unread.checked ? open : [])];
-    const flagged = aired.filter(({ key }) => editor.warnings.has(key)).length;
+    const chosen = [...accepted, ...(unread.checked ? open : [])];
+    const aired = chosen.filter(({ end }) => end > 0);
+    const flagged = chosen.filter(({ key }) => editor.warnings.has(key)).length;
     const warning = draft.trouble || (draft.busy ? "Cues are being generated. Publish when they are ready." : flagged ? `Timing warnings on ${count(flagged, "cue")}. The filter “With warnings” lists them.` : "");
     setText(byId("publish-summary"), `${count(accepted.length, "cue")} accepted, ${draft.items.length - accepted.length - open.length} rejected, ${open.length} not reviewed.`);
     setText(byId("unread-label"), `Also air the ${count(open.length, "cue")} that nobody has reviewed`);

@@ -101,18 +101,20 @@ export class Transcript {
     /** @param {string} id */
     const meaning = (id) => {
       const correction = corrections.get(id);
-      return !correction ? this.names.get(id)?.type : correction.to ? `corrected to ${correction.name}` : "not linked";
+      if (correction) return correction.to ? `corrected to ${correction.name}` : "not linked";
+      const type = this.names.get(id)?.type;
+      return type === "other" ? "" : type;
     };
     for (const mark of this.#pane.querySelectorAll("mark")) {
       const id = mark.dataset.entity ?? "";
       mark.className = corrections.has(id) ? (corrections.get(id)?.to ? "corrected" : "unlinked") : "";
-      mark.title = `${this.names.get(id)?.name}: ${meaning(id)}. Click to correct it`;
+      mark.title = `${[this.names.get(id)?.name, meaning(id)].filter(Boolean).join(": ")}. Click to correct it`;
     }
     const names = [...this.names].sort(([, a], [, b]) => a.confidence - b.confidence || b.count - a.count);
     const rows = names.map(([id, name]) => {
       const button = linkButton("Correct", () => this.#correct({ id }));
       button.ariaLabel = `Correct ${name.name}`;
-      const about = el("div", {}, el("strong", { dir: "auto" }, name.name), el("p", { class: "hint" }, `${count(name.count, "mention")} · ${meaning(id)}`));
+      const about = el("div", {}, el("strong", { dir: "auto" }, name.name), el("p", { class: "hint" }, [count(name.count, "mention"), meaning(id)].filter(Boolean).join(" · ")));
       return el("li", {}, about, corrections.has(id) ? el("span", { class: "tag good" }, "Corrected") : certaintyTag(name), button);
     });
     const hadFocus = byId("names").contains(document.activeElement);
