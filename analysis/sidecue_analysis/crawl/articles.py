@@ -14,21 +14,21 @@ from lxml.html import HtmlElement
 
 from sidecue_analysis.crawl.addresses import site_of
 from sidecue_analysis.crawl.documents import Read
+from sidecue_analysis.crawl.teasers import drop_promotions, own_text_of_list
 
 with warnings.catch_warnings(action="ignore"):  # Its downloader, which we do not use, asks for PySocks.
     import trafilatura
     from trafilatura.external import SANITIZED_XPATH
 
+LIST = "CollectionPage"
+
 _WORKS = ("Article", "Posting", "Report", "VideoObject", "AudioObject", "Episode", "Recipe", "Review")
-_PROSE = 200
-"""A page with fewer characters than this in paragraphs, and more in links, is a list of other pages."""
-_TEASERS = 3
-_BLOCKS = etree.XPath(
-    "descendant::*[self::p or self::h1 or self::h2 or self::h3 or self::h4]"
-    "[not(ancestor::nav or ancestor::aside or ancestor::footer)]"
-)
-_LEADS_AWAY = etree.XPath("boolean((ancestor::a | descendant::a)[normalize-space()][@href][not(contains(@href, '#'))])")
+_FEW_WORKS = 2
+_ARTICLE = etree.XPath("head/meta[@property='og:type'][@content='article']")
 _SHORT = 250
+_PHRASE = 25
+"""The slow extractors take no shorter piece of text for prose."""
+_UNLINKED = etree.XPath("body/descendant::text()[not(ancestor::a)]", smart_strings=False)
 _TELLING = re.compile(
     "author|autor|byl|bbl|writer|name|zuozhe|bianji|xiaobian|submitted|date|datum|fecha|time|clock|calendar|publi|post|"
     "parution|lastmod|subline|info|-content|entry|meta|tag|topic|categor|cat-|filed|^row$|licen|footer|title|headline",
@@ -49,11 +49,13 @@ logging.getLogger("htmldate").setLevel(logging.CRITICAL)
 def read_html(tree: HtmlElement, url: str) -> Read:
     # A thorough search for a date would take any year in the text for the day of publication.
     found = trafilatura.extract_metadata(_outline(tree), url, extensive=False)
-    works = [each for each in _described(tree) if _type(each).endswith(_WORKS)]
+    works = [each for each in _described(tree) if _type(each).endswith((*_WORKS, LIST))]
     work = works[0] if works else {}
+    drop_promotions(tree)
+    text = _main_text(tree, url)
     site = found.sitename if found.sitename not in (found.hostname, site_of(url)) else None
     said = {
-        "@type": _kind_of_page(tree, works),
+        "@type": _type(work) or ("Article" if _ARTICLE(tree) else "WebPage"),
         "name": found.title or tree.findtext(".//title"),
         "description": found.description,
         "author": found.author and found.author.split("; "),
@@ -67,14 +69,17 @@ def read_html(tree: HtmlElement, url: str) -> Read:
         "contentUrl": work.get("contentUrl"),
         "duration": work.get("duration"),
     }
-    return _main_text(tree, url), said
+    if not _claims_a_story(tree, works) and (own := own_text_of_list(tree, url, text)) is not None:
+        # The words and the dates of teasers belong to the stories that they lead to.
+        return own, said | {"@type": LIST, "datePublished": found.date if own == text else None}
+    return text, said
 
 
 def _main_text(tree: HtmlElement, url: str) -> str:
     """trafilatura prefers its slow extractors only if they find twice the text, or if its quick one's is ill-formed."""
     lean = copy.copy(tree)
     etree.strip_elements(lean, "script", "style", "svg", with_tail=False)
-    prose = _length(lean, "body/descendant::text()[not(ancestor::a)]")
+    prose = sum(length for text in _UNLINKED(lean) if (length := len(text.strip())) >= _PHRASE)
     etree.strip_elements(lean, "nav", "aside", with_tail=False)
     quick = trafilatura.bare_extraction(lean, options=_QUICK) if prose >= _SHORT else None
     if isinstance(quick, trafilatura.settings.Document) and len(text := quick.text or "") >= max(_SHORT, prose / 2):
@@ -121,29 +126,11 @@ def _type(thing: dict[str, Any]) -> str:
     return kind.rpartition("/")[2][:60] if isinstance(kind, str) else ""
 
 
-def _kind_of_page(tree: HtmlElement, works: list[dict[str, Any]]) -> str:
-    """A blog's front page describes each of its teasers as a work."""
-    if tree.xpath("head/meta[@property='og:type'][@content='article']") or 0 < len(works) < _TEASERS:
-        return _type(works[0]) if works else "Article"
-    if _lists_others(tree):
-        return "CollectionPage"
-    return _type(works[0]) if works else "WebPage"
-
-
-def _lists_others(tree: HtmlElement) -> bool:
-    """Whether it is mostly links, or mostly teasers: headings that lead to other pages, each with a few lines."""
-    prose = _length(tree, "descendant::p/text()")
-    if prose < _PROSE and _length(tree, "descendant::text()[ancestor::a]") > prose:
+def _claims_a_story(tree: HtmlElement, works: list[dict[str, Any]]) -> bool:
+    """A blog's front page describes each of its teasers as a work, and its sections call themselves articles."""
+    if _ARTICLE(tree) and tree.xpath("head/meta[@property='article:published_time']"):
         return True
-    teasers = own = room = 0
-    for block in _BLOCKS(tree):
-        if block.tag == "p":
-            length = len(block.text_content().strip())
-            own, room = own + max(length - room, 0), max(room - length, 0)
-        else:
-            room = 2 * _PROSE * _LEADS_AWAY(block)
-            teasers += bool(room)
-    return teasers >= _TEASERS and own < _PROSE
+    return 0 < len(works) <= _FEW_WORKS and LIST not in map(_type, works)
 
 
 def _site_in_title(tree: HtmlElement, name: str) -> str:
@@ -151,7 +138,3 @@ def _site_in_title(tree: HtmlElement, name: str) -> str:
     title = " ".join(tree.findtext(".//title", "")[:1000].split())
     before, *after = re.split(" [-|–—·] ", title.removeprefix(name))
     return str(after[-1]) if after and not before else ""
-
-
-def _length(tree: HtmlElement, path: str) -> int:
-    return sum(len(text.strip()) for text in tree.xpath(path, smart_strings=False))

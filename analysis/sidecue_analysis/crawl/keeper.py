@@ -66,19 +66,23 @@ class Keeper:
         elif form == "unwanted":
             known = replace(known, reason=f"not kept: no text in {page.declared_type[:80] or 'it'}")
         else:
-            known = self._store_page(page, known, "" if tree is None else story_of(tree, page.url))
+            known = self._store_page(page, known, () if tree is None else story_of(tree, page.url))
         if page.cut in ("", "length"):  # What a slow or broken connection cut short is fetched whole next time.
             known = replace(known, etag=page.header("etag"), modified=page.header("last-modified"), stamp=stamp)
         return replace(known, reason=known.reason + _CUTS[page.cut], links=[] if "nofollow" in told else links)
 
-    def _store_page(self, page: Page, known: Known, story: str) -> Known:
+    def _store_page(self, page: Page, known: Known, story: tuple[str, ...]) -> Known:
         item, body = item_id(page.url), hashlib.sha256(page.body).hexdigest()[:32]
         kept = replace(known, item=item, body=body, digest=digest(story) if story else body)
         twins = {each.item: each for each in self._ledger.holding(kept.digest) if each.item in self._store}
-        if item in twins and twins[item].body == body:
+        own = twins.pop(item, None)
+        if page.url in story[:1]:  # Viewers are sent to the canonical address, and not to a copy that came first.
+            for twin in twins.values():
+                self._ledger.note(self._as_copy(twin, kept))
+        elif twins:
+            return self._as_copy(known, twins[min(twins)])
+        if own and own.body == body:
             return replace(kept, reason="unchanged")
-        if twins and item not in self._store:
-            return replace(known, reason=f"the same as {twins[min(twins)].url}", twin=min(twins))
         old = self._ledger.known(page.url)
         if page.cut not in ("", "length") and old and old.item in self._store and (old.etag or old.modified):
             return replace(known, reason="the earlier copy stays", item=item, body=old.body, digest=old.digest)
@@ -87,6 +91,10 @@ class Keeper:
         new = self._store.add(Item(item, PAGE, metadata, {"url": page.url}), [page.to_layer()])
         self._added(item)
         return replace(kept, reason="new" if new else "changed")
+
+    def _as_copy(self, copy: Known, original: Known) -> Known:
+        self.withdraw(copy.url)
+        return replace(copy, reason=f"the same as {original.url}", item="", twin=original.item)
 
     def withdraw(self, url: str) -> None:
         if item_id(url) in self._store:

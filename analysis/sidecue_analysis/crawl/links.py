@@ -2,6 +2,7 @@
 
 import re
 
+from lxml import etree
 from lxml.html import HtmlElement
 
 from sidecue_analysis.crawl.addresses import canonical
@@ -10,7 +11,11 @@ from sidecue_analysis.crawl.page import Page
 
 MAX_LINKS = 5000
 
-_LEAST_WORDS = 40
+_LEAST_PROSE = 200
+_PROSE = etree.XPath(
+    "descendant::p/descendant::text()[not(ancestor::a or ancestor::nav or ancestor::aside or ancestor::footer)]",
+    smart_strings=False,
+)
 _OURS = ("robots", "sidecue")
 _WITH_VALUES = ("unavailable_after", "max-snippet", "max-image-preview", "max-video-preview")
 _REFRESH = re.compile(r"""(?i)url\s*=\s*["']?([^"']+)""")
@@ -40,16 +45,16 @@ def _resolved(written: list[str | None], base: str) -> list[str]:
     return list(dict.fromkeys(url for each in distinct if (url := canonical(each, base))))
 
 
-def story_of(tree: HtmlElement, url: str) -> str:
-    """What copies of a page have in common, whatever their advertisements. Empty if it names no canonical address.
+def story_of(tree: HtmlElement, url: str) -> tuple[str, ...]:
+    """What copies of a page have in common, whatever surrounds them: the canonical address, the title and the prose.
 
-    The address alone is not believed, since some sites give every page the same.
+    It is empty if these are lacking. The address alone is not believed, since some sites give every page the same.
     """
     declared = next((each.get("href") for each in tree.iter("link") if each.get("rel", "").lower() == "canonical"), "")
     if not declared or not (address := canonical(declared, _base(tree, url))):
-        return ""
-    words = " ".join(tree.xpath("descendant::text()[ancestor::p or ancestor::h1]", smart_strings=False)).split()
-    return " ".join([address, *words]) if len(words) >= _LEAST_WORDS else ""
+        return ()
+    prose = " ".join(" ".join(_PROSE(tree)).split())
+    return (address, tree.findtext(".//title", ""), prose) if len(prose) >= _LEAST_PROSE else ()
 
 
 def directives(page: Page, tree: HtmlElement | None) -> set[str]:

@@ -13,7 +13,7 @@ import msgspec
 from sidecue_analysis.analysers.language import identify
 from sidecue_analysis.crawl import documents, formats
 from sidecue_analysis.crawl.addresses import site_of
-from sidecue_analysis.crawl.articles import read_html
+from sidecue_analysis.crawl.articles import LIST, read_html
 from sidecue_analysis.crawl.documents import MAX_TEXT, Read
 from sidecue_analysis.crawl.links import addresses
 from sidecue_analysis.crawl.lists import plain
@@ -56,7 +56,7 @@ def parse(page: Page, warn: Warn, tika: str | None = None) -> Parsed:
     text = unicodedata.normalize("NFC", _UNPRINTABLE.sub("", "\n\n".join(filter(None, lines))))
     if len(text) > MAX_TEXT:
         warn(f"{page.url}: only the first {MAX_TEXT:,} characters of its text are used")
-    elif not text:
+    elif not text and said.get("@type") != LIST:
         warn(f"{page.url}: no text was found")
     return Parsed(text[:MAX_TEXT], links, _metadata(page, text[:MAX_TEXT], said))
 

@@ -9,7 +9,7 @@ import pytest
 from sidecue_analysis.store import open_store
 from tests.support.needs import free_port
 from tests.support.servers import until
-from tests.support.web import Served, article, front, redirect, rss, sitemap
+from tests.support.web import COFFEE, MARATHON, Served, article, front, redirect, rss, sitemap
 
 PRIVATE = ("permanent", "refused: a private address that you did not name")
 
@@ -134,6 +134,29 @@ def test_a_copy_is_kept_once_and_a_lost_item_is_fetched_again(crawl, web, archiv
     assert done.states["/index.html"] == ("fetched", f"the same as {web.url}/")
     archive.remove(*done.ids)
     assert crawl("/").ids == done.ids
+
+
+def dressed(title, paragraphs, most_read):
+    around = f'<aside><p>{most_read}</p></aside><div><a href="/x"><p>{most_read}</p></a></div><footer>'
+    return article(title, paragraphs, '<link rel="canonical" href="/story">').replace("<footer>", around)
+
+
+@pytest.mark.parametrize("paths", [("/story", "/story?print"), ("/story?print", "/story")])
+def test_a_story_is_kept_once_and_under_its_canonical_address(crawl, web, archive, paths):
+    for paragraphs in COFFEE, MARATHON:  # The second time, the story has been rewritten.
+        web.pages = {path: dressed("Story", paragraphs, f"Most read on {path}") for path in paths}
+        done = crawl(*paths, "--depth", 0)
+        assert list(archive.ids()) == [done.rows["/story"]["item"]]
+        assert done.states["/story?print"] == ("fetched", f"the same as {web.url}/story")
+    web.log.clear()
+    assert crawl(*paths, "--depth", 0).ids == []
+    assert web.paths(304) == list(paths)
+
+
+def test_different_pages_that_name_one_canonical_address_are_all_kept(crawl, web, archive):
+    web.pages = {"/story": dressed("A", COFFEE, ""), "/2": dressed("A", MARATHON, ""), "/b": dressed("B", COFFEE, "")}
+    crawl(*web.pages, "--depth", 0)
+    assert archive.size() == 3
 
 
 def test_a_copy_takes_the_place_of_a_page_that_is_gone(crawl, web, archive):

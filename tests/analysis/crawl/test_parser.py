@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given, settings
@@ -65,6 +67,14 @@ def test_a_byline_a_date_and_tags_are_found_deep_among_menus():
         "2023-04-05",
         ["Tea"],
     ]
+
+
+@pytest.mark.parametrize(
+    ("title", "publisher"), [("Harvest | World | Evening Post", "Evening Post"), ("Harvest", "news.example")]
+)
+def test_a_site_that_does_not_name_itself_is_named_by_its_title_or_its_host(title, publisher):
+    markup = f"<html><head><title>{title}</title></head><body><h1>Harvest</h1><p>{COFFEE[0]}</p></body></html>"
+    assert [parsed(markup).metadata[name] for name in ("name", "publisher")] == ["Harvest", publisher]
 
 
 def test_a_story_that_an_unclosed_menu_swallows_is_still_read():
@@ -134,11 +144,16 @@ def test_other_formats_go_to_tika(web):
 
 
 def test_a_parser_that_hangs_is_killed_and_tried_again(sidecue, crawl, web, places_data):
-    replies = iter([lambda: web.stopping.wait() and "", lambda: "The ferry runs again."])
-    web.pages = {"/notice": Served(RTF, "application/rtf"), "/tika": lambda: next(replies)(), "/meta": "{}"}
+    web.pages = {"/notice": Served(RTF, "application/rtf"), "/tika": lambda: web.stopping.wait() and "", "/meta": "{}"}
     (item,) = crawl("/notice").ids
-    worked = sidecue("worker", "--until-idle", "--only", "transcript", "--tika", web.url, "--time-limit", 6)
-    assert f"{item}, transcript, attempt 1: killed at the time limit" in worked.err
+    work = ["worker", "--until-idle", "--only", "transcript", "--tika", web.url]
+    hurried = [sys.executable, "-m", "sidecue_cli", *work, "--time-limit", "4"]
+    with subprocess.Popen(hurried, stderr=subprocess.PIPE, text=True) as worker:
+        said = next((line for line in worker.stderr if item in line), "")
+        worker.terminate()
+    assert f"{item}, transcript, attempt 1: killed at the time limit" in said
+    web.pages["/tika"] = "The ferry runs again."
+    sidecue(*work)
     assert item in sidecue("search", "ferry", "--json").out
 
 
