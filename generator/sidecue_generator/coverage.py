@@ -23,6 +23,7 @@ COPIED = 0.4
 """Two texts are near duplicates when this share of the shorter one's runs of four words is in the other."""
 HALF_LIFE_DAYS = 180
 
+_NO_STORIES = ("CollectionPage", "SocialMediaPosting")
 _WORD = re.compile(r"[^\W_]+")
 _COMMON, _RARE = 5.5, 3.0
 """Zipf frequencies: a word this common says nothing, and all that are rarer than this say as much."""
@@ -44,11 +45,11 @@ class Coverage:
             yield from (hit.id for hit in self.index.search(query).hits)
 
     def story(self, item: str) -> Results | None:
-        """The item, if it is a story that viewers can be sent to: not a front page, and with an address."""
+        """The item, if it is a story that viewers can be sent to: not a front page or a post, and with an address."""
         with suppress(NoSuchItem):
             results = self.store.results(item)
             public = results.url and _plain(results.url) not in map(_plain, self.own_urls)
-            if public and self.store.document(item, [TRANSCRIPT]).metadata.get("@type") != "CollectionPage":
+            if public and self.store.document(item, [TRANSCRIPT]).metadata.get("@type") not in _NO_STORIES:
                 return results
         return None
 

@@ -12,7 +12,7 @@ from sidecue_cli import main
 from sidecue_core.track import read_track
 from sidecue_generator.coverage import freshness
 from tests.support.needs import free_port, need
-from tests.support.web import COFFEE, MARATHON, Site, article, front, off_the_loop
+from tests.support.web import COFFEE, MARATHON, Site, article, front, off_the_loop, rss
 
 SAID = [
     "Good evening. Tonight we are in Kenya, where the coffee harvest has begun.",
@@ -24,6 +24,7 @@ OLDER = (
     "A poor harvest has left coffee growers in Kenya short of money. Pickers found few ripe cherries on the hillsides.",
     "At the auction in Nairobi, roasters bid for each sack of green arabica beans, and coffee prices rose.",
 )
+POST = "Ripe cherry, green beans, arabica by the sack: roasters and pickers meet at the coffee auction in Nairobi."
 GERMAN = ["In Kenia hat die Ernte begonnen, und in Nairobi wird der Arabica auf einer Auktion verkauft. " * 3]
 
 
@@ -40,6 +41,7 @@ def archive(tmp_path_factory, places_folder):
         "/marathon": article("Three runners", MARATHON),
         "/transcript": article("Tonight's programme", ["This is what was said.", *SAID]),
         "/kaffee": article("Kaffee", GERMAN),
+        "/@desk.rss": rss(f"<link>https://social.example/1</link><description>{POST}</description>"),
         "/topics": front(*(f"/coffee harvest auction arabica Kenya Nairobi beans sack {n}#" for n in range(3))),
     }
     with pytest.MonkeyPatch.context() as patch:
@@ -83,7 +85,7 @@ def test_a_related_story_reaches_a_phone(generate, archive, shared_server, remot
     expect(shown.get_by_role("link")).to_have_attribute("href", f"{archive[1]}/harvest")
 
 
-def test_neither_the_show_nor_a_copy_nor_a_weak_match_is_linked(generate):
+def test_neither_the_show_nor_a_copy_nor_a_post_nor_a_weak_match_is_linked(generate):
     assert sorted(generate("--want", "related", "--date", "2024-04-01").paths) == ["/harvest", "/older"]
 
 
