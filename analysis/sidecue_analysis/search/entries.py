@@ -53,7 +53,7 @@ def filter_keys(query: Query) -> list[str]:
 def entries(results: Results) -> Iterator[Entry]:
     """The item's own entry, then one for each of its timed segments."""
     hit = Hit(results.id, results.title, "", 0, results.url, results.date, results.source, results.format)
-    text = f"{results.text}\n{results.description}".strip()
+    text = results.text if results.description in results.text else f"{results.text}\n{results.description}".strip()
     yield _entry(results, results.whole, hit, results.title, text, results.keywords)
     for segment in results.segments:
         start, end = segment.times or (0, 0)

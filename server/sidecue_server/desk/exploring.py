@@ -78,14 +78,23 @@ def explore(asked: Asked, store: Store, index: Index, knowledge: Knowledge) -> E
     if asked.panels:
         counts, nodes = found.facets, found.facets["entity"][:NODES]
         facets = {name: each[:FACET_VALUES] for name, each in counts.items()}
-        names = {fold(one.label) for one in counts["entity"] + counts["speaker"]}  # They have panels of their own.
-        cloud = (one for one in counts["keyphrase"] if fold(one.label) not in names)
-        facets["keyphrase"] = sorted(cloud, key=lambda one: (-one.count, " " not in one.label))[:KEYPHRASES]
+        facets["keyphrase"] = cloud(counts["keyphrase"], counts["entity"] + counts["speaker"])
         dated = any(facet == "date" for facet, _ in asked.filters)
         places = _places(counts["entity"], knowledge)
         panels = Panels(facets, timeline(counts["date"], dated), places, nodes, _links(nodes, query, index))
     onward = asked.offset + PAGE
     return Explored(results, found.total, onward if onward < found.total else None, found.estimated, panels)
+
+
+def cloud(keyphrases: list[Count], names: list[Count]) -> list[Count]:
+    """Names have panels of their own. Spellings that differ only in case are one filter, and so one phrase."""
+    named = {fold(one.label) for one in names}
+    phrases: dict[str, Count] = {}
+    for one in keyphrases:
+        if fold(one.label) not in named:
+            first = phrases.get(one.label.casefold())
+            phrases[one.label.casefold()] = replace(first, count=first.count + one.count) if first else one
+    return sorted(phrases.values(), key=lambda one: (-one.count, " " not in one.label))[:KEYPHRASES]
 
 
 def timeline(dates: list[Count], within_a_year: bool) -> list[Count]:

@@ -1,7 +1,7 @@
 import pytest
 
 from sidecue_analysis.search import Count
-from sidecue_server.desk.exploring import timeline
+from sidecue_server.desk.exploring import cloud, timeline
 
 
 @pytest.mark.parametrize(
@@ -19,3 +19,11 @@ from sidecue_server.desk.exploring import timeline
 def test_the_timeline_has_no_gaps_and_few_bars(dates, narrowed, bars):
     found = timeline([Count(date, date, count) for date, count in dates.items()], narrowed)
     assert [(bar.value, bar.count) for bar in found] == list(bars.items())
+
+
+def test_the_cloud_has_a_phrase_once_and_no_names():
+    phrases = [
+        Count(each, each, count) for each, count in [("MALMÖ", 9), ("tides", 4), ("sea lice", 3), ("Sea lice", 2)]
+    ]
+    found = cloud(phrases, [Count("Q2211", "Malmö", 9)])
+    assert [(one.label, one.count) for one in found] == [("sea lice", 5), ("tides", 4)]

@@ -1,6 +1,8 @@
 import json
 from contextlib import closing, nullcontext
 
+import pytest
+
 from sidecue_analysis.search import open_index
 from sidecue_server.desk.researcher import Researcher, Sources
 from tests.support.archive import add_text
@@ -26,6 +28,41 @@ def test_a_podcast_plays_from_its_address_and_lists_and_removed_items_are_left_o
     found = json.loads(researcher(tmp_path, places_knowledge, tmp_path / "search.sqlite").suggest(WORDS))["related"]
     assert found["articles"] == []
     assert [(one["media"], one["cue"]["text"]) for one in found["moments"]] == [(podcast["contentUrl"], WORDS)]
+
+
+def indexed(folder, knowledge, store):
+    with closing(open_index(folder / "search.sqlite")) as index:
+        index.update([store.results(item) for item in store.ids()])
+    return researcher(folder, knowledge, folder / "search.sqlite")
+
+
+def test_a_story_from_several_sources_is_suggested_once(tmp_path, sqlite_store, places_knowledge):
+    for item, name in ("wire", "Dredging"), ("paper", "Dredging"), ("comment", "A deeper port"):
+        add_text(sqlite_store, item, f"{name}\n\n{WORDS}", name=name, publisher=item)
+    found = json.loads(indexed(tmp_path, places_knowledge, sqlite_store).suggest(WORDS))["related"]
+    assert sorted(one["title"] for one in found["articles"]) == ["A deeper port", "Dredging"]
+
+
+@pytest.mark.parametrize(
+    ("words", "excerpt"),
+    [
+        ("harbour", ["Dredgers are deepening the ", "harbour", " channel for larger tankers."]),
+        ("tankers", ["Dredgers are deepening the harbour channel for larger ", "tankers", "."]),
+        ("mud", [WORDS]),
+    ],
+)
+def test_an_excerpt_repeats_neither_the_headline_nor_the_description(
+    tmp_path, sqlite_store, places_knowledge, words, excerpt
+):
+    add_text(sqlite_store, "story", f"Mud & the harbour\n\n{WORDS}", name="Mud & the harbour", description=WORDS)
+    found = indexed(tmp_path, places_knowledge, sqlite_store).search(json.dumps({"text": words}).encode())
+    assert [one["excerpt"] for one in json.loads(found)["results"]] == [excerpt]
+
+
+def test_a_posts_cue_is_headed_by_its_account(tmp_path, sqlite_store, places_knowledge):
+    add_text(sqlite_store, "post", WORDS, name=WORDS[:20], publisher="Harbour Watch", **{"@type": "SocialMediaPosting"})
+    (post,) = json.loads(indexed(tmp_path, places_knowledge, sqlite_store).suggest(WORDS))["related"]["posts"]
+    assert (post["cue"]["title"], post["cue"]["text"]) == ("Harbour Watch", WORDS)
 
 
 def test_names_still_come_while_the_index_is_down(tmp_path, places_knowledge):
