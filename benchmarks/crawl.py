@@ -5,6 +5,7 @@ python -m benchmarks.crawl [--pages 200] [--only parse,charsets,fetch] [--html D
 
 import argparse
 import html
+import json
 import os
 import random
 import resource
@@ -60,7 +61,7 @@ class Spider(scrapy.Spider):
 process = CrawlerProcess({
     "JOBDIR": sys.argv[2], "FEEDS": {sys.argv[2] + "/pages.jsonl": {"format": "jsonlines"}}, "ROBOTSTXT_OBEY": True,
     "CONCURRENT_REQUESTS_PER_DOMAIN": 1, "DOWNLOAD_DELAY": 0, "LOG_ENABLED": False,
-    "TELNETCONSOLE_ENABLED": False, "REMOTE_CONTROL_ENABLED": False,
+    "TELNETCONSOLE_ENABLED": False, "REMOTE_CONTROL_ENABLED": False, "HTTPPROXY_ENABLED": False,
 })
 process.crawl(Spider)
 process.start()
@@ -83,11 +84,19 @@ def prose(chance: random.Random, language: str, words: int, encoding: str = "utf
 
 
 def news_page(chance: random.Random, number: int, links: list[str]) -> str:
-    head = '<meta charset="utf-8">' + f"<script>{'window.config = {a: 1};' * 1500}</script>"
+    title, url = f"Story {number}", f"https://news.example/{number}"
+    work = {"@type": "NewsArticle", "headline": title, "url": url, "datePublished": "2024-03-05T09:00:00Z"}
+    work |= {"author": {"@type": "Person", "name": "Ann Reed"}, "publisher": {"@type": "Organization", "name": "Post"}}
+    head = (
+        f'<meta charset="utf-8"><link rel="canonical" href="{url}"><meta property="og:type" content="article">'
+        f'<meta property="og:title" content="{title}"><meta name="description" content="{prose(chance, "en", 15)}">'
+        f'<script type="application/ld+json">{json.dumps({"@context": "https://schema.org"} | work)}</script>'
+        f"<script>{'window.config = {a: 1};' * 1500}</script>"
+    )
     text = prose(chance, "en", 720).split(". ")
     paragraphs = [". ".join(text[start : start + 4]).capitalize() + " – said the paper." for start in range(0, 48, 4)]
     teasers = "".join(f'<div class="card"><a href="{link}"><h3>Another story</h3></a></div>' for link in links[:40])
-    return article(f"Story {number}", paragraphs, head, links).replace("<footer>", f"<aside>{teasers}</aside><footer>")
+    return article(title, paragraphs, head, links).replace("<footer>", f"<aside>{teasers}</aside><footer>")
 
 
 def fetched(body: bytes, charset: str = "") -> Page:
@@ -184,6 +193,7 @@ def main() -> None:
     parser.add_argument("--only", default="parse,charsets,fetch")
     parser.add_argument("--html", type=Path, help="parse the .html files in this folder, and not made-up pages")
     args = parser.parse_args()
+    sys.stdout.reconfigure(line_buffering=True)
     if "parse" in args.only:
         parsing(args.pages, args.html)
     if "charsets" in args.only:
