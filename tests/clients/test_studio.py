@@ -84,7 +84,7 @@ def test_a_show_goes_from_upload_to_results_behind_a_proxy(
     expect(phone.locator("body")).not_to_contain_text("Clara Winslow")
 
     until(lambda: page.reload() and page.locator(".chart").count())
-    expect(page.locator("#audience")).to_contain_text("At most 1 viewer at once")
+    expect(page.locator("#audience")).to_contain_text("Highest count: 1 viewer")
     expect(page.locator("#leaders li")).to_have_text(["1Ada1"])
     expect(page.locator(".answers .muted")).to_have_text(["1 answer · 100% right"])
     expect(page.locator(".bars .right")).to_contain_text("Mombasa")
