@@ -15,6 +15,7 @@ _QUOTED = re.compile(
         |['‘](?=\w)((?:[^'‘’]|(?<=\w)['’](?=\w)){{2,{MAX_QUOTE}}})['’])(?!\w)""",
     re.VERBOSE,
 )
+_ROLE = re.compile(r", (\w+) [^,.;:]+,")
 _REACH = 90
 _SURE = 0.8
 
@@ -60,10 +61,15 @@ class _Finder:
         if not sentence or not people:
             return None
         name = people[-1]
-        verb = self.reading.opens_with("says", name.end + 1, quote)
+        verb = self.reading.opens_with("says", self._past_role(name.end, quote) + 1, quote)
         if not verb or self.reading.text[verb.end() : quote].strip() not in ("", ":", ","):
             return None
         return name if self._is_subject(name, sentence) else None
+
+    def _past_role(self, name_end: int, quote: int) -> int:
+        """Where the role ends in `Ada Lovelace, a mathematician, wrote`."""
+        role = _ROLE.match(self.reading.folded, name_end, quote)
+        return role.end() if role and role[1] in self.reading.lexicon.words("articles") else name_end
 
     def _is_subject(self, name: Span, sentence: Span) -> bool:
         """Not so in "a friend of Ada Lovelace said", "Babbage and Lovelace said" or "nobody thinks Lovelace said"."""

@@ -12,6 +12,7 @@ def quotes(show):
     [
         'Fiona Maxwell said: "{}."',
         "The harbour master Fiona Maxwell once wrote, “{}.”",
+        'Fiona Maxwell, a marine biologist, said: "{}."',
         '"{}," said Fiona Maxwell.',
         "'{},' Fiona Maxwell said.",
         'As Fiona Maxwell put it, "{}."',
@@ -42,6 +43,8 @@ def test_other_languages(spoken, language, text):
     [
         'A friend of Fiona Maxwell said: "{}."',
         'Daniel Okafor and Fiona Maxwell said: "{}."',
+        'A friend of Fiona Maxwell, a pilot, said: "{}."',
+        'With Fiona Maxwell, the pilot, smiling, said: "{}."',
         'Fiona Maxwell never said: "{}."',
         'Nobody believes that Fiona Maxwell said: "{}."',
         'Perhaps Fiona Maxwell said: "{}."',
