@@ -12,6 +12,7 @@ from functools import cached_property
 from sidecue_analysis.knowledge.database import LISTED, Database, Origin, listed
 from sidecue_analysis.knowledge.entity import (
     COUNTRY,
+    DEMONYM,
     DISSOLVED,
     INSTANCE_OF,
     LOCATED_IN,
@@ -86,7 +87,13 @@ class Atlas:
         names = [name_key(without_qualifier(name)) for name in (other.name, _title(other)) if name]
         named = self._places(f"SELECT record FROM names WHERE key IN {LISTED}", names)
         confirmed = [place for place in named if self._confirms(other, place)]
+        if len(confirmed) > 1:
+            confirmed = [place for place in confirmed if not self._is_claimed(place)]
         return confirmed[0].id if len(confirmed) == 1 else None, False
+
+    def _is_claimed(self, place: Entity) -> bool:
+        query = f"SELECT body FROM ids JOIN records ON number = record WHERE ids.id = ? AND origin > {_PLACES}"
+        return any(not self._contradicts(decode(body), place) for (body,) in self._database.rows(query, place.id))
 
     def _places(self, records: str, values: list[str]) -> list[Entity]:
         query = f"SELECT body FROM records WHERE number IN ({records}) AND origin = {_PLACES}"
@@ -132,7 +139,13 @@ class Atlas:
         # "Newport, Shropshire" is told apart from other Newports by something that the built-in places do not know.
         if place.type == "city" and qualifier:
             return bool(own & self._areas_in(qualifier, place))
-        return bool(own & (self._areas_in(f"{description} {qualifier}", place) | self._countries_of(other)))
+        said = self._areas_in(f"{description} {qualifier}", place)
+        if said:  # A town whose region we lack may well be the "city in Kerala".
+            said |= {self._country_of[area] for area in said & self._country_of.keys()}
+        else:
+            plain = f" {name_key(description)} "
+            said = {id for word, id in self._demonyms if f" {word} " in plain}
+        return bool(own & (said | self._countries_of(other)))
 
     def _countries_of(self, other: Entity) -> set[str]:
         rows = self._database.rows(
@@ -167,6 +180,11 @@ class Atlas:
             for name in (area.name, *area.aliases):
                 areas[name_key(name)].add(area.id)
         return dict(areas)
+
+    @cached_property
+    def _demonyms(self) -> list[tuple[str, str]]:
+        """For descriptions such as "Indian state"."""
+        return [(name_key(claim.text or ""), area.id) for area in self._divisions for claim in area.facts(DEMONYM)]
 
     @cached_property
     def _country_of(self) -> dict[str, str]:

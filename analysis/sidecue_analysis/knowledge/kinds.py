@@ -52,6 +52,7 @@ _AFTER_HEAD = re.compile(
     r"[,;(]| (?:in|of|by|from|for|on|at|to|with|that|which|who|between|about|near|during|depicting)\b"
     r"| \w+ed (?:in|by|on|as)\b"
 )
+_CONDITION = re.compile(r"state of (?!the\b)[a-z]+ (?![A-Z])")
 _UNREAL = re.compile(r"\b(fictional|character|deity|god|goddess|type|genre|form|class|kind)\b")
 
 
@@ -64,7 +65,7 @@ def type_of(classes: Collection[str], label: str, description: str) -> EntityTyp
     if _UNREAL.search(head):
         return listed or "other"
     described = _named_in(head)
-    if described == "region" and description[1:].islower():
+    if described == "region" and (description[1:].islower() or _CONDITION.match(description)):
         described = None  # A state of mind, or a region of the brain: a real one is said to be somewhere.
     if listed == "person" and described == "organisation" and "Q5" not in classes:
         return described  # Lists of people, from which some dumps take the class, include bands and duos.

@@ -149,7 +149,8 @@ def _may_be_a_thing(short: Mention, full: Mention, setting: Setting) -> bool:
     passage = setting.passage
     if short.stop - short.first > 1 or passage.person_cue(short.first, short.stop):
         return False
-    firm = any(one.type == "organisation" for one in short.candidates)
+    firm = passage.after(short.stop) in passage.grammar.business
+    firm = firm or any(one.type == "organisation" for one in short.candidates)
     if not firm and not passage.words.is_ordinary(short.text.lower()):
         return False
     return short.first < full.first or not passage.grammar.business.isdisjoint(setting.words_around([short], 3))

@@ -178,11 +178,19 @@ def without_doubles(candidates: Sequence[Candidate], setting: Setting) -> list[C
     dropped = set()
     for one, other in permutations(places, 2):
         inside = other.type == "country" and (other.id in setting.containers(one.id) or one.type == "place")
+        if inside and one.primary and not other.primary and _has_a_name_of_its_own(one, other, setting):
+            dropped.add(other.id)
+            continue
         apart = "region" in (one.type, other.type) or abs(one.popularity - other.popularity) > 0.1
         unjoined = is_item(other.id) and not is_item(one.id) and not setting.entity(other.id).other_id("geonames")
         if inside or (unjoined and not apart and setting.countries(one.id) & setting.countries(other.id)):
             dropped.add(one.id)
     return [one for one in candidates if one.id not in dropped]
+
+
+def _has_a_name_of_its_own(city: Candidate, country: Candidate, setting: Setting) -> bool:
+    """ "Tunis" is the city, even where the knowledge lists it among Tunisia's names."""
+    return city.type == "city" and set(setting.name_words(city.id)).isdisjoint(setting.name_words(country.id))
 
 
 def _support(candidate: Candidate, group: Sequence[Mention], setting: Setting) -> float:

@@ -201,6 +201,14 @@ class Setting:
             id, mention
         )
 
+    def is_elsewhere(self, id: str, group: Sequence[Mention]) -> bool:
+        """Whether an organisation has a known country, and the places named near it are all in others."""
+        related = self._knowledge.get_many(sorted(self._related.get(id, ())))
+        homes = {one.id for one in related.values() if one.type == "country"}
+        places = (other for other in self.near(group) if self._entities[other].type in PLACE_TYPES)
+        around = {country for place in places for country in self.countries(place)}
+        return bool(homes and around) and homes.isdisjoint(around)
+
     def speaks_the_language(self, id: str) -> bool:
         """Whether the document's language is official where a place lies."""
         codes = (self._entities[country].iso_code for country in self.countries(id))

@@ -32,6 +32,13 @@ def thing_score(candidate: Candidate, group: Sequence[Mention], setting: Setting
     ):
         return 0.0
     common = all(map(words.is_ordinary, content)) and not any(token.text.isupper() for token in tokens)
+    if (
+        common
+        and content
+        and content[-1] in passage.grammar.national_heads
+        and setting.is_elsewhere(candidate.id, group)
+    ):
+        return 0.0
     if common and not candidate.primary:
         # Many countries have a "Congress" or a "Supreme Court". It is that of the country being talked about.
         at_home = setting.share(candidate.id, name) >= 0.3 or (

@@ -54,6 +54,7 @@ class Grammar:
     civic: frozenset[str]
     place_heads: frozenset[str]
     organisation_heads: frozenset[str]
+    national_heads: frozenset[str]
     event_heads: frozenset[str]
     work_cues: frozenset[str]
     academic: frozenset[str]

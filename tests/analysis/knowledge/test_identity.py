@@ -117,3 +117,30 @@ def test_the_shared_files_merge_with_the_places(full_knowledge):
     assert full_knowledge.get("geonames:5041926").id != "Q326295"
     assert [full_knowledge.get(id).type for id in ("Q61", "Q2044", "Q1899")] == ["city"] * 3
     assert all(full_knowledge.get(id).other_id("geonames") for id in ("Q61", "Q350", "Q2044", "Q1899", "Q18419"))
+
+
+@pytest.mark.parametrize(
+    ("place", "name", "description", "joined"),
+    [
+        ("geonames:2523920", "Palermo", "Italian comune", True),
+        ("geonames:2523920", "Palermo", "Canadian town", False),
+        ("geonames:2523920", "Palermo", "Italian settlement in Uruguay", False),
+        ("geonames:1265873", "Kozhikode", "city in Kerala", True),
+        ("geonames:1261481", "New Delhi", "the Indian capital", True),
+        ("iso3166-2:IN-AS", "Assam", "Indian state", True),
+    ],
+)
+def test_a_nationality_or_a_region_tells_the_country(load, place, name, description, joined):
+    kind = CITY if place.startswith("geonames") else "Q13390680"
+    assert load(dump(item("Q1", name, description, name, P31=kind))).get(place).id == ("Q1" if joined else place)
+
+
+def test_a_namesake_that_another_item_claims_is_no_rival(load):
+    oder = item("Q2", "Frankfurt (Oder)", "town in Germany", P31=CITY, P1566="2925535")
+    store = load(dump(item("Q1", "Frankfurt", "city in Germany", "Frankfurt", P31=CITY), oder))
+    assert [store.get(f"geonames:{number}").id for number in (2925533, 2925535)] == ["Q1", "Q2"]
+
+
+def test_a_state_of_affairs_is_no_region(load):
+    store = load(dump(item("Q1", "Long Quarrel", "state of tension between East and West")))
+    assert store.get("Q1").type == "other"
