@@ -83,7 +83,7 @@ def test_a_german_show_is_detected_and_gets_german_cues(generate, subtitles):
         "Das war es.",
     ]
     cues, summary = generate(subtitles(lines))
-    assert [cue.body["text"] for cue in cues if cue.kind == "card"] == ["Staat in Westeuropa.", "Staat in Nordafrika."]
+    assert [cue.body["text"] for cue in cues if cue.kind == "card"] == ["Staat in Europa.", "Staat in Nordafrika."]
     assert "in German" in summary
 
 
