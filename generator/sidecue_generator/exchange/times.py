@@ -23,7 +23,10 @@ def read_span(row: Row, default_seconds: float) -> tuple[float, float]:
     """A row's start and end. They may share a cell, as in `1:05 - 1:20`."""
 
     def time_in(column: str, what: str) -> float:
-        return _read_time(row.cells.get(column), what, _unit(row, column) or 1)
+        cell = row.cells.get(column)
+        if _counts_hours(row, column) and re.fullmatch(r"\d+:\d\d", row.get(column)):
+            cell = f"{row.get(column)}:00"
+        return _read_time(cell, what, _unit(row, column) or 1)
 
     both = _RANGE.fullmatch(row.get("start")) if isinstance(row.cells.get("start"), str) else None
     if both and not (row.get("end") or row.get("duration")):
@@ -53,6 +56,11 @@ def _unit(row: Row, column: str) -> float | None:
     words = fold(row.headings.get(column, "")).split()
     named = [unit for names, unit in _SECONDS_IN.items() if any(re.fullmatch(names, word) for word in words)]
     return named[0] if len(named) == 1 and not {"m", "mm", "ss"} & set(words) else None
+
+
+def _counts_hours(row: Row, column: str) -> bool:
+    """Whether the heading, as `Time (hh:mm)`, says that `1:05` is an hour and five minutes."""
+    return bool(re.search(r"\b(hh?|hours?) (mm|mins?|minutes?)$", fold(row.headings.get(column, ""))))
 
 
 def _read_time(cell: Cell, column: str, unit: float) -> float:
