@@ -13,6 +13,7 @@ from sidecue_server.live.records import Answer, Pulse, SessionRecord, Show, View
 
 LOG_PAGE = 1000
 VIEWER_PAGE = 250
+SESSION_PAGE = 1000
 AUDIENCE_STEP_MS = 10_000
 NODE_MEMORY_MS = 90 * 86_400_000
 
@@ -130,8 +131,17 @@ class Broker(ABC):
     async def session(self, code: str) -> SessionRecord | None: ...
 
     @abstractmethod
-    async def sessions(self, before: float, limit: int) -> list[SessionRecord]:
+    async def sessions(self, before: float, limit: int, skip: int = 0) -> list[SessionRecord]:
         """Those last active before a time, the most recent first."""
+
+    async def find_sessions(self, wanted: Callable[[SessionRecord], bool], limit: int) -> list[SessionRecord]:
+        """The most recent of those that are wanted, however many others there are."""
+        found: dict[str, SessionRecord] = {}
+        skip = 0
+        while len(found) < limit and (page := await self.sessions(self.now() + 1000, SESSION_PAGE, skip)):
+            found |= {one.uid: one for one in page if wanted(one)}
+            skip += len(page)
+        return list(found.values())[:limit]
 
     @abstractmethod
     async def delete_session(self, session: SessionRecord) -> None: ...

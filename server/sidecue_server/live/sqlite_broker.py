@@ -96,8 +96,9 @@ class SqliteBroker(Broker):
     async def session(self, code: str) -> SessionRecord | None:
         return next(iter(await self._sessions("code = ?", code.lower())), None)
 
-    async def sessions(self, before: float, limit: int) -> list[SessionRecord]:
-        return await self._sessions("code NOT NULL AND active < ? ORDER BY active DESC LIMIT ?", before, limit)
+    async def sessions(self, before: float, limit: int, skip: int = 0) -> list[SessionRecord]:
+        recent = "code NOT NULL AND active < ? ORDER BY active DESC LIMIT ? OFFSET ?"
+        return await self._sessions(recent, before, limit, skip)
 
     async def delete_session(self, session: SessionRecord) -> None:
         await self._journal.change("UPDATE sessions SET code = NULL WHERE uid = ?", session.uid)

@@ -266,7 +266,7 @@ function steps.sessions(a)
     local active = call('ZSCORE', ACTIVE, a.code)
     if active then flat = { a.code, active } end
   else
-    flat = call('ZREVRANGEBYSCORE', ACTIVE, a.before - 1, '-inf', 'WITHSCORES', 'LIMIT', 0, a.limit)
+    flat = call('ZREVRANGEBYSCORE', ACTIVE, a.before - 1, '-inf', 'WITHSCORES', 'LIMIT', a.skip, a.limit)
   end
   for i = 1, #flat, 2 do
     found[#found + 1] = list({ call('HGET', CODES, flat[i]), string.format('%.0f', flat[i + 1]) })

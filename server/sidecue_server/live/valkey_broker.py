@@ -148,8 +148,8 @@ class ValkeyBroker(Broker):
     async def session(self, code: str) -> SessionRecord | None:
         return next(iter(await self._sessions({"code": code.lower()})), None)
 
-    async def sessions(self, before: float, limit: int) -> list[SessionRecord]:
-        return await self._sessions({"before": round(before), "limit": limit})
+    async def sessions(self, before: float, limit: int, skip: int = 0) -> list[SessionRecord]:
+        return await self._sessions({"before": round(before), "limit": limit, "skip": skip})
 
     async def delete_session(self, session: SessionRecord) -> None:
         await self._step("delete_session", _about(session))

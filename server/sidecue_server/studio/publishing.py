@@ -15,16 +15,16 @@ from sidecue_core.errors import SidecueError
 from sidecue_core.files import MIB
 from sidecue_core.track import MAX_TRACK_BYTES
 from sidecue_server.bodies import read_json
-from sidecue_server.live.broker import Broker
-from sidecue_server.live.records import MAX_DELAY, Options, SessionRecord
+from sidecue_server.live.records import MAX_DELAY, Options
 from sidecue_server.site import ApiError, site_of
 from sidecue_server.studio.context import Routes, Studio
 from sidecue_server.studio.drafts import ON_AIR
 from sidecue_server.studio.library import Library
 from sidecue_server.studio.login import host_key, redirect, render
 from sidecue_server.studio.records import Show, Version
+from sidecue_server.studio.sessions import listed_sessions
 
-RECENT_SESSIONS = 1000
+LISTED_SESSIONS = 50
 
 _SWITCHES = ("speed_points", "nicknames", "pause_for_questions", "projector")
 
@@ -81,14 +81,10 @@ async def air_page(studio: Studio, request: Request) -> Response:
         show=show,
         versions=versions,
         live={id: site.describe_show(request, one) for id, one in live.items()},
-        sessions=await sessions_of(site.hub.broker, versions),
+        sessions=await listed_sessions(site.hub.broker, lambda one: one.show in live, LISTED_SESSIONS),
+        most=LISTED_SESSIONS,
         max_delay=MAX_DELAY,
     )
-
-
-async def sessions_of(broker: Broker, versions: list[Version]) -> list[SessionRecord]:
-    live = {version.live for version in versions}
-    return [one for one in await broker.sessions(broker.now() + 1000, RECENT_SESSIONS) if one.show in live]
 
 
 async def start_session(studio: Studio, request: Request) -> Response:

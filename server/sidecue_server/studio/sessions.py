@@ -2,13 +2,15 @@
 
 import asyncio
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
 from sidecue_server.api import results
-from sidecue_server.live.records import RefusedError
+from sidecue_server.live.broker import Broker
+from sidecue_server.live.records import RefusedError, SessionRecord
 from sidecue_server.live.room import Room
 from sidecue_server.site import OPEN_SHOW_WARNING, site_of
 from sidecue_server.studio.context import Routes, Studio, download
@@ -44,9 +46,15 @@ def audience_chart(points: list[tuple[int, int]]) -> Chart | None:
     return Chart(first, last, levels, math.ceil(max(levels) / unit) * unit)
 
 
+async def listed_sessions(broker: Broker, wanted: Callable[[SessionRecord], bool], most: int) -> list[SessionRecord]:
+    """Hosted sessions come first, since an open show's viewers start thousands of their own."""
+    hosted = await broker.find_sessions(lambda one: wanted(one) and not one.private, most)
+    return hosted + await broker.find_sessions(lambda one: wanted(one) and one.private, most - len(hosted))
+
+
 async def sessions_page(studio: Studio, request: Request) -> Response:
     broker = site_of(request).hub.broker
-    sessions = await broker.sessions(broker.now() + 1000, LISTED_SESSIONS)
+    sessions = await listed_sessions(broker, lambda one: True, LISTED_SESSIONS)
     shows = {id: await broker.show(id) for id in {one.show for one in sessions} if id}
     titles = {id: show.title for id, show in shows.items() if show}
     return await asyncio.to_thread(

@@ -8,11 +8,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from sidecue_server.bodies import json_response, read_json
+from sidecue_server.live.broker import SESSION_PAGE
 from sidecue_server.media import MediaResponse
 from sidecue_server.site import ApiError, site_of
 from sidecue_server.studio.context import Routes, Studio, download
 from sidecue_server.studio.login import redirect, render
-from sidecue_server.studio.publishing import sessions_of
 from sidecue_server.studio.records import Details, Role
 from sidecue_server.studio.uploads import LIMITS, received, size_in_words
 
@@ -90,14 +90,15 @@ async def glossary_template(studio: Studio, request: Request) -> Response:
 async def delete_show(studio: Studio, request: Request) -> Response:
     show, hub = await studio.show(request), site_of(request).hub
     versions = await asyncio.to_thread(studio.library.versions, show.id)
-    while sessions := await sessions_of(hub.broker, versions):
+    live = {version.live for version in versions}
+    while sessions := await hub.broker.find_sessions(lambda one: one.show in live, SESSION_PAGE):
         if any(session.active > hub.broker.now() - ON_AIR_MS for session in sessions):
             raise ApiError(409, "in_use", "this show was on air in the last two minutes; wait, or delete its session")
         for session in sessions:
             await hub.delete_session(session)
     for version in versions:
         if await hub.broker.show(version.live) and not await hub.broker.delete_show(version.live):
-            raise ApiError(409, "in_use", "an older session uses this show; delete that session first")
+            raise ApiError(409, "in_use", "a session has just been started on this show")
     await asyncio.to_thread(studio.library.delete, show.id)
     return redirect(request, "studio")
 

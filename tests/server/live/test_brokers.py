@@ -214,3 +214,14 @@ def test_a_url_that_would_reach_the_wrong_place_is_refused_without_its_password(
     with pytest.raises(SidecueError, match=cause) as refusal:
         open_broker(url)
     assert "hunter" not in str(refusal.value)
+
+
+def test_sessions_are_found_behind_any_number_of_others(location):
+    async def run():
+        async with started(location) as broker:
+            crowd = [SessionRecord(f"c{n}", f"u{n}", "", None, Options(), True, 0, 9) for n in range(2100)]
+            assert all(await asyncio.gather(*map(broker.add_session, [SESSION, *crowd])))
+            assert await broker.find_sessions(lambda one: not one.private, 5) == [SESSION]
+            assert len(await broker.find_sessions(lambda one: one.private, 2050)) == 2050
+
+    uvloop.run(run())

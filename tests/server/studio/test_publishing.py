@@ -85,6 +85,22 @@ def test_one_request_opens_a_version_to_viewers_and_one_closes_it(operator):
     assert operator.server.http.post(f"/api/shows/{live}/sessions").status_code == 404
 
 
+def test_hosted_sessions_are_listed_before_those_on_demand(operator):
+    show = operator.add_show()
+    operator.change(show, {"cue:a": edit(10, 20)})
+    operator.publish(show)
+    hosted = operator.start_session(show, 1)
+    operator.call("POST", f"{show}/versions/1/open", data={"open": "1"})
+    live = session_of(operator, hosted)["show"]["id"]
+    private = operator.server.http.post(f"/api/shows/{live}/sessions").json()["session"]
+    for page in (f"{show}/air", "/studio/sessions"):
+        codes = re.findall(r"studio/sessions/([\w-]+)", operator.http.get(page).text)
+        assert [code.lower() for code in codes if code.lower() in (hosted.lower(), private.lower())] == [
+            hosted.lower(),
+            private.lower(),
+        ]
+
+
 def test_a_show_is_deleted_with_its_files_but_not_while_on_air(operator):
     show = operator.add_show(subtitles=TRAVELS)
     operator.publish(show, unread=True)
