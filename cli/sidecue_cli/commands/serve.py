@@ -44,7 +44,9 @@ def run(args: argparse.Namespace) -> int:
 
     args.broker = args.broker or os.environ.get("SIDECUE_BROKER", "").strip() or None
     if args.workers > 1 and not args.broker:
-        raise SidecueError("several processes share their sessions through --broker redis://…", place="--workers")
+        raise SidecueError(
+            "give --broker redis://host:6379 too: processes share sessions through it", place="--workers"
+        )
     listeners = listen(
         serving.listen_host(args), serving.DEFAULT_PORT if args.port is None else args.port, args.workers
     )

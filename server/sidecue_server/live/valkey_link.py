@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 from urllib.parse import urlsplit
 
-from redis import ReadOnlyError, RedisError
+from redis import RedisError
 from redis.asyncio import BlockingConnectionPool, Redis
 from redis.asyncio.connection import parse_url
 from redis.asyncio.retry import Retry
@@ -66,7 +66,7 @@ class Link:
             if self._started and not self._failing:
                 log.error("the broker failed", extra={"cause": str(error)})
             self._failing = True
-            if isinstance(error, ReadOnlyError):
+            if "read only replica" in str(error):  # In a script, Redis 6 gives this no error code of its own.
                 await self._hang_up()
             raise UnavailableError from error
         if self._started and self._failing:
@@ -83,14 +83,14 @@ class Link:
         await self._say("UNSUBSCRIBE", channel)
 
     async def hear_out(self) -> None:
-        """Wait for all that has been published so far, but not for more than a second or two."""
+        """Wait for all that has been published so far, unless the subscriber's connection fails."""
         await self._pings.submit(None)
 
     async def _ping(self, waiting: list[None]) -> list[None]:
         self._pinged += 1
         self._ponged.clear()
         with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(1):
+            async with asyncio.timeout(SILENCE_SECONDS):
                 if await self._say("PING", self._pinged):
                     await self._ponged.wait()
         return waiting
@@ -118,6 +118,7 @@ class Link:
                 log.exception("listening to the broker failed")
             finally:
                 self._subscriber = None
+                self._ponged.set()
                 await subscriber.disconnect(nowait=True)
             await asyncio.sleep(0.2)
 
