@@ -30,8 +30,13 @@ def drop_promotions(tree: HtmlElement) -> None:
 def own_text_of_list(tree: HtmlElement, url: str, text: str) -> str | None:
     """If the page's main text is mostly links and teasers, the rest of it."""
     links = set(map(_words, tree.iter("a")))
-    openings = {each[:_OPENING] for each in (*links, *_teasers(tree, url))}
-    own = "\n".join(line for line in text.splitlines() if line.removeprefix("- ").strip()[:_OPENING] not in openings)
+    teasers = {each[:_OPENING] for each in _teasers(tree, url)}
+
+    def borrowed(line: str) -> bool:
+        """On a short page, a teaser's headline, date and summary may be run together."""
+        return line in links or any(line[:length] in teasers for length in range(_HEADLINE, _OPENING + 1))
+
+    own = "\n".join(line for line in text.splitlines() if not borrowed(line.removeprefix("- ").strip()))
     return own if len(own) < max(len(text) / 3, min(_OWN, sum(map(len, links)))) else None
 
 

@@ -57,6 +57,15 @@ def test_a_list_has_neither_the_words_nor_the_dates_of_its_stories(body, head):
     assert [word for word in ("headline", "Kenya", "Mombasa") if word in found.text] == []
 
 
+def test_a_list_with_one_short_teaser_does_not_keep_it():
+    teaser = "<h2><a href='/1'>Late goal wins the cup</a></h2> <time>2024-03-05</time> <p>A header decided it.</p>"
+    markup = (
+        f"<html><body><main><h1>Sport</h1><article>{teaser} <div>{MARATHON[1]}</div></article></main></body></html>"
+    )
+    found = parse(Page(URL, "", [], markup.encode()), pytest.fail)
+    assert (found.metadata["@type"], "Late goal" in found.text) == ("CollectionPage", False)
+
+
 def test_a_list_keeps_its_own_introduction():
     introduction = "The latest reports from our correspondents in forty countries."
     assert (
@@ -72,11 +81,12 @@ def test_a_list_keeps_its_own_introduction():
         f'<article><h2><a href="{URL}">The largest harvest for a decade</a></h2>{STORY}</article>',
         f'<h1><a href="/">The Evening Post of Record</a></h1>{STORY}',
         f'<h1>Harvest</h1><h4><a href="/staff/ann">Ann Reed</a></h4>{STORY}',
+        f'<div><a href="/topic">Coffee growers in Kenya</a></div><article>{STORY}</article>',
         f"<div>{COFFEE[0]}<br><br>{COFFEE[1]}</div>",
         "".join(f"<p><span>{each}</span></p>" for each in COFFEE),
         STORY + "".join(f'<h3><a href="/{n}">The headline of story {n}</a></h3><p>Read on.</p>' for n in range(6)),
     ],
-    ids=["plain", "permalink", "logo", "byline", "breaks", "spans", "teasers below"],
+    ids=["plain", "permalink", "logo", "byline", "topic", "breaks", "spans", "teasers below"],
 )
 def test_a_story_without_metadata_is_no_list(body):
     found = parsed(body)
