@@ -38,7 +38,7 @@ def revise(finder: Finder, ruled: Mapping[Name, str], tags: Sequence[Tag]) -> di
             found[name] = kind, False
         elif len(parts) == 1 and (parts[0] == name or candidates):
             found[name] = _kind(finder, name, kind, tags[parts[0].first])
-        elif len(parts) > 1 and all(_is_sure(part, tags) for part in parts):
+        elif len(parts) > 1 and all(_is_sure(part, tags) for part in parts) and not _is_full_name(name, kind):
             found |= {part: _kind(finder, part, kind, tags[part.first]) for part in parts}
         elif parts or candidates or not all(finder.words.is_ordinary(one.lower) for one in finder.tokens[slice(*name)]):
             found[name] = kind, False
@@ -73,6 +73,11 @@ def _swallows(finder: Finder, longer: Name, name: Name, tags: Sequence[Tag]) -> 
         for stop in finder.known.get(at, ())
         for one in finder.candidates(at, stop)
     )
+
+
+def _is_full_name(name: Name, kind: str) -> bool:
+    """The model reads "India Willoughby" as a country and a person."""
+    return kind == PERSON and name.stop - name.first == 2
 
 
 def _is_sure(part: Name, tags: Sequence[Tag]) -> bool:

@@ -113,6 +113,10 @@ def test_the_real_model_links_in_any_case(reader_of, places_knowledge, ner_model
     read.check("Michael Jordan had roast turkey in [Paris|Texas], [Texas], and then flew to [South Africa].", change)
 
 
+def test_the_real_model_does_not_split_a_person_into_a_country(reader_of, places_knowledge, ner_model):
+    reader_of(places_knowledge, ner_model=ner_model).check("India Willoughby and Paris Hilton were guests in [Leeds].")
+
+
 def test_without_the_extra_the_install_command_is_given(sidecue, monkeypatch):
     monkeypatch.setattr("sidecue_analysis.linking.models.find_spec", lambda name: None)
     for words in (["model"], ["annotate", "--ner-model", "someone/names"]):
