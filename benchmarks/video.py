@@ -1,9 +1,10 @@
 """Speech, names, speakers and speed on a bare video, beside faster-whisper alone.
 
-    python -m benchmarks.video [--minutes 10] [--only wer,names,places,speakers,speed] [--speech-model M]
+    python -m benchmarks.video [--minutes 10] [--only wer,names,places,strangers,speakers,speed] [--speech-model M]
 
-The models are those of the data folder, unless they are named. `names` and `places` need `pip install piper-tts`, to
-speak their sentences. `speed` needs ffmpeg; it repeats the sample show, or `--video`, to that length.
+The models are those of the data folder, unless they are named. `names`, `places` and `strangers` need
+`pip install piper-tts`, to speak their sentences. `speed` needs ffmpeg; it repeats the sample show, or `--video`,
+to that length.
 """
 
 import argparse
@@ -19,6 +20,7 @@ import wave
 from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
+from unittest.mock import patch
 
 from sidecue_analysis.analyser import MEDIA, Context
 from sidecue_analysis.document import Document
@@ -27,6 +29,7 @@ from sidecue_analysis.knowledge.library import open_knowledge
 from sidecue_analysis.knowledge.store import in_memory
 from sidecue_analysis.pipeline import Goal, plan, run
 from sidecue_analysis.video import speech_models, voice_models
+from sidecue_analysis.video.respelling import Respeller
 from sidecue_cli.settings import data_folder
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -48,13 +51,30 @@ PLACES = [
 ]  # fmt: skip
 """Written down after the second hearing was tuned, on other places."""
 JOURNEYS = ["The flight to {} was late.", "In {}, it rained all week.", "She grew up near {}.", "{} lies far away."]
+STRANGERS = [
+    "Kyota", "Lisbet", "Monako", "Kinshaw", "Dakarai", "Tirrana", "Kanadi", "Panamo", "Brasel", "Malawe", "Ugando",
+    "Tunes", "Kairo", "Nepaul", "Jamaika", "Zambo", "Rwando", "Bolivio", "Omani", "Sudani", "Havano", "Bogata",
+    "Manelo", "Madrigo", "Torrento", "Milane", "Verrona", "Osaki",
+]  # fmt: skip
+MEETINGS = [
+    "The goal was scored by {}.", "{} told us she was leaving.", "We asked {} about it.",
+    "Our neighbour, {}, keeps bees.", "Thank you, {}.",
+]  # fmt: skip
+TOWNS = [
+    "Sidlaw", "Tirano", "Kampen", "Cremorne", "Palmero", "Varena", "Mantova", "Sevilleja", "Bolonia", "Lucena",
+    "Molina", "Medinah", "Karachev", "Tripolis", "Granadilla", "Maroua", "Kigoma", "Dakoro", "Kumbo", "Lusanga",
+    "Bamenda", "Kitui", "Manilva", "Ancora", "Tarento", "Torrente", "Marbeck", "Brisben",
+]  # fmt: skip
+"""People and small or made-up towns, most of them chosen to sound like better-known places."""
 ALONE = """
 import os, sys
 from faster_whisper import WhisperModel
 threads = int(os.environ.get("OMP_NUM_THREADS") or min(len(os.sched_getaffinity(0)), 8))
 model = WhisperModel(sys.argv[1], "cpu", compute_type="int8", cpu_threads=threads)
-print(sum(len(one.words) for one in model.transcribe(sys.argv[2], vad_filter=True, word_timestamps=True)[0]))
+phrases, _ = model.transcribe(sys.argv[2], vad_filter=True, word_timestamps=True, condition_on_previous_text=False)
+print(sum(len(one.words) for one in phrases))
 """
+"""The same model, cores and decoding as ours, so that it does no work that we spare ourselves."""
 
 
 def word_errors(said: str, heard: str) -> tuple[int, int]:
@@ -114,10 +134,26 @@ class Bench:
         known = {"knowledge": open_knowledge(data_folder(self.args), print)}
         self.compare("Places", PLACES, JOURNEYS, {"heard once": {}, "with the second hearing": known})
 
-    def compare(self, title: str, names: list[str], frames: list[str], ways: dict[str, dict]) -> None:
+    def strangers(self) -> None:
+        """Changes are counted as they are made, since Whisper's own second tries differ from run to run."""
+        respelt, changed = Respeller.respelt, []
+
+        def counted(respeller: Respeller, words: list, *rest: object) -> list:
+            after = respelt(respeller, words, *rest)
+            changed.extend(word.text.strip() for word in after if word not in words)
+            return after
+
+        for title, names, frames in (("People", STRANGERS, MEETINGS), ("Towns", TOWNS, JOURNEYS)):
+            if spoken := self.spoken(title, names, frames):
+                changed.clear()
+                with patch.object(Respeller, "respelt", counted):
+                    self.heard(spoken[1], open_knowledge(data_folder(self.args), print))
+                print(f"{title} changed by the second hearing: {len(changed)} of {len(names)}", *changed)
+
+    def spoken(self, title: str, names: list[str], frames: list[str]) -> tuple[str, Path] | None:
         if not find_spec("piper"):
             print(f"{title}: not measured. Run: pip install piper-tts")
-            return
+            return None
         from huggingface_hub import hf_hub_download
         from piper import PiperVoice, SynthesisConfig
 
@@ -126,6 +162,12 @@ class Bench:
         script = " ".join(frame.format(name) for frame, name in zip(itertools.cycle(frames), names))
         with wave.open(str(path := self.scratch / f"{title}.wav"), "wb") as file:
             voice.synthesize_wav(script, file, SynthesisConfig(noise_scale=0, noise_w_scale=0))
+        return script, path
+
+    def compare(self, title: str, names: list[str], frames: list[str], ways: dict[str, dict]) -> None:
+        if not (spoken := self.spoken(title, names, frames)):
+            return
+        script, path = spoken
         for label, given in ways.items():
             heard = self.heard(path, **given)
             right = sum(name_key(name) in name_key(heard) for name in names)
@@ -176,7 +218,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--minutes", type=float, default=3, help="the length of the video (default: 3)")
     parser.add_argument("--video", type=Path, default=ROOT / "sample_media/show.mp4")
-    parser.add_argument("--only", default="wer,names,places,speakers,speed")
+    parser.add_argument("--only", default="wer,names,places,strangers,speakers,speed")
     for flag in ("--speech-model", "--voice-model", "--data"):
         parser.add_argument(flag)
     args = parser.parse_args()

@@ -27,7 +27,7 @@ from sidecue_core.errors import Warn, locate
 if TYPE_CHECKING:
     from sidecue_analysis.video.whisper import Recogniser, Stretch
 
-VERSION = "2"
+VERSION = "3"
 _PAUSE, _MARGIN = 0.4, 0.3
 _WINDOW = 29.5
 _ENOUGH_WORDS = 20

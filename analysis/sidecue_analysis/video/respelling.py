@@ -1,4 +1,8 @@
-"""Gives a name that nobody knows, such as "Kampalla", a second hearing as the known names that sound like it."""
+"""Gives a name that nobody knows, such as "Kampalla", a second hearing as the known names that sound like it.
+
+Many a stranger sounds like somebody or somewhere famous. So beside the show's own names only places are tried, and
+only where the sentence calls for one.
+"""
 
 import re
 from collections import defaultdict
@@ -11,14 +15,14 @@ from sidecue_analysis.knowledge.base import Knowledge
 from sidecue_analysis.knowledge.entity import Entity, EntityType
 from sidecue_analysis.knowledge.names import name_key
 from sidecue_analysis.text.lexicon import Lexicon, lexicon
+from sidecue_analysis.text.passage import STRONG, Passage
+from sidecue_analysis.text.tokens import tokenize
 from sidecue_analysis.video.words import Word
 
 Likelihood = Callable[[Sequence[Word]], float]
 """The natural logarithm of the chance that the sound holds these words."""
 
-_BEST_KNOWN: dict[EntityType, int] = {
-    "country": 300, "city": 2000, "region": 300, "place": 300, "person": 1000, "organisation": 300,
-}  # fmt: skip
+_BEST_KNOWN: dict[EntityType, int] = {"country": 300, "city": 2000, "region": 300, "place": 300}
 _ALIKE, _AS_GOOD = 0.85, 0.2
 _TRIES, _SUSPECTS = 2, 6
 """For each word, and in each passage. A try costs about a twentieth of what its passage did."""
@@ -100,8 +104,6 @@ class Respeller:
             said = _parts("".join(word.text for word in words[max(first, 0) : last]))[1]
             if first < 0 or last > len(words) or not said.replace(" ", "").isalpha():
                 continue
-            # In "Mr Osako" or "Ann Lisbern", it is the name of somebody whom the knowledge need not have.
-            personal = _is_personal(words[first - 1].text if first else "", known)
             cuts = [cut for cut in (2, 3) if last - first == 1 and known.is_function(said[:cut].lower())]
             for cut in (0, *cuts):
                 small = said[:cut] if not first or words[first - 1].text[-1] in ".!?" else said[:cut].lower()
@@ -110,8 +112,9 @@ class Respeller:
                         text = f"{small} {name.text}".strip()
                         likeness = _ratio(_sound(said), _sound(text)) + _ratio(name_key(said), name_key(text))
                         allowance = name.fame * (_SAME_SOUND if _sound(said) == _sound(text) else _NEAR_SOUND)
-                        if name.expected or not personal:
-                            yield _Try(likeness + name.fame / 4, first, last, text, allowance)
+                        one = _Try(likeness + name.fame / 4, first, last, text, allowance)
+                        if name.expected or _calls_for_place(_with(words, one), first + bool(cut), name.text, known):
+                            yield one
 
     def _index(self, language: str) -> dict[str, list[_Name]]:
         names = {one.label(language) or one.name: one.popularity for one in reversed(self._best_known)}
@@ -134,10 +137,13 @@ def _ratio(one: str, other: str) -> float:
     return SequenceMatcher(None, one, other).ratio()
 
 
-def _is_personal(before: str, known: Lexicon) -> bool:
-    key = name_key(before)
-    titled = key in map(name_key, known.grammar.honorifics | known.grammar.offices)
-    return titled or (before.strip().istitle() and before[-1].isalpha() and not known.is_ordinary(key))
+def _calls_for_place(words: Sequence[Word], at: int, name: str, known: Lexicon) -> bool:
+    """As "in", "the port of" and "we flew to" do, before the name that starts at that word."""
+    tokens = tokenize(text := "".join(word.text for word in words))
+    begin = sum(len(word.text) for word in words[:at])
+    first = sum(token.begin < begin for token in tokens)
+    starts = [index for index, token in enumerate(tokens) if {*token.gap} & {*".!?"}]
+    return Passage(text, tokens, known, starts).place_cue(first, first + len(tokenize(name))) == STRONG
 
 
 def _with(words: Sequence[Word], one: _Try) -> list[Word]:

@@ -22,7 +22,8 @@ def written(words):
 @pytest.mark.parametrize(
     ("heard", "said"),
     [
-        ("We left “Kampalla’s” market for Kito.", "We left “Kampala’s” market for Quito."),
+        ("From “Kampalla’s centre” we flew to Kito.", "From “Kampala’s centre” we flew to Quito."),
+        ("It is the port of Mimbasa.", "It is the port of Mombasa."),
         ("It rained. Inlisben, it never stopped.", "It rained. In Lisbon, it never stopped."),
         ("They met in Mombe Assa today.", "They met in Mombasa today."),
     ],
@@ -33,16 +34,29 @@ def test_an_unknown_name_becomes_the_known_one_that_sounds_like_it(respell, hear
 
 def test_a_name_that_is_split_or_joined_keeps_its_time(respell):
     assert respell("Inlisben we met") == [(0, 0.5, " In"), (0.5, 1, " Lisbon"), (1, 2, " we"), (2, 3, " met")]
-    assert respell("to Mombe Assa today") == [(0, 1, " to"), (1, 3, " Mombasa"), (3, 4, " today")]
+    assert respell("in Mombe Assa today") == [(0, 1, " in"), (1, 3, " Mombasa"), (3, 4, " today")]
 
 
 def test_the_sound_has_the_last_word(respell):
-    assert written(respell("We left Kampalla.", doubt=9)) == "We left Kampalla."
-    assert written(respell("We left Gampala.", doubt=4)) == "We left Gampala."
+    assert written(respell("We met in Kampalla.", doubt=4)) == "We met in Kampala."
+    assert written(respell("We met in Kampalla.", doubt=9)) == "We met in Kampalla."
+    assert written(respell("We met in Gampala.", doubt=4)) == "We met in Gampala."
 
 
 @pytest.mark.parametrize(
-    "text", ["We asked Mr. Osako.", "We asked Anna Lisben.", "We shop at Costco.", "We left Farthingale.", "a kampalla"]
+    "text",
+    [
+        "We flew to Mr. Osako.",
+        "We believe in Anna Lisben.",
+        "We asked Bolivio about it.",
+        "Kanadi told us so.",
+        "The goal was scored by Manilo.",
+        "We flew home. I wrote to Panamo.",
+        "We are in Panamo's kitchen.",
+        "We shop in Costco.",
+        "We met in Farthingale.",
+        "in kampalla",
+    ],
 )
 def test_people_and_words_that_may_be_right_are_left_alone(respell, text):
     assert written(respell(text, doubt=0)) == text
