@@ -8,6 +8,7 @@ from sidecue_analysis.document import TRANSCRIPT, Document, Layer, Span
 
 
 def _run(document: Document, context: Context) -> Layer:
+    from sidecue_analysis.video.name_captions import tells_of_stand_in
     from sidecue_analysis.video.naming import LIKELY, SURE, Face, NameCaption, Naming, Person, Sentence, Turn
 
     layers, timed, text = document.layers, document.views[TRANSCRIPT], document.views["cased"].text
@@ -25,13 +26,19 @@ def _run(document: Document, context: Context) -> Layer:
         for span in layers["onscreen"].spans
         if "name" in (shown := span.features)
     ]
+    stand_ins = [
+        (span.features["start"], span.features["end"])
+        for span in layers["onscreen"].spans
+        if tells_of_stand_in(document.views["onscreen"].text[span.begin : span.end])
+    ]
     turns = layers.get("voices", Layer("voices")).data.get("turns")
     if captions and turns is None:
         context.say(
             "To carry names to a speaker's other turns, install the people extra and run: sidecue model --voices"
         )
     faces = [Face(**track) for track in layers.get("faces", Layer("faces")).data.get("tracks", ())]
-    naming = Naming(sentences.values(), captions, None if turns is None else [Turn(*turn) for turn in turns], faces)
+    voices = None if turns is None else [Turn(*turn) for turn in turns]
+    naming = Naming(sentences.values(), captions, voices, faces, stand_ins)
     spans = []
     for (begin, end), sentence in sentences.items():
         if person := naming.speaker(sentence):
@@ -46,7 +53,7 @@ def _run(document: Document, context: Context) -> Layer:
 
 ANALYSER = Analyser(
     name="speakers",
-    version="1",
+    version="2",
     description=Path(__file__).with_suffix(".ttl"),
     run=_run,
     unavailable=lambda context: None if context.options.get("speakers", True) else "give --speakers",

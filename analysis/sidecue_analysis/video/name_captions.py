@@ -20,6 +20,12 @@ _NOT_HERE = re.compile(
     r"|\b(?:died|dies|dead|killed|missing|wanted|victim|suspect|by)\b"
 )
 """Life dates, a credit, or a person who is talked about."""
+_STAND_IN = re.compile(
+    r"\b(?:(?:voice of|through|via) (?:an? |the )?(?:interpreter|translator|actor)|(?:interpreter|translator|actor) s"
+    r" voice|(?:simultaneous|live) (?:translation|interpretation)|(?:voiced|spoken) by an actor|stimme nachgesprochen"
+    r"|simultan(?:ubersetzung|dolmetsch\w+)|(?:traduccion|interpretacion|traduction|interpretation) simultane[ae]"
+    r"|(?:voz del|voix de l) interprete)\b|^(?:translation|translated|dubbed|ubersetzung|traduccion|traduction)$"
+)
 _MAX_ROLE = 80
 
 
@@ -66,6 +72,11 @@ def read_caption(lines: Sequence[str], knowledge: Knowledge, language: str) -> N
     role = next((line for line in below if len(line) <= _MAX_ROLE and not re.search(r"\d{4}|[@#]", line)), None)
     named = _person(first, knowledge, words, described=bool(role))
     return named and named._replace(role=role or None)
+
+
+def tells_of_stand_in(text: str) -> bool:
+    """Whether text on screen says that an interpreter or an actor is heard in somebody's place."""
+    return any(_STAND_IN.search(name_key(part)) for part in re.split(r"[\n(|]", text))
 
 
 def _person(text: str, knowledge: Knowledge, words: Lexicon, *, described: bool) -> Named | None:

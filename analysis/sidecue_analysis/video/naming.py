@@ -85,7 +85,10 @@ class _Timeline(Generic[T]):
 
 
 class Naming:
-    """`turns` is None if voices were not told apart. A caption then names only the sentences under it."""
+    """`turns` is None if voices were not told apart. A caption then names only the sentences under it.
+
+    `stand_ins` are the times at which the screen says that an interpreter or an actor is heard.
+    """
 
     def __init__(
         self,
@@ -93,9 +96,10 @@ class Naming:
         captions: Iterable[NameCaption],
         turns: Iterable[Turn] | None,
         faces: Iterable[Face],
+        stand_ins: Sequence[tuple[float, float]] = (),
     ) -> None:
         self._sentences, self._turns, self._faces = _Timeline(sentences), _Timeline(turns or ()), _Timeline(faces)
-        self._has_voices = turns is not None
+        self._has_voices, self._stand_ins = turns is not None, stand_ins
         alone = len({turn.voice for turn in self._turns.all}) == 1
         self._captions = _Timeline(one for one in captions if alone or one.end - one.start <= _LONGEST_CAPTION)
         clear = [one for one in self._captions.all if self._stands_alone(one)]
@@ -156,6 +160,8 @@ class Naming:
         """Not so if the caption is under a silent face or somebody else's, or the speaker talks of that person."""
         start, end, person = caption
         shown, subject = self._shown(start, end), self._subject(caption)
+        if any(start < until and since < end for since, until in self._stand_ins):
+            return False
         if shown and all(face.movement(start, end) < _TALKING for face in shown):
             return False
         if subject and subject.portrait and not could_be_same(subject.portrait, person.name):
@@ -186,7 +192,8 @@ class Naming:
             for (voice, face), seconds in seen.items()
             if seconds >= max(0.6 * spoken[voice], 3) and not self._speaks_of(voice, self.faces[face])
         ]
-        return _settled((voice, person) for voice, person in claims if voice is not None)
+        borrowed = {self._voice(*times) for times in self._stand_ins}
+        return _settled((voice, person) for voice, person in claims if voice is not None and voice not in borrowed)
 
     def _speaks_of(self, voice: int, person: Person) -> bool:
         own = (one for one in self._sentences.all if self._voice(one.start, one.end, least=0) == voice)

@@ -1,7 +1,7 @@
 import pytest
 
 from sidecue_analysis.knowledge import open_knowledge
-from sidecue_analysis.video.name_captions import Named, read_caption
+from sidecue_analysis.video.name_captions import Named, read_caption, tells_of_stand_in
 from tests.support.needs import ROOT
 
 
@@ -55,3 +55,22 @@ def test_the_glossary_says_who_is_a_person(places_data, tmp_path):
     assert read_caption(["MORIONDO"], knowledge, "en") == Named("Angelo Moriondo", id="glossary:angelo-moriondo")
     assert read_caption(["Arabica Coffee", "Grower"], knowledge, "en") is None
     knowledge.close()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("VOICE OF TRANSLATOR", True),
+        ("Helen Marsh\nSpeaking through an interpreter", True),
+        ("Helen Marsh (translated)", True),
+        ("Actor’s voice", True),
+        ("Simultanübersetzung", True),
+        ("Voix de l’interprète", True),
+        ("Traducción simultánea", True),
+        ("Helen Marsh\nCourt interpreter", False),
+        ("Lost in translation", False),
+        ("Spoken by six million people", False),
+    ],
+)
+def test_a_notice_that_somebody_else_is_heard(text, expected):
+    assert tells_of_stand_in(text) == expected

@@ -7,9 +7,9 @@ HELEN, TOM = Person("Helen Marsh", "Pilot"), Person("Tom Baker")
 TURNS = [Turn(0, 10, 0), Turn(10, 20, 1), Turn(20, 30, 0)]
 
 
-def names(captions, turns=TURNS, faces=(), said=("One.", "Two.", "Three."), label=None):
+def names(captions, turns=TURNS, faces=(), said=("One.", "Two.", "Three."), label=None, stand_ins=()):
     sentences = [Sentence(10 * at, 10 * at + 10, text, label) for at, text in enumerate(said)]
-    naming = Naming(sentences, [NameCaption(*one) for one in captions], turns, faces)
+    naming = Naming(sentences, [NameCaption(*one) for one in captions], turns, faces, stand_ins)
     return [person and person.name for person in map(naming.speaker, sentences)]
 
 
@@ -75,6 +75,23 @@ def test_of_two_faces_the_caption_names_the_one_that_talks():
 
     assert named(LISTENING, TALKING) == {1: HELEN}
     assert named(TALKING, TALKING) == {}
+
+
+@pytest.mark.parametrize("notice", [(2, 6), (22, 26)], ids=["with the caption", "on a later turn"])
+def test_a_voice_that_the_screen_calls_an_interpreters_has_no_name(notice):
+    faces = [Face(0, 30, 0, None, TALKING)]
+    assert names([(2, 6, HELEN), (12, 16, TOM)], stand_ins=[notice]) == [None, "Tom Baker", None]
+    assert names([(2, 6, HELEN)], [Turn(0, 30, 0)], faces, stand_ins=[notice]) == [None, None, None]
+
+
+def test_without_voices_a_caption_over_an_interpreter_names_nobody():
+    assert names([(1, 8, HELEN)], turns=None, stand_ins=[(0, 10)]) == [None, None, None]
+
+
+def test_a_face_that_talks_in_its_own_voice_and_then_in_an_interpreters_names_neither():
+    turns, faces = [Turn(0, 4, 0), Turn(4, 20, 1)], [Face(0, 20, 0, None, TALKING)]
+    assert names([(6, 10, HELEN)], turns, faces) == [None, None, None]
+    assert names([(6, 10, HELEN)], turns[1:], faces)[1] == "Helen Marsh"
 
 
 def test_a_portrait_that_contradicts_the_caption_names_nobody():
