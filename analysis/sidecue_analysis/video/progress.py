@@ -16,17 +16,19 @@ class Meter:
     ) -> None:
         self._doing, self._duration, self._say, self._clock = doing, duration, say, clock
         self._began = self._told = clock()
-        self._skipped = 0.0
-        self._settled = min((duration or 0) / 20, 30)  # Before that, loading a model is most of the time.
+        self._skipped, self._timed = 0.0, False
 
     def skip_to(self, position: float) -> None:
         """An earlier run got this far, which says nothing of our speed."""
         self._skipped, self._began = position, self._clock()
 
     def __call__(self, position: float) -> None:
+        if not self._timed:  # The first step includes loading a model, and says nothing of our speed either.
+            self._timed = True
+            self.skip_to(position)
         now = self._clock()
         spent = now - self._began
-        if now - self._told < max(EVERY_SECONDS, spent / 10) or position - self._skipped <= self._settled:
+        if now - self._told < max(EVERY_SECONDS, spent / 10):
             return
         if self._duration and abs(position - self._duration) < 2:
             return
@@ -34,8 +36,10 @@ class Meter:
         if not self._duration or position > self._duration:
             self._say(f"{self._doing}: {_length(position)} done")
             return
-        left = spent * (self._duration - position) / (position - self._skipped)
-        self._say(f"{self._doing}: {position / self._duration:.0%}, about {_length(left)} left")
+        message = f"{self._doing}: {position / self._duration:.0%}"
+        if position > self._skipped:
+            message += f", about {_length(spent * (self._duration - position) / (position - self._skipped))} left"
+        self._say(message)
 
 
 def _length(seconds: float) -> str:

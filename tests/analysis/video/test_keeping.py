@@ -47,3 +47,11 @@ def test_the_meter_tells_the_time_left_from_this_run_alone():
     for now[0], position in [(1, 1810), (10, 1900), (11, 1910), (170, 3500)]:
         meter(position)
     assert said == ["listening: 53%, about 3 min left", "listening: 97%, about 10 s left"]
+
+
+def test_loading_a_model_does_not_count_towards_the_time_left():
+    now, said = [0.0], []
+    meter = Meter("listening", 600, said.append, lambda: now[0])
+    for now[0], position in [(60, 30), (66, 60)]:
+        meter(position)
+    assert said == ["listening: 5%", "listening: 10%, about 2 min left"]
