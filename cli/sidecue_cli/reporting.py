@@ -45,7 +45,8 @@ def report(summary: Summary, args: argparse.Namespace) -> Iterator[str]:
 
 
 def _is_little(summary: Summary, kind: str) -> bool:
-    return kind in summary.kinds and summary.made.get(kind, 0) < max(summary.seconds // LITTLE_SECONDS, 1)
+    enough = max(summary.seconds // LITTLE_SECONDS, 1) if summary.seconds else 0
+    return kind in summary.kinds and summary.made.get(kind, 0) < enough
 
 
 def _why_few_cards(summary: Summary, args: argparse.Namespace) -> Iterator[str]:

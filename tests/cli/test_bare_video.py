@@ -147,6 +147,7 @@ def test_a_show_with_no_speech_gives_an_empty_track(sidecue, places_data, speech
     result = sidecue("generate", ffmpeg("tone.wav", TONE))
     assert (result.code, result.out.strip()) == (0, "WEBVTT")
     assert "no speech was heard" in result.err
+    assert "Few cards" not in result.err
 
 
 @pytest.mark.parametrize("command", ["generate", "transcript", "plan"])
