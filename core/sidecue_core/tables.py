@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import time
 from functools import cache, partial
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 from sidecue_core.cells import Cell, shown
@@ -163,10 +163,13 @@ def _splittings(text: str, name: str) -> list[_Sheet]:
 
     def split(separator: str) -> Iterator[_Line]:
         is_exhausted = False
+        typed: list[str] = []
 
         def lines() -> Iterator[str]:
             nonlocal is_exhausted
-            yield from io.StringIO(text, newline="")
+            for line in io.StringIO(text, newline=""):
+                typed.append(line)
+                yield line
             is_exhausted = True
 
         reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True)
@@ -175,10 +178,24 @@ def _splittings(text: str, name: str) -> list[_Sheet]:
             if is_exhausted:  # The reader asks past the last line within a row only while a quote is open.
                 raise SidecueError('a quotation mark (") is never closed', file=name, place=f"line {number}")
             texts = (c[1:] if c.startswith("'") and _FORMULA.match(c) else c for c in cells)
-            yield f"line {number}", [_Cell(text, text) if text else _EMPTY for text in texts]
+            doubt = _stray_separator("".join(typed), separator)
+            yield f"line {number}", [_Cell(text, text, doubt) if text else _EMPTY for text in texts]
             number = reader.line_num + 1
+            typed.clear()
 
     return [_Sheet(partial(split, separator), separator) for separator in _SEPARATORS]
+
+
+def _stray_separator(row: str, separator: str) -> str:
+    """A doubt about a separator that is spaced as in prose, in a row where others are not: `Ada,poet, and more`."""
+    if separator not in ",;" or f"{separator} " not in row:
+        return ""
+    cells = re.sub(r'"[^"]*"', '"', row.rstrip("\r\n")).split(separator)
+    unquoted = [(last, cell) for last, cell in pairwise(cells) if cell.strip() and '"' not in cell]
+    prose = [cell.strip() for last, cell in unquoted if last.strip(' "') and cell == f" {cell.strip()}"]
+    if not prose or all(cell.startswith(" ") for _, cell in unquoted):
+        return ""
+    return f"the {separator!r} before {prose[0][:30]!r} starts a new cell; if it should not, put the text in quotes"
 
 
 def _worksheets(data: bytes, name: str) -> list[_Sheet]:

@@ -34,6 +34,25 @@ def test_a_column_that_is_not_read_gets_one_warning():
     assert warnings == ["t.csv, line 2: the column 'colour' is not read"]
 
 
+@pytest.mark.parametrize("separator", ",;")
+@pytest.mark.parametrize("row", ["7,Lamu, Kenya", "7,Lamu, Kenya,", '"7, 8",Lamu, Kenya'])
+def test_a_separator_that_may_be_part_of_a_text_is_pointed_out(row, separator):
+    warnings = []
+    data = f"colour,name,note\n{row}".replace(",", separator).encode()
+    assert read(data, warnings.append) == [("Lamu", "Kenya")]
+    assert warnings[-1].startswith(f"t.csv, line 2: the '{separator}' before 'Kenya' starts a new cell")
+
+
+@pytest.mark.parametrize("row", ["Lamu, Kenya", "Lamu,Kenya, ", "Lamu, Kenya,,", '"Lamu", Kenya', 'Lamu, "Kenya"'])
+def test_spaces_around_cells_alone_get_no_warning(row):
+    assert read(f"name,note\n{row}".encode()) == [("Lamu", "Kenya")]
+
+
+@pytest.mark.parametrize("row", [",Lamu, Kenya ", ',"Lamu", Kenya', ', Lamu,"Kenya"'])
+def test_nor_does_a_padded_or_quoted_cell(row):
+    assert read(f",name,note\n{row}".encode()) == [("Lamu", "Kenya")]
+
+
 @pytest.mark.parametrize(
     ("data", "message"),
     [
