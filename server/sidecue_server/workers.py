@@ -63,7 +63,7 @@ def supervise(work: Work, listeners: list[socket.socket]) -> None:
                 time.sleep(1)
                 for number, worker in enumerate(workers):
                     if not worker.is_alive():
-                        log.error("a worker died", extra={"worker": number, "exit_code": worker.exitcode})
+                        _log_exit(number, worker.exitcode)
                         workers[number] = start(number)
     finally:
         for worker in workers:
@@ -71,6 +71,13 @@ def supervise(work: Work, listeners: list[socket.socket]) -> None:
         for worker in workers:
             worker.join(STOPPING_SECONDS)
             worker.kill()
+
+
+def _log_exit(number: int, code: int | None) -> None:
+    if code in (0, -signal.SIGTERM):
+        log.info("a worker was stopped", extra={"worker": number})
+    else:
+        log.error("a worker died", extra={"worker": number, "exit_code": code})
 
 
 def _work(work: Work, listener: socket.socket, number: int, refuse: Connection | None) -> None:

@@ -168,6 +168,9 @@ def test_workers_share_a_port_replace_their_dead_and_stop_together(start_server,
         assert sum(one.laddr.port == server.port and bool(one.raddr) for one in worker.net_connections()) > 2
     workers()[0].kill()
     until(lambda: server.log().count('"ready"') == 3)
+    workers()[0].terminate()
+    until(lambda: server.log().count('"ready"') == 4)
+    assert [server.log().count(event) for event in ("a worker died", "a worker was stopped")] == [1, 1]
     resumed = [stage.phone(token=phone.welcome["token"]) for phone in phones]
     assert {phone.welcome["score"] for phone in resumed} == {1}
     running = workers()
