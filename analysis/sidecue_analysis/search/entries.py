@@ -54,7 +54,7 @@ def entries(results: Results) -> Iterator[Entry]:
     """The item's own entry, then one for each of its timed segments."""
     hit = Hit(results.id, results.title, "", 0, results.url, results.date, results.source, results.format)
     text = results.text if results.description in results.text else f"{results.text}\n{results.description}".strip()
-    yield _entry(results, results.whole, hit, results.title, text, results.keywords)
+    yield _entry(results, results.whole, hit, results.title, text, results.keywords + results.authors)
     for segment in results.segments:
         start, end = segment.times or (0, 0)
         link = f"{results.url.partition('#')[0]}#t={_seconds(start)},{_seconds(end)}"

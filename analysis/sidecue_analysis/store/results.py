@@ -55,6 +55,7 @@ class Results(Struct, frozen=True, omit_defaults=True):
     language: str = ""
     genres: list[str] = []
     keywords: list[str] = []
+    authors: list[str] = []
 
 
 def flatten(item: Item, document: Document) -> Results:
@@ -87,6 +88,7 @@ def flatten(item: Item, document: Document) -> Results:
         language=language.partition("-")[0].lower(),
         genres=_texts(metadata.get("genre")),
         keywords=_texts(metadata.get("keywords")),
+        authors=_texts(metadata.get("author")),
     )
 
 

@@ -28,6 +28,13 @@ def test_the_index_follows_items_partial_results_and_removals(store, index):
         until(lambda: found(index) == [])
 
 
+def test_an_item_is_found_by_its_authors_and_keywords(sqlite_store, index):
+    add_text(sqlite_store, "a", author=["Fiona Maxwell", {"name": "Daniel Okafor"}], keywords=["rowing"])
+    add_text(sqlite_store, "b")
+    Follower(sqlite_store, index, "index", print).drain(threading.Event())
+    assert [found(index, text) for text in ("maxwell", '"Daniel Okafor"', "rowing")] == [["a"]] * 3
+
+
 def test_an_emptied_index_and_a_second_one_fill_by_themselves(sqlite_store, index, tmp_path):
     for number in range(60):
         add_text(sqlite_store, f"item{number}")
