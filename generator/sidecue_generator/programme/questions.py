@@ -125,6 +125,8 @@ def _is_clear(statements: Statements, statement: Statement, name: Name) -> bool:
 
 def _gap(statements: Statements, statement: Statement, gap: tuple[int, int]) -> str:
     show = statements.show
+    if statement.subject and not statement.personal:
+        return BOOK.say(show.language, "restated", text=statements.restated(statement, gap))
     return BOOK.say(show.language, "gap", quote=quoted(show, statements.line(statement, gap)))
 
 

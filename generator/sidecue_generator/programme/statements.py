@@ -15,6 +15,8 @@ WORDS = range(5, 25)
 _OPEN_WORDS = 20
 SOMBRE = -0.6
 _BROKEN = re.compile(r"[\[\]()♪*_?¿<>|]|\.\.|…|--|\b([\w']+) \1\b|[a-z]{4}[.!] |'$")
+_THIS = re.compile(r"\bthis (?!eu|one|h|u)(?=([a-z])[a-z]+ called\b)")
+"""Not before the letters where spelling does not settle "a" or "an"."""
 _BREAKS = frozenset(";:—–…")
 _SUBJECTS = frozenset({"i", "we", "he", "she", "they", "i'm", "it's", "he's", "she's", "we'd", "we're", "they're"})
 _UNFINISHED = ("determiners", "prepositions", "auxiliaries", "joiners", "connectives")
@@ -90,9 +92,17 @@ class Statements:
 
     def line(self, statement: Statement, gap: tuple[int, int] | None = None) -> str:
         """The whole of it, for quoting, with a blank in place of `gap`."""
-        text = self.text(statement, statement.begin, gap[0] if gap else statement.end)
+        return self._sentence(statement, gap, verbatim=True).translate(_QUOTES)
+
+    def restated(self, statement: Statement, gap: tuple[int, int]) -> str:
+        """The same as our own sentence: with no brackets, and "a firm called" for the spoken "this firm called"."""
+        text = self._sentence(statement, gap, verbatim=False)
+        return _THIS.sub(lambda found: "an " if found[1] in "aeio" else "a ", text)
+
+    def _sentence(self, statement: Statement, gap: tuple[int, int] | None, *, verbatim: bool) -> str:
+        text = self.text(statement, statement.begin, gap[0] if gap else statement.end, verbatim=verbatim)
         text += "_____" + self.text(statement, gap[1], statement.end) if gap else ""
-        return re.sub(r'"([^"]*)"', r"“\1”", text).translate(_QUOTES).removesuffix(".") + "."
+        return re.sub(r'"([^"]*)"', r"“\1”", text).removesuffix(".") + "."
 
     def _stray_comma(self, words: list[Word]) -> int | None:
         """The offset of a lone comma between a person and their verb, as in "Brunel, builds a bridge"."""

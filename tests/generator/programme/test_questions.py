@@ -105,6 +105,20 @@ def test_a_pronoun_is_named_only_when_it_can_be_nobody_else(spoken):
     assert asked(spoken(f"Fiona Maxwell has a sister. {line}")) == {}
 
 
+@pytest.mark.parametrize(
+    ("line", "question"),
+    [
+        ("She trains more than 900 rowers.", "Fiona Maxwell trains more than _____ rowers."),
+        ("She sold this app called Oar for $900.", "Fiona Maxwell sold an app called Oar for _____."),
+        ("She sold this boat called Tern for $900.", "Fiona Maxwell sold a boat called Tern for _____."),
+    ],
+)
+def test_a_line_whose_pronoun_is_named_is_restated_and_not_quoted(spoken, line, question):
+    assert list(asked(spoken(f"Fiona Maxwell grew up by the sea. {line}"))) == [
+        f"According to the programme, {question}"
+    ]
+
+
 def test_a_stray_comma_is_not_quoted(spoken):
     (question,) = asked(spoken("In 1874 Fiona Maxwell, builds the first harbour wall."))
     assert "Fiona Maxwell builds" in question
