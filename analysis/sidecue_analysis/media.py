@@ -65,12 +65,14 @@ def _opened(path: Path) -> Iterator[InputContainer]:
 
     # A playlist names other files and hosts, and none of them is to be opened.
     options = {"protocol_whitelist": "none"}
+    # Python 3.11 gets PyAV 18, which must be told to treat a tag that is not UTF-8 as later releases do.
+    lenient: dict[str, Any] = {"metadata_errors": "surrogateescape"} if av.__version__.startswith("18.") else {}
     try:
         with path.open("rb") as file:
             if not file.peek(1):
                 raise SidecueError("cannot be read as video or audio: the file is empty", file=path)
             try:
-                container = av.open(file, "r", metadata_errors="replace", options=options)
+                container = av.open(file, "r", options=options, **lenient)
             except (av.FFmpegError, OSError) as error:
                 file.seek(4)
                 cause = "it has no index, as when a copy is cut short" if file.read(4) == b"ftyp" else error.strerror
@@ -79,6 +81,11 @@ def _opened(path: Path) -> Iterator[InputContainer]:
                 yield container
     except OSError as error:
         raise SidecueError(f"cannot be read: {error.strerror}", file=path) from error
+
+
+def _tags(metadata: dict[str, str]) -> dict[str, str]:
+    """Tags as text that can be stored, with U+FFFD for each byte that was not UTF-8."""
+    return {name: value.encode(errors="surrogateescape").decode(errors="replace") for name, value in metadata.items()}
 
 
 def _picture_stream(container: InputContainer) -> Any:
@@ -107,7 +114,7 @@ def probe(path: Path) -> Media:
         return Media(
             container.duration / av.time_base if container.duration else None,
             (seen.width, seen.height) if seen else (0, 0) if picture else None,
-            {**(sound.metadata if sound else {}), **container.metadata},
+            _tags({**(sound.metadata if sound else {}), **container.metadata}),
             form,
             _codec(picture),
             seen.pix_fmt if seen else None,
@@ -139,7 +146,7 @@ def _decoded(container: InputContainer, stream: Any, path: Path, warn: Warn) -> 
         for packet in container.demux():
             if packet.pts is not None and packet.time_base:
                 read = max(read, float((packet.pts + (packet.duration or 0)) * packet.time_base) - origin)
-            if packet.stream.index != stream.index:
+            if packet.stream is None or packet.stream.index != stream.index:
                 continue
             try:
                 frames: list[Any] = packet.decode()

@@ -179,7 +179,7 @@ def _splittings(text: str, name: str) -> list[_Sheet]:
                 raise SidecueError('a quotation mark (") is never closed', file=name, place=f"line {number}")
             texts = (c[1:] if c.startswith("'") and _FORMULA.match(c) else c for c in cells)
             doubt = _stray_separator("".join(typed), separator)
-            yield f"line {number}", [_Cell(text, text, doubt) if text else _EMPTY for text in texts]
+            yield f"line {number}", [_Cell(cell, cell, doubt) if cell else _EMPTY for cell in texts]
             number = reader.line_num + 1
             typed.clear()
 

@@ -84,3 +84,9 @@ def test_the_advice_names_the_fault_and_its_command_mends_it(ffmpeg, name, how, 
     subprocess.run(shlex.split(command), check=True, capture_output=True)
     mended = path.with_suffix(".web.mp4")
     assert playing_advice(mended, probe(mended)) is None
+
+
+def test_a_tag_that_is_not_utf8_is_read_as_text(ffmpeg):
+    path = ffmpeg("tagged.wav", TONE, "-metadata title=CafX")
+    path.write_bytes(path.read_bytes().replace(b"CafX", b"Caf\xe9"))
+    assert probe(path).tags["title"] == "Caf\ufffd"
