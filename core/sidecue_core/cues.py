@@ -18,12 +18,24 @@ RESERVED_FIELDS = ("id", "start", "end", "at", "until")
 MAX_ID_LENGTH = 200
 MAX_NESTING = 16
 MAX_SECONDS = 1000 * 3600
+MAX_ESTIMATE = 1e15
+MAX_STEPS = 1_000_000
+_ROUNDING = 1e-6  # Of a step: 0.1 + 0.2 must count as 0.3.
+
+SCORED_KINDS = ("quiz", "estimate", "multi")
+"""The kinds that have a right answer, and so travel sealed."""
+QUESTION_KINDS = (*SCORED_KINDS, "poll")
 
 Line = Annotated[str, Meta(max_length=1000, pattern=r"\S")]
 Text = Annotated[str, Meta(max_length=10_000)]
 Link = Annotated[str, Meta(max_length=2000, pattern=r"^[Hh][Tt][Tt][Pp][Ss]?://\S+$")]
 Seconds = Annotated[float, Meta(ge=0)]
 Options = Annotated[list[Line], Meta(min_length=2, max_length=10)]
+Index = Annotated[int, Meta(ge=0)]
+Figure = (
+    Annotated[int, Meta(ge=-int(MAX_ESTIMATE), le=int(MAX_ESTIMATE))]
+    | Annotated[float, Meta(ge=-MAX_ESTIMATE, le=MAX_ESTIMATE)]
+)
 Outline = Annotated[str, Meta(pattern=r"^[MmLlHhVvZz0-9 ,.-]*$")]
 
 
@@ -86,6 +98,7 @@ class Body(Struct, tag_field="kind", kw_only=True, omit_defaults=True):
     evidence: Evidence | None = None
     confidence: Annotated[float, Meta(ge=0, le=1)] | None = None
     review: bool = False
+    origin: Literal["programme", "knowledge"] | None = None
 
 
 class Card(Body, tag="card", kw_only=True):
@@ -101,17 +114,65 @@ class Card(Body, tag="card", kw_only=True):
 
 
 class Quiz(Body, tag="quiz", kw_only=True):
-    """A scored question. `answer` counts from zero."""
+    """A scored question. `answer` counts from zero. With `guess`, it runs before the programme gives the answer."""
 
     question: Line
     options: Options
-    answer: Annotated[int, Meta(ge=0)]
+    answer: Index
     explanation: Text | None = None
+    guess: bool = False
 
     def __post_init__(self) -> None:
         _refuse_repeats(self.options)
         if self.answer >= len(self.options):
             raise ValueError(f"`answer` is {self.answer}, but the options count from 0 to {len(self.options) - 1}")
+
+
+class Estimate(Body, tag="estimate", kw_only=True):
+    """A scored question on a slider from `min` to `max`. A number within `tolerance` of `answer` is right."""
+
+    question: Line
+    min: Figure
+    max: Figure
+    step: Figure
+    unit: Line | None = None
+    answer: Figure
+    tolerance: Figure
+    explanation: Text | None = None
+    guess: bool = False
+
+    def __post_init__(self) -> None:
+        if self.min >= self.max:
+            raise ValueError("`max` must be above `min`")
+        if not 0 < self.step <= (self.max - self.min) * (1 + _ROUNDING):
+            raise ValueError("`step` must be above 0, and no more than the distance from `min` to `max`")
+        if (self.max - self.min) / self.step > MAX_STEPS:
+            raise ValueError(f"the slider may have at most {MAX_STEPS:,} steps")
+        if not self.min <= self.answer <= self.max:
+            raise ValueError(f"`answer` is {self.answer}, but the slider runs from {self.min} to {self.max}")
+        if self.tolerance < 0:
+            raise ValueError("`tolerance` cannot be negative")
+        last = math.floor((self.max - self.min) / self.step + _ROUNDING)
+        nearest = self.min + self.step * min(last, round((self.answer - self.min) / self.step))
+        if not is_within(nearest, self.answer, self.tolerance, self.step):
+            raise ValueError("no step of the slider is within `tolerance` of `answer`")
+
+
+class Multi(Body, tag="multi", kw_only=True):
+    """A scored question with one or more right options. Only exactly those in `answers` are right."""
+
+    question: Line
+    options: Options
+    answers: Annotated[list[Index], Meta(min_length=1, max_length=10)]
+    explanation: Text | None = None
+    guess: bool = False
+
+    def __post_init__(self) -> None:
+        _refuse_repeats(self.options)
+        if len(set(self.answers)) < len(self.answers):
+            raise ValueError("`answers` names an option twice")
+        if (last := max(self.answers)) >= len(self.options):
+            raise ValueError(f"`answers` has {last}, but the options count from 0 to {len(self.options) - 1}")
 
 
 class Poll(Body, tag="poll", kw_only=True):
@@ -150,6 +211,8 @@ class Related(Body, tag="related", kw_only=True):
 KINDS: dict[str, type[Body]] = {
     "card": Card,
     "quiz": Quiz,
+    "estimate": Estimate,
+    "multi": Multi,
     "poll": Poll,
     "quote": Quote,
     "chapter": Chapter,
@@ -169,6 +232,11 @@ class Cue:
     @property
     def kind(self) -> str:
         return str(self.body["kind"])
+
+
+def is_within(number: float, answer: float, tolerance: float, step: float) -> bool:
+    """Whether `number` is right for an estimate, allowing for the rounding of decimal fractions."""
+    return abs(number - answer) <= tolerance + step * _ROUNDING
 
 
 def to_body(typed: Body) -> dict[str, Any]:

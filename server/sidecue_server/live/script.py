@@ -6,8 +6,14 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
+from sidecue_core.cues import QUESTION_KINDS
+
 _START = attrgetter("start")
-_PUBLIC_FIELDS = ("v", "kind", "question", "options")
+_PUBLIC_FIELDS = {
+    "quiz": ("v", "kind", "question", "guess", "options"),
+    "multi": ("v", "kind", "question", "guess", "options"),
+    "estimate": ("v", "kind", "question", "guess", "min", "max", "step", "unit"),
+}
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -22,7 +28,7 @@ class Item:
 
     @property
     def is_question(self) -> bool:
-        return self.body["kind"] in ("quiz", "poll")
+        return self.body["kind"] in QUESTION_KINDS
 
     @property
     def answer(self) -> int | None:
@@ -40,10 +46,10 @@ class Item:
 
 
 def sealed(body: dict[str, Any]) -> dict[str, Any]:
-    """A quiz with only the fields that cannot give its answer away. Other kinds are left whole."""
-    if body["kind"] != "quiz":
+    """A scored question with only the fields that cannot give its answer away. Other kinds are left whole."""
+    if body["kind"] not in _PUBLIC_FIELDS:
         return body
-    return {**{name: body[name] for name in _PUBLIC_FIELDS}, "sealed": True}
+    return {**{name: body[name] for name in _PUBLIC_FIELDS[body["kind"]] if name in body}, "sealed": True}
 
 
 class Script:

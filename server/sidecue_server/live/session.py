@@ -142,6 +142,8 @@ class Session:
             raise RefusedError("not_open", "the question is not open")
         if self.held or cursor < item.start:
             raise RefusedError("not_open", "the question is suspended")
+        if item.body["kind"] in ("estimate", "multi"):
+            raise RefusedError("bad_choice", "this kind of question takes no index")
         if not 0 <= choice < len(item.body["options"]):
             raise RefusedError("bad_choice", f"expected a choice from 0 to {len(item.body['options']) - 1}")
         if choice != item.answer:
@@ -269,5 +271,7 @@ class Session:
         if event.state == "retracted":
             self.withdrawn.add(event.cue)
         else:
-            question.counts = [standings.counts.get(choice, 0) for choice in range(len(question.item.body["options"]))]
+            question.counts = [
+                standings.counts.get(choice, 0) for choice in range(len(question.item.body.get("options", ())))
+            ]
         self.open.pop(event.cue, None)
