@@ -10,6 +10,7 @@ from collections.abc import Sequence
 
 from sidecue_cli import commands
 from sidecue_cli.terminal import say
+from sidecue_core.database import check_sqlite
 from sidecue_core.errors import SidecueError
 
 
@@ -51,6 +52,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:
+        check_sqlite()
         code: int = args.run(args)
         sys.stdout.flush()
     except SidecueError as error:

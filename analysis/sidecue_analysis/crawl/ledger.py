@@ -8,17 +8,17 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from sidecue_analysis.store.database import Database
+from sidecue_core.database import Database, Schema
 
 Status = Literal["fetched", "passing", "permanent"]
 
 _SCHEMA = """
-CREATE TABLE IF NOT EXISTS urls (url TEXT PRIMARY KEY, digest TEXT NOT NULL, known BLOB NOT NULL);
-CREATE INDEX IF NOT EXISTS urls_digest ON urls (digest);
-CREATE TABLE IF NOT EXISTS visits (
+CREATE TABLE urls (url TEXT PRIMARY KEY, digest TEXT NOT NULL, known BLOB NOT NULL);
+CREATE INDEX urls_digest ON urls (digest);
+CREATE TABLE visits (
     crawl TEXT, url TEXT, host TEXT, depth INTEGER, due REAL, done INTEGER, visit BLOB, PRIMARY KEY (crawl, url));
-CREATE INDEX IF NOT EXISTS visits_left ON visits (crawl, host, due, depth) WHERE NOT done;
-CREATE TABLE IF NOT EXISTS hosts (host TEXT PRIMARY KEY, free REAL NOT NULL)
+CREATE INDEX visits_left ON visits (crawl, host, due, depth) WHERE NOT done;
+CREATE TABLE hosts (host TEXT PRIMARY KEY, free REAL NOT NULL)
 """
 
 
@@ -72,7 +72,7 @@ class Visit(Struct, frozen=True, omit_defaults=True):
 
 class Ledger:
     def __init__(self, path: Path) -> None:
-        self._database = Database(path, _SCHEMA)
+        self._database = Database(path, Schema([_SCHEMA], durable=False))
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with self._database.transaction() as connection:

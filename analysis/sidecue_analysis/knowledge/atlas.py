@@ -9,7 +9,7 @@ import re
 from collections import defaultdict
 from functools import cached_property
 
-from sidecue_analysis.knowledge.database import LISTED, Database, Origin, listed
+from sidecue_analysis.knowledge.database import LISTED, KnowledgeDatabase, Origin, listed
 from sidecue_analysis.knowledge.entity import (
     COUNTRY,
     DEMONYM,
@@ -40,7 +40,7 @@ _SIZES = {"country": 0, "region": 1}
 
 
 class Atlas:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: KnowledgeDatabase) -> None:
         self._database = database
 
     def twins(self, place: Entity) -> tuple[str | None, list[int]]:

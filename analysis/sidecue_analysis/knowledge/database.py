@@ -7,8 +7,6 @@ serves to join records but is not looked for in a show.
 """
 
 import json
-import sqlite3
-import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -17,11 +15,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sidecue_core.errors import SidecueError, Warn
+from sidecue_core.database import Database, Schema
+from sidecue_core.errors import Warn
 
 T = TypeVar("T")
 
-VERSION = 1
 WAIT_SECONDS = 120
 
 
@@ -66,33 +64,18 @@ def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
         yield batch
 
 
-class Database:
-    """A connection that threads may share. Without a path it lives in memory."""
-
-    def __init__(self, path: Path | None, say: Warn = lambda message: None) -> None:
-        self._path = path
-        self._say = say
-        self.lock = threading.RLock()
-        with self._explained():
-            self._sql = sqlite3.connect(path or ":memory:", timeout=5, isolation_level=None, check_same_thread=False)
-        try:
-            if self._version() < VERSION:
-                self._create()
-        except BaseException:
-            self.close()
-            raise
-
-    def rows(self, query: str, *parameters: object) -> list[Any]:
-        with self._explained():
-            return self._sql.execute(query, parameters).fetchall()
+class KnowledgeDatabase(Database):
+    def __init__(self, path: Path | None, say: Warn | None = None) -> None:
+        schema = Schema([_SCHEMA], durable=False, if_damaged="Remove it to start again from the built-in places")
+        super().__init__(path, schema, wait=WAIT_SECONDS, on_wait=say)
 
     def stream(self, query: str, *parameters: object) -> Iterator[Any]:
         """Rows one at a time, for use inside `writing`."""
-        return self._sql.execute(query, parameters)
+        return self.connection.execute(query, parameters)
 
     def run_many(self, statement: str, rows: Iterable[tuple[object, ...]]) -> None:
-        with self._explained():
-            self._sql.executemany(statement, rows)
+        with self.transaction(write=True) as connection:
+            connection.executemany(statement, rows)
 
     def memos(self, topic: str, keys: Iterable[str], max_age: float | None = None) -> dict[str, bytes]:
         """What was kept beside the entities, such as pictures and the names already asked about."""
@@ -107,57 +90,6 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """One transaction. Other processes read the old knowledge until it ends, and for good if it is cut short."""
-        with self._explained():
-            self._when_free("BEGIN IMMEDIATE")
-            try:
-                self._sql.execute("PRAGMA cache_size = -65536")
-                yield
-                self._sql.execute("COMMIT")
-            finally:
-                self._sql.rollback()
-
-    def close(self) -> None:
-        with self.lock:
-            self._sql.close()
-
-    def _version(self) -> int:
-        version: int = self.rows("PRAGMA user_version")[0][0]
-        if version > VERSION:
-            cause = f"written by a newer Sidecue (format {version}; this one reads up to {VERSION}). Upgrade Sidecue"
-            raise SidecueError(cause, file=self._path)
-        return version
-
-    def _create(self) -> None:
-        with self._explained():
-            self._when_free("PRAGMA journal_mode = WAL")
-        with self.writing():
-            if self._version() == 0:
-                for statement in (*_SCHEMA.split(";"), f"PRAGMA user_version = {VERSION}"):
-                    self._sql.execute(statement)
-
-    def _when_free(self, statement: str) -> None:
-        began, told = time.monotonic(), False
-        while True:
-            try:
-                self._sql.execute(statement)
-                return
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
-                    raise
-            waited = time.monotonic() - began
-            if waited > WAIT_SECONDS:
-                raise SidecueError("another process is writing to it. Try again when it has finished", file=self._path)
-            if waited > 1 and not told:
-                self._say("Waiting for another process that is writing to the knowledge...")
-                told = True
-            time.sleep(0.05)
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        with self.lock:
-            try:
-                yield
-            except sqlite3.DatabaseError as error:
-                damaged = getattr(error, "sqlite_errorcode", 0) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-                advice = ". Remove it to start again from the built-in places" if damaged else ""
-                raise SidecueError(f"the knowledge cannot be used: {error}{advice}", file=self._path) from error
+        with self.transaction(write=True) as connection:
+            connection.execute("PRAGMA cache_size = -65536")
+            yield

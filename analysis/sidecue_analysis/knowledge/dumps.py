@@ -15,7 +15,7 @@ from typing import IO, Any, TypeVar
 import msgspec
 
 from sidecue_analysis.knowledge import triples
-from sidecue_analysis.knowledge.database import Database, Origin, batches
+from sidecue_analysis.knowledge.database import KnowledgeDatabase, Origin, batches
 from sidecue_analysis.knowledge.entity import Entity
 from sidecue_analysis.knowledge.records import Change, changing
 from sidecue_analysis.knowledge.wikidata import read_item
@@ -44,7 +44,7 @@ def check_files(paths: Sequence[Path]) -> None:
             raise SidecueError("is a folder" if path.is_dir() else "no such file", file=path)
 
 
-def import_dumps(database: Database, paths: Sequence[Path], say: Warn, warn: Warn) -> list[int]:
+def import_dumps(database: KnowledgeDatabase, paths: Sequence[Path], say: Warn, warn: Warn) -> list[int]:
     """Import all the files or none, and return the number of entities in each."""
     with changing(database) as change:
         counts = [_Dump(path, say, warn).add_to(change) for path in paths]

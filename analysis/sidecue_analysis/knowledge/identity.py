@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from sidecue_analysis.knowledge.atlas import Atlas
-from sidecue_analysis.knowledge.database import LISTED, Database, Origin, listed
+from sidecue_analysis.knowledge.database import LISTED, KnowledgeDatabase, Origin, listed
 from sidecue_analysis.knowledge.entity import Entity
 from sidecue_analysis.knowledge.ids import article_of, is_item
 from sidecue_analysis.knowledge.merge import decode
@@ -16,7 +16,7 @@ from sidecue_analysis.knowledge.merge import decode
 _PLACES = f"{Origin.PLACES:d}"
 
 
-def join_records(database: Database) -> None:
+def join_records(database: KnowledgeDatabase) -> None:
     """Set `entity` on the changed records, and on those that may belong with them."""
     if not database.rows(f"SELECT 1 FROM records WHERE origin > {_PLACES} LIMIT 1"):
         return
@@ -34,7 +34,7 @@ def join_records(database: Database) -> None:
             _join_place(database, number, place, *atlas.twins(place))
 
 
-def _changed(database: Database, condition: str) -> Iterator[dict[int, Entity]]:
+def _changed(database: KnowledgeDatabase, condition: str) -> Iterator[dict[int, Entity]]:
     query = f"""SELECT number, body FROM changed CROSS JOIN records ON number = record
         WHERE record > ? AND {condition} ORDER BY record LIMIT 1000"""
     last = 0
@@ -43,7 +43,7 @@ def _changed(database: Database, condition: str) -> Iterator[dict[int, Entity]]:
         last = rows[-1][0]
 
 
-def _join_articles(database: Database, articles: dict[int, Entity]) -> None:
+def _join_articles(database: KnowledgeDatabase, articles: dict[int, Entity]) -> None:
     ids = {id for article in articles.values() for id in (article.id, *article.same_as)}
     items = defaultdict(set)
     for id, item in database.rows(
@@ -60,7 +60,7 @@ def _join_articles(database: Database, articles: dict[int, Entity]) -> None:
         database.rows("UPDATE records SET item = ? WHERE number = ?", item, number)
 
 
-def _join_place(database: Database, number: int, place: Entity, item: str | None, articles: list[int]) -> None:
+def _join_place(database: KnowledgeDatabase, number: int, place: Entity, item: str | None, articles: list[int]) -> None:
     for former, id in database.rows(
         f"""SELECT number, id FROM records WHERE item IS NULL AND origin > {_PLACES}
         AND entity = (SELECT entity FROM records WHERE number = ?)""",
@@ -70,7 +70,7 @@ def _join_place(database: Database, number: int, place: Entity, item: str | None
     _move(database, [number, *articles], item or place.id)
 
 
-def _move(database: Database, numbers: list[int], entity: str) -> None:
+def _move(database: KnowledgeDatabase, numbers: list[int], entity: str) -> None:
     moving = f"number IN {LISTED} AND entity != ?"
     if left := database.rows(f"SELECT entity FROM records WHERE {moving}", listed(numbers), entity):
         database.run_many("INSERT OR IGNORE INTO touched VALUES (?)", [*left, (entity,)])

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sidecue_analysis.knowledge.base import Candidate, Knowledge, Ring
-from sidecue_analysis.knowledge.database import Database
+from sidecue_analysis.knowledge.database import KnowledgeDatabase
 from sidecue_analysis.knowledge.entity import Entity, EntityType
 from sidecue_analysis.knowledge.glossary import Glossary, read_glossary
 from sidecue_analysis.knowledge.ids import id_of
@@ -38,10 +38,10 @@ class Services:
     contact: str | None = None
 
 
-def open_database(data: Path, say: Warn) -> Database:
+def open_database(data: Path, say: Warn) -> KnowledgeDatabase:
     """The data folder's knowledge, with its places built if need be."""
     data.mkdir(parents=True, exist_ok=True)
-    database = Database(data / FILE_NAME, say)
+    database = KnowledgeDatabase(data / FILE_NAME, say)
     try:
         ensure_places(database, say)
     except BaseException:

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from sidecue_analysis.knowledge.database import Database
+from sidecue_analysis.knowledge.database import KnowledgeDatabase
 from sidecue_analysis.knowledge.ids import link
 from sidecue_analysis.knowledge.web import Refused, Unavailable, Web
 from sidecue_core.cues import Picture
@@ -55,7 +55,9 @@ class _Reply(Struct):
 class Pictures:
     """Without a `web`, it has local files and what was fetched before. `commons` is the URL of an `api.php`."""
 
-    def __init__(self, database: Database, warn: Warn, web: Web | None, commons: str | None, any_url: bool) -> None:
+    def __init__(
+        self, database: KnowledgeDatabase, warn: Warn, web: Web | None, commons: str | None, any_url: bool
+    ) -> None:
         self._database = database
         self._warn = warn
         self._web = web

@@ -8,7 +8,7 @@ from itertools import groupby
 import msgspec
 
 from sidecue_analysis.knowledge.atlas import JOINED_TYPES
-from sidecue_analysis.knowledge.database import LISTED, Database, Origin, batches, listed
+from sidecue_analysis.knowledge.database import LISTED, KnowledgeDatabase, Origin, batches, listed
 from sidecue_analysis.knowledge.entity import PLACE_TYPES, Entity
 from sidecue_analysis.knowledge.identity import join_records
 from sidecue_analysis.knowledge.ids import article_of, is_item, without_qualifier
@@ -23,7 +23,7 @@ _Rows = list[tuple[object, ...]]
 
 
 @contextmanager
-def changing(database: Database) -> Iterator["Change"]:
+def changing(database: KnowledgeDatabase) -> Iterator["Change"]:
     """Change the knowledge, whole or not at all."""
     with database.writing():
         database.rows("CREATE TEMP TABLE changed (record INTEGER PRIMARY KEY)")
@@ -41,7 +41,7 @@ class Change:
     `place_names` of imported records.
     """
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: KnowledgeDatabase) -> None:
         self.database = database
 
     def put(self, origin: Origin, records: Iterable[Entity]) -> int:
@@ -130,7 +130,7 @@ def _names(origin: Origin, record: Entity) -> dict[str, int]:
     return dict.fromkeys(record.aliases, 0) | dict.fromkeys(map(without_qualifier, main), 1)
 
 
-def _rate_entities(database: Database) -> None:
+def _rate_entities(database: KnowledgeDatabase) -> None:
     """Give each touched entity its type and popularity."""
     database.rows(
         """INSERT OR IGNORE INTO touched SELECT entity FROM touched

@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from sidecue_analysis.knowledge.base import Candidate, Knowledge, Ring
-from sidecue_analysis.knowledge.database import LISTED, Database, Origin, listed
+from sidecue_analysis.knowledge.database import LISTED, KnowledgeDatabase, Origin, listed
 from sidecue_analysis.knowledge.entity import Claim, Entity, EntityType
 from sidecue_analysis.knowledge.ids import id_of
 from sidecue_analysis.knowledge.merge import decode, merge
@@ -19,14 +19,14 @@ _CACHED_ENTITIES = 20_000
 
 def in_memory(entities: Iterable[Entity]) -> "Store":
     """Knowledge of just these entities."""
-    database = Database(None)
+    database = KnowledgeDatabase(None)
     with changing(database) as change:
         change.put(Origin.GIVEN, entities)
     return Store(database)
 
 
 class Store(Knowledge):
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: KnowledgeDatabase) -> None:
         self.database = database
         self._cache: dict[str, Entity | None] = {}
         self._state: object = None
@@ -54,7 +54,7 @@ class Store(Knowledge):
 
     def get_many(self, ids: Iterable[str]) -> dict[str, Entity]:
         asked = list(ids)
-        with self.database.lock:
+        with self.database.transaction():
             state = self.database.rows("SELECT data_version, total_changes() FROM pragma_data_version")
             if state != self._state or len(self._cache) > _CACHED_ENTITIES:
                 self._cache, self._state = {}, state

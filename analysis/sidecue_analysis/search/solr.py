@@ -14,10 +14,10 @@ from sidecue_analysis.search import entries as shared
 from sidecue_analysis.search.entries import CLOSE, OPEN, Entry
 from sidecue_analysis.search.index import SEGMENTS_A_HIT, Count, Found, Hit, Query
 from sidecue_analysis.search.solr_schema import missing
-from sidecue_analysis.store.model import FORMAT, Unavailable, check_format
 from sidecue_analysis.store.results import Results
-from sidecue_core.errors import SidecueError
+from sidecue_core.errors import SidecueError, Unavailable, check_format
 
+FORMAT = 1
 _TIMEOUT = (3, 60)
 _IDENTITY = "sidecue/identity"
 _SORTS = {"relevance": "score desc", "newest": "sidecue_date desc", "oldest": "sidecue_date asc"}
@@ -107,7 +107,7 @@ class SolrIndex:
             self.set_up()
             return self._new_identity()
         marker = msgspec.json.decode(found[0]["sidecue_hit"])
-        check_format(marker["v"], self._url)
+        check_format(marker["v"], FORMAT, self._url)
         self._checked = True
         return str(marker["token"])
 

@@ -13,8 +13,8 @@ import msgspec
 from sidecue_analysis.search import entries as shared
 from sidecue_analysis.search.entries import CLOSE, OPEN, Entry
 from sidecue_analysis.search.index import SEGMENTS_A_HIT, Count, Found, Hit, Query
-from sidecue_analysis.store.database import Database, marks
 from sidecue_analysis.store.results import Results
+from sidecue_core.database import Database, Schema, marks, run_script
 
 FACET_SAMPLE = 2000
 """With more matches than this, facets are counted over about this many of them."""
@@ -28,22 +28,22 @@ _EVERYTHING = "all"
 # Items and segments have tables of their own, so that each is ranked among its like. An item's segments have
 # neighbouring row numbers. The narrow tables are what a search reads for every match.
 _LEVEL = """
-CREATE TABLE IF NOT EXISTS {0} (number INTEGER PRIMARY KEY, item TEXT NOT NULL, date TEXT NOT NULL);
-CREATE INDEX IF NOT EXISTS {0}_by_item ON {0} (item);
-CREATE TABLE IF NOT EXISTS {0}_details (number INTEGER PRIMARY KEY, facets TEXT NOT NULL, hit BLOB NOT NULL);
-CREATE VIRTUAL TABLE IF NOT EXISTS {0}_words
+CREATE TABLE {0} (number INTEGER PRIMARY KEY, item TEXT NOT NULL, date TEXT NOT NULL);
+CREATE INDEX {0}_by_item ON {0} (item);
+CREATE TABLE {0}_details (number INTEGER PRIMARY KEY, facets TEXT NOT NULL, hit BLOB NOT NULL);
+CREATE VIRTUAL TABLE {0}_words
     USING fts5 (title, text, tags, keys, tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* M* Co'");
 """
 _LEVELS = ("items", "segments")
 _SCHEMA = "".join(map(_LEVEL.format, _LEVELS)) + (
-    "CREATE TABLE IF NOT EXISTS identity (one INTEGER PRIMARY KEY, token TEXT NOT NULL);"
+    "CREATE TABLE identity (one INTEGER PRIMARY KEY, token TEXT NOT NULL);"
     "INSERT OR IGNORE INTO identity VALUES (1, lower(hex(randomblob(6))))"
 )
 
 
 class SqliteIndex:
     def __init__(self, path: Path) -> None:
-        self._database = Database(path, _SCHEMA)
+        self._database = Database(path, Schema([_SCHEMA], durable=False))
 
     def identity(self) -> str:
         with self._database.transaction() as connection:
@@ -54,8 +54,7 @@ class SqliteIndex:
             for level in _LEVELS:
                 for table in (level, f"{level}_details", f"{level}_words"):
                     connection.execute(f"DROP TABLE {table}")
-                for statement in _LEVEL.format(level).split(";"):
-                    connection.execute(statement)
+                run_script(connection, _LEVEL.format(level))
             connection.execute("UPDATE identity SET token = ?", (secrets.token_hex(6),))
 
     def update(self, results: Sequence[Results], removed: Collection[str] = ()) -> None:

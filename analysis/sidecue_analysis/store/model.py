@@ -21,10 +21,6 @@ State = Literal["waiting", "pending", "running", "done", "failed"]
 STATES: tuple[State, ...] = ("waiting", "pending", "running", "done", "failed")
 
 
-class Unavailable(SidecueError):
-    """The store or the index cannot be reached just now. The same call may work later."""
-
-
 class NoSuchItem(SidecueError):
     def __init__(self, item: str) -> None:
         super().__init__(f"the archive has no item {item[:80]!r}")
@@ -141,8 +137,3 @@ class Lease(Struct, frozen=True):
 
 def digest(value: object) -> str:
     return hashlib.sha256(msgspec.json.encode(value, order="deterministic")).hexdigest()[:20]
-
-
-def check_format(found: int, where: str) -> None:
-    if found > FORMAT:
-        raise SidecueError(f"written by a newer Sidecue (format {found}, and this one reads {FORMAT})", file=where)

@@ -9,8 +9,8 @@ from typing import Any
 import msgspec
 
 from sidecue_analysis.store.backend import blob_prefix
-from sidecue_analysis.store.model import FORMAT, Record, State, Unavailable, check_format
-from sidecue_core.errors import SidecueError
+from sidecue_analysis.store.model import FORMAT, Record, State
+from sidecue_core.errors import SidecueError, Unavailable, check_format
 
 # Beside the crawl extra's newer cryptography, importing pymongo prints a deprecation that no operator can act on.
 with warnings.catch_warnings(action="ignore"):
@@ -48,7 +48,7 @@ class MongoBackend:
     def _prepare(self) -> None:
         revision, value = self.setting("format")
         if revision:
-            check_format(int(value), self._name)
+            check_format(int(value), FORMAT, self._name)
             return
         with self._errors():
             self._items.create_indexes([pymongo.IndexModel(keys, name=name) for name, keys in _INDEXES.items()])
@@ -69,7 +69,7 @@ class MongoBackend:
             found = self._items.find_one({"_id": item})
         if found is None:
             return None
-        check_format(found["v"], self._name)
+        check_format(found["v"], FORMAT, self._name)
         return msgspec.convert(found | msgspec.json.decode(found["content"]), Record)
 
     def swap(self, record: Record, blobs: Mapping[str, bytes] | None) -> bool:

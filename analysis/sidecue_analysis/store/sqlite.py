@@ -7,37 +7,33 @@ from typing import Any
 import msgspec
 
 from sidecue_analysis.store.backend import blob_prefix
-from sidecue_analysis.store.database import Database, marks
 from sidecue_analysis.store.model import Record, State
+from sidecue_core.database import Database, Schema, marks
 
 # `tasks` only indexes what each record says, and is written in the same transaction.
 _SCHEMA = """
-CREATE TABLE IF NOT EXISTS items (
+CREATE TABLE items (
     id TEXT PRIMARY KEY, revision INTEGER NOT NULL, generation INTEGER NOT NULL, removed INTEGER NOT NULL,
     record TEXT NOT NULL
 );
-CREATE INDEX IF NOT EXISTS items_by_generation ON items (generation);
-CREATE INDEX IF NOT EXISTS items_present ON items (id) WHERE NOT removed;
-CREATE TABLE IF NOT EXISTS tasks (
+CREATE INDEX items_by_generation ON items (generation);
+CREATE INDEX items_present ON items (id) WHERE NOT removed;
+CREATE TABLE tasks (
     item TEXT, queue TEXT, state TEXT NOT NULL, due REAL, PRIMARY KEY (item, queue)
 ) WITHOUT ROWID;
-CREATE INDEX IF NOT EXISTS tasks_due ON tasks (queue, due) WHERE due IS NOT NULL;
-CREATE INDEX IF NOT EXISTS tasks_by_state ON tasks (queue, state);
-CREATE TABLE IF NOT EXISTS layers (item TEXT, key TEXT, data BLOB NOT NULL, PRIMARY KEY (item, key));
-CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, revision INTEGER NOT NULL, value TEXT NOT NULL)
+CREATE INDEX tasks_due ON tasks (queue, due) WHERE due IS NOT NULL;
+CREATE INDEX tasks_by_state ON tasks (queue, state);
+CREATE TABLE layers (item TEXT, key TEXT, data BLOB NOT NULL, PRIMARY KEY (item, key));
+CREATE TABLE settings (name TEXT PRIMARY KEY, revision INTEGER NOT NULL, value TEXT NOT NULL)
 """
 
 
 class SqliteBackend:
     def __init__(self, path: Path) -> None:
-        self._database = Database(path, _SCHEMA)
-
-    def _rows(self, query: str, *values: object) -> list[Any]:
-        with self._database.transaction() as connection:
-            return connection.execute(query, values).fetchall()
+        self._database = Database(path, Schema([_SCHEMA], durable=False))
 
     def _column(self, query: str, *values: object) -> list[Any]:
-        return [row[0] for row in self._rows(query, *values)]
+        return [row[0] for row in self._database.rows(query, *values)]
 
     def read(self, item: str) -> Record | None:
         found = self._column("SELECT record FROM items WHERE id = ?", item)
@@ -70,7 +66,9 @@ class SqliteBackend:
 
     def blobs(self, item: str, keys: Collection[str]) -> dict[str, bytes]:
         return dict(
-            self._rows(f"SELECT key, data FROM layers WHERE item = ? AND key IN ({marks(len(keys))})", item, *keys)
+            self._database.rows(
+                f"SELECT key, data FROM layers WHERE item = ? AND key IN ({marks(len(keys))})", item, *keys
+            )
         )
 
     def due(self, queues: Collection[str], time: float, limit: int) -> list[str]:
@@ -95,7 +93,7 @@ class SqliteBackend:
         return self._column("SELECT item FROM tasks WHERE queue = ? AND state = ? LIMIT ?", queue, state, limit)
 
     def setting(self, name: str) -> tuple[int, str]:
-        found = self._rows("SELECT revision, value FROM settings WHERE name = ?", name)
+        found = self._database.rows("SELECT revision, value FROM settings WHERE name = ?", name)
         return (found[0][0], found[0][1]) if found else (0, "{}")
 
     def swap_setting(self, name: str, revision: int, value: str) -> bool:

@@ -12,10 +12,10 @@ import msgspec
 from msgspec.structs import replace
 
 from sidecue_analysis.document import TRANSCRIPT, Anchor, Document, Layer, Span, View
-from sidecue_analysis.store.model import check_format
+from sidecue_analysis.store.model import FORMAT
 from sidecue_analysis.uima import dkpro
 from sidecue_analysis.uima.cas import INITIAL_VIEW, load_cas
-from sidecue_core.errors import SidecueError, Warn, locate
+from sidecue_core.errors import SidecueError, Warn, check_format, locate
 
 _OURS = "org.sidecue."
 
@@ -90,7 +90,7 @@ def _timed(view: Any) -> list[Anchor]:
 
 def _read_own(cas: Any, path: Path) -> Imported:
     item = cas.select(f"{_OURS}Item")[0]
-    check_format(item.version, str(path))
+    check_format(item.version, FORMAT, path)
 
     def sofa(name: str) -> Any:
         return cas.get_view(INITIAL_VIEW if name == TRANSCRIPT else name)

@@ -8,8 +8,8 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from sidecue_analysis.store.database import Database
 from sidecue_core.cues import Seconds
+from sidecue_core.database import Database, Schema
 from sidecue_core.errors import SidecueError
 from sidecue_server.site import ApiError
 
@@ -63,7 +63,7 @@ def check_length(what: str, length: int, most: int) -> None:
 
 class Drafts:
     def __init__(self, data: Path) -> None:
-        self._database = Database(data / "desk.sqlite", _SCHEMA)
+        self._database = Database(data / "desk.sqlite", Schema([_SCHEMA]))
 
     def close(self) -> None:
         self._database.close()

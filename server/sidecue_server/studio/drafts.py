@@ -13,8 +13,8 @@ import msgspec
 from msgspec import Raw, Struct
 from msgspec.json import decode, encode
 
-from sidecue_analysis.store.database import Database, marks
 from sidecue_core.cues import Cue, validate_cue
+from sidecue_core.database import Database, marks
 from sidecue_core.errors import SidecueError
 from sidecue_core.track import MAX_CUE_BYTES, MAX_CUES
 from sidecue_server.live.records import RefusedError

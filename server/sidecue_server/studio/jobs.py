@@ -14,9 +14,9 @@ from itertools import accumulate
 from msgspec import Raw, Struct
 from msgspec.json import decode, encode
 
-from sidecue_analysis.store.database import Database
 from sidecue_analysis.transcript import Caption
 from sidecue_core.cues import Cue
+from sidecue_core.database import Database
 from sidecue_server.studio.records import CUE, Timed
 
 LEASE_SECONDS = 8

@@ -10,8 +10,8 @@ import msgspec
 from msgspec.json import decode
 from msgspec.structs import astuple
 
-from sidecue_analysis.store.database import Database
 from sidecue_core.cues import Cue
+from sidecue_core.database import Database, Schema
 from sidecue_core.errors import SidecueError
 from sidecue_server.live.records import RefusedError
 from sidecue_server.studio.drafts import Drafts, as_json
@@ -58,7 +58,7 @@ class Library:
             self._folder.mkdir(0o700, exist_ok=True)
         except OSError as error:
             raise SidecueError(f"cannot hold the studio's shows: {error.strerror}", file=self._folder) from error
-        self._database = Database(self._folder / "studio.sqlite", _SCHEMA)
+        self._database = Database(self._folder / "studio.sqlite", Schema([_SCHEMA]))
         self.drafts = Drafts(self._database)
         self.jobs = Jobs(self._database)
 

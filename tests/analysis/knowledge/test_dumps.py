@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sidecue_analysis.knowledge import Time, dumps
-from sidecue_analysis.knowledge.database import Database
+from sidecue_analysis.knowledge.database import KnowledgeDatabase
 from sidecue_analysis.knowledge.store import Store
 from sidecue_analysis.knowledge.triples import read_triple
 from sidecue_core.errors import SidecueError
@@ -33,7 +33,7 @@ def triple(subject, predicate, value):
 
 @pytest.fixture
 def load(tmp_path):
-    store = Store(Database(None))
+    store = Store(KnowledgeDatabase(None))
 
     def load(*files):
         paths = [tmp_path / f"file{number}" for number in range(len(files))]
