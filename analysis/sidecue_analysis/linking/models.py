@@ -55,7 +55,7 @@ def prepare(model: str, folder: Path, say: Warn) -> None:
         raise SidecueError("expected a model that tags names, with labels such as B-PER in config.json", file=model)
     made = {"tokenizer.json": _tokenizer(fetch, model), "config.json": json.dumps(config).encode()}
     if config.get("model_type") == "bert" and (weights := fetch("model.safetensors")):
-        from sidecue_analysis.linking.bert import convert
+        from sidecue_analysis.models.bert import convert
 
         try:
             made["model.onnx"] = convert(weights, config)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from sidecue_analysis.video.hub import files_of, filling
+from sidecue_analysis.models import files_of, filling
 from sidecue_analysis.video.needs import without_extra
 from sidecue_core.errors import SidecueError, Warn, missing_extra
 

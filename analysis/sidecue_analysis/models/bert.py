@@ -1,4 +1,4 @@
-"""Turns the weights of a BERT token classifier into an ONNX model with 8-bit matrices, without PyTorch."""
+"""Turns the weights of a BERT or RoBERTa encoder into an ONNX model with 8-bit matrices, without PyTorch."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -15,20 +15,24 @@ _WEIGHT_RANGE = 63
 """Half of int8's range, so that sums of products cannot saturate on processors without VNNI."""
 
 
-def convert(weights: Path, config: Mapping[str, Any]) -> bytes:
-    """A model from `input_ids`, one unpadded sequence, to `logits`."""
+def convert(weights: Path, config: Mapping[str, Any], head: str | None = "classifier") -> bytes:
+    """A model from `input_ids`, one unpadded sequence, to a row for each token.
+
+    The rows are the scores of the linear layer named `head` or, with no head, the last hidden states.
+    """
     with safe_open(weights, "np") as tensors:
         graph = _Graph(tensors, config)
-        hidden = graph.embed()
+        rows = graph.embed()
         for layer in range(config["num_hidden_layers"]):
-            hidden = graph.encode(hidden, f"bert.encoder.layer.{layer}")
-        scores = graph.node("MatMul", hidden, graph.constant(graph.read("classifier.weight").T))
-        logits = graph.node("Add", scores, graph.constant(graph.read("classifier.bias")))
-    graph.nodes.append(helper.make_node("Identity", [logits], ["logits"]))
+            rows = graph.encode(rows, f"encoder.layer.{layer}")
+        if head:
+            scores = graph.node("MatMul", rows, graph.constant(graph.read(f"{head}.weight").T))
+            rows = graph.node("Add", scores, graph.constant(graph.read(f"{head}.bias")))
+    graph.nodes.append(helper.make_node("Identity", [rows], ["logits"]))
     ids = helper.make_tensor_value_info("input_ids", TensorProto.INT64, [1, "length"])
-    output = helper.make_tensor_value_info("logits", TensorProto.FLOAT, [1, "length", len(config["id2label"])])
+    output = helper.make_tensor_value_info("logits", TensorProto.FLOAT, [1, "length", "width"])
     model = helper.make_model(
-        helper.make_graph(graph.nodes, "names", [ids], [output], graph.constants),
+        helper.make_graph(graph.nodes, "encoder", [ids], [output], graph.constants),
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME_OPERATORS, 1)],
         ir_version=8,
     )
@@ -41,9 +45,11 @@ class _Graph:
         self.constants: list[TensorProto] = []
         self._tensors = tensors
         self._config = config
+        stored = tensors.keys()
+        self._names = {name.removeprefix(f"{config['model_type']}."): name for name in stored}
 
     def read(self, name: str) -> NDArray[np.float32]:
-        return np.asarray(self._tensors.get_tensor(name), np.float32)
+        return np.asarray(self._tensors.get_tensor(self._names[name]), np.float32)
 
     def constant(self, value: NDArray[Any]) -> str:
         self.constants.append(numpy_helper.from_array(value, f"c{len(self.constants)}"))
@@ -55,13 +61,14 @@ class _Graph:
 
     def embed(self) -> str:
         def table(name: str) -> NDArray[np.float32]:
-            return self.read(f"bert.embeddings.{name}_embeddings.weight")
+            return self.read(f"embeddings.{name}_embeddings.weight")
 
-        words = self.node("Gather", self.constant(table("word").astype(np.float16)), "input_ids")
+        words = self._look_up(table("word"))
         length = self.node("Shape", "input_ids", start=1)
-        places = self.constant(table("position") + table("token_type")[0])
+        first = self._config["pad_token_id"] + 1 if self._config["model_type"] == "roberta" else 0
+        places = self.constant(table("position")[first:] + table("token_type")[0])
         positions = self.node("Slice", places, self.constant(np.zeros(1, np.int64)), length)
-        return self._normalised(self.node("Cast", words, to=TensorProto.FLOAT), positions, "bert.embeddings")
+        return self._normalised(words, positions, "embeddings")
 
     def encode(self, hidden: str, layer: str) -> str:
         parts = [self._dense(hidden, f"{layer}.attention.self.{part}") for part in ("query", "key", "value")]
@@ -71,6 +78,13 @@ class _Graph:
         hidden = self._normalised(attended, hidden, f"{layer}.attention.output")
         inner = self.node("Gelu", self._dense(hidden, f"{layer}.intermediate.dense"), domain=_RUNTIME_OPERATORS)
         return self._normalised(self._dense(inner, f"{layer}.output.dense"), hidden, f"{layer}.output")
+
+    def _look_up(self, table: NDArray[np.float32]) -> str:
+        """The table is most of a multilingual model, so it is kept in 8 bits too, with a scale for each row."""
+        scales = np.maximum(np.abs(table).max(axis=1, keepdims=True), 1e-8) / 127
+        rows = self.node("Gather", self.constant(np.round(table / scales).astype(np.int8)), "input_ids")
+        scale = self.node("Gather", self.constant(scales), "input_ids")
+        return self.node("Mul", self.node("Cast", rows, to=TensorProto.FLOAT), scale)
 
     def _dense(self, source: str, name: str) -> str:
         weights = self.read(f"{name}.weight").T

@@ -1,0 +1,28 @@
+"""The text models: fetching them, converting them without PyTorch, and running them on the CPU.
+
+Importing this package loads no runtime. A runtime is loaded when a result is first missing from the cache.
+"""
+
+from sidecue_analysis.models.catalogue import EMBEDDER, MODELS, READER, WRITER, Model, has_extra, prepare
+from sidecue_analysis.models.hub import Fetch, files_of, filling
+from sidecue_analysis.models.installed import Answer, Embedder, Models, Reader, Writer
+from sidecue_analysis.models.results import Results
+
+__all__ = [
+    "EMBEDDER",
+    "MODELS",
+    "READER",
+    "WRITER",
+    "Answer",
+    "Embedder",
+    "Fetch",
+    "Model",
+    "Models",
+    "Reader",
+    "Results",
+    "Writer",
+    "files_of",
+    "filling",
+    "has_extra",
+    "prepare",
+]

@@ -1,0 +1,101 @@
+"""Converts a Transformers checkpoint of Flan-T5 to CTranslate2's form, in 8 bits, and runs it."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import ctranslate2
+import numpy as np
+from ctranslate2.specs import Activation, TransformerSpec
+from safetensors import safe_open
+from tokenizers import Tokenizer
+
+_LONGEST_PROMPT = 384
+_LONGEST_REPLY = 36
+
+
+class Generator:
+    def __init__(self, folder: Path, threads: int) -> None:
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.enable_truncation(_LONGEST_PROMPT)
+        self._model = ctranslate2.Translator(str(folder), compute_type="int8", intra_threads=threads)
+
+    def complete(self, prompts: Sequence[tuple[str, str]]) -> list[str]:
+        """The likeliest reply to each prompt among those that begin with the words given beside it."""
+        results = self._model.translate_batch(
+            [self._tokenizer.encode(prompt).tokens for prompt, _ in prompts],
+            target_prefix=[self._tokenizer.encode(start, add_special_tokens=False).tokens for _, start in prompts],
+            beam_size=1,
+            max_decoding_length=_LONGEST_REPLY,
+            disable_unk=True,
+        )
+        ids = ([self._tokenizer.token_to_id(token) or 0 for token in result.hypotheses[0]] for result in results)
+        return [self._tokenizer.decode(one) for one in ids]
+
+
+def convert(weights: Path, config: Mapping[str, Any], folder: Path) -> None:
+    """The folder must already hold `tokenizer.json`."""
+    spec = TransformerSpec.from_config(
+        (config["num_layers"], config["num_decoder_layers"]),
+        config["num_heads"],
+        activation=Activation.GELUTanh,
+        ffn_glu=True,
+        relative_attention_bias=True,
+        rms_norm=True,
+    )
+    with safe_open(weights, "np") as tensors:
+        _Filler(tensors, config).fill(spec)
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokens = [tokenizer.id_to_token(index) or f"<unused_{index}>" for index in range(config["vocab_size"])]
+    spec.register_source_vocabulary(tokens)
+    spec.register_target_vocabulary(tokens)
+    spec.config.bos_token = spec.config.decoder_start_token = "<pad>"
+    spec.config.layer_norm_epsilon = config["layer_norm_epsilon"]
+    spec.validate()
+    spec.optimize()
+    spec.save(str(folder))
+
+
+class _Filler:
+    """Each matrix is quantised as it is read, so that the whole model is never in memory in 32 bits."""
+
+    def __init__(self, tensors: Any, config: Mapping[str, Any]) -> None:
+        self._tensors = tensors
+        self._config = config
+
+    def fill(self, spec: Any) -> None:
+        self._matrix(spec.encoder.embeddings[0], "shared")
+        self._matrix(spec.decoder.embeddings, "shared")
+        self._matrix(spec.decoder.projection, "lm_head")
+        for side, half in (("encoder", spec.encoder), ("decoder", spec.decoder)):
+            half.scale_embeddings = False
+            half.layer_norm.gamma = self._read(f"{side}.final_layer_norm")
+            bias = self._read(f"{side}.block.0.layer.0.SelfAttention.relative_attention_bias")
+            reach = np.int32(self._config.get("relative_attention_max_distance", 128))
+            for number, layer in enumerate(half.layer):
+                at = f"{side}.block.{number}.layer"
+                self._attention(layer.self_attention, f"{at}.0", "SelfAttention", "qkv", "o")
+                layer.self_attention.relative_attention_bias = bias
+                layer.self_attention.relative_attention_max_distance = reach
+                if side == "decoder":
+                    self._attention(layer.attention, f"{at}.1", "EncDecAttention", "q", "kv", "o")
+                self._feed_forward(layer.ffn, f"{at}.{2 if side == 'decoder' else 1}")
+
+    def _attention(self, spec: Any, at: str, name: str, *groups: str) -> None:
+        spec.queries_scale = 1.0
+        spec.layer_norm.gamma = self._read(f"{at}.layer_norm")
+        for linear, group in zip(spec.linear, groups, strict=True):
+            self._matrix(linear, *(f"{at}.{name}.{part}" for part in group))
+
+    def _feed_forward(self, spec: Any, at: str) -> None:
+        spec.layer_norm.gamma = self._read(f"{at}.layer_norm")
+        for linear, name in ((spec.linear_0, "wi_0"), (spec.linear_0_noact, "wi_1"), (spec.linear_1, "wo")):
+            self._matrix(linear, f"{at}.DenseReluDense.{name}")
+
+    def _matrix(self, spec: Any, *names: str) -> None:
+        weights = np.concatenate([self._read(name) for name in names])
+        scales = 127 / np.maximum(np.abs(weights).max(axis=1), 1e-8)
+        spec.weight, spec.weight_scale = np.rint(weights * scales[:, None]).astype(np.int8), scales
+
+    def _read(self, name: str) -> Any:
+        return np.asarray(self._tensors.get_tensor(f"{name}.weight"), np.float32)
