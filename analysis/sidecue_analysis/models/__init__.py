@@ -3,7 +3,7 @@
 Importing this package loads no runtime. A runtime is loaded when a result is first missing from the cache.
 """
 
-from sidecue_analysis.models.catalogue import EMBEDDER, MODELS, READER, WRITER, Model, has_extra, prepare
+from sidecue_analysis.models.catalogue import EMBEDDER, MODELS, READER, WRITER, Model, convert_bert, has_extra, prepare
 from sidecue_analysis.models.hub import Fetch, files_of, filling
 from sidecue_analysis.models.installed import Answer, Embedder, Models, Reader, Writer
 from sidecue_analysis.models.results import Results
@@ -21,6 +21,7 @@ __all__ = [
     "Reader",
     "Results",
     "Writer",
+    "convert_bert",
     "files_of",
     "filling",
     "has_extra",

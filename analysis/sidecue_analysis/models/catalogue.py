@@ -2,9 +2,11 @@
 
 import json
 import shutil
+from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from sidecue_analysis.models.hub import Fetch, files_of, filling
 from sidecue_core.errors import SidecueError, Warn, missing_extra
@@ -97,9 +99,14 @@ def _convert(model: Model, fetch: Fetch, config: Path, weights: Path, folder: Pa
 
         t5.convert(weights, settings, folder)
     else:
-        from sidecue_analysis.models import bert
+        (folder / model.weights).write_bytes(convert_bert(weights, settings, "qa_outputs" if model is READER else None))
 
-        (folder / model.weights).write_bytes(bert.convert(weights, settings, "qa_outputs" if model is READER else None))
+
+def convert_bert(weights: Path, config: Mapping[str, Any], head: str | None = "classifier") -> bytes:
+    """The ONNX form of a BERT or RoBERTa checkpoint, with the linear layer named `head` on top."""
+    from sidecue_analysis.models import bert
+
+    return bert.convert(weights, config, head)
 
 
 def _write_tokenizer(fetch: Fetch, path: Path) -> None:
