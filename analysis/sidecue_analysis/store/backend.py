@@ -3,7 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Protocol
 
-from sidecue_analysis.store.model import Record, State
+from sidecue_analysis.store.model import Record
+from sidecue_core.leases import State
 
 
 class Backend(Protocol):

@@ -2,12 +2,13 @@
 
 import hashlib
 import re
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from sidecue_core.errors import SidecueError
+from sidecue_core.leases import Job, State
 
 FORMAT = 1
 
@@ -17,7 +18,6 @@ ANY_KIND = "*"
 ITEM_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 LAYER_NAME = re.compile(r"[a-z][a-z0-9_-]{0,63}")
 
-State = Literal["waiting", "pending", "running", "done", "failed"]
 STATES: tuple[State, ...] = ("waiting", "pending", "running", "done", "failed")
 
 
@@ -66,23 +66,15 @@ class Queue(Struct, frozen=True, omit_defaults=True):
     round: int = 0
 
 
-class Task(Struct, omit_defaults=True):
+class Task(Job, kw_only=True):
     """One item's place in one queue.
 
-    `due` is the Unix time from which it can be claimed: at once, after a backoff, or when its lease runs out.
     `basis` is a digest of all that the result depends on, and `finished` is the basis of the stored result.
     """
 
     queue: str
-    state: State
-    due: float | None = None
     basis: str = ""
     finished: str = ""
-    attempts: int = 0
-    token: str = ""
-    worker: str = ""
-    reason: str = ""
-    progress: str = ""
 
     def summary(self) -> dict[str, Any]:
         """What others may see of it. The token is the lease holder's secret."""

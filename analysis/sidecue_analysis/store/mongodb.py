@@ -9,8 +9,9 @@ from typing import Any
 import msgspec
 
 from sidecue_analysis.store.backend import blob_prefix
-from sidecue_analysis.store.model import FORMAT, Record, State
+from sidecue_analysis.store.model import FORMAT, Record
 from sidecue_core.errors import SidecueError, Unavailable, check_format
+from sidecue_core.leases import State
 
 # Beside the crawl extra's newer cryptography, importing pymongo prints a deprecation that no operator can act on.
 with warnings.catch_warnings(action="ignore"):

@@ -1,7 +1,6 @@
 """Declaring queues, and claiming and finishing their tasks."""
 
 import os
-import secrets
 import socket
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
@@ -11,10 +10,11 @@ from msgspec.structs import replace
 
 from sidecue_analysis.document import Layer
 from sidecue_analysis.store.layers import check_layer, check_name, pack
-from sidecue_analysis.store.model import STATES, Lease, LeaseLost, Queue, Record, State, Stored, Task
+from sidecue_analysis.store.model import STATES, Lease, LeaseLost, Queue, Record, Stored, Task
 from sidecue_analysis.store.records import Change, Records
-from sidecue_analysis.store.rules import ATTEMPTS, MAX_REASON, Rules, give_up
+from sidecue_analysis.store.rules import Rules
 from sidecue_core.errors import SidecueError
+from sidecue_core.leases import State
 
 LEASE_SECONDS = 15.0
 MAX_QUEUES = 100
@@ -137,15 +137,8 @@ class Queues:
         leases: list[Lease] = []
         for task in record.tasks:
             queue = change.rules.queues[task.queue]
-            if len(leases) == room or task.due is None or task.due > now or versions.get(queue.name) != queue.version:
+            if len(leases) == room or versions.get(queue.name) != queue.version or not task.take(worker, now, seconds):
                 continue
-            if task.state == "running":
-                task.reason = f"the worker {task.worker} stopped answering"
-                if task.attempts >= ATTEMPTS:
-                    give_up(task, task.reason, now, retry=False)
-                    continue
-            task.state, task.due, task.token, task.worker = "running", now + seconds, secrets.token_hex(8), worker
-            task.attempts += 1
             if queue.follows:
                 task.finished = ""
             needs = change.rules.route(record.item.kind).get(queue.name, ())
@@ -159,11 +152,9 @@ class Queues:
         return bool(names and (behind or self._backend.due(names, self._clock() + within, 1)))
 
     def renew(self, lease: Lease, seconds: float = LEASE_SECONDS, progress: str = "") -> None:
-        def edit(change: Change) -> None:
-            task = _held(change.record, lease)
-            task.due, task.progress = self._clock() + seconds, progress[:MAX_REASON]
-
-        self._records.change(lease.item, edit)
+        self._records.change(
+            lease.item, lambda change: _held(change.record, lease).renew(self._clock(), seconds, progress)
+        )
 
     def complete(self, lease: Lease, layer: Layer | None) -> None:
         """Store the result, or None for a follower. Repeating a call that succeeded changes nothing."""
@@ -187,7 +178,7 @@ class Queues:
 
     def fail(self, lease: Lease, reason: str, *, retry: bool = True) -> None:
         def edit(change: Change) -> None:
-            give_up(_held(change.record, lease), reason, self._clock(), retry=retry)
+            _held(change.record, lease).fail(reason, self._clock(), retry=retry)
             change.rules.settle(change.record)
 
         self._records.change(lease.item, edit)
@@ -196,9 +187,7 @@ class Queues:
         """Hand a task back untried."""
 
         def edit(change: Change) -> None:
-            task = _held(change.record, lease)
-            task.state, task.due, task.token, task.progress = "pending", change.record.rank, "", ""
-            task.attempts -= 1
+            _held(change.record, lease).release(change.record.rank)
             change.rules.settle(change.record)
 
         self._records.change(lease.item, edit)
@@ -256,7 +245,7 @@ def _named(declared: Mapping[str, Queue], name: str) -> Queue:
 
 def _held(record: Record, lease: Lease) -> Task:
     task = record.task(lease.queue)
-    if task is None or task.state != "running" or task.token != lease.token:
+    if task is None or not task.holds(lease.token):
         raise LeaseLost
     return task
 

@@ -6,11 +6,6 @@ from graphlib import CycleError, TopologicalSorter
 from sidecue_analysis.store.model import ANY_KIND, Queue, Record, Task, digest
 from sidecue_core.errors import SidecueError
 
-ATTEMPTS = 5
-FIRST_BACKOFF_SECONDS = 2.0
-BACKOFF_FACTOR = 4
-MAX_REASON = 1000
-
 
 class Rules:
     """One generation of the archive's queues."""
@@ -45,7 +40,7 @@ class Rules:
         tasks: dict[str, Task] = {}
         about = digest([record.item.metadata, record.item.files])
         for name, needs in {} if record.removed else self.route(record.item.kind).items():
-            task = old.get(name) or Task(name, "waiting")
+            task = old.get(name) or Task("waiting", queue=name)
             present = all(need in record.layers for need in needs)
             inputs = [record.layers[need].digest for need in needs] if present else None
             basis = digest([self.queues[name].version, self.queues[name].round, about, inputs])
@@ -53,7 +48,7 @@ class Rules:
             tasks[name] = _advance(task, basis, ready, record.rank)
         for name, queue in self.queues.items():
             if queue.follows:
-                task = old.get(name) or Task(name, "waiting")
+                task = old.get(name) or Task("waiting", queue=name)
                 # A follower keeps its lease through changes, so that two never write one item to an index at once.
                 basis = digest([queue.version, queue.round, record.content()])
                 tasks[name] = task if task.state == "running" else _advance(task, basis, True, record.rank)
@@ -77,18 +72,11 @@ def _drop_outdated_layers(record: Record) -> list[str]:
 
 def _advance(task: Task, basis: str, ready: bool, rank: float) -> Task:
     if task.finished == basis:
-        return Task(task.queue, "done", basis=basis, finished=basis, token=task.token if task.state == "done" else "")
+        return Task(
+            "done", queue=task.queue, basis=basis, finished=basis, token=task.token if task.state == "done" else ""
+        )
     if not ready:
-        return Task(task.queue, "waiting", finished=task.finished)
+        return Task("waiting", queue=task.queue, finished=task.finished)
     if task.basis != basis or task.state == "waiting":
-        return Task(task.queue, "pending", due=rank, basis=basis, finished=task.finished)
+        return Task("pending", queue=task.queue, due=rank, basis=basis, finished=task.finished)
     return task
-
-
-def give_up(task: Task, reason: str, now: float, *, retry: bool) -> None:
-    """End an attempt. The task is tried again after a wait that grows each time, or rests with its reason."""
-    task.reason, task.token, task.progress = reason[:MAX_REASON], "", ""
-    if retry and task.attempts < ATTEMPTS:
-        task.state, task.due = "pending", now + FIRST_BACKOFF_SECONDS * BACKOFF_FACTOR ** (task.attempts - 1)
-    else:
-        task.state, task.due = "failed", None

@@ -7,8 +7,9 @@ from typing import Any
 import msgspec
 
 from sidecue_analysis.store.backend import blob_prefix
-from sidecue_analysis.store.model import Record, State
+from sidecue_analysis.store.model import Record
 from sidecue_core.database import Database, Schema, marks
+from sidecue_core.leases import State
 
 # `tasks` only indexes what each record says, and is written in the same transaction.
 _SCHEMA = """

@@ -1,9 +1,5 @@
-"""The queue of shows to generate, and what generating leaves behind.
+"""The queue of shows to generate, and what generating leaves behind. `sidecue_core.leases` has the rules."""
 
-A worker holds a job by a lease that it keeps renewing. If the worker dies, the lease lapses and the job is taken again.
-"""
-
-import secrets
 import sqlite3
 import time
 from bisect import bisect_left
@@ -17,10 +13,12 @@ from msgspec.json import decode, encode
 from sidecue_analysis.transcript import Caption
 from sidecue_core.cues import Cue
 from sidecue_core.database import Database
+from sidecue_core.leases import Job
 from sidecue_server.studio.records import CUE, Timed
 
 LEASE_SECONDS = 8
 MAX_ATTEMPTS = 3
+_JOB = "state, due, attempts, lease"
 
 
 class Findings(Struct):
@@ -59,33 +57,29 @@ class Jobs:
 
     def claim(self) -> tuple[str, str] | None:
         """The show that has waited longest, and the lease on it."""
-        waiting = "SELECT id, attempts FROM shows WHERE state = 'queued' OR state = 'running' AND due < ? ORDER BY due"
+        waiting = f"SELECT id, {_JOB} FROM shows WHERE state IN ('queued', 'running') ORDER BY due"
         with self._database.transaction(write=True) as db:
-            for show, attempts in db.execute(waiting, (time.time(),)).fetchall():
-                if attempts >= MAX_ATTEMPTS:
-                    cause = f"the worker died {MAX_ATTEMPTS} times while it was at this show"
-                    db.execute("UPDATE shows SET state = 'failed', note = ?, lease = NULL WHERE id = ?", (cause, show))
-                    continue
-                lease = secrets.token_hex(8)
-                db.execute(
-                    "UPDATE shows SET state = 'running', share = 0, note = 'Starting', lease = ?, due = ?, "
-                    "attempts = attempts + 1 WHERE id = ?",
-                    (lease, time.time() + LEASE_SECONDS, show),
-                )
-                return show, lease
+            for show, *columns in db.execute(waiting).fetchall():
+                job = _job(*columns)
+                if job.take("", time.time(), LEASE_SECONDS, MAX_ATTEMPTS):
+                    _store(db, show, job, "Starting")
+                    return show, job.token
+                if job.state == "failed":
+                    _store(db, show, job, f"the worker died {MAX_ATTEMPTS} times while it was at this show")
         return None
 
     def renew(self, lease: str) -> bool:
-        return self._update(lease, "due = ?", time.time() + LEASE_SECONDS)
+        return self._change(lease, lambda job: job.renew(time.time(), LEASE_SECONDS), None)
 
     def report(self, lease: str, share: float, note: str) -> None:
-        self._update(lease, "share = ?, note = ?", share, note)
+        with self._database.transaction(write=True) as db:
+            db.execute("UPDATE shows SET share = ?, note = ? WHERE lease = ?", (share, note, lease))
 
     def release(self, lease: str) -> None:
-        self._update(lease, "state = 'queued', share = 0, note = '', lease = NULL, attempts = attempts - 1")
+        self._change(lease, lambda job: job.release(0), "")
 
     def fail(self, lease: str, cause: str) -> None:
-        self._update(lease, "state = 'failed', note = ?, lease = NULL", cause)
+        self._change(lease, lambda job: job.fail(cause, time.time(), retry=False), cause)
 
     def finish(self, lease: str, outcome: Outcome) -> None:
         """Replace all that was generated, and nothing that was edited."""
@@ -115,9 +109,25 @@ class Jobs:
         with self._database.transaction() as db:
             return next((text for (text,) in db.execute(f"SELECT {part} FROM analyses WHERE show = ?", (show,))), None)
 
-    def _update(self, lease: str, change: str, *values: object) -> bool:
+    def _change(self, lease: str, change: Callable[[Job], None], note: str | None) -> bool:
         with self._database.transaction(write=True) as db:
-            return db.execute(f"UPDATE shows SET {change} WHERE lease = ?", (*values, lease)).rowcount > 0
+            if row := db.execute(f"SELECT id, {_JOB} FROM shows WHERE lease = ?", (lease,)).fetchone():
+                change(job := _job(*row[1:]))
+                _store(db, row[0], job, note)
+            return row is not None
+
+
+def _job(state: str, due: float, attempts: int, lease: str | None) -> Job:
+    return Job("running", due, attempts, lease or "") if state == "running" else Job("pending", 0, attempts)
+
+
+def _store(db: sqlite3.Connection, show: str, job: Job, note: str | None) -> None:
+    """A new `note` starts the progress afresh."""
+    state = "queued" if job.state == "pending" else job.state
+    values = (state, job.due or 0, job.attempts, job.token or None, show)
+    db.execute(f"UPDATE shows SET ({_JOB}) = (?, ?, ?, ?) WHERE id = ?", values)
+    if note is not None:
+        db.execute("UPDATE shows SET share = 0, note = ? WHERE id = ?", (note, show))
 
 
 def _merge(db: sqlite3.Connection, show: str, revision: int, made: dict[str, str], aired: list[Cue]) -> bool:
