@@ -39,6 +39,7 @@ def add_server_arguments(parser: argparse.ArgumentParser) -> None:
     add("--brand-logo", metavar="FILE", help="its logo")
     add("--brand-colour", metavar="COLOUR", help="the colour of buttons and highlights, such as #e4003b")
     add("--brand-background", metavar="COLOUR", help="the ground of the first screen")
+    add("--privacy-url", metavar="URL", help="the privacy notice that the viewers' pages link to")
 
 
 def number(kind: Callable[[str], float], least: float, most: float) -> Callable[[str], float]:
@@ -140,4 +141,5 @@ def _theme(args: argparse.Namespace) -> Theme:
         logo=Path(logo).expanduser().resolve() if logo else None,
         colour=args.brand_colour or os.environ.get("SIDECUE_BRAND_COLOUR"),
         background=args.brand_background or os.environ.get("SIDECUE_BRAND_BACKGROUND"),
+        privacy_url=args.privacy_url or os.environ.get("SIDECUE_PRIVACY_URL"),
     )

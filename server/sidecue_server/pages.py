@@ -26,7 +26,7 @@ from sidecue_server.theme import Theme
 
 __all__ = ["Pages", "Theme", "page_routes"]
 
-LANGUAGES = ("en", "de", "es", "fr")
+LANGUAGES = {"en": "English", "de": "Deutsch", "es": "Español", "fr": "Français", "it": "Italiano"}
 MAX_CODE_LENGTH = 64
 MAX_BASE_LENGTH = 200
 
@@ -80,12 +80,13 @@ class Pages:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        self._templates.globals.update(theme=theme, public_url=public_url or "")
+        self._templates.globals.update(theme=theme, public_url=public_url or "", language_names=LANGUAGES)
 
     def render(self, template: str, root: str, language: str = "en", **context: object) -> str:
         """`root` leads from the page to the server's root, such as `../`."""
         page = self._templates.get_template(template)
-        return page.render(root=root, language=language, t=_translation(language), **context)
+        strings = _translation(language, for_console=template == "console.html")
+        return page.render(root=root, language=language, t=strings, **context)
 
     def shell(self, path: str, template: str, *, policy: str = POLICY, translated: bool = True) -> Route:
         """A route for a page that is the same for everyone who reads the same language."""
@@ -114,6 +115,7 @@ def page_routes(theme: Theme | None = None, public_url: str | None = None) -> li
     routes: list[BaseRoute] = [
         pages.shell("/", "home.html"),
         Route("/join", _join_by_code),
+        pages.shell("/code", "home.html"),  # `sidecue play` takes `/` for its player.
         pages.shell("/join/{session}", "phone.html"),
         pages.shell("/player/{session}", "player.html", policy=VIDEO_POLICY),
         pages.shell("/console/{session}", "console.html", translated=False),
@@ -182,6 +184,7 @@ def _language(request: Request) -> str:
 
 
 @cache
-def _translation(language: str) -> dict[str, str]:
+def _translation(language: str, *, for_console: bool) -> dict[str, str]:
+    """Each page carries its strings, so the console's own stay off the phones."""
     strings: dict[str, str] = json.loads((TRANSLATIONS / f"{language}.json").read_bytes())
-    return strings
+    return {key: text for key, text in strings.items() if for_console or not key.startswith("console.")}

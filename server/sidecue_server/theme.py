@@ -1,4 +1,4 @@
-"""A broadcaster's name, logo and colours."""
+"""A broadcaster's name, logo, colours and privacy notice."""
 
 import re
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from pathlib import Path
 from sidecue_core.errors import SidecueError
 
 MAX_NAME_LENGTH = 60
+MAX_URL_LENGTH = 2000
 MAX_LOGO_BYTES = 256 * 1024
 LOGO_TYPES = {
     ".svg": "image/svg+xml",
@@ -31,10 +32,13 @@ class Theme:
     logo: Path | None = None
     colour: str | None = None
     background: str | None = None
+    privacy_url: str | None = None
 
     def __post_init__(self) -> None:
         if not 0 < len(self.name.strip()) <= MAX_NAME_LENGTH:
             raise SidecueError(f"expected a brand name of 1 to {MAX_NAME_LENGTH} characters, got {len(self.name)}")
+        if self.privacy_url and not re.fullmatch(rf"(?i)https?://\S{{1,{MAX_URL_LENGTH}}}", self.privacy_url):
+            raise SidecueError(f"expected the privacy notice's http or https URL, got {self.privacy_url!r:.60}")
         self.stylesheet()
         self.read_logo()
 

@@ -129,6 +129,7 @@ def test_a_theme_reaches_the_pages_as_text(tmp_path):
     [
         ({"colour": "red; } body { display: none"}, "expected a brand colour"),
         ({"background": "#12345"}, "expected a brand colour"),
+        ({"privacy_url": "javascript:alert(1)"}, "expected the privacy notice"),
         ({"name": " "}, "expected a brand name"),
         ({"logo": STATIC / "embed.js"}, "expected a logo ending in"),
         ({"logo": STATIC / "none.png"}, "cannot read the logo"),
