@@ -3,7 +3,9 @@
 import hashlib
 from dataclasses import dataclass
 
-from sidecue_core.cues import Body
+from sidecue_core.cues import Body, Estimate, Quiz
+
+Question = Quiz | Estimate
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,7 +20,7 @@ class Candidate:
     """What sort it is, such as `capital` or `number`. The schedule varies the families of its questions."""
     body: Body
     earliest: float
-    """When the words behind it have been spoken."""
+    """When the words behind it have been spoken or, for a guess, when it must open to close before them."""
     patience: float = 30.0
     """For how many seconds after `earliest` it is still worth starting."""
     weight: float = 0.5
@@ -29,12 +31,25 @@ class Candidate:
     """Two cues that share a topic would repeat each other, so only one is aired."""
     from_knowledge: bool = False
     """A show gets questions both from the knowledge and from its own words."""
+    trivia: bool = False
+    """A question that any atlas answers. At most one in ten is of this sort."""
+    filler: bool = False
+    """It is aired only to break a long lull."""
     plainer: Body | None = None
     """A card with a barer sentence, for when the full one would give a question away."""
 
     @property
     def kind(self) -> str:
         return str(self.body.__struct_config__.tag)
+
+    @property
+    def is_question(self) -> bool:
+        return isinstance(self.body, Question)
+
+    @property
+    def is_guess(self) -> bool:
+        """Whether it runs before the programme gives its answer."""
+        return isinstance(self.body, Question) and self.body.guess
 
 
 def stable_id(prefix: str, *key: object) -> str:

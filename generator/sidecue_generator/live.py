@@ -18,7 +18,7 @@ from sidecue_generator.pacing import REVEAL_SECONDS, seconds_for
 from sidecue_generator.programme import MAKERS
 from sidecue_generator.questions import questions
 from sidecue_generator.reference import Reference
-from sidecue_generator.schedule import FILLER, WORTHLESS
+from sidecue_generator.schedule import WEAK, WORTHLESS
 from sidecue_generator.settings import Settings
 from sidecue_generator.show import Show
 from sidecue_generator.spoilers import discreet, spoils
@@ -151,7 +151,7 @@ class Director:
         return (held or self._guarded) and one.weight >= WORTHLESS and not any(spoils(b, one) for b in self._shown)
 
     def _question(self, one: Candidate, now: float, held: bool) -> Body | None:
-        gap = (HELD_QUESTION_GAP if held else QUESTION_GAP) * (2 if one.weight < FILLER else 1)
+        gap = (HELD_QUESTION_GAP if held else QUESTION_GAP) * (2 if one.weight < WEAK else 1)
         if now - self._asked_at < gap or not self._is_worth_asking(one, held):
             return None
         self._asked_at = now

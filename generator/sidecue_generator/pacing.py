@@ -1,6 +1,6 @@
 """How long a cue needs on a phone."""
 
-from sidecue_core.cues import Body, Card, Chapter, Quiz, Quote, Related
+from sidecue_core.cues import Body, Card, Chapter, Estimate, Quiz, Quote, Related
 
 CHARACTERS_A_SECOND = 20
 REVEAL_SECONDS = 7.0
@@ -15,6 +15,8 @@ def seconds_for(body: Body) -> float:
     match body:
         case Quiz():
             return _reading([body.question, *body.options], extra=10, least=15, most=30)
+        case Estimate():
+            return _reading([body.question], extra=13, least=17, most=30)
         case Card():
             return _reading([body.title, body.text], extra=2 + len(body.facts) / 2, least=6, most=14)
         case Quote():
@@ -28,7 +30,7 @@ def seconds_for(body: Body) -> float:
 
 def seconds_after(body: Body) -> float:
     """The quiet that follows a cue."""
-    return REVEAL_SECONDS if isinstance(body, Quiz) else GAP_SECONDS
+    return REVEAL_SECONDS if isinstance(body, Quiz | Estimate) else GAP_SECONDS
 
 
 def _reading(texts: list[str], *, extra: float, least: int, most: int) -> float:

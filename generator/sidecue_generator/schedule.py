@@ -1,7 +1,8 @@
 """Picks which candidates are aired, and when.
 
-A phone shows one cue at a time. The best candidate is placed first, at its earliest free moment. After that only a card
-ever moves: a little later, to let in one that was mentioned before it. The order of placed cues never changes.
+A phone shows one cue at a time. The programme's own questions are placed first, then the other cues, and last trivia
+and fillers. In each round the best candidate goes first, at its earliest free moment. After that only a card ever
+moves: a little later, to let in one that was mentioned before it. The order of placed cues never changes.
 """
 
 import heapq
@@ -11,7 +12,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from sidecue_core.cues import Body, Card, Quiz, Quote
+from sidecue_core.cues import Body, Card, Quote
 from sidecue_generator.candidate import Candidate
 from sidecue_generator.pacing import GAP_SECONDS, LINGER_SECONDS, seconds_after, seconds_for
 from sidecue_generator.spoilers import Rivals, discreet, rivalries, secrets, shown_text, spoils
@@ -23,20 +24,38 @@ OVERRUN_SECONDS = 45.0
 AFTER_QUESTION_SECONDS = 32.0
 """How long a card may wait if it is the answer to a question from the same sentence."""
 VARIETY_SECONDS = 300.0
-FILLER = 0.42
-"""A question that weighs less only fills a long lull."""
+WEAK = 0.42
+"""A question that weighs less keeps three times as far from the others."""
 WORTHLESS = 0.2
+TRIVIA_ONE_IN = 10
+CLIP_SECONDS = 300.0
+"""A show this short may have one question of trivia, if it has no other question."""
+LULL_SECONDS = 150.0
+"""A filler needs this long between the starts of its neighbours, and keeps `FILLER_ROOM_SECONDS` from both."""
+FILLER_ROOM_SECONDS = 40.0
+
+# What a question's weight gains or loses, so that questions are spread out and varied.
+_FOR_A_LULL = 0.3
+_FOR_ANOTHER_ORIGIN = 0.2
+_FOR_ITS_FAMILY_NEARBY = -0.07
+_FOR_ITS_FAMILY_ANYWHERE = -0.02
+_FOR_THE_SAME_SUBJECT = -0.15
 
 
 @dataclass(frozen=True, kw_only=True)
 class Limits:
-    """Cues lie between `first` and `last`. `no_games` are the stretches, in order, that no question may touch."""
+    """Cues lie between `first` and `last`. `no_games` are the stretches, in order, that no question may touch.
+
+    There are at most `questions` questions. With `questions_first`, none of them gives way to a card.
+    """
 
     density: float
     first: float
     last: float
     may_overrun: bool = False
     no_games: Sequence[tuple[float, float]] = ()
+    questions: int | None = None
+    questions_first: bool = False
 
 
 @dataclass(eq=False)
@@ -58,14 +77,17 @@ class Slot:
 def schedule(candidates: Iterable[Candidate], limits: Limits) -> list[Slot]:
     """The aired cues in order. The result does not depend on the order of the candidates."""
     offered = sorted(candidates, key=lambda one: (one.earliest, one.id))
-    ahead_of, needless = rivalries(offered, FILLER)
-    offered = [one for one in offered if one.id not in needless]
+    ahead_of, needless = rivalries(offered, WEAK)
+    offered = [one for one in offered if one.id not in needless and not (one.is_question and one.weight <= 0)]
+    main = [one for one in offered if not (one.trivia or one.filler)]
     plan = _Plan(limits, ahead_of)
-    plan.fill(offered, limits.last)
+    plan.fill([one for one in main if one.is_question and (limits.questions_first or not one.from_knowledge)])
+    plan.fill(main)
+    plan.fill([one for one in offered if one.trivia])
     if limits.may_overrun:
         # Credits usually follow the last caption. A question takes that risk only if there would be no game at all.
-        late = [one for one in offered if not (isinstance(one.body, Quiz) and plan.questions)]
-        plan.fill(late, limits.last + OVERRUN_SECONDS)
+        plan.fill([one for one in offered if not (one.filler or (one.is_question and plan.questions))], OVERRUN_SECONDS)
+    plan.fill([one for one in offered if one.filler])
     plan.linger()
     return plan.slots
 
@@ -82,15 +104,19 @@ class _Plan:
         self.questions: list[Slot] = []
         self.taken: set[str] = set()
         self.asked_about: Counter[str] = Counter()
+        self.families: Counter[str] = Counter()
+        self.trivia = 0
         # Both are keyed by word, so that a cue is compared only with those that could matter to it.
         self.showing: defaultdict[str, list[Slot]] = defaultdict(list)
         self.hiding: defaultdict[str, list[Slot]] = defaultdict(list)
         self.spacing = 60 / (limits.density * QUESTION_SHARE)
+        self.even_gap = (limits.last - limits.first) / limits.questions if limits.questions else 4 * self.spacing
         self.burst = math.ceil(limits.density)
         self.window = 60 * self.burst / limits.density
 
-    def fill(self, offered: list[Candidate], last: float) -> None:
+    def fill(self, offered: list[Candidate], overrun: float = 0.0) -> None:
         """Scores only fall as cues are placed, so one that is still as queued is the best that remains."""
+        last = self.limits.last + overrun
         queue = [(-self._score(one), index) for index, one in enumerate(offered)]
         heapq.heapify(queue)
         while queue:
@@ -103,9 +129,9 @@ class _Plan:
                 continue
             # A card can follow a question that it would give away, but that question could never follow the card.
             for question in self.ahead_of.get((one.id, one.earliest), ()):
-                if self._score(question) >= FILLER:
+                if question.weight > 0 and not question.trivia and self._score(question) >= WEAK:
                     self._place(question, last)
-            if score >= WORTHLESS or not isinstance(one.body, Quiz):
+            if score >= WORTHLESS or not one.is_question:
                 self._place(one, last)
 
     def linger(self) -> None:
@@ -115,24 +141,39 @@ class _Plan:
                 slot.end = max(slot.end, min(slot.start + LINGER_SECONDS, until))
 
     def _score(self, one: Candidate) -> float:
-        if not isinstance(one.body, Quiz):
+        if not one.is_question:
             return one.weight
         if not self.questions:
             return 1 + one.weight
         first = bisect_left(self.questions, one.earliest - VARIETY_SECONDS, key=_start)
         near = self.questions[first : bisect_left(self.questions, one.earliest + VARIETY_SECONDS, key=_start)]
-        lull = min([abs(slot.start - one.earliest) / (4 * self.spacing) for slot in near] + [1.0])
+        index = bisect_left(self.questions, one.earliest, key=_start)
+        distance = min(abs(slot.start - one.earliest) for slot in self.questions[max(index - 1, 0) : index + 1])
         alike = sum(slot.candidate.family == one.family for slot in near)
         novel = all(slot.candidate.from_knowledge != one.from_knowledge for slot in near)
         again = self.asked_about[one.body.entity.id] if one.body.entity else 0
-        return one.weight + 0.2 * lull + 0.2 * novel - 0.07 * min(alike, 2) - 0.15 * again
+        return (
+            one.weight
+            + _FOR_A_LULL * min(distance / max(self.even_gap, self.spacing), 1)
+            + _FOR_ANOTHER_ORIGIN * novel
+            + _FOR_ITS_FAMILY_NEARBY * min(alike, 2)
+            + _FOR_ITS_FAMILY_ANYWHERE * min(self.families[one.family], 5)
+            + _FOR_THE_SAME_SUBJECT * again
+        )
+
+    def _has_place_for(self, question: Candidate) -> bool:
+        asked = len(self.questions)
+        if self.limits.questions is not None and asked >= self.limits.questions:
+            return False
+        only_game = not asked and self.limits.last - self.limits.first <= CLIP_SECONDS
+        return not question.trivia or only_game or (self.trivia + 1) * TRIVIA_ONE_IN <= asked + 1
 
     def _place(self, one: Candidate, last: float) -> None:
-        if not self.taken.isdisjoint(_claims(one)):
+        asks = one.is_question
+        if not self.taken.isdisjoint(_claims(one)) or (asks and not self._has_place_for(one)):
             return
-        spacing = self.spacing * (3 if one.weight < FILLER else 1)
+        spacing = self.spacing * (3 if one.weight < WEAK else 1)
         length, quiet = seconds_for(one.body), seconds_after(one.body)
-        asks = isinstance(one.body, Quiz)
         rivals = any(f"id {other.id}" in self.taken for other in self.ahead_of.get((one.id, one.earliest), ()))
         patience = max(one.patience, AFTER_QUESTION_SECONDS) if rivals else one.patience
         latest = min(one.earliest + patience, last - length - (quiet if asks else 0))
@@ -142,10 +183,12 @@ class _Plan:
             waits = [self._after_cues(start, 0 if moves else length + quiet), self._after_crowd(start, moves)]
             if asks:
                 waits += [self._after_questions(start, spacing), self._after_tragedy(start, length + quiet)]
+            if one.filler:
+                waits.append(self._in_a_lull(start))
             if max(waits) > start + 0.001:
                 start = max(waits)
                 continue
-            if self._is_overtaken(one, start) and not rivals:
+            if self._is_overtaken(one, start) and not rivals and one.family != "person":
                 return
             spoilt = [slot for slot in self._hidden_from(one) if slot.start >= start]
             guarded = [slot.candidate for slot in spoilt]
@@ -195,8 +238,10 @@ class _Plan:
             self.showing[word].append(slot)
         for word in words:
             self.hiding[word].append(slot)
-        if isinstance(one.body, Quiz):
+        if one.is_question:
             insort(self.questions, slot, key=_start)
+            self.families[one.family] += 1
+            self.trivia += one.trivia
             self.asked_about.update([one.body.entity.id] if one.body.entity else [])
 
     def _hidden_from(self, one: Candidate) -> list[Slot]:
@@ -223,6 +268,14 @@ class _Plan:
     def _after_questions(self, start: float, spacing: float) -> float:
         index = bisect_left(self.questions, start + spacing - 0.001, key=_start)
         return max(start, self.questions[index - 1].start + spacing) if index else start
+
+    def _in_a_lull(self, start: float) -> float:
+        index = bisect_left(self.slots, start, key=_start)
+        before = self.slots[index - 1].start if index else self.limits.first
+        after = self.slots[index].start if index < len(self.slots) else self.limits.last
+        if after - before <= LULL_SECONDS or after - start < FILLER_ROOM_SECONDS:
+            return max(after, start) + FILLER_ROOM_SECONDS
+        return max(start, before + FILLER_ROOM_SECONDS)
 
     def _after_tragedy(self, start: float, length: float) -> float:
         index = bisect_left(self.limits.no_games, start + length, key=lambda stretch: stretch[0])

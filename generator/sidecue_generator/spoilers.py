@@ -7,7 +7,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from sidecue_analysis.knowledge import name_key
-from sidecue_core.cues import Body, Card, Chapter, Quiz, Quote, Related
+from sidecue_core.cues import Body, Card, Chapter, Estimate, Quiz, Quote, Related
 from sidecue_generator.candidate import Candidate
 
 Rivals = dict[tuple[str, float], list[Candidate]]
@@ -20,6 +20,8 @@ def shown_text(body: Body) -> str:
             texts = [body.title, body.text, *(f"{fact.label} {fact.value}" for fact in body.facts)]
         case Quiz():
             texts = [body.question, body.options[body.answer], body.explanation or ""]
+        case Estimate():
+            texts = [body.question, f"{body.answer} {body.unit or ''}", body.explanation or ""]
         case Quote():
             texts = [body.text, body.speaker or ""]
         case Chapter() | Related():
@@ -59,7 +61,7 @@ def rivalries(offered: list[Candidate], least_weight: float) -> tuple[Rivals, se
     needless: set[str] = set()
     for group in from_sentence.values():
         cards = {one.id: one for one in group if one.kind == "card"}.values()
-        questions = [one for one in group if one.kind == "quiz"]
+        questions = [one for one in group if one.is_question and not one.is_guess]
         pairs = [(card, one) for card in cards for one in questions if not discreet(card, [one])]
         rivals = {one.id for _, one in pairs}
         if any(one.weight >= least_weight and one.id not in rivals for one in questions):

@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 from itertools import combinations, pairwise
 
 from hypothesis import given, settings
@@ -19,9 +20,10 @@ def card(id, at, text="A place.", facts=(), plainer=None, **more):
     return Candidate(id=id, family="card", body=body, earliest=at, plainer=plainer, **more)
 
 
-def quiz(id, at, answer="yes", about="it", family="any", **more):
+def quiz(id, at, answer="yes", about="it", family="any", from_knowledge=True, **more):
     body = Quiz(v=1, question=f"What of {about}?", options=["neither", answer, "both"], answer=1)
-    return Candidate(id=id, family=family, body=body, earliest=at, spoilers=((answer, about),), **more)
+    more |= {"spoilers": ((answer, about),), "from_knowledge": from_knowledge}
+    return Candidate(id=id, family=family, body=body, earliest=at, **more)
 
 
 def order(slots):
@@ -45,13 +47,25 @@ CARDS = st.builds(
     st.none() | WORDS,
     **COMMON,
 )
-QUIZZES = st.builds(quiz, IDS.map("q{}".format), TIMES, WORDS, WORDS, st.sampled_from("xyz"), **COMMON)
+QUIZZES = st.builds(
+    quiz,
+    IDS.map("q{}".format),
+    TIMES,
+    WORDS,
+    WORDS,
+    st.sampled_from("xyz"),
+    st.booleans(),
+    trivia=st.booleans(),
+    **COMMON,
+)
 LIMITS = st.builds(
     Limits,
     density=st.floats(0.1, 10),
     first=st.floats(0, 30),
     last=st.floats(30, 450),
     may_overrun=st.booleans(),
+    questions=st.none() | st.integers(0, 5),
+    questions_first=st.booleans(),
     no_games=st.lists(TIMES, unique=True, max_size=6)
     .map(sorted)
     .map(lambda t: list(zip(t[::2], t[1::2], strict=False))),
@@ -64,6 +78,7 @@ OFFERS = st.lists(CARDS | QUIZZES, min_size=8, max_size=30, unique_by=lambda one
 def test_every_schedule_keeps_the_rules(offered, limits):
     slots = schedule(offered, limits)
     questions = [slot for slot in slots if isinstance(slot.body, Quiz)]
+    assert limits.questions is None or len(questions) <= limits.questions
     for slot in slots:
         assert max(slot.candidate.earliest, limits.first) <= slot.start + 0.001
         assert slot.start <= slot.candidate.earliest + slot.candidate.patience
@@ -171,3 +186,31 @@ def test_only_a_show_with_no_other_game_gets_a_question_after_its_last_words():
     limits = Limits(density=5, first=0, last=100, may_overrun=True)
     assert order(schedule([quiz("late", 99)], limits)) == ["late"]
     assert order(schedule([quiz("early", 0, "a"), quiz("late", 99, "b", weight=1)], limits)) == ["early"]
+
+
+def test_the_questions_that_were_asked_for_are_spread_over_the_show():
+    offered = [quiz(f"q{at}", at, f"a{at}", weight=0.7 if at < 900 else 0.6) for at in range(0, 3500, 60)]
+    starts = [slot.start for slot in schedule(offered, replace(HOUR, questions=6))]
+    assert len(starts) == 6
+    assert starts[-1] > 2400 and min(after - before for before, after in pairwise(starts)) >= 400
+
+
+def test_a_guess_keeps_its_moment_and_no_earlier_card_gives_it_away():
+    guess = quiz("guess", 100, "1821", "mill", from_knowledge=False, patience=0.1)
+    mill = card("mill", 20, facts=[("Built", "1821"), ("Sails", "Four")], weight=1)
+    shown, asked = schedule([guess, mill, card("rival", 99, weight=1, patience=5)], HOUR)
+    assert (shown.body.facts, asked.start) == ([Fact("Sails", "Four")], 100)
+
+
+def test_trivia_is_at_most_one_question_in_ten_or_a_clips_only_game():
+    trivia = [quiz(f"t{at}", at, f"t{at}", trivia=True, weight=1) for at in range(60, 3500, 120)]
+    for others, allowed in (0, 0), (8, 0), (9, 1), (18, 2):
+        offered = [quiz(f"q{index}", index * 120, f"a{index}") for index in range(others)]
+        assert sum(slot.candidate.trivia for slot in schedule(offered + trivia, HOUR)) == allowed
+    assert order(schedule(trivia, replace(HOUR, last=280))) == ["t60"]
+
+
+def test_a_filler_only_breaks_a_long_lull():
+    offered = [card("a", 0), card("b", 140), card("c", 400)]
+    fillers = [card(f"f{at}", at, filler=True, weight=1, patience=10) for at in (70, 150, 270, 380)]
+    assert order(schedule(offered + fillers, replace(HOUR, last=420))) == ["a", "b", "f270", "c"]

@@ -1,15 +1,19 @@
 """Keeps what models have computed, so that generating again costs nothing."""
 
 import hashlib
-import sqlite3
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import TypeVar
 
+from sidecue_core.database import Database, Schema
+from sidecue_core.errors import SidecueError
+
 MAX_RESULTS = 200_000
 """About 200 MB, or 200 hours of programmes. The oldest results make way."""
-FILE = "results-v1.sqlite"
+FILE = "results.sqlite"
+
+_SCHEMA = Schema(["CREATE TABLE results (key BLOB UNIQUE, value BLOB)"], durable=False)
 
 _Item = TypeVar("_Item")
 
@@ -43,23 +47,20 @@ class Results:
 
     def _find(self, keys: list[bytes]) -> dict[bytes, bytes]:
         found: dict[bytes, bytes] = {}
-        with suppress(OSError, sqlite3.Error), self._opened() as database:
+        with suppress(OSError, SidecueError), self._opened() as database:
             for key in keys:
-                found.update(database.execute("SELECT key, value FROM results WHERE key = ?", [key]))
+                found.update(database.rows("SELECT key, value FROM results WHERE key = ?", key))
         return found
 
     def _keep(self, made: dict[bytes, bytes]) -> None:
-        with suppress(OSError, sqlite3.Error), self._opened() as database, database:
+        with suppress(OSError, SidecueError), self._opened() as opened, opened.transaction(write=True) as database:
             database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?)", made.items())
             database.execute("DELETE FROM results WHERE rowid <= (SELECT max(rowid) FROM results) - ?", [MAX_RESULTS])
 
-    @contextmanager
-    def _opened(self) -> Iterator[sqlite3.Connection]:
+    def _opened(self) -> closing[Database]:
         if self._folder:
             self._folder.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(self._folder / FILE if self._folder else ":memory:")) as database:
-            database.execute("CREATE TABLE IF NOT EXISTS results (key BLOB UNIQUE, value BLOB)")
-            yield database
+        return closing(Database(self._folder / FILE if self._folder else None, _SCHEMA))
 
 
 def _digest(key: object) -> bytes:
