@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypedDict
 
 from sidecue_analysis.document import Document, Layer
 from sidecue_core.errors import Warn
@@ -17,14 +17,32 @@ MEDIA = "mediaPath"
 """The key in a document's metadata that holds the path of its video or sound file."""
 
 
+class Options(TypedDict, total=False):
+    """What the operator chose for the analysers. All values are JSON, so they can be sent to a worker's process."""
+
+    ner_model: str
+    """A model's folder or hub name, or "none". Without it, the data folder's model runs."""
+    spotlight: str
+    """The URL of a DBpedia Spotlight, such as http://localhost:2222/rest."""
+    tika: str
+    """The URL of an Apache Tika server."""
+    speech_model: str
+    voice_model: str
+    device: str
+    """Where speech is recognised: "cpu" or "cuda"."""
+    portraits: str
+    """A folder of named portraits."""
+    speakers: bool
+
+
 @dataclass(frozen=True, kw_only=True)
 class Context:
-    """What a run shares among its analysers. `options` holds JSON values, such as the URL of a named service."""
+    """What a run shares among its analysers."""
 
     knowledge: Knowledge
     data: Path
     warn: Warn
-    options: Mapping[str, Any] = field(default_factory=dict)
+    options: Options = field(default_factory=Options)
     say: Warn = lambda message: None
     """Receives the progress of a long step."""
 

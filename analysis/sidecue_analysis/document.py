@@ -4,10 +4,13 @@ Everything here is a msgspec Struct of JSON values, so a document can be stored 
 Offsets count code points. Times are media seconds.
 """
 
+import re
 from bisect import bisect_left, bisect_right
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, ClassVar, Self, TypeVar
 
-from msgspec import Struct
+import msgspec
+from msgspec import Struct, field
 
 TRANSCRIPT = "transcript"
 """The view of what is said, or of an article's text. Also the layer of its captions, with their `speaker`."""
@@ -65,7 +68,55 @@ class Span(Struct, frozen=True, omit_defaults=True):
     features: dict[str, Any] = {}
 
 
-class Layer(Struct, frozen=True, omit_defaults=True):
+class Annotation(Struct, frozen=True, omit_defaults=True):
+    """A span whose features are typed fields. Each subclass is the type of one layer, and `layers.py` has ours."""
+
+    LAYER: ClassVar[str]
+    VIEW: ClassVar[str] = "cased"
+
+    # The names keep these two apart from features, such as the time at which a caption on screen ends.
+    begin: int = field(name="@begin")
+    end: int = field(name="@end")
+
+    @classmethod
+    def layer(cls, spans: Iterable[Self], data: dict[str, Any] | None = None, views: Iterable[View] = ()) -> "Layer":
+        """Return these spans as the layer that an analyser gives."""
+        rows = msgspec.to_builtins(sorted(spans, key=_begin))
+        stored = [Span(row.pop("@begin"), row.pop("@end"), row) for row in rows]
+        return Layer(cls.LAYER, cls.VIEW, stored, data or {}, list(views))
+
+
+A = TypeVar("A", bound=Annotation)
+S = TypeVar("S", bound=Span | Annotation)
+
+
+def _begin(span: Span | Annotation) -> int:
+    return span.begin
+
+
+def _covered(spans: list[S], begin: int, end: int) -> list[S]:
+    near = spans[bisect_left(spans, begin, key=_begin) : bisect_right(spans, end, key=_begin)]
+    return [span for span in near if span.end <= end]
+
+
+def _at(spans: list[S], offset: int) -> S | None:
+    index = bisect_right(spans, offset, key=_begin) - 1
+    return spans[index] if index >= 0 and offset < spans[index].end else None
+
+
+class Spans(list[A]):
+    """The typed spans of one layer, ordered by `begin`."""
+
+    def covered(self, begin: int, end: int) -> list[A]:
+        """Return the spans that lie wholly inside `begin:end`."""
+        return _covered(self, begin, end)
+
+    def at(self, offset: int) -> A | None:
+        """Return the span that holds `offset`, in a layer whose spans do not overlap."""
+        return _at(self, offset)
+
+
+class Layer(Struct, frozen=True, omit_defaults=True, dict=True):
     """All that one analyser found: spans ordered by `begin`, `data` about the whole, and any views that it made."""
 
     name: str
@@ -75,18 +126,15 @@ class Layer(Struct, frozen=True, omit_defaults=True):
     views: list[View] = []
 
     def covered(self, begin: int, end: int) -> list[Span]:
-        """The spans that lie wholly inside `begin:end`."""
-        first = bisect_left(self.spans, begin, key=lambda span: span.begin)
-        last = bisect_right(self.spans, end, key=lambda span: span.begin)
-        return [span for span in self.spans[first:last] if span.end <= end]
+        """Return the spans that lie wholly inside `begin:end`."""
+        return _covered(self.spans, begin, end)
 
     def at(self, offset: int) -> Span | None:
-        """The span that holds `offset`, in a layer whose spans do not overlap."""
-        index = bisect_right(self.spans, offset, key=lambda span: span.begin) - 1
-        return self.spans[index] if index >= 0 and offset < self.spans[index].end else None
+        """Return the span that holds `offset`, in a layer whose spans do not overlap."""
+        return _at(self.spans, offset)
 
 
-class Document(Struct, omit_defaults=True):
+class Document(Struct, omit_defaults=True, dict=True):
     """One show or article. `metadata` uses schema.org's names, such as `name`, `inLanguage` and `datePublished`."""
 
     id: str = ""
@@ -97,3 +145,23 @@ class Document(Struct, omit_defaults=True):
     def add(self, layer: Layer) -> None:
         self.layers[layer.name] = layer
         self.views.update((view.name, view) for view in layer.views)
+
+    @property
+    def language(self) -> str:
+        """The language's code, as detected or stated. It is English until one of the two is known."""
+        layer = self.layers.get("language")
+        tag = (layer and layer.data.get("language")) or self.metadata.get("inLanguage") or "en"
+        return re.split("[-_]", str(tag).strip())[0].lower()
+
+    def has(self, kind: type[Annotation]) -> bool:
+        """Return whether the layer of this type was made."""
+        return kind.LAYER in self.layers
+
+    def select(self, kind: type[A]) -> Spans[A]:
+        """Return the spans of the layer of this type, which are none if it was not made."""
+        layer = self.layers.get(kind.LAYER) or Layer(kind.LAYER)
+        kept: dict[type[A], Spans[A]] = vars(layer).setdefault("typed", {})
+        if kind not in kept:
+            rows = ({**span.features, "@begin": span.begin, "@end": span.end} for span in layer.spans)
+            kept[kind] = Spans(msgspec.convert(row, kind) for row in rows)
+        return kept[kind]

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from sidecue_analysis.document import TRANSCRIPT, Anchor, Document, Layer, Span, View
+from sidecue_analysis import layers
+from sidecue_analysis.document import TRANSCRIPT, Anchor, Document, Layer, View
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +29,7 @@ def transcript_layer(captions: Iterable[Caption]) -> Layer:
     """The transcript view, its captions joined by spaces, and a span for each caption with `speaker` and `turn`."""
     texts: list[str] = []
     anchors: list[Anchor] = []
-    spans: list[Span] = []
+    spans: list[layers.Caption] = []
     begin = 0
     for caption in captions:
         points = [(0, caption.start), *caption.marks, (len(caption.text), caption.end)]
@@ -37,10 +38,10 @@ def transcript_layer(captions: Iterable[Caption]) -> Layer:
             for (left, start), (right, stop) in pairwise(points)
             if right > left
         ]
-        spans.append(Span(begin, begin + len(caption.text), {"speaker": caption.speaker, "turn": caption.turn}))
+        spans.append(layers.Caption(begin, begin + len(caption.text), caption.speaker, caption.turn))
         texts.append(caption.text)
         begin += len(caption.text) + 1
-    return Layer(TRANSCRIPT, spans=spans, views=[View(TRANSCRIPT, " ".join(texts), anchors)])
+    return layers.Caption.layer(spans, views=[View(TRANSCRIPT, " ".join(texts), anchors)])
 
 
 def document_from_captions(captions: Iterable[Caption], metadata: dict[str, Any] | None = None) -> Document:

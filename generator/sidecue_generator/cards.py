@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from sidecue_analysis.knowledge import Entity, name_key
 from sidecue_analysis.knowledge.entity import PLACE_TYPES
+from sidecue_analysis.text import sentence_case
 from sidecue_core.cues import Card, Locator
-from sidecue_generator import about, grammar
+from sidecue_generator import about
 from sidecue_generator.candidate import Candidate, stable_id
 from sidecue_generator.descriptions import descriptions
 from sidecue_generator.key_facts import key_facts
@@ -63,7 +64,7 @@ def card_forms(reference: Reference, entity: Entity) -> list[Card]:
     return [
         Card(
             v=1,
-            title=title if entity.in_glossary else grammar.sentence_case(title),
+            title=title if entity.in_glossary else sentence_case(title),
             text=text,
             facts=facts,
             flag=_flag(reference, entity, country),

@@ -10,11 +10,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from sidecue_analysis.document import TRANSCRIPT
-from sidecue_analysis.lexicon.reading import stemmer_for
+from sidecue_analysis.lang import frequencies, get_language
 from sidecue_analysis.search import Index, Query
 from sidecue_analysis.store import NoSuchItem, Store
 from sidecue_analysis.store.results import Mentioned, Results
-from sidecue_analysis.text.sources import frequencies
 
 CANDIDATES = 10
 SEARCHED_ENTITIES = 3
@@ -70,10 +69,7 @@ class Profile:
     def terms(self) -> dict[str, float]:
         zipf = frequencies(self._language, "small", _RARE)
         words = [word for word in self._words if zipf.get(word, 0) < _COMMON and len(word) > 2 and word.isalpha()]
-        try:
-            stemmed = stemmer_for(self._language).stemWords(words)
-        except KeyError:
-            stemmed = words
+        stemmed = list(map(get_language(self._language).stem, words))
         counts, rarity = Counter(stemmed), dict[str, float]()
         for word, stem in zip(words, stemmed, strict=True):
             rarity[stem] = min(rarity.get(stem, _COMMON), _COMMON - zipf.get(word, _RARE))

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from sidecue_analysis.knowledge import Entity
 from sidecue_analysis.knowledge.entity import CAPITAL, CONTINENT, COUNTRY, INCEPTION
+from sidecue_analysis.lang import get_language
+from sidecue_analysis.text import sentence_case
 from sidecue_core.cues import Source
-from sidecue_generator import figures, grammar
+from sidecue_generator import figures
 from sidecue_generator.opening import opening
 from sidecue_generator.reference import BIRTHPLACE, BORN, OCCUPATION, PUBLISHED, Reference, is_sovereign, population
 
@@ -49,7 +51,7 @@ def descriptions(reference: Reference, entity: Entity) -> Iterator[Description]:
 
 
 def _sentence(text: str) -> str:
-    text = grammar.sentence_case(text.strip())
+    text = sentence_case(text.strip())
     return text if text.rstrip('"”’»)').endswith((".", "!", "?", "…")) else f"{text}."
 
 
@@ -109,7 +111,7 @@ def _world_region(reference: Reference, country: Entity) -> dict[str, str] | Non
     parts = [one for one, _ in reference.items(country, PART_OF) if one.other_id("m49")]
     parts = parts or [one for one, _ in reference.items(country, CONTINENT)]
     name = parts[0].label(reference.language) if len(parts) == 1 else None
-    return grammar.world_region(name, reference.language) if name else None
+    return get_language(reference.language).world_region(name) if name else None
 
 
 def _from_facts(reference: Reference, entity: Entity) -> str | None:

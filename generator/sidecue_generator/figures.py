@@ -8,21 +8,22 @@ from babel.numbers import format_compact_decimal, format_decimal
 
 from sidecue_analysis.knowledge import Time
 from sidecue_analysis.knowledge.entity import DAY
-
-_LOCALES = {"en": "en_GB", "de": "de", "es": "es", "fr": "fr"}
+from sidecue_analysis.lang import get_language
 
 
 def rounded(amount: float, language: str, digits: int) -> str:
     """A figure to so many significant digits, in words from a million up."""
     amount = float(f"{amount:.{digits}g}")
     if amount >= 1e6:
-        return format_compact_decimal(amount, format_type="long", locale=_LOCALES[language], fraction_digits=2)
-    return format_decimal(amount, locale=_LOCALES[language])
+        return format_compact_decimal(
+            amount, format_type="long", locale=get_language(language).locale, fraction_digits=2
+        )
+    return format_decimal(amount, locale=get_language(language).locale)
 
 
 def area(square_kilometres: float, language: str) -> str:
     """Sources measure differently, so more than two digits would claim too much."""
-    return f"{format_decimal(float(f'{square_kilometres:.2g}'), locale=_LOCALES[language])}\u00a0km²"
+    return f"{format_decimal(float(f'{square_kilometres:.2g}'), locale=get_language(language).locale)}\u00a0km²"
 
 
 def day(time: Time, language: str) -> str:
@@ -30,10 +31,10 @@ def day(time: Time, language: str) -> str:
     if time.precision < DAY or not 1583 <= time.year <= datetime.MAXYEAR:
         return str(time.year)
     try:
-        return format_date(datetime.date(time.year, time.month, time.day), "long", _LOCALES[language])
+        return format_date(datetime.date(time.year, time.month, time.day), "long", get_language(language).locale)
     except ValueError:
         return str(time.year)
 
 
 def listed(names: list[str], language: str) -> str:
-    return format_list(names, locale=_LOCALES[language])
+    return format_list(names, locale=get_language(language).locale)

@@ -6,8 +6,9 @@ from functools import partial
 
 from sidecue_analysis.knowledge import Claim, Entity, name_key
 from sidecue_analysis.knowledge.entity import AREA, CAPITAL, COUNTRY, CURRENCY, INCEPTION, OFFICIAL_LANGUAGE, POPULATION
+from sidecue_analysis.text import sentence_case
 from sidecue_core.cues import Fact, Source
-from sidecue_generator import figures, grammar
+from sidecue_generator import figures
 from sidecue_generator.reference import (
     AUTHOR,
     BEGAN,
@@ -39,7 +40,7 @@ def key_facts(reference: Reference, entity: Entity, sentence: str) -> tuple[list
         return own, [entity.source()]
     rows = [row for read in _ROWS.get(entity.type, ()) if (row := read(reference, entity))]
     rows = [row for row in rows if not _is_said(row, sentence)][:MOST_FACTS]
-    facts = [Fact(reference.say(f"label_{label}"), grammar.sentence_case(value)) for label, value, _ in rows]
+    facts = [Fact(reference.say(f"label_{label}"), sentence_case(value)) for label, value, _ in rows]
     return facts, [entity.source(claim) for _, _, claim in rows]
 
 

@@ -2,6 +2,8 @@
 
 import re
 
+from sidecue_analysis.lang import get_language
+
 LONGEST = 260
 SHORT = 70
 """A first sentence shorter than this is followed by the second."""
@@ -32,4 +34,4 @@ def opening(abstract: str, language: str) -> str | None:
 
 
 def _runs_on(before: str, language: str) -> bool:
-    return bool(_SHORT_FORM.search(before) or (language == "de" and _ORDINAL.search(before)))
+    return bool(_SHORT_FORM.search(before) or (get_language(language).dotted_ordinals and _ORDINAL.search(before)))

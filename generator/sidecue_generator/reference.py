@@ -8,7 +8,6 @@ import re
 from collections.abc import Callable
 from functools import cached_property, wraps
 from itertools import takewhile
-from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar, cast
 
 from sidecue_analysis.knowledge import Claim, Entity, Time
@@ -26,9 +25,9 @@ from sidecue_analysis.knowledge.entity import (
     SOVEREIGN_STATE,
     YEAR,
 )
-from sidecue_generator import grammar
+from sidecue_analysis.lang import get_language
+from sidecue_analysis.text import sentence_case
 from sidecue_generator.changes import capital_stood, country_stood
-from sidecue_generator.phrasebook import Phrasebook
 from sidecue_generator.show import Show
 from sidecue_generator.subjects import Subject, subjects
 
@@ -55,7 +54,6 @@ _ASPECTS = {
 }
 _ENGLISH = re.compile(r"\b(of|the|King|Queen|Prince|Princess|Pope|Emperor|Saint|City)\b")
 _FILMED = re.compile(r"\b(film|sitcom|television|TV|animated|miniseries)\b")
-_BOOK = Phrasebook(Path(__file__).with_name("wording.toml"), Path(__file__).parent / "questions/wording.toml")
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -97,8 +95,10 @@ class Reference:
         return sorted((moment.at, id) for id, subject in self.subjects.items() for moment in subject.moments)
 
     def say(self, key: str, /, **values: object) -> str:
+        cards, questions = map(get_language(self.language).table, ("cards", "questions"))
+        phrase = (cards if cards.has(key) else questions).say(key, **values)
         # A name such as Juventus F.C. brings its own full stop.
-        return grammar.sentence_case(re.sub(r"(?<=\w\.)\.(?!\.)", "", _BOOK.say(self.language, key, **values)))
+        return sentence_case(re.sub(r"(?<=\w\.)\.(?!\.)", "", phrase))
 
     @_remembered
     def blocks(self, entity: Entity, aspect: str) -> bool:
@@ -117,11 +117,11 @@ class Reference:
         return entity.name if entity.type == "city" and not _ENGLISH.search(entity.name) else None
 
     def forms(self, entity: Entity) -> dict[str, str]:
-        name = self.name(entity) or entity.name
+        name, language = self.name(entity) or entity.name, get_language(self.language)
         abstract = entity.abstracts["en"].text if "en" in entity.abstracts else ""
-        article = entity.type in ("organisation", "event", "place") and grammar.takes_article(name, abstract)
+        article = entity.type in ("organisation", "event", "place") and language.takes_article(name, abstract)
         country = entity.iso_code if entity.type == "country" else None
-        return grammar.forms(name, self.language, country=country, article=article)
+        return language.forms(name, country=country, article=article)
 
     @_remembered
     def claims(self, entity: Entity, property: str) -> list[Claim]:

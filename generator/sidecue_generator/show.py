@@ -8,10 +8,10 @@ from functools import cached_property
 
 from sidecue_analysis.document import TRANSCRIPT, Document, Span
 from sidecue_analysis.knowledge import Entity, Knowledge
+from sidecue_analysis.lang import LANGUAGES
 from sidecue_core.cues import Evidence
 from sidecue_core.errors import Warn
 from sidecue_generator.candidate import Candidate, digest
-from sidecue_generator.phrasebook import LANGUAGES
 from sidecue_generator.settings import Settings
 
 EVIDENCE_REACH = 300
@@ -37,9 +37,7 @@ class Show:
 
     @cached_property
     def spoken_language(self) -> str:
-        found = self.document.layers.get("language")
-        tag = self.document.metadata.get("inLanguage") or (found and found.data.get("language")) or "en"
-        return str(tag).replace("_", "-").partition("-")[0].lower()
+        return self.document.language
 
     @property
     def language(self) -> str:

@@ -11,7 +11,7 @@ from sidecue_core.cues import Card, Entity
 from sidecue_generator.candidate import Candidate, stable_id
 from sidecue_generator.cards import card_forms
 from sidecue_generator.pacing import seconds_for
-from sidecue_generator.programme.common import BOOK, source
+from sidecue_generator.programme.common import source, wording
 from sidecue_generator.reference import Reference
 from sidecue_generator.show import Show
 
@@ -78,7 +78,7 @@ def _card(reference: Reference, turn: _Turn) -> Card | None:
     card = next(iter(card_forms(reference, entry) if entry else ()), plain)
     return replace(
         card,
-        text=f"{BOOK.say(show.language, 'now_speaking')} {card.text}".strip(),
+        text=f"{wording(show.language).say('now_speaking')} {card.text}".strip(),
         evidence=show.evidence(*turn.first),
         confidence=who["confidence"],
         review=who["confidence"] < _SURE,

@@ -4,17 +4,22 @@ from pathlib import Path
 
 from sidecue_analysis.analyser import Analyser, Context
 from sidecue_analysis.document import Document, Layer
-from sidecue_analysis.linking.finder import passage_of
-from sidecue_analysis.linking.layer import entities_layer
-from sidecue_analysis.linking.linker import link
-from sidecue_analysis.linking.mentions import mentions_of
+from sidecue_analysis.layers import (
+    Name,
+)
+from sidecue_analysis.linking import (
+    entities_layer,
+    link,
+    mentions_of,
+    passage_of,
+)
 
 
 def _run(document: Document, context: Context) -> Layer:
     passage = passage_of(document)
-    mentions = mentions_of(passage, document.layers["names"].spans, context.knowledge)
+    mentions = mentions_of(passage, document.select(Name), context.knowledge)
     link(passage, mentions, context.knowledge)
     return entities_layer(passage, mentions, context.knowledge)
 
 
-ANALYSER = Analyser(name="entities", version="1", description=Path(__file__).with_suffix(".ttl"), run=_run)
+ANALYSER = Analyser(name="entities", version="2", description=Path(__file__).with_suffix(".ttl"), run=_run)

@@ -7,9 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sidecue_analysis.analyser import Analyser, Context
-from sidecue_analysis.document import Document, Layer, Span
-from sidecue_analysis.lexicon import Word, reading_of
-from sidecue_analysis.lexicon.classes import Classes
+from sidecue_analysis.document import Document, Layer, Spans
+from sidecue_analysis.layers import (
+    Keyphrase,
+    Name,
+    Sentence,
+)
+from sidecue_analysis.text import Syntax, Token, text_of
 
 _LONGEST = 3
 _TOO_COMMON = 5.45
@@ -17,7 +21,7 @@ _TOO_COMMON = 5.45
 
 
 class _Phrase(NamedTuple):
-    words: list[Word]
+    words: list[Token]
     named: bool
 
     @property
@@ -26,11 +30,11 @@ class _Phrase(NamedTuple):
 
 
 def _run(document: Document, context: Context) -> Layer:
-    classes = Classes(reading_of(document))
+    syntax = Syntax(text_of(document))
     found = [
-        _forms(classes, phrase)
-        for sentence in document.layers["sentences"].spans
-        for phrase in _phrases(classes, sentence, document.layers["names"])
+        _forms(syntax, phrase)
+        for sentence in document.select(Sentence)
+        for phrase in _phrases(syntax, sentence, document.select(Name))
     ]
     counts = Counter(form.key for forms in found for form in forms)
     scores: dict[tuple[str, ...], float] = {}
@@ -39,51 +43,50 @@ def _run(document: Document, context: Context) -> Layer:
     chosen = [next((f for f in forms if len(f.words) > 1 and counts[f.key] > 1), forms[0]) for forms in found]
     for phrase in chosen:
         if phrase.key not in scores:
-            scores[phrase.key] = _score(classes, phrase, counts[phrase.key])
-            wordings[phrase.key] = _wording(classes, phrase)
+            scores[phrase.key] = _score(syntax, phrase, counts[phrase.key])
+            wordings[phrase.key] = _wording(syntax, phrase)
     top = max(scores.values(), default=0.0)
     spans = [
-        Span(one.words[0].begin, one.words[-1].end, {"phrase": wordings[one.key], "score": round(score / top, 3)})
+        Keyphrase(one.words[0].begin, one.words[-1].end, wordings[one.key], round(score / top, 3))
         for one in chosen
         if (score := scores[one.key])
     ]
-    return Layer("keyphrases", view="cased", spans=sorted(spans, key=lambda span: span.begin))
+    return Keyphrase.layer(spans)
 
 
-def _phrases(classes: Classes, sentence: Span, names: Layer) -> Iterator[_Phrase]:
-    words = classes.reading.words(sentence.begin, sentence.end)
+def _phrases(syntax: Syntax, sentence: Sentence, names: Spans[Name]) -> Iterator[_Phrase]:
+    words = syntax.text.tokens(sentence.begin, sentence.end)
     for name in names.covered(sentence.begin, sentence.end):
-        if parts := classes.reading.words(name.begin, name.end):
+        if parts := syntax.text.tokens(name.begin, name.end):
             yield _Phrase(parts, True)
     ordinary = [word._replace(stem="") if names.at(word.begin) else word for word in words]
-    yield from (_Phrase(phrase, False) for phrase in classes.noun_phrases(ordinary))
+    yield from (_Phrase(phrase, False) for phrase in syntax.noun_phrases(ordinary))
 
 
-def _forms(classes: Classes, phrase: _Phrase) -> list[_Phrase]:
+def _forms(syntax: Syntax, phrase: _Phrase) -> list[_Phrase]:
     """The phrase and its shorter forms that keep the head noun, longest first."""
     if phrase.named:
         return [phrase]
     words = phrase.words
     lengths = range(min(len(words), _LONGEST), 0, -1)
-    parts = [words[:length] if classes.head_first else words[-length:] for length in lengths]
+    parts = [words[:length] if syntax.language.head_first else words[-length:] for length in lengths]
     return [_Phrase(part, False) for part in parts if part[-1].stem]
 
 
-def _score(classes: Classes, phrase: _Phrase, count: int) -> float:
+def _score(syntax: Syntax, phrase: _Phrase, count: int) -> float:
     """Rare in the language and frequent here. A phrase of several words gains by recurring."""
-    commonness = [classes.zipf(word) for word in phrase.words if word.stem]
+    commonness = [syntax.zipf(word) for word in phrase.words if word.stem]
     if not commonness or (len(commonness) == 1 and commonness[0] > _TOO_COMMON and not phrase.named):
         return 0.0
     length = 1.5 if len(commonness) > 1 and count > 1 else 1.0
     return (7 - min(max(min(commonness), 3.0), 6.0)) * length * math.log(1 + count)
 
 
-def _wording(classes: Classes, phrase: _Phrase) -> str:
-    text = " ".join(classes.reading.text[phrase.words[0].begin : phrase.words[-1].end].split())
-    text = text.removesuffix("'s").removesuffix("’s")
-    if classes.reading.language == "de":
+def _wording(syntax: Syntax, phrase: _Phrase) -> str:
+    text = " ".join(syntax.text.text[phrase.words[0].begin : phrase.words[-1].end].split())
+    if syntax.language.capitalises_nouns:
         return text if phrase.named else text[0].upper() + text[1:]
     return text.lower() if not phrase.named and text[1:].islower() else text
 
 
-ANALYSER = Analyser(name="keyphrases", version="1", description=Path(__file__).with_suffix(".ttl"), run=_run)
+ANALYSER = Analyser(name="keyphrases", version="2", description=Path(__file__).with_suffix(".ttl"), run=_run)

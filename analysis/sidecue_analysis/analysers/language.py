@@ -7,13 +7,12 @@ from pathlib import Path
 
 from sidecue_analysis.analyser import Analyser, Context
 from sidecue_analysis.document import TRANSCRIPT, Document, Layer
-from sidecue_analysis.text import sources
-from sidecue_analysis.text.grammar import LANGUAGES
+from sidecue_analysis.lang import LANGUAGES, frequencies, frequency_languages
 
 _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|(?:[^\W\d_]|[\u0900-\u0dff])+")
 _SAMPLES, _SAMPLE_LENGTH = 20, 400
 _COMMON, _RARE = 4.5, 3.0
-"""Zipf frequencies. Our own four languages are compared on all words down to the rare, the others on the common."""
+"""Zipf frequencies. Our own languages are compared on all words down to the rare, the others on the common."""
 _LEAD = 2.0
 """The evidence, in powers of ten, that a language needs to displace a likelier one."""
 
@@ -24,21 +23,21 @@ def identify(text: str) -> str:
     sample = " ".join(text[begin : begin + _SAMPLE_LENGTH] for begin in range(0, len(text), step))
     found = _WORD.findall(sample)
     if any(word.islower() for word in found):  # Names say little: "Los Angeles and Las Vegas".
-        english = sources.frequencies("en", "small", _RARE)
+        english = frequencies("en", "small", _RARE)
         found = [word for word in found if not word.istitle() or word.lower() not in english]
     words = Counter(word.casefold() for word in found)
     best = _likeliest(words, LANGUAGES, _RARE, "en", _LEAD)
-    known = sources.frequencies(best, "small", _RARE)
+    known = frequencies(best, "small", _RARE)
     common = sum(count for word, count in words.items() if known.get(word, 0.0) >= _COMMON)
     unknown = sum(count for word, count in words.items() if word not in known)
     if words.total() >= 8 and (common < 0.55 * words.total() or unknown > 0.15 * words.total()):
-        return _likeliest(words, sources.frequency_languages(), _COMMON, best, 2 * _LEAD)
+        return _likeliest(words, frequency_languages(), _COMMON, best, 2 * _LEAD)
     return best
 
 
 def _likeliest(words: Counter[str], languages: Sequence[str], floor: float, favourite: str, lead: float) -> str:
     def score(language: str) -> float:
-        known = sources.frequencies(language, "small", floor)
+        known = frequencies(language, "small", floor)
         evidence = sum(count * (known[word] - floor + 0.5) for word, count in words.items() if word in known)
         return evidence + lead * (language == favourite)
 

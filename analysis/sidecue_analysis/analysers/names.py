@@ -4,9 +4,12 @@ from pathlib import Path
 
 from sidecue_analysis.analyser import Analyser, Context
 from sidecue_analysis.document import Document, Layer
-from sidecue_analysis.linking.finder import Finder, passage_of
-from sidecue_analysis.linking.kinds import kinds
-from sidecue_analysis.linking.layer import names_layer
+from sidecue_analysis.linking import (
+    Finder,
+    kinds,
+    names_layer,
+    passage_of,
+)
 
 
 def _run(document: Document, context: Context) -> Layer:
@@ -16,4 +19,4 @@ def _run(document: Document, context: Context) -> Layer:
     return names_layer(passage, {name: (kind, False) for name, kind in zip(names, kinds(finder, names), strict=True)})
 
 
-ANALYSER = Analyser(name="names", version="1", description=Path(__file__).with_suffix(".ttl"), run=_run)
+ANALYSER = Analyser(name="names", version="2", description=Path(__file__).with_suffix(".ttl"), run=_run)

@@ -5,20 +5,20 @@ from pathlib import Path
 
 from sidecue_analysis.analyser import Analyser, Context
 from sidecue_analysis.document import Document, Layer
-from sidecue_analysis.linking import models
-from sidecue_analysis.linking.finder import Finder, passage_of
-from sidecue_analysis.linking.kinds import kinds
-from sidecue_analysis.linking.layer import names_layer
-from sidecue_analysis.linking.second_opinion import revise
-from sidecue_analysis.text.passage import Passage
+from sidecue_analysis.linking import (
+    Finder,
+    Passage,
+    kinds,
+    models,
+    names_layer,
+    passage_of,
+    revise,
+)
 from sidecue_core.errors import SidecueError
-
-OPTION = "ner_model"
-"""In a context's options: a model's folder or hub name, or "none". Without it, the data folder's model runs."""
 
 
 def _unavailable(context: Context) -> str | None:
-    model = context.options.get(OPTION)
+    model = context.options.get("ner_model")
     if model == "none":
         return "leave out --ner-model none"
     try:
@@ -31,7 +31,7 @@ def _unavailable(context: Context) -> str | None:
 def _run(document: Document, context: Context) -> Layer:
     from sidecue_analysis.linking.tagger import Tag, tagger
 
-    model = context.options.get(OPTION)
+    model = context.options.get("ner_model")
     folder = models.prepared(model, context.data, context.warn) if model else models.standing_model(context.data)
     passage = passage_of(document)
     finder = Finder(document, passage, context.knowledge)
@@ -47,12 +47,12 @@ def _run(document: Document, context: Context) -> Layer:
 
 
 def _may_be_name(passage: Passage, index: int) -> bool:
-    token, words = passage.tokens[index], passage.words
-    if index in passage.starts and words.is_ordinary(token.lower) and not words.is_proper(token.lower):
+    token, lexicon = passage.tokens[index], passage.lexicon
+    if index in passage.starts and lexicon.is_ordinary(token.lower) and not lexicon.is_proper(token.lower):
         return False
-    return token.capitalised and not words.is_function(token.lower)
+    return token.capitalised and not lexicon.is_function(token.lower)
 
 
 ANALYSER = Analyser(
-    name="names_model", version="1", description=Path(__file__).with_suffix(".ttl"), run=_run, unavailable=_unavailable
+    name="names_model", version="2", description=Path(__file__).with_suffix(".ttl"), run=_run, unavailable=_unavailable
 )

@@ -6,7 +6,10 @@ from pathlib import Path
 import msgspec
 
 from sidecue_analysis.analyser import Analyser, Context
-from sidecue_analysis.document import Anchor, Document, Layer, Span, View
+from sidecue_analysis.document import Anchor, Document, Layer, View
+from sidecue_analysis.layers import (
+    OnScreen,
+)
 from sidecue_analysis.media import probe, read_pictures
 from sidecue_analysis.video.keeping import Shelf
 from sidecue_analysis.video.needs import media_path, stated_language, without_extra, without_stream
@@ -37,11 +40,10 @@ def _run(document: Document, context: Context) -> Layer:
     for shown in seen["shown"]:
         texts.append(text := "\n".join(shown["lines"]))
         named = read_caption(shown["lines"], context.knowledge, stated_language(document) or "en")
-        features = {key: value for key, value in named._asdict().items() if value} if named else {}
         anchors.append(Anchor(begin, begin + len(text), shown["start"], shown["end"]))
-        spans.append(Span(begin, begin + len(text), {"start": shown["start"], "end": shown["end"], **features}))
+        spans.append(OnScreen(begin, begin + len(text), shown["start"], shown["end"], *(named or ())))
         begin += len(text) + 2
-    return Layer(NAME, NAME, spans, {"shots": seen["shots"]}, [View(NAME, "\n\n".join(texts), anchors)])
+    return OnScreen.layer(spans, {"shots": seen["shots"]}, [View(NAME, "\n\n".join(texts), anchors)])
 
 
 ANALYSER = Analyser(

@@ -13,10 +13,13 @@ from itertools import pairwise
 from pathlib import Path
 
 from sidecue_analysis.analyser import Analyser, Context
-from sidecue_analysis.document import Document, Layer, Span
-from sidecue_analysis.lexicon import reading_of
-from sidecue_analysis.lexicon.joins import CUT, Join, Joins
-from sidecue_analysis.lexicon.titles import Titles
+from sidecue_analysis.document import Document, Layer
+from sidecue_analysis.layers import (
+    Segment,
+    Sentence,
+)
+from sidecue_analysis.text import text_of
+from sidecue_analysis.topics import CUT, Join, Joins, Titles
 
 MAX_SENTENCES = 48
 _HABIT = 60.0
@@ -24,20 +27,20 @@ _HABIT = 60.0
 
 
 def _run(document: Document, context: Context) -> Layer:
-    reading, sentences = reading_of(document), document.layers["sentences"].spans
+    text, sentences = text_of(document), document.select(Sentence)
     if not sentences:
-        return Layer("segments", view="cased")
-    stems = [[word.stem for word in reading.words(one.begin, one.end) if word.stem] for one in sentences]
+        return Segment.layer([])
+    stems = [[word.stem for word in text.tokens(one.begin, one.end) if word.stem] for one in sentences]
     found = Joins(document)
     joins = [Join(0.0, "link"), *(found.between(last, one) for last, one in pairwise(sentences))]
     firsts = [0, *_cuts(stems, [join.cost for join in joins])]
-    bounds = pairwise([0, *(sentences[first].begin for first in firsts[1:]), len(reading.text)])
+    bounds = pairwise([0, *(sentences[first].begin for first in firsts[1:]), len(text.text)])
     titles = Titles(document)
     spans = []
     for first, (begin, end) in zip(firsts, bounds, strict=True):
         opening = joins[first].opening
-        spans.append(Span(begin, end, {"title": titles.title(begin, end, opening), "opening": opening}))
-    return Layer("segments", view="cased", spans=spans)
+        spans.append(Segment(begin, end, titles.title(begin, end, opening), opening))
+    return Segment.layer(spans)
 
 
 def _cuts(stems: list[list[str]], costs: list[float]) -> list[int]:
@@ -66,4 +69,4 @@ def _cuts(stems: list[list[str]], costs: list[float]) -> list[int]:
     return cuts[-2::-1]
 
 
-ANALYSER = Analyser(name="segments", version="1", description=Path(__file__).with_suffix(".ttl"), run=_run)
+ANALYSER = Analyser(name="segments", version="2", description=Path(__file__).with_suffix(".ttl"), run=_run)

@@ -6,10 +6,13 @@ from itertools import pairwise
 from pathlib import Path
 
 from sidecue_analysis.analyser import Analyser, Context
-from sidecue_analysis.document import TRANSCRIPT, Document, Layer, Span, View
-from sidecue_analysis.text.boundaries import sentence_starts, turns
-from sidecue_analysis.text.lexicon import Lexicon, lexicon
-from sidecue_analysis.text.tokens import Token, tokenize
+from sidecue_analysis.document import Document, Layer, View
+from sidecue_analysis.lang import Language
+from sidecue_analysis.layers import (
+    Caption,
+    Sentence,
+)
+from sidecue_analysis.text import Token, sentence_starts, text_of, turns
 
 _LONGEST = 70
 """More words than this, or half as many with no punctuation at all, are taken for several sentences."""
@@ -19,70 +22,77 @@ _OPENERS = re.compile(r"[\"'“‘„«¿¡(\[$£€#\-–—]")
 
 
 def _run(document: Document, context: Context) -> Layer:
-    view, captions = document.views["cased"], document.layers[TRANSCRIPT]
-    words = lexicon(document.layers["language"].data["language"])
-    tokens = tokenize(view.text)
-    pauses = _pauses(view, captions.spans)
-    forced = turns(captions.spans) + [offset for offset, pause in pauses.items() if pause >= _SILENCE]
+    view, captions = document.views["cased"], document.select(Caption)
+    text = text_of(document)
+    tokens, language = text.all_words, text.language
+    pauses = _pauses(view, captions)
+    forced = turns(captions) + [offset for offset, pause in pauses.items() if pause >= _SILENCE]
     openers = [index for index, token in enumerate(tokens) if index and token.begin - len(token.gap.lstrip()) in pauses]
     telling = sum(not tokens[index].capitalised for index in openers) > len(openers) / 10
-    breaks = [tokens[index].begin for index in openers if _opens(tokens[index - 1 : index + 2], words, telling)]
+    breaks = [tokens[index].begin for index in openers if _opens(tokens[index - 1 : index + 2], language, telling)]
     if telling and len(breaks) > len(openers) / 10:  # This subtitler drops many full stops.
-        breaks += [tokens[index].begin for index in openers if _is_subject(tokens[index - 1 : index + 2], words)]
-    starts = sentence_starts(tokens, words, sorted(forced + breaks), by_case=True)
+        breaks += [tokens[index].begin for index in openers if _is_subject(tokens[index - 1 : index + 2], language)]
+    starts = sentence_starts(tokens, language, sorted(forced + breaks), by_case=True)
     starts = [
-        cut for first, stop in pairwise([*starts, len(tokens)]) for cut in _cut(tokens, first, stop, pauses, words)
+        cut for first, stop in pairwise([*starts, len(tokens)]) for cut in _cut(tokens, first, stop, pauses, language)
     ]
     begins = [_begin(tokens[index]) for index in starts]
-    speakers = _speakers(captions.spans)
+    speakers = _speakers(captions)
     spans = []
     for index, (begin, limit) in zip(starts, pairwise([*begins, len(view.text)]), strict=True):
         caption = captions.at(tokens[index].begin)
         end = begin + len(view.text[begin:limit].rstrip().rstrip("-–—").rstrip())
-        spans.append(Span(begin, end, {"speaker": speakers[caption.begin] if caption else None}))
-    return Layer("sentences", view="cased", spans=spans)
+        spans.append(Sentence(begin, end, speakers[caption.begin] if caption else None))
+    return Sentence.layer(spans)
 
 
-def _speakers(captions: Sequence[Span]) -> dict[int, str | None]:
+def _speakers(captions: Sequence[Caption]) -> dict[int, str | None]:
     """Who speaks each caption, by its offset. A speaker who is named once goes on until the next turn."""
     speakers, speaker = {}, None
     for caption in captions:
-        speaker = caption.features.get("speaker") or (None if caption.features.get("turn") else speaker)
+        speaker = caption.speaker or (None if caption.turn else speaker)
         speakers[caption.begin] = speaker
     return speakers
 
 
-def _pauses(view: View, captions: Sequence[Span]) -> dict[int, float]:
+def _pauses(view: View, captions: Sequence[Caption]) -> dict[int, float]:
     """The silence before each caption, by its offset."""
     times = [view.times(caption.begin, caption.end) or (0.0, 0.0) for caption in captions]
     return {caption.begin: now[0] - last[1] for caption, (last, now) in zip(captions[1:], pairwise(times), strict=True)}
 
 
-def _opens(around: Sequence[Token], words: Lexicon, telling: bool) -> bool:
+def _opens(around: Sequence[Token], language: Language, telling: bool) -> bool:
     """Subtitlers often drop the full stop at the end of a caption, but still start the next with a capital.
 
     That is `telling` unless they start every caption with one.
     """
     last, token, following = around[0], around[1], around[-1]
-    if not token.text.istitle() or not words.spelling(token.lower).islower() or token.gap.startswith((",", ".")):
+    if (
+        not token.text.istitle()
+        or not language.lexicon.spelling(token.lower).islower()
+        or token.gap.startswith((",", "."))
+    ):
         return False
-    if words.is_function(token.lower):
-        return not words.is_function(last.lower) or (telling and not following.capitalised)
-    grammar = words.grammar
-    heads = (
-        token.lower in grammar.place_heads
-        or token.lower in grammar.organisation_heads
-        or token.lower in grammar.event_heads
+    if language.lexicon.is_function(token.lower):
+        return not language.lexicon.is_function(last.lower) or (telling and not following.capitalised)
+    cues = language.cues
+    heads = token.lower in cues.place_heads or token.lower in cues.organisation_heads or token.lower in cues.event_heads
+    in_name = following.capitalised or (last.capitalised and (heads or language.lexicon.is_surname(token.lower)))
+    return (
+        telling
+        and language.lexicon.is_ordinary(token.lower)
+        and not in_name
+        and not language.lexicon.is_function(last.lower)
     )
-    in_name = following.capitalised or (last.capitalised and (heads or words.is_surname(token.lower)))
-    return telling and words.is_ordinary(token.lower) and not in_name and not words.is_function(last.lower)
 
 
-def _is_subject(around: Sequence[Token], words: Lexicon) -> bool:
+def _is_subject(around: Sequence[Token], language: Language) -> bool:
     """Whether a caption opens with a word in capitals and its verb, after one that could end a sentence."""
     last, token, following = around[0], around[1], around[-1]
-    verb = following.lower in words.grammar.auxiliaries or words.tag(following.lower) in ("VBD", "VBZ")
-    unfinished = (words.is_function(last.lower) and last.lower not in words.grammar.pronouns) or last.capitalised
+    verb = following.lower in language.cues.auxiliaries or language.lexicon.tag(following.lower) in ("VBD", "VBZ")
+    unfinished = (
+        language.lexicon.is_function(last.lower) and last.lower not in language.cues.pronouns
+    ) or last.capitalised
     return token.capitalised and verb and not unfinished and "," not in token.gap
 
 
@@ -96,16 +106,16 @@ def _begin(token: Token) -> int:
     return begin
 
 
-def _cut(tokens: Sequence[Token], first: int, stop: int, pauses: dict[int, float], words: Lexicon) -> Iterator[int]:
+def _cut(tokens: Sequence[Token], first: int, stop: int, pauses: dict[int, float], language: Language) -> Iterator[int]:
     """The starts of sentence-sized pieces of a run of words."""
 
     def fitness(index: int) -> float:
         last, token = tokens[index - 1], tokens[index]
         score = 1.0 + min(pauses[token.begin], 2.0) * 2 if token.begin in pauses else 0.0
         score += 2.0 * (token.gap.strip() in (",", ";", ":") or "\n" in token.gap)
-        score += 1.5 * (token.lower in words.grammar.pronouns or token.lower in words.grammar.interjections)
-        score += 0.5 * words.is_function(token.lower) - 4.0 * words.is_function(last.lower)
-        inside_name = last.capitalised and (token.capitalised or token.lower in words.grammar.of)
+        score += 1.5 * (token.lower in language.cues.pronouns or token.lower in language.cues.interjections)
+        score += 0.5 * language.lexicon.is_function(token.lower) - 4.0 * language.lexicon.is_function(last.lower)
+        inside_name = last.capitalised and (token.capitalised or token.lower in language.cues.of)
         return score - 9.0 * (inside_name or " " not in token.gap)
 
     bare = all(len(token.gap) <= 1 for token in tokens[first + 1 : stop])
@@ -115,4 +125,4 @@ def _cut(tokens: Sequence[Token], first: int, stop: int, pauses: dict[int, float
         yield first
 
 
-ANALYSER = Analyser(name="sentences", version="1", description=Path(__file__).with_suffix(".ttl"), run=_run)
+ANALYSER = Analyser(name="sentences", version="2", description=Path(__file__).with_suffix(".ttl"), run=_run)

@@ -8,8 +8,13 @@ from pathlib import Path
 from statistics import fmean
 
 from sidecue_analysis.analyser import Analyser, Context
-from sidecue_analysis.document import Document, Layer, Span
-from sidecue_analysis.lexicon import Lexicon, Reading, reading_of
+from sidecue_analysis.document import Document, Layer
+from sidecue_analysis.lang import Language
+from sidecue_analysis.layers import (
+    Sentence,
+    Sentiment,
+)
+from sidecue_analysis.text import Text, text_of
 
 _LISTED = 2.2
 """The valence of a word in our own lists, on VADER's scale of -4 to 4."""
@@ -17,34 +22,34 @@ _NEGATION_REACH = 3
 
 
 def _run(document: Document, context: Context) -> Layer:
-    reading = reading_of(document)
-    valence = cache(_valence(reading.lexicon))
+    text = text_of(document)
+    valence = cache(_valence(text.language))
     spans = [
-        Span(sentence.begin, sentence.end, {"score": _score(reading, sentence, valence)})
-        for sentence in document.layers["sentences"].spans
+        Sentiment(sentence.begin, sentence.end, _score(text, sentence, valence))
+        for sentence in document.select(Sentence)
     ]
-    mean = fmean(span.features["score"] for span in spans) if spans else 0.0
-    return Layer("sentiment", view="cased", spans=spans, data={"score": round(mean, 3)})
+    mean = fmean(span.score for span in spans) if spans else 0.0
+    return Sentiment.layer(spans, {"score": round(mean, 3)})
 
 
-def _score(reading: Reading, sentence: Span, valence: Callable[[str], float]) -> float:
-    negations = reading.lexicon.words("negations")
-    figurative = reading.covered("harmless", sentence.begin, sentence.end)
+def _score(text: Text, sentence: Sentence, valence: Callable[[str], float]) -> float:
+    negations = text.language.words("negations")
+    figurative = text.covered(text.language.table("guard").pattern("harmless"), sentence.begin, sentence.end)
     total, negated = 0.0, 0
-    for word in reading.words(sentence.begin, sentence.end):
+    for word in text.tokens(sentence.begin, sentence.end):
         if word.key in negations:
             negated = _NEGATION_REACH
             continue
         if word.begin not in figurative:
             total += valence(word.key) * (-0.7 if negated else 1)
-        negated = max(negated - 1, 0) if word.key[0].isalnum() else 0
+        negated = max(negated - 1, 0) if word.is_word else 0
     return round(total / math.sqrt(total * total + 15), 3)
 
 
-def _valence(lexicon: Lexicon) -> Callable[[str], float]:
-    if lexicon.language == "en":
-        return lambda word: 0.0 if word in lexicon.grammar or word == "like" else _vader().get(word, 0.0)
-    positive, negative = lexicon.pattern("positive"), lexicon.pattern("negative")
+def _valence(language: Language) -> Callable[[str], float]:
+    if language.code == "en":
+        return lambda word: 0.0 if word in language.closed_class or word == "like" else _vader().get(word, 0.0)
+    positive, negative = language.pattern("positive"), language.pattern("negative")
     return lambda word: _LISTED * (bool(positive.fullmatch(word)) - bool(negative.fullmatch(word)))
 
 
@@ -54,4 +59,4 @@ def _vader() -> dict[str, float]:
     return {row[0]: float(row[1]) for row in rows if row[0].isalpha()}
 
 
-ANALYSER = Analyser(name="sentiment", version="1", description=Path(__file__).with_suffix(".ttl"), run=_run)
+ANALYSER = Analyser(name="sentiment", version="2", description=Path(__file__).with_suffix(".ttl"), run=_run)

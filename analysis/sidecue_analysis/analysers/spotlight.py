@@ -10,17 +10,22 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from sidecue_analysis.analyser import Analyser, Context
-from sidecue_analysis.document import Document, Layer, Span
+from sidecue_analysis.document import Document, Layer
 from sidecue_analysis.knowledge.ids import id_of
-from sidecue_analysis.linking.finder import passage_of
-from sidecue_analysis.linking.kinds import PERSON
-from sidecue_analysis.linking.layer import entities_layer
-from sidecue_analysis.linking.linker import link
-from sidecue_analysis.linking.mentions import Mention, mentions_of
-from sidecue_analysis.text.passage import Passage
-
-OPTION = "spotlight"
-"""In a context's options: the service's URL, such as http://localhost:2222/rest."""
+from sidecue_analysis.layers import (
+    Link,
+    Name,
+    Sentence,
+)
+from sidecue_analysis.linking import (
+    PERSON,
+    Mention,
+    Passage,
+    entities_layer,
+    link,
+    mentions_of,
+    passage_of,
+)
 
 _REQUEST_LENGTH = 5000
 _SURE = 0.8
@@ -38,16 +43,16 @@ class Spot(NamedTuple):
 
 def _run(document: Document, context: Context) -> Layer:
     passage, knowledge = passage_of(document), context.knowledge
-    mentions = mentions_of(passage, document.layers["names"].spans, knowledge)
+    mentions = mentions_of(passage, document.select(Name), knowledge)
     link(passage, mentions, knowledge)
-    spots = {(spot.begin, spot.end): spot for spot in _ask(passage, document.layers["sentences"].spans, context)}
+    spots = {(spot.begin, spot.end): spot for spot in _ask(passage, document.select(Sentence), context)}
     taken = {
         mention: spot
         for mention in mentions
         if (spot := spots.get(_span(passage, mention))) and spot.score >= _SURE and _is_open(mention, spot)
     }
     ids = sorted({spot.id for spot in taken.values()})
-    knowledge.fetch_facts(ids, passage.words.language)
+    knowledge.fetch_facts(ids, passage.language.code)
     for mention, spot in taken.items():
         mention.link(spot.id, spot.score)
     for mention in mentions:
@@ -56,11 +61,11 @@ def _run(document: Document, context: Context) -> Layer:
     layer = entities_layer(passage, mentions, knowledge)
     known, by_id = knowledge.get_many(ids), {spot.id: spot for spot in taken.values()}
     strangers = [
-        Span(*_span(passage, one), {"id": spot.id, "name": spot.name, "type": spot.type, "confidence": one.confidence})
+        Link(*_span(passage, one), spot.id, spot.name, spot.type, one.confidence)
         for one in mentions
         if (spot := by_id.get(one.id or "")) and spot.id not in known
     ]
-    return replace(layer, spans=sorted(layer.spans + strangers, key=lambda span: span.begin))
+    return replace(layer, spans=sorted(layer.spans + Link.layer(strangers).spans, key=lambda span: span.begin))
 
 
 def _span(passage: Passage, mention: Mention) -> tuple[int, int]:
@@ -74,23 +79,23 @@ def _is_open(mention: Mention, spot: Spot) -> bool:
     return mention.kind != PERSON or (len(mention.words) > 1 and spot.type in (PERSON, "other"))
 
 
-def _ask(passage: Passage, sentences: Sequence[Span], context: Context) -> Iterator[Spot]:
+def _ask(passage: Passage, sentences: Sequence[Sentence], context: Context) -> Iterator[Spot]:
     from sidecue_analysis.knowledge.web import Unavailable, Web
 
-    base = str(context.options[OPTION]).rstrip("/").removesuffix("/annotate").removesuffix("/candidates")
+    base = str(context.options["spotlight"]).rstrip("/").removesuffix("/annotate").removesuffix("/candidates")
     try:
         with closing(Web()) as web:
             for begin, end in _requests(sentences):
                 text = passage.text[begin:end]
                 reply = web.json(f"{base}/candidates", form={"text": text, "confidence": "0.5"})
-                yield from _spots(reply, text, begin, passage.words.language)
+                yield from _spots(reply, text, begin, passage.language.code)
     except Unavailable as error:
         context.warn(f"DBpedia Spotlight did not answer, so names are linked without it: {error}")
     except (AttributeError, KeyError, TypeError, ValueError):
         context.warn("the reply is not DBpedia Spotlight's, so names are linked without it")
 
 
-def _requests(sentences: Sequence[Span]) -> Iterator[tuple[int, int]]:
+def _requests(sentences: Sequence[Sentence]) -> Iterator[tuple[int, int]]:
     first = 0
     for index, sentence in enumerate(sentences):
         if index + 1 == len(sentences) or sentences[index + 1].end - sentences[first].begin > _REQUEST_LENGTH:
@@ -120,8 +125,8 @@ def _listed(value: Any) -> list[Any]:
 
 ANALYSER = Analyser(
     name="spotlight",
-    version="1",
+    version="2",
     description=Path(__file__).with_suffix(".ttl"),
     run=_run,
-    unavailable=lambda context: None if context.options.get(OPTION) else "give --spotlight URL",
+    unavailable=lambda context: None if context.options.get("spotlight") else "give --spotlight URL",
 )

@@ -12,9 +12,13 @@ from pathlib import Path
 from statistics import fmean
 
 from sidecue_analysis.analyser import Analyser, Context
-from sidecue_analysis.document import Document, Layer, Span
-from sidecue_analysis.lexicon import Reading, reading_of
-from sidecue_analysis.lexicon.classes import Classes
+from sidecue_analysis.document import Document, Layer
+from sidecue_analysis.layers import (
+    Segment,
+    Sentiment,
+    Tragedy,
+)
+from sidecue_analysis.text import Syntax, Text, text_of
 
 _NEARBY = 700
 """In characters: lesser terms add up within this distance, and a story's reach is measured in it."""
@@ -42,16 +46,16 @@ class _Topic:
     """It is about sport, cookery or the like, where grim words are mostly figures of speech."""
     terms: list[tuple[int, str, int]] = field(default_factory=list)
     """The offset, text and weight of each term."""
-    asides: list[Span] = field(default_factory=list)
+    asides: list[Tragedy] = field(default_factory=list)
     """Sentences that tell of a death long ago, in passing."""
     tragic: bool = False
 
 
 def _run(document: Document, context: Context) -> Layer:
-    classes, sentiment = Classes(reading_of(document)), document.layers["sentiment"]
+    syntax, sentiment = Syntax(text_of(document)), document.select(Sentiment)
     topics = [
-        _topic(classes, segment, sentences)
-        for segment in document.layers["segments"].spans
+        _topic(syntax, segment, sentences)
+        for segment in document.select(Segment)
         if (sentences := sentiment.covered(segment.begin, segment.end))
     ]
     spread = Counter(stem for topic in topics for stem in topic.stems)
@@ -60,50 +64,56 @@ def _run(document: Document, context: Context) -> Layer:
         topic.tragic = _is_tragic(topic)
     _grow(topics)
     _bridge(topics)
-    return Layer("tragedy", view="cased", spans=list(_stories(topics)))
+    return Tragedy.layer(_stories(topics))
 
 
-def _topic(classes: Classes, segment: Span, sentences: list[Span]) -> _Topic:
-    reading, begin, end = classes.reading, sentences[0].begin, sentences[-1].end
-    words = [word for word in reading.words(begin, end) if word.stem]
-    mood = fmean(sentence.features["score"] for sentence in sentences)
+def _topic(syntax: Syntax, segment: Segment, sentences: list[Sentiment]) -> _Topic:
+    text, begin, end = syntax.text, sentences[0].begin, sentences[-1].end
+    words = [word for word in text.tokens(begin, end) if word.stem]
+    mood = fmean(sentence.score for sentence in sentences)
     subjects = {word.stem for word in words if word.begin < sentences[0].end}
     returns = any(word.stem in subjects for word in words if word.begin >= sentences[0].end)
     topic = _Topic(
         begin,
         end,
-        opening=segment.features["opening"],
+        opening=segment.opening,
         sentences=len(sentences),
-        coherent=len(sentences) > 2 and (returns or bool(segment.features["title"]) or mood > _CHEERFUL),
+        coherent=len(sentences) > 2 and (returns or bool(segment.title) or mood > _CHEERFUL),
         mood=mood,
-        stems={word.stem for word in words if classes.zipf(word) < _TELLING},
-        playful=len({match[0] for match in reading.lexicon.pattern("playful").finditer(reading.folded, begin, end)})
+        stems={word.stem for word in words if syntax.zipf(word) < _TELLING},
+        playful=len(
+            {match[0] for match in text.language.table("guard").pattern("playful").finditer(text.folded, begin, end)}
+        )
         >= 2 + (end - begin) // _NEARBY,
     )
-    negations = reading.lexicon.words("negations")
+    negations = text.language.words("negations")
     for sentence in sentences:
-        for offset, term, kind in _terms(reading, sentence):
-            if kind == "passing" and reading.find("bygone", sentence.begin, sentence.end):
-                topic.asides.append(Span(sentence.begin, sentence.end, {"terms": [term]}))
+        for offset, term, kind in _terms(text, sentence):
+            if kind == "passing" and text.find(
+                text.language.table("guard").pattern("bygone"), sentence.begin, sentence.end
+            ):
+                topic.asides.append(Tragedy(sentence.begin, sentence.end, [term]))
                 kind = "grim"
-            elif kind == "grave" and any(word.key in negations for word in reading.words(offset - 12, offset)[-2:]):
+            elif kind == "grave" and any(word.key in negations for word in text.tokens(offset - 12, offset)[-2:]):
                 kind = "aftermath"  # "Nobody was killed"
             topic.terms.append((offset, term, _WEIGHTS[kind]))
     return topic
 
 
-def _terms(reading: Reading, sentence: Span) -> list[tuple[int, str, str]]:
+def _terms(text: Text, sentence: Sentiment) -> list[tuple[int, str, str]]:
     found = [
         (match, kind)
         for kind in _WEIGHTS
-        for match in reading.lexicon.pattern(kind).finditer(reading.folded, sentence.begin, sentence.end)
+        for match in text.language.table("guard").pattern(kind).finditer(text.folded, sentence.begin, sentence.end)
     ]
-    taken = reading.covered("harmless", sentence.begin, sentence.end) if found else set()
+    taken = (
+        text.covered(text.language.table("guard").pattern("harmless"), sentence.begin, sentence.end) if found else set()
+    )
     terms = []
     for match, kind in found:
         if taken.isdisjoint(range(*match.span())):
             taken.update(range(*match.span()))
-            terms.append((match.start(), reading.text[match.start() : match.end()].lower(), kind))
+            terms.append((match.start(), text.text[match.start() : match.end()].lower(), kind))
     return sorted(terms)
 
 
@@ -172,14 +182,14 @@ def _bridge(topics: list[_Topic]) -> None:
                 topic.tragic = True
 
 
-def _stories(topics: list[_Topic]) -> Iterator[Span]:
+def _stories(topics: list[_Topic]) -> Iterator[Tragedy]:
     for tragic, group in groupby(topics, key=lambda topic: topic.tragic):
         run = list(group)
         if tragic:
             terms = sorted((term for topic in run for term in topic.terms), key=lambda term: -term[2])
-            yield Span(run[0].begin, run[-1].end, {"terms": list(dict.fromkeys(text for _, text, _ in terms))[:10]})
+            yield Tragedy(run[0].begin, run[-1].end, list(dict.fromkeys(text for _, text, _ in terms))[:10])
         else:
             yield from {aside.begin: aside for topic in run for aside in topic.asides}.values()
 
 
-ANALYSER = Analyser(name="tragedy", version="2", description=Path(__file__).with_suffix(".ttl"), run=_run)
+ANALYSER = Analyser(name="tragedy", version="3", description=Path(__file__).with_suffix(".ttl"), run=_run)

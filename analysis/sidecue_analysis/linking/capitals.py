@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 
-from sidecue_analysis.linking.doubt import bearers, reads_as_place
-from sidecue_analysis.text.passage import Known, Passage
+from sidecue_analysis.linking.homographs import bearers, reads_as_place
+from sidecue_analysis.linking.passage import Known, Passage
 
 _ADDRESS = re.compile(r"[@#/\\_=]$")
 _FRESH_START = re.compile(r"[:\"“„«‘—…*•\n]|\s['\-–]|--|\.\.")
@@ -15,8 +15,9 @@ class Capitals:
 
     def __init__(self, passage: Passage, known: Known, caption_starts: set[int]) -> None:
         self.passage = passage
-        self.words = passage.words
-        self.grammar = passage.grammar
+        self.language = passage.language
+        self.lexicon = passage.lexicon
+        self.cues = passage.cues
         self.tokens = passage.tokens
         self.known = known
         self._caption_starts = caption_starts
@@ -29,7 +30,7 @@ class Capitals:
     def case_tells(self, index: int) -> bool:
         """Whether a common word would be in lower case here."""
         token = self.tokens[index]
-        if self.words.language == "de" or index in self.passage.starts:
+        if self.language.capitalises_nouns or index in self.passage.starts:
             return False
         if token.begin in self._caption_starts and not self.passage.place_cue(index, index + 1):
             return False
@@ -37,32 +38,32 @@ class Capitals:
 
     def _is_marked(self, index: int) -> bool:
         """Whether a word has its capital because it is, or is part of, a name."""
-        token, passage, words = self.tokens[index], self.passage, self.words
+        token, passage, lexicon = self.tokens[index], self.passage, self.lexicon
         word, last = token.lower, passage.before(index)
         if not token.capitalised or word[0].isdigit() or word == "'s" or _ADDRESS.search(token.gap):
             return False
         follows = bool(last) and self.marked[index - 1]
         surname = (
-            follows and words.is_given_name(last, common=words.language == "de")
-        ) or last in self.grammar.honorifics
-        if word in self.grammar.calendar:
+            follows and lexicon.is_given_name(last, common=self.language.capitalises_nouns)
+        ) or last in self.cues.honorifics
+        if word in self.cues.calendar:
             return surname
         if len(token.text) == 1:
-            letter = not words.is_function(word) and self.case_tells(index) and self._capital_at(index + 1)
+            letter = not lexicon.is_function(word) and self.case_tells(index) and self._capital_at(index + 1)
             return word != "i" and (follows or letter or self._initial_at(index))
-        if token.text.isupper() and words.is_ordinary(word):
+        if token.text.isupper() and lexicon.is_ordinary(word):
             known = any(one.spelling == token.text for one in bearers(self.known, index, index + 1))
             return (
-                known or word == "us" or (last in self.grammar.articles and words.is_function(word))
-            ) and word not in self.grammar.interjections
-        if words.is_function(word) or word.startswith("i'"):
-            return word in self.grammar.particles and self.case_tells(index) and self._capital_at(index + 1)
+                known or word == "us" or (last in self.cues.definite and lexicon.is_function(word))
+            ) and word not in self.cues.interjections
+        if lexicon.is_function(word) or word.startswith("i'"):
+            return word in self.cues.particles and self.case_tells(index) and self._capital_at(index + 1)
         if self.case_tells(index):
             return True
-        if not words.is_ordinary(word):
+        if not lexicon.is_ordinary(word):
             return self._stands_alone(index) or follows or self._capital_at(index + 1)
-        if surname or (follows and words.language != "de"):
-            return not passage.is_title(word) or words.is_surname(word)
+        if surname or (follows and not self.language.capitalises_nouns):
+            return not passage.is_title(word) or lexicon.is_surname(word)
         if self._opens_name(index):
             return True
         habit = self._usage[word, True] > self._usage[word, False] and not passage.is_modified(index)
@@ -76,32 +77,32 @@ class Capitals:
 
     def _stands_alone(self, index: int) -> bool:
         """A word in no dictionary may be a slip or slang. Something else must show that it is a name."""
-        token, words = self.tokens[index], self.words
-        if words.language == "de" and self.passage.is_modified(index):
+        token, lexicon = self.tokens[index], self.lexicon
+        if self.language.capitalises_nouns and self.passage.is_modified(index):
             return bool(bearers(self.known, index, index + 1)) or token.text.isupper()
-        if words.is_proper(token.lower) or bearers(self.known, index, index + 1) or not token.text.istitle():
+        if lexicon.is_proper(token.lower) or bearers(self.known, index, index + 1) or not token.text.istitle():
             return True
-        listed = words.is_given_name(token.lower) or words.is_surname(token.lower) or self._usage[token.lower, True]
+        listed = lexicon.is_given_name(token.lower) or lexicon.is_surname(token.lower) or self._usage[token.lower, True]
         cued = self.passage.person_cue(index, index + 1) or self.passage.place_cue(index, index + 1)
-        return bool(listed or cued or words.language == "de")
+        return bool(listed or cued or self.language.capitalises_nouns)
 
     def _opens_name(self, index: int) -> bool:
-        word, following, grammar = self.tokens[index].lower, self.passage.after(index + 1), self.grammar
-        if not self._capital_at(index + 1) or self.words.is_function(following):
+        word, following, cues = self.tokens[index].lower, self.passage.after(index + 1), self.cues
+        if not self._capital_at(index + 1) or self.lexicon.is_function(following):
             return False
-        if self.words.language == "de" and self.words.is_ordinary(following):
-            return self.words.is_given_name(word, common=True)
-        heads = (grammar.name_openers, grammar.organisation_heads, grammar.event_heads, grammar.place_heads)
-        if self.words.language == "en" and (word in grammar.compass or not self._usage[following, False]):
+        if self.language.capitalises_nouns and self.lexicon.is_ordinary(following):
+            return self.lexicon.is_given_name(word, common=True)
+        heads = (cues.name_openers, cues.organisation_heads, cues.event_heads, cues.place_heads)
+        if self.language.title_case and (word in cues.compass or not self._usage[following, False]):
             named = any(following in kind for kind in heads[1:])
-            if named or word in grammar.compass:
+            if named or word in cues.compass:
                 return True
-        return any(word in kind for kind in heads) or self.words.is_given_name(word)
+        return any(word in kind for kind in heads) or self.lexicon.is_given_name(word)
 
     def _is_someone(self, index: int) -> bool:
         """A common word that opens a sentence as a name: "Rose smiled", or one that the glossary lists."""
         word = self.tokens[index].lower
         listed = any(one.in_glossary for one in bearers(self.known, index, index + 1))
-        acts = self.passage.after(index + 1) in self.grammar.auxiliaries and not self._usage[word, False]
+        acts = self.passage.after(index + 1) in self.cues.auxiliaries and not self._usage[word, False]
         cued = self.passage.person_cue(index, index + 1) or (listed and acts)
-        return bool(cued) and (listed or self.words.is_given_name(word, common=True))
+        return bool(cued) and (listed or self.lexicon.is_given_name(word, common=True))

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from sidecue_analysis.knowledge import Knowledge
 from sidecue_analysis.knowledge.entity import PLACE_TYPES
+from sidecue_analysis.linking.evidence import Evidence, countries_by_demonym
 from sidecue_analysis.linking.kinds import PERSON
 from sidecue_analysis.linking.mentions import Mention
-from sidecue_analysis.linking.setting import Setting, countries_by_demonym
-from sidecue_analysis.text.passage import STRONG, Passage
+from sidecue_analysis.linking.passage import STRONG, Passage
 
 _WELL_KNOWN = 0.45
 _IRREGULAR = {"english": "england", "scottish": "scotland", "welsh": "wales", "soviet": "soviet union"}
@@ -32,12 +32,12 @@ def link_acronyms(mentions: Sequence[Mention], passage: Passage) -> dict[Mention
     }
 
 
-def link_short_forms(mentions: Sequence[Mention], setting: Setting) -> None:
+def link_short_forms(mentions: Sequence[Mention], evidence: Evidence) -> None:
     """After "Yale University", a doubtful "Yale" is that university."""
     linked = {
         one.id: one
         for one in mentions
-        if one.id and len(one.words) > 1 and setting.entity(one.id).type == "organisation"
+        if one.id and len(one.words) > 1 and evidence.entity(one.id).type == "organisation"
     }
     for mention in mentions:
         fulls = [linked[one.id] for one in mention.candidates if one.id in linked]
@@ -50,10 +50,10 @@ def link_short_forms(mentions: Sequence[Mention], setting: Setting) -> None:
             mention.link(id, fulls[0].confidence - 0.1)
 
 
-def link_nationalities(mentions: Sequence[Mention], setting: Setting, knowledge: Knowledge) -> None:
+def link_nationalities(mentions: Sequence[Mention], evidence: Evidence, knowledge: Knowledge) -> None:
     """Link "Kenyan" to Kenya where it describes something, but not where it is a language, a people or a dish."""
-    passage = setting.passage
-    if passage.words.language != "en":
+    passage = evidence.passage
+    if not passage.language.title_case:
         return
     homes: dict[str, str | None] = dict(countries_by_demonym(knowledge))
     for mention in mentions:
@@ -62,20 +62,20 @@ def link_nationalities(mentions: Sequence[Mention], setting: Setting, knowledge:
         )
         if mention.id or named or passage.person_cue(mention.first, mention.stop) == STRONG:
             continue
-        if mention.key not in homes and (mention.key in _IRREGULAR or passage.words.is_nationality(mention.key)):
+        if mention.key not in homes and (mention.key in _IRREGULAR or passage.lexicon.is_nationality(mention.key)):
             homes[mention.key] = _home(mention.key, passage, knowledge)
         if mention.key in homes:
             mention.adjective = True
             if (home := homes[mention.key]) and _describes(mention, passage):
-                setting.load([home])
+                evidence.load([home])
                 mention.link(home, 0.7)
 
 
 def _describes(mention: Mention, passage: Passage) -> bool:
-    following, grammar = passage.after(mention.stop), passage.grammar
-    if not following or passage.words.is_function(following) or following in grammar.set_phrases:
+    following, cues = passage.after(mention.stop), passage.cues
+    if not following or passage.lexicon.is_function(following) or following in cues.set_phrases:
         return False
-    return not mention.key.endswith("ns") and passage.before(mention.first) not in grammar.language_cues
+    return not mention.key.endswith("ns") and passage.before(mention.first) not in cues.language_cues
 
 
 def _home(adjective: str, passage: Passage, knowledge: Knowledge) -> str | None:
@@ -85,7 +85,7 @@ def _home(adjective: str, passage: Passage, knowledge: Knowledge) -> str | None:
     keys = (
         {_IRREGULAR[adjective]}
         if adjective in _IRREGULAR
-        else {key for key in keys if not passage.words.is_given_name(key, common=True)}
+        else {key for key in keys if not passage.lexicon.is_given_name(key, common=True)}
     )
     found = [candidates[0] for candidates in knowledge.lookup(keys).values()]
     homes = {

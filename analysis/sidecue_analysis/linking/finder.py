@@ -1,17 +1,18 @@
 """Finds names by their capital letters and by the knowledge, and says what kind each is."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sidecue_analysis.document import TRANSCRIPT, Document
+from sidecue_analysis.document import Document
 from sidecue_analysis.knowledge import Candidate, Knowledge
 from sidecue_analysis.knowledge.entity import PLACE_TYPES
+from sidecue_analysis.layers import Caption, Recased, Sentence
 from sidecue_analysis.linking.capitals import Capitals
-from sidecue_analysis.linking.doubt import bearers, is_famous
-from sidecue_analysis.text.lexicon import lexicon
-from sidecue_analysis.text.passage import Passage
-from sidecue_analysis.text.tokens import Token, tokenize
+from sidecue_analysis.linking.homographs import bearers, is_famous
+from sidecue_analysis.linking.passage import Passage
+from sidecue_analysis.text import text_of
 
 _SOUND = re.compile(r"\[[^\[\]]{0,80}\]|\([^a-z()]{0,80}\)")
 _LONGEST = 12
@@ -26,26 +27,20 @@ class Name(NamedTuple):
 
 def passage_of(document: Document) -> Passage:
     """The cased view, in its sentences."""
-    text = document.views["cased"].text
-    tokens: list[Token] = []
-    starts = []
-    for sentence in document.layers["sentences"].spans:
-        starts.append(len(tokens))
-        tokens += tokenize(text, sentence.begin, sentence.end)
-    return Passage(
-        text, tokens, lexicon(document.layers["language"].data["language"]), starts, document.layers["cased"]
-    )
+    text = text_of(document)
+    starts = (bisect_left(text.all_words, (sentence.begin,)) for sentence in document.select(Sentence))
+    return Passage(text, starts, document.select(Recased))
 
 
 class Finder:
     def __init__(self, document: Document, passage: Passage, knowledge: Knowledge) -> None:
         self.passage = passage
-        self.words = passage.words
-        self.grammar = passage.grammar
+        self.lexicon = passage.lexicon
+        self.cues = passage.cues
         self.tokens = passage.tokens
         self._knowledge = knowledge
         self.known = passage.known(knowledge)
-        captions = document.layers[TRANSCRIPT].spans
+        captions = document.select(Caption)
         sounds = _SOUND.finditer(passage.text) if captions else ()
         self._unspoken = {offset for sound in sounds for offset in range(*sound.span())}
         self._capitals = Capitals(passage, self.known, {caption.begin for caption in captions})
@@ -94,25 +89,25 @@ class Finder:
             return True
         if candidate.type in ("other", "language", "currency") and not candidate.spelling.isupper():
             return not self._continues(stop)
-        return not self.tokens[first].capitalised and not self.words.is_ordinary(self.tokens[first].lower)
+        return not self.tokens[first].capitalised and not self.lexicon.is_ordinary(self.tokens[first].lower)
 
     def _is_written_as(self, first: int, stop: int, candidate: Candidate) -> bool:
-        said, written = self.tokens[first:stop], tokenize(candidate.spelling)
+        said, written = self.tokens[first:stop], self.passage.words_of(candidate.spelling)
         if len(said) != len(written):
             return all(self._marked[first:stop])
-        if not said[0].capitalised and (written[0].capitalised or self.words.is_function(said[0].lower)):
+        if not said[0].capitalised and (written[0].capitalised or self.lexicon.is_function(said[0].lower)):
             return False
-        if not said[0].capitalised and said[1].lower in self.grammar.of and not candidate.in_glossary:
+        if not said[0].capitalised and said[1].lower in self.cues.of and not candidate.in_glossary:
             return False  # "A city of Peru" is about Peru, even where the knowledge has a class of that name.
-        if said[0].lower in self.grammar.articles and said[1].text.isupper() and not written[1].text.isupper():
+        if said[0].lower in self.cues.definite and said[1].text.isupper() and not written[1].text.isupper():
             return False  # "The WHO" is no band.
-        content = [pair for pair in zip(said, written, strict=True) if not self.words.is_function(pair[0].lower)]
+        content = [pair for pair in zip(said, written, strict=True) if not self.lexicon.is_function(pair[0].lower)]
         lacking = [mine for mine, theirs in content if theirs.capitalised and not mine.capitalised]
-        if lacking and not (lacking == said[-1:] and said[-1].lower in self.grammar.place_heads):
+        if lacking and not (lacking == said[-1:] and said[-1].lower in self.cues.place_heads):
             return False
-        if self.words.is_function(said[-1].lower) and not said[-1].capitalised:
+        if self.lexicon.is_function(said[-1].lower) and not said[-1].capitalised:
             return False
-        if self.words.is_function(said[0].lower) and first + 1 < stop and self.candidates(first + 1, stop):
+        if self.lexicon.is_function(said[0].lower) and first + 1 < stop and self.candidates(first + 1, stop):
             return self._capitals.case_tells(first)
         return any(self._marked[first:stop]) or (len(content) > 1 and candidate.type != "work")
 
@@ -121,27 +116,27 @@ class Finder:
         if not self.passage.joined(index):
             return False
         if self._marked[index]:
-            return not self.passage.is_title(self.tokens[index].lower) or self.words.is_surname(
+            return not self.passage.is_title(self.tokens[index].lower) or self.lexicon.is_surname(
                 self.tokens[index].lower
             )
         return False
 
     def _complement(self, stop: int) -> int:
         """How many words such as "of the" tie a name to the next, as in "University of Kent", which is not Kent."""
-        passage, grammar, word = self.passage, self.grammar, self.tokens[stop - 1].lower
-        if passage.after(stop) not in grammar.of or self.words.language == "de":
+        passage, cues, word = self.passage, self.cues, self.tokens[stop - 1].lower
+        if passage.after(stop) not in cues.of or passage.language.capitalises_nouns:
             return 0
-        if word in grammar.settlements | grammar.compass or word in grammar.offices - grammar.event_heads:
+        if word in cues.settlements | cues.compass or word in cues.offices - cues.event_heads:
             return 0
-        count = 1 + (passage.after(stop, 2) in grammar.articles)
+        count = 1 + (passage.after(stop, 2) in cues.definite)
         head = self._is_head(word) or (
-            self.words.is_ordinary(word) and self._capitals.case_tells(stop - 1) and not self.words.is_surname(word)
+            self.lexicon.is_ordinary(word) and self._capitals.case_tells(stop - 1) and not self.lexicon.is_surname(word)
         )
         return count if head and passage.after(stop, count + 1) and self._marked[stop + count] else 0
 
     def _is_head(self, word: str) -> bool:
-        grammar = self.grammar
-        return word in grammar.organisation_heads or word in grammar.event_heads or word in grammar.place_heads
+        cues = self.cues
+        return word in cues.organisation_heads or word in cues.event_heads or word in cues.place_heads
 
     def _run_stop(self, first: int) -> int:
         stop = first + 1
@@ -169,10 +164,10 @@ class Finder:
         """How many words such as "van der" join the name so far to a surname."""
         for count in (1, 2):
             word = self.passage.after(stop, count)
-            if word not in self.grammar.particles:
+            if word not in self.cues.particles:
                 break
-            native = self.words.is_function(word)
-            if native and not (stop - first == 1 and self.words.is_given_name(self.tokens[first].lower)):
+            native = self.lexicon.is_function(word)
+            if native and not (stop - first == 1 and self.lexicon.is_given_name(self.tokens[first].lower)):
                 break
             if self.passage.joined(stop + count) and self._marked[stop + count]:
                 return count
@@ -181,7 +176,7 @@ class Finder:
     def _split(self, first: int, stop: int) -> Iterator[Name]:
         """Part a run such as "French Prime Minister Jean Castex" into its names, without the title."""
         said = self.passage.lower(first, stop)
-        heads = (self.grammar.place_heads, self.grammar.organisation_heads)
+        heads = (self.cues.place_heads, self.cues.organisation_heads)
         titles = [index for index in range(first, stop) if self._is_title_at(first, index)]
         if self.candidates(first, stop) and not (titles and len(said) == 1):
             yield Name(first, stop)
@@ -191,13 +186,10 @@ class Finder:
                 yield Name(titles[-1] + 1, stop)
         elif cut := next((cut for cut in range(first + 1, stop) if self._is_place_before(first, cut, stop)), None):
             yield Name(first, cut)
-            if self.candidates(cut, stop) or not self.grammar.civic.issuperset(said[cut - first :]):
+            if self.candidates(cut, stop) or not self.cues.civic.issuperset(said[cut - first :]):
                 yield from self._split(cut, stop)
         elif (
-            len(said) > 1
-            and said[0] in self.grammar.compass
-            and said[0].endswith("ern")
-            and self._places(first + 1, stop)
+            len(said) > 1 and said[0] in self.cues.compass and said[0].endswith("ern") and self._places(first + 1, stop)
         ):
             yield Name(first + 1, stop)
         elif cut := next((cut for cut in range(first + 1, stop) if self._parts_at(first, cut, stop)), None):
@@ -208,8 +200,8 @@ class Finder:
 
     def _is_title_at(self, first: int, index: int) -> bool:
         word, last = self.tokens[index].lower, self.tokens[index - 1].lower
-        titled = self.passage.is_title(last) or self.words.is_given_name(last) if index > first else False
-        surname = self.words.is_surname(word) and (titled or self.passage.is_title(self.passage.before(index)))
+        titled = self.passage.is_title(last) or self.lexicon.is_given_name(last) if index > first else False
+        surname = self.lexicon.is_surname(word) and (titled or self.passage.is_title(self.passage.before(index)))
         return self.passage.is_title(word) and not surname
 
     def _qualifier(self, first: int, stop: int) -> Iterator[Name]:
@@ -218,9 +210,9 @@ class Finder:
             for right in range(stop, left, -1):
                 said = self.passage.lower(left, right)
                 rest = [token.lower for token in self.tokens[first:left] + self.tokens[right:stop]]
-                named = self.candidates(left, right) or self.words.is_nationality(said[0])
-                telling = len(said) > 1 or self.tokens[left].text.isupper() or not self.words.is_ordinary(said[0])
-                if named and telling and all(map(self.words.is_ordinary, rest)):
+                named = self.candidates(left, right) or self.lexicon.is_nationality(said[0])
+                telling = len(said) > 1 or self.tokens[left].text.isupper() or not self.lexicon.is_ordinary(said[0])
+                if named and telling and all(map(self.lexicon.is_ordinary, rest)):
                     yield Name(left, right)
                     return
 
@@ -231,15 +223,15 @@ class Finder:
         """Whether a run opens with a place that is meant: "Leeds City Council", "Paris Texas", "Peru Chile Cuba"."""
         places, rest = self._places(first, cut), self.passage.lower(cut, stop)
         if not places or (
-            cut - first == 1 and self.words.is_ordinary(self.tokens[first].lower) and not self._places(cut, stop)
+            cut - first == 1 and self.lexicon.is_ordinary(self.tokens[first].lower) and not self._places(cut, stop)
         ):
             return False
-        if self.grammar.civic.issuperset(rest):
-            return rest[-1] not in self.grammar.settlements
+        if self.cues.civic.issuperset(rest):
+            return rest[-1] not in self.cues.settlements
         if (
             self.passage.is_restored(first)
             and rest[0] in self._surnames
-            and not self.words.is_given_name(self.tokens[first].lower)
+            and not self.lexicon.is_given_name(self.tokens[first].lower)
         ):
             return True
         named = self._knowledge.related([one.id for one in places]).values()
@@ -248,12 +240,12 @@ class Finder:
         following = [one for end in range(cut + 1, stop + 1) for one in self._places(cut, end)]
         famous = is_famous(places[0]) and any(map(is_famous, following))
         unpunctuated = self.passage.is_restored(first) or self.tokens[cut].text.isupper() or "-" in self.tokens[cut].gap
-        return famous and unpunctuated and not self.words.is_given_name(self.tokens[first].lower, common=True)
+        return famous and unpunctuated and not self.lexicon.is_given_name(self.tokens[first].lower, common=True)
 
     def _parts_at(self, first: int, cut: int, stop: int) -> bool:
         """Whether two names merely stand side by side: "Kenyan David Rudisha", "US Congress"."""
         right = self.candidates(cut, stop)
         if stop - cut > 1 and any(one.type == "person" or one.in_glossary for one in right):
-            return not self.words.is_given_name(self.tokens[cut - 1].lower, common=True)
-        national = cut - first == 1 and self.words.is_nationality(self.tokens[first].lower)
-        return national and stop - cut > 1 and self.words.is_given_name(self.tokens[cut].lower, common=True)
+            return not self.lexicon.is_given_name(self.tokens[cut - 1].lower, common=True)
+        national = cut - first == 1 and self.lexicon.is_nationality(self.tokens[first].lower)
+        return national and stop - cut > 1 and self.lexicon.is_given_name(self.tokens[cut].lower, common=True)

@@ -4,23 +4,22 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sidecue_analysis.document import Layer, Span
+from sidecue_analysis import layers
+from sidecue_analysis.document import Layer
 from sidecue_analysis.knowledge import Knowledge
 from sidecue_analysis.linking.finder import Name
 from sidecue_analysis.linking.kinds import OTHER
 from sidecue_analysis.linking.mentions import Mention
-from sidecue_analysis.text.passage import Passage
+from sidecue_analysis.linking.passage import Passage
 
 
 def names_layer(passage: Passage, names: Mapping[Name, tuple[str, bool]]) -> Layer:
     """From each name's kind, and whether a model is sure of it."""
-    spans = [
-        Span(
-            passage.tokens[first].begin, passage.tokens[stop - 1].end, {"type": kind} | ({"sure": True} if sure else {})
-        )
+    tokens = passage.tokens
+    return layers.Name.layer(
+        layers.Name(tokens[first].begin, tokens[stop - 1].end, kind, sure)
         for (first, stop), (kind, sure) in names.items()
-    ]
-    return Layer("names", view="cased", spans=spans)
+    )
 
 
 def entities_layer(passage: Passage, mentions: Sequence[Mention], knowledge: Knowledge) -> Layer:
@@ -28,11 +27,10 @@ def entities_layer(passage: Passage, mentions: Sequence[Mention], knowledge: Kno
     spans = []
     for mention in mentions:
         if mention.id and (entity := entities.get(mention.id)):
-            name = entity.label(passage.words.language) or entity.name
-            features = {"id": entity.id, "name": name, "type": entity.type, "confidence": mention.confidence}
+            name = entity.label(passage.language.code) or entity.name
             begin, end = passage.tokens[mention.first].begin, passage.tokens[mention.stop - 1].end
-            spans.append(Span(begin, end, features | ({"adjective": True} if mention.adjective else {})))
-    return Layer("entities", view="cased", spans=spans, data={"unknown": _unknown(passage, mentions)})
+            spans.append(layers.Link(begin, end, entity.id, name, entity.type, mention.confidence, mention.adjective))
+    return layers.Link.layer(spans, {"unknown": _unknown(passage, mentions)})
 
 
 def _unknown(passage: Passage, mentions: Sequence[Mention]) -> list[dict[str, Any]]:
@@ -53,5 +51,5 @@ def _unknown(passage: Passage, mentions: Sequence[Mention]) -> list[dict[str, An
 
 def _is_plain(passage: Passage, name: Mention) -> bool:
     """A common word with a capital, or a word for a group of people, is nothing to write a card about."""
-    words, word = passage.words, name.text.lower()
-    return name.stop - name.first == 1 and (words.is_ordinary(word) or words.is_group(word))
+    lexicon, word = passage.lexicon, name.text.lower()
+    return name.stop - name.first == 1 and (lexicon.is_ordinary(word) or lexicon.is_group(word))

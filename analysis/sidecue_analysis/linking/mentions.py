@@ -4,10 +4,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from sidecue_analysis.document import Span
 from sidecue_analysis.knowledge import Candidate, Knowledge, name_key
-from sidecue_analysis.linking.doubt import is_proper
-from sidecue_analysis.text.passage import Passage
+from sidecue_analysis.layers import Name
+from sidecue_analysis.linking.homographs import is_proper
+from sidecue_analysis.linking.passage import Passage
 
 _SIGNS = ("+", "#", "$")
 """Keys ignore punctuation, but "C#" is not "C"."""
@@ -46,15 +46,15 @@ class Mention:
         self.id, self.confidence = id, round(confidence, 2)
 
 
-def mentions_of(passage: Passage, names: Sequence[Span], knowledge: Knowledge) -> list[Mention]:
+def mentions_of(passage: Passage, names: Sequence[Name], knowledge: Knowledge) -> list[Mention]:
     mentions = []
     for span in names:
         first = bisect_right(passage.tokens, span.begin, key=lambda token: token.end)
         stop = bisect_left(passage.tokens, span.end, key=lambda token: token.begin)
         if first < stop:
             text = passage.surface(first, stop)
-            mentions.append(Mention(first, stop, text, span.features["type"], name_key(text), "sure" in span.features))
-    language = passage.words.language
+            mentions.append(Mention(first, stop, text, span.type, name_key(text), span.sure))
+    language = passage.language.code
     knowledge.fetch_names(list(dict.fromkeys(mention.text for mention in mentions)), language)
     variants = [_keys(passage, mention) for mention in mentions]
     found = knowledge.lookup({key for keys in variants for key in keys})
@@ -75,14 +75,12 @@ def _keys(passage: Passage, mention: Mention) -> list[str]:
         keys.insert(0, f"{name_key(last)} {key}")
     if mention.is_acronym:
         keys += [key.replace(" ", ""), " ".join(key)]
-    if last in passage.grammar.articles and not passage.words.is_ordinary(mention.text.lower()):
+    if last in passage.cues.definite and not passage.lexicon.is_ordinary(mention.text.lower()):
         keys.append(f"{name_key(last)} {key}")
     for short, long in (("st ", "saint "), ("saint ", "st "), ("mt ", "mount "), ("ft ", "fort ")):
         if key.startswith(short):
             keys.append(long + key.removeprefix(short))
-    if passage.words.language == "de":
-        keys.append(key.removesuffix("s"))
-    return keys
+    return [*keys, key.removesuffix(passage.language.genitive_ending)]
 
 
 def _fits(mention: Mention, candidate: Candidate, signed: bool) -> bool:

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from sidecue_analysis.knowledge import Candidate
+from sidecue_analysis.linking.evidence import Evidence
 from sidecue_analysis.linking.kinds import PERSON
 from sidecue_analysis.linking.mentions import Mention
-from sidecue_analysis.linking.setting import Setting
-from sidecue_analysis.text.passage import STRONG
+from sidecue_analysis.linking.passage import STRONG
 
 _HOUSEHOLD = 0.45
 """The popularity from which one name, such as "Plato", calls one person to mind."""
@@ -30,97 +30,97 @@ _PUBLIC_LIVES = frozenset(
 _SUFFIXES = frozenset({"jr", "sr", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"})
 
 
-def person_score(candidate: Candidate, group: Sequence[Mention], setting: Setting) -> float:
+def person_score(candidate: Candidate, group: Sequence[Mention], evidence: Evidence) -> float:
     """How well a person fits all mentions of a name, on the scale of popularity."""
-    passage, words = setting.passage, setting.passage.words
-    name, topics = group[0], setting.topic_words(candidate.id)
-    if not candidate.primary and set(name.words).isdisjoint(setting.name_words(candidate.id)):
+    passage, lexicon = evidence.passage, evidence.passage.lexicon
+    name, topics = group[0], evidence.topic_words(candidate.id)
+    if not candidate.primary and set(name.words).isdisjoint(evidence.name_words(candidate.id)):
         return 0.0  # An epithet or a title, such as "the Boss", has many bearers.
-    if len(name.words) > 2 and passage.is_title(name.words[0]) and name.words[1] in passage.grammar.of:
+    if len(name.words) > 2 and passage.is_title(name.words[0]) and name.words[1] in passage.cues.of:
         return 0.0  # "The Prince of Wales" passes from one bearer to the next.
-    if all(_is_named_after(one, setting) for one in group):
+    if all(_is_named_after(one, evidence) for one in group):
         return 0.0
-    confirmed = any(_role(mention, setting) & topics for mention in group)
-    if not confirmed and any(_is_private(one, setting) or _has_other_role(one, topics, setting) for one in group):
+    confirmed = any(_role(mention, evidence) & topics for mention in group)
+    if not confirmed and any(_is_private(one, evidence) or _has_other_role(one, topics, evidence) for one in group):
         return 0.0
-    support = 0.3 * confirmed + 0.1 * min(setting.overlap(candidate.id, group), 2)
-    support += 0.1 * min(setting.affinity(candidate.id), 2)
+    support = 0.3 * confirmed + 0.1 * min(evidence.overlap(candidate.id, group), 2)
+    support += 0.1 * min(evidence.affinity(candidate.id), 2)
     said = passage.lower(name.first, name.stop)
     if len(said) > 1:
-        commonplace = words.is_given_name(said[0], common=True) and words.is_surname(said[-1], common=True)
+        commonplace = lexicon.is_given_name(said[0], common=True) and lexicon.is_surname(said[-1], common=True)
         if commonplace and len(said) == 2:
-            return candidate.popularity + support + (0.3 if words.is_rare_pairing(*said) else 0.15)
+            return candidate.popularity + support + (0.3 if lexicon.is_rare_pairing(*said) else 0.15)
         return candidate.popularity + support + 0.5
     if passage.is_title(candidate.spelling.partition(" ")[0].lower()):
         return candidate.popularity + support + 0.3
-    return _mononym_score(candidate, group, support, confirmed, setting)
+    return _mononym_score(candidate, group, support, confirmed, evidence)
 
 
 def _mononym_score(
-    candidate: Candidate, group: Sequence[Mention], support: float, confirmed: bool, setting: Setting
+    candidate: Candidate, group: Sequence[Mention], support: float, confirmed: bool, evidence: Evidence
 ) -> float:
     """One name alone may be anyone's, or that of a firm or a ship named after its famous bearer."""
-    passage, words, word = setting.passage, setting.passage.words, group[0].text.lower()
+    passage, lexicon, word = evidence.passage, evidence.passage.lexicon, group[0].text.lower()
     if any(
         passage.is_modified(one.first) or passage.before(one.first) == "'s" for one in group
-    ) or passage.grammar.business & setting.words_around(group, 3):
+    ) or passage.cues.business & evidence.words_around(group, 3):
         return candidate.popularity + support - 0.3 if confirmed else 0.0
-    if words.is_given_name(word, common=True) or words.is_surname(word, common=True) or words.is_ordinary(word):
+    if lexicon.is_given_name(word, common=True) or lexicon.is_surname(word, common=True) or lexicon.is_ordinary(word):
         return candidate.popularity + support - 0.2 if confirmed else 0.0
-    if words.is_given_name(word) or words.is_surname(word):
+    if lexicon.is_given_name(word) or lexicon.is_surname(word):
         return candidate.popularity + support - 0.1 if support else 0.0
     shown = candidate.primary or support or group[0].personal
     return candidate.popularity + support + (-0.1 if candidate.popularity < _HOUSEHOLD else 0.1 if shown else 0.05)
 
 
-def _is_named_after(mention: Mention, setting: Setting) -> bool:
+def _is_named_after(mention: Mention, evidence: Evidence) -> bool:
     """In English, "the Ronald Reagan" and "the Queen Mary" are ships, pubs or hospitals."""
-    passage, first = setting.passage, mention.first
+    passage, first = evidence.passage, mention.first
     royal = passage.before(first) in ("king", "queen")
-    personal = royal or passage.words.is_given_name(mention.words[0], common=True)
-    return passage.words.language == "en" and personal and passage.has_article(first - royal, mention.stop)
+    personal = royal or passage.lexicon.is_given_name(mention.words[0], common=True)
+    return passage.language.title_case and personal and passage.has_article(first - royal, mention.stop)
 
 
-def _role(mention: Mention, setting: Setting) -> set[str]:
+def _role(mention: Mention, evidence: Evidence) -> set[str]:
     """The lemmas of the words that say who someone is: a title before the name, or a description after it."""
-    passage = setting.passage
+    passage = evidence.passage
     said = [passage.before(mention.first), *passage.apposition(mention.stop)]
-    return {passage.words.lemma(word) for word in said if word and not passage.words.is_function(word)}
+    return {passage.lexicon.lemma(word) for word in said if word and not passage.lexicon.is_function(word)}
 
 
-def _is_private(mention: Mention, setting: Setting) -> bool:
+def _is_private(mention: Mention, evidence: Evidence) -> bool:
     """Whether someone is introduced as private people are: "my brother X", "X, 34," or "X, the driver"."""
-    passage, grammar = setting.passage, setting.passage.grammar
+    passage, cues = evidence.passage, evidence.passage.cues
     role = mention.first - 1 if passage.joined(mention.first) or passage.comma_at(mention.first) else None
-    if passage.before(mention.first) in grammar.auxiliaries and passage.before(mention.first, 2):
+    if passage.before(mention.first) in cues.auxiliaries and passage.before(mention.first, 2):
         role = mention.first - 2  # "Our caller is X"
-    if role is not None and passage.tokens[role].lower in grammar.private_roles:
-        owned = not grammar.own.isdisjoint((passage.before(role), passage.before(role, 2)))
-        if owned or passage.tokens[role].lower not in grammar.relatives:
+    if role is not None and passage.tokens[role].lower in cues.private_roles:
+        owned = not cues.own.isdisjoint((passage.before(role), passage.before(role, 2)))
+        if owned or passage.tokens[role].lower not in cues.relatives:
             return True
     described = passage.apposition(mention.stop)
     if not described or described[0].isdigit():
         return len(described) == 1 and len(described[0]) == 2 and passage.comma_at(mention.stop)
-    if described[0] in grammar.own:
+    if described[0] in cues.own:
         return True
-    return described[0] in grammar.determiners and not grammar.private_roles.isdisjoint(described[:4])
+    return described[0] in cues.determiners and not cues.private_roles.isdisjoint(described[:4])
 
 
-def _has_other_role(mention: Mention, topics: set[str], setting: Setting) -> bool:
+def _has_other_role(mention: Mention, topics: set[str], evidence: Evidence) -> bool:
     """Whether the text gives someone a role, "Judge X" or "X, a baker", that what we know of X does not bear out."""
-    passage, grammar = setting.passage, setting.passage.grammar
+    passage, cues = evidence.passage, evidence.passage.cues
     described, title = passage.apposition(mention.stop), passage.before(mention.first)
-    introduced = bool(described) and described[0] in grammar.indefinite and passage.comma_at(mention.stop)
+    introduced = bool(described) and described[0] in cues.indefinite and passage.comma_at(mention.stop)
     titles = {title, *(described[:4] if introduced else ())}
     if title in ("dr", "doctor", "prof", "professor"):
         return bool(topics) and not any(topic.endswith(_LEARNED) for topic in topics)
     # A description is short, and seldom lists every office of someone who has held one.
-    if (titles & grammar.offices) - grammar.loose_offices:
+    if (titles & cues.offices) - cues.loose_offices:
         return bool(topics) and topics.isdisjoint(_PUBLIC_LIVES)
-    return bool(topics) and introduced and not titles & grammar.offices
+    return bool(topics) and introduced and not titles & cues.offices
 
 
-def full_names(mentions: Sequence[Mention], setting: Setting) -> dict[Mention, Mention | None]:
+def full_names(mentions: Sequence[Mention], evidence: Evidence) -> dict[Mention, Mention | None]:
     """For each short name that is part of a full one, that full name, or None if several people share the part."""
     bearers: dict[str, list[Mention]] = defaultdict(list)
     surnames = {" ".join(one.words[cut:]) for one in mentions if one.kind == PERSON for cut in range(1, len(one.words))}
@@ -134,26 +134,27 @@ def full_names(mentions: Sequence[Mention], setting: Setting) -> dict[Mention, M
                 bearers[part].append(mention)
     people = {part: _clear_bearer(named) for part, named in bearers.items()}
     found: dict[Mention, Mention | None] = {}
+    genitive = evidence.passage.language.genitive_ending
     for mention in mentions:
-        key = mention.key if mention.key in bearers or setting.passage.words.language != "de" else mention.key[:-1]
-        placed = mention.kind != PERSON and setting.passage.place_cue(mention.first, mention.stop) == STRONG
+        key = mention.key if mention.key in bearers else mention.key.removesuffix(genitive)
+        placed = mention.kind != PERSON and evidence.passage.place_cue(mention.first, mention.stop) == STRONG
         if key not in bearers or (placed and mention.candidates) or any(one.in_glossary for one in mention.candidates):
             continue
-        relative = setting.passage.before(mention.first) in setting.passage.grammar.relatives
-        found[mention] = None if relative or _may_be_a_thing(mention, bearers[key][0], setting) else people[key]
+        relative = evidence.passage.before(mention.first) in evidence.passage.cues.relatives
+        found[mention] = None if relative or _may_be_a_thing(mention, bearers[key][0], evidence) else people[key]
     return found
 
 
-def _may_be_a_thing(short: Mention, full: Mention, setting: Setting) -> bool:
+def _may_be_a_thing(short: Mention, full: Mention, evidence: Evidence) -> bool:
     """Whether "Ford" is a firm or a common word here, though the text also has a Harrison Ford."""
-    passage = setting.passage
+    passage = evidence.passage
     if short.stop - short.first > 1 or passage.person_cue(short.first, short.stop):
         return False
-    firm = passage.after(short.stop) in passage.grammar.business
+    firm = passage.after(short.stop) in passage.cues.business
     firm = firm or any(one.type == "organisation" for one in short.candidates)
-    if not firm and not passage.words.is_ordinary(short.text.lower()):
+    if not firm and not passage.lexicon.is_ordinary(short.text.lower()):
         return False
-    return short.first < full.first or not passage.grammar.business.isdisjoint(setting.words_around([short], 3))
+    return short.first < full.first or not passage.cues.business.isdisjoint(evidence.words_around([short], 3))
 
 
 def _clear_bearer(named: Sequence[Mention]) -> Mention | None:

@@ -6,23 +6,23 @@ from itertools import chain, islice, pairwise, permutations
 from sidecue_analysis.knowledge import Candidate, Entity, name_key
 from sidecue_analysis.knowledge.entity import PLACE_TYPES
 from sidecue_analysis.knowledge.ids import is_item
-from sidecue_analysis.linking.doubt import is_famous
+from sidecue_analysis.linking.evidence import Evidence
 from sidecue_analysis.linking.finder import Name
+from sidecue_analysis.linking.homographs import is_famous
 from sidecue_analysis.linking.kinds import PERSON, PLACE, are_listed
 from sidecue_analysis.linking.mentions import Mention
-from sidecue_analysis.linking.setting import Setting
-from sidecue_analysis.text.passage import STRONG
+from sidecue_analysis.linking.passage import STRONG
 
 _SIZEABLE = 0.33
 _AREAS = ("country", "region")
 
 
-def link_addresses(mentions: Sequence[Mention], setting: Setting) -> set[Mention]:
+def link_addresses(mentions: Sequence[Mention], evidence: Evidence) -> set[Mention]:
     """Link both halves of "Paris, Texas". Returns the places whose address shows them to be ones we do not know."""
-    passage, unknown = setting.passage, set()
+    passage, unknown = evidence.passage, set()
     for index, (left, right) in enumerate(pairwise(mentions)):
         comma = left.stop == right.first and (passage.comma_at(right.first) or passage.joined(right.first))
-        inside = left.stop + 1 == right.first and passage.before(right.first) in passage.grammar.locatives
+        inside = left.stop + 1 == right.first and passage.before(right.first) in passage.cues.locatives
         areas = {one.id: one for one in right.candidates if one.type in _AREAS}
         if not areas or not (comma or inside) or any(one.in_glossary for one in left.candidates):
             continue
@@ -32,89 +32,89 @@ def link_addresses(mentions: Sequence[Mention], setting: Setting) -> set[Mention
             (one.id, area)
             for one in left.candidates
             if one.type in PLACE_TYPES and one.type != "country"
-            for area in sorted(setting.containers(one.id) & areas.keys())
+            for area in sorted(evidence.containers(one.id) & areas.keys())
         ]
         if pairs:
             left.link(pairs[0][0], 0.98)
             right.link(pairs[0][1], 0.98)
             right.qualifies = True
         elif passage.comma_at(right.first):
-            if comma and _is_address(mentions, index, setting):
+            if comma and _is_address(mentions, index, evidence):
                 unknown.add(left)
-        elif _lies_elsewhere(left, right, setting) and (inside or right.candidates[0].type == "region"):
+        elif _lies_elsewhere(left, right, evidence) and (inside or right.candidates[0].type == "region"):
             unknown.add(left)
     return unknown
 
 
-def _lies_elsewhere(town: Mention, area: Mention, setting: Setting) -> bool:
+def _lies_elsewhere(town: Mention, area: Mention, evidence: Evidence) -> bool:
     """Whether "Boston in Lincolnshire" or "paris kentucky" is in another country than the best-known such town."""
     if not town.candidates or town.candidates[0].type != "city" or area.candidates[0].type not in _AREAS:
         return False
-    countries = {country for one in area.candidates for country in setting.countries(one.id)}
+    countries = {country for one in area.candidates for country in evidence.countries(one.id)}
     # A region whose country we lack tells only against a name that several towns share.
-    return bool(countries or town.candidates[1:]) and countries.isdisjoint(setting.countries(town.candidates[0].id))
+    return bool(countries or town.candidates[1:]) and countries.isdisjoint(evidence.countries(town.candidates[0].id))
 
 
-def _is_address(mentions: Sequence[Mention], index: int, setting: Setting) -> bool:
+def _is_address(mentions: Sequence[Mention], index: int, evidence: Evidence) -> bool:
     """Whether "A, B" ends its phrase, and is neither the start of a list nor, as in "In A, B won", of a clause."""
-    left, right, passage = mentions[index], mentions[index + 1], setting.passage
+    left, right, passage = mentions[index], mentions[index + 1], evidence.passage
     if not left.candidates or left.candidates[0].type in _AREAS or right.candidates[0].type not in _AREAS:
         return False
     following = mentions[index + 2] if index + 2 < len(mentions) else None
     listed = following and are_listed(passage, Name(right.first, right.stop), Name(following.first, following.stop))
     after = passage.after(right.stop)
-    subject = after in passage.grammar.auxiliaries or (bool(after) and not passage.words.is_function(after))
+    subject = after in passage.cues.auxiliaries or (bool(after) and not passage.lexicon.is_function(after))
     return not listed and not subject
 
 
-def place_score(candidate: Candidate, group: Sequence[Mention], setting: Setting) -> float:
+def place_score(candidate: Candidate, group: Sequence[Mention], evidence: Evidence) -> float:
     """How well a place fits all mentions of a name, on the scale of popularity."""
-    if _is_ruled_out(candidate, group, setting):
+    if _is_ruled_out(candidate, group, evidence):
         return 0.0
-    passage, grammar, name = setting.passage, setting.passage.grammar, group[0]
-    score = candidate.popularity + _support(candidate, group, setting) - 0.08 * (not candidate.primary)
+    passage, cues, name = evidence.passage, evidence.passage.cues, group[0]
+    score = candidate.popularity + _support(candidate, group, evidence) - 0.08 * (not candidate.primary)
     cue = max(passage.place_cue(one.first, one.stop) or int(one.listed) for one in group)
-    if candidate.type == "country" and grammar.statecraft & setting.words_around(group, 8):
+    if candidate.type == "country" and cues.statecraft & evidence.words_around(group, 8):
         cue = STRONG
     called = {word for one in group for word in (passage.before(one.first, 2), passage.after(one.stop))}
     if candidate.type == "city" and is_famous(candidate) and len(name.candidates) > 1:
-        score -= 0.15 * bool(called & grammar.small_settlements)
+        score -= 0.15 * bool(called & cues.small_settlements)
     if candidate.type == "region":
-        score += 0.4 if called & grammar.regions else -0.25 * _has_better_known_town(candidate, name, setting)
-    rivalled = not is_famous(candidate) and any(_is_town_at_home(one, name, setting) for one in name.candidates)
-    if (candidate.popularity < _SIZEABLE or rivalled) and setting.is_abroad(candidate.id, name):
+        score += 0.4 if called & cues.regions else -0.25 * _has_better_known_town(candidate, name, evidence)
+    rivalled = not is_famous(candidate) and any(_is_town_at_home(one, name, evidence) for one in name.candidates)
+    if (candidate.popularity < _SIZEABLE or rivalled) and evidence.is_abroad(candidate.id, name):
         score -= 0.2
-    return score + 0.1 * cue + _distinctiveness(candidate, group, cue, setting)
+    return score + 0.1 * cue + _distinctiveness(candidate, group, cue, evidence)
 
 
-def _is_town_at_home(candidate: Candidate, name: Mention, setting: Setting) -> bool:
-    return candidate.type == "city" and candidate.primary and setting.share(candidate.id, name) >= 0.3
+def _is_town_at_home(candidate: Candidate, name: Mention, evidence: Evidence) -> bool:
+    return candidate.type == "city" and candidate.primary and evidence.share(candidate.id, name) >= 0.3
 
 
-def _is_ruled_out(candidate: Candidate, group: Sequence[Mention], setting: Setting) -> bool:
+def _is_ruled_out(candidate: Candidate, group: Sequence[Mention], evidence: Evidence) -> bool:
     name = group[0]
-    if name.personal or all(setting.passage.is_quoted(one.first, one.stop) for one in group):
+    if name.personal or all(evidence.passage.is_quoted(one.first, one.stop) for one in group):
         return True
-    grammar = setting.passage.grammar
-    labels = grammar.named_after | (grammar.work_cues if candidate.type == "city" else frozenset())
-    if all(setting.passage.before(one.first) in labels for one in group):  # "The band Boston", "we watched Fargo"
+    cues = evidence.passage.cues
+    labels = cues.named_after | (cues.work_cues if candidate.type == "city" else frozenset())
+    if all(evidence.passage.before(one.first) in labels for one in group):  # "The band Boston", "we watched Fargo"
         return True
-    patron = name.words[0] in ("st", "saint") and all(setting.passage.after(one.stop) == "'s" for one in group)
+    patron = name.words[0] in ("st", "saint") and all(evidence.passage.after(one.stop) == "'s" for one in group)
     if patron and not is_famous(candidate):  # "St Mary's" is a church or a school.
         return True
-    numbered = all(setting.passage.before(one.first).isdigit() for one in group) and candidate.type != "country"
-    if name.is_acronym and (numbered or not _are_initials(name, setting.entity(candidate.id))):
+    numbered = all(evidence.passage.before(one.first).isdigit() for one in group) and candidate.type != "country"
+    if name.is_acronym and (numbered or not _are_initials(name, evidence.entity(candidate.id))):
         return True
     # A country is still itself in a report on its firms, students or sport.
     nation = is_famous(candidate) and candidate.type != "city"
     if name.institution and (not nation or any(one.type == "organisation" for one in name.candidates)):
         return True
-    return _is_foreign(name, candidate, setting)
+    return _is_foreign(name, candidate, evidence)
 
 
-def _distinctiveness(candidate: Candidate, group: Sequence[Mention], cue: int, setting: Setting) -> float:
+def _distinctiveness(candidate: Candidate, group: Sequence[Mention], cue: int, evidence: Evidence) -> float:
     """Above zero for a name that is only ever a place's, and below for one that has other uses."""
-    passage, words, name = setting.passage, setting.passage.words, group[0]
+    passage, lexicon, name = evidence.passage, evidence.passage.lexicon, group[0]
     said = passage.lower(name.first, name.stop)
     if name.kind == PERSON:
         return -0.3
@@ -124,34 +124,34 @@ def _distinctiveness(candidate: Candidate, group: Sequence[Mention], cue: int, s
         return 0.1
     if name.sure and name.kind != PLACE:
         return -0.3
-    if all(map(words.is_ordinary, said)):
+    if all(map(lexicon.is_ordinary, said)):
         if len(said) == 1 and (candidate.popularity < _SIZEABLE or not candidate.primary):
             return -0.3
-        guessed = passage.is_restored(name.first) and words.language != "de"
+        guessed = passage.is_restored(name.first) and not passage.language.capitalises_nouns
         return -0.25 * guessed + (0.0 if cue else -0.15) + 0.1 * (len(said) > 1)
     if len(said) > 1:
         return 0.25 if name.kind == PLACE or candidate.type != "city" else 0.1
-    if candidate.type == "city" and words.language == "en" and all(_has_article(one, setting) for one in group):
+    if candidate.type == "city" and passage.language.title_case and all(_has_article(one, evidence) for one in group):
         return -0.4
-    if words.is_surname(said[0], common=True) or words.is_given_name(said[0], common=True):
+    if lexicon.is_surname(said[0], common=True) or lexicon.is_given_name(said[0], common=True):
         return 0.0 if cue == STRONG or name.sure else -0.15
-    listed = words.is_surname(said[0]) or words.is_given_name(said[0])
+    listed = lexicon.is_surname(said[0]) or lexicon.is_given_name(said[0])
     if candidate.popularity >= _SIZEABLE or candidate is not name.candidates[0]:
         return 0.05 + 0.1 * bool(cue or name.sure) - 0.05 * listed
     # A name that is said far more often than so small a place would be has a better-known bearer.
     # A language other than English says its own towns' names about ten times as often as English would.
-    local = cue == STRONG and words.language != "en" and setting.speaks_the_language(candidate.id)
-    excess = words.zipf(said[0]) - (2.3 + 3.2 * candidate.popularity) - local
+    local = cue == STRONG and lexicon.code != "en" and evidence.speaks_the_language(candidate.id)
+    excess = lexicon.zipf(said[0]) - (2.3 + 3.2 * candidate.popularity) - local
     return min(max(-0.4 * excess, -0.2), 0.1) + 0.1 * (not listed and excess < 0.3)
 
 
-def _is_foreign(name: Mention, candidate: Candidate, setting: Setting) -> bool:
+def _is_foreign(name: Mention, candidate: Candidate, evidence: Evidence) -> bool:
     """Whether it is the place's name only in another language: "Island", "Europa". Others often borrow English ones."""
-    words, entity = setting.passage.words, setting.entity(candidate.id)
-    own = {*setting.name_words(candidate.id), *(map(name_key, entity.aliases) if words.language == "en" else ())}
-    if words.language not in entity.labels or len(name.words) > 1 or name.key in own:
+    lexicon, entity = evidence.passage.lexicon, evidence.entity(candidate.id)
+    own = {*evidence.name_words(candidate.id), *(map(name_key, entity.aliases) if lexicon.code == "en" else ())}
+    if lexicon.code not in entity.labels or len(name.words) > 1 or name.key in own:
         return False
-    familiar = words.language == "en" or words.is_ordinary(name.text.lower()) or words.is_given_name(name.key)
+    familiar = lexicon.code == "en" or lexicon.is_ordinary(name.text.lower()) or lexicon.is_given_name(name.key)
     return familiar and name.key in map(name_key, entity.labels.values())
 
 
@@ -162,61 +162,61 @@ def _are_initials(name: Mention, entity: Entity) -> bool:
     return name.text.replace(".", "") in initials or len(name.key.replace(" ", "")) > 3
 
 
-def _has_better_known_town(region: Candidate, name: Mention, setting: Setting) -> bool:
+def _has_better_known_town(region: Candidate, name: Mention, evidence: Evidence) -> bool:
     """Said alone, "New York" is the city."""
     return any(
         one.type == "city"
         and one.popularity >= region.popularity - 0.12
-        and setting.countries(one.id) & setting.countries(region.id)
+        and evidence.countries(one.id) & evidence.countries(region.id)
         for one in name.candidates
     )
 
 
-def without_doubles(candidates: Sequence[Candidate], setting: Setting) -> list[Candidate]:
+def without_doubles(candidates: Sequence[Candidate], evidence: Evidence) -> list[Candidate]:
     """Without a country's namesakes within it, such as its capital, and without second entries for one place."""
     places = [one for one in candidates if one.type in PLACE_TYPES][:12]
     dropped = set()
     for one, other in permutations(places, 2):
-        inside = other.type == "country" and (other.id in setting.containers(one.id) or one.type == "place")
-        if inside and one.primary and not other.primary and _has_a_name_of_its_own(one, other, setting):
+        inside = other.type == "country" and (other.id in evidence.containers(one.id) or one.type == "place")
+        if inside and one.primary and not other.primary and _has_a_name_of_its_own(one, other, evidence):
             dropped.add(other.id)
             continue
         apart = "region" in (one.type, other.type) or abs(one.popularity - other.popularity) > 0.1
-        unjoined = is_item(other.id) and not is_item(one.id) and not setting.entity(other.id).other_id("geonames")
-        if inside or (unjoined and not apart and setting.countries(one.id) & setting.countries(other.id)):
+        unjoined = is_item(other.id) and not is_item(one.id) and not evidence.entity(other.id).other_id("geonames")
+        if inside or (unjoined and not apart and evidence.countries(one.id) & evidence.countries(other.id)):
             dropped.add(one.id)
     return [one for one in candidates if one.id not in dropped]
 
 
-def _has_a_name_of_its_own(city: Candidate, country: Candidate, setting: Setting) -> bool:
+def _has_a_name_of_its_own(city: Candidate, country: Candidate, evidence: Evidence) -> bool:
     """ "Tunis" is the city, even where the knowledge lists it among Tunisia's names."""
-    return city.type == "city" and set(setting.name_words(city.id)).isdisjoint(setting.name_words(country.id))
+    return city.type == "city" and set(evidence.name_words(city.id)).isdisjoint(evidence.name_words(country.id))
 
 
-def _support(candidate: Candidate, group: Sequence[Mention], setting: Setting) -> float:
+def _support(candidate: Candidate, group: Sequence[Mention], evidence: Evidence) -> float:
     """What the rest of the text adds: its region or country, its neighbours, and what lies in it."""
-    id, name, near = candidate.id, group[0], setting.near(group)
+    id, name, near = candidate.id, group[0], evidence.near(group)
 
     def weight(other: str, if_near: float, if_far: float) -> float:
-        return if_near if other in near else if_far * setting.is_named(other, name)
+        return if_near if other in near else if_far * evidence.is_named(other, name)
 
-    countries = setting.countries(id) - {id}
-    regions = setting.containers(id) - countries
-    frames = [weight(region, 0.1 if setting.only_qualifies(region) else 0.45, 0.1) for region in regions]
+    countries = evidence.countries(id) - {id}
+    regions = evidence.containers(id) - countries
+    frames = [weight(region, 0.1 if evidence.only_qualifies(region) else 0.45, 0.1) for region in regions]
     frames += [weight(country, 0.25, 0.0) for country in countries]
     if candidate.type in _AREAS:
-        frames += [weight(town, 0.3, 0.1) for town in setting.inside(id) if setting.entity(town).type == "city"]
-    close = setting.ties(id).union(*map(setting.inside, regions)) - countries - regions - {id}
-    beside = [0.15 for other in near - {id} if other in close or setting.are_neighbours(id, other)]
+        frames += [weight(town, 0.3, 0.1) for town in evidence.inside(id) if evidence.entity(town).type == "city"]
+    close = evidence.ties(id).union(*map(evidence.inside, regions)) - countries - regions - {id}
+    beside = [0.15 for other in near - {id} if other in close or evidence.are_neighbours(id, other)]
     far = (
-        other for other in chain(close, setting.neighbours(id)) if other not in near and setting.is_named(other, name)
+        other for other in chain(close, evidence.neighbours(id)) if other not in near and evidence.is_named(other, name)
     )
     beside += [0.07 for _ in islice(far, 2)]
-    return min(max(frames, default=0.0) + sum(beside[:2]), 0.6) + 0.2 * setting.share(id, name)
+    return min(max(frames, default=0.0) + sum(beside[:2]), 0.6) + 0.2 * evidence.share(id, name)
 
 
-def _has_article(mention: Mention, setting: Setting) -> bool:
+def _has_article(mention: Mention, evidence: Evidence) -> bool:
     """Towns take none: "the Hudson" is a river, and "a Pontiac" a car. "The Oakland mayor" is another matter."""
-    passage = setting.passage
-    determined = passage.before(mention.first) in passage.grammar.determiners | passage.grammar.possessives
+    passage = evidence.passage
+    determined = passage.before(mention.first) in passage.cues.determiners | passage.cues.possessives
     return determined and passage.before(mention.first) != "that" and passage.ends_phrase(mention.stop)

@@ -11,7 +11,7 @@ import onnxruntime
 from tokenizers import Tokenizer
 from tokenizers.implementations.bert_wordpiece import BertWordPieceTokenizer
 
-from sidecue_analysis.text.tokens import Token
+from sidecue_analysis.text import Token
 from sidecue_core.errors import SidecueError
 
 _LONGEST = 512

@@ -1,43 +1,78 @@
-"""The words of a text, with their offsets."""
+"""The tokenizer."""
 
 import re
+from collections.abc import Iterable
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-_TOKEN = re.compile(
-    r"""(?:[^\W\d_]\.){2,8}(?!\w)                                        # U.S.
-      | (?:[cdjlmnst]|qu|jusqu|lorsqu|puisqu)['’](?=[aehiouyàâéèêîôœ])   # l' of l'Italie
-      | (?<=[\w.])['’]s\b                                                # 's of Kenya's
-      | \d+(?:[.,:]\d+)+                                                 # 1,200.5
-      | \w[\w\u0300-\u036f]*(?:['’](?!s\b)\w[\w\u0300-\u036f]*)*         # O'Brien, don't
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
+from sidecue_analysis.lang import Language, fold
+
+_SPACED_FIGURE = r"\d{1,3}(?:[^\S\n]\d{3}(?!\d)){1,4}(?:,\d+)?"
 
 
 class Token(NamedTuple):
-    """A word or a number. `lower` has a plain apostrophe, and `gap` is all that stands between it and the last one."""
+    """A word, a figure or one punctuation mark."""
 
     begin: int
     end: int
     text: str
     lower: str
+    """In lower case, with a plain apostrophe."""
+    key: str
+    """Folded: in lower case and without accents."""
+    stem: str
+    """Empty unless the word has a meaning of its own."""
+    is_word: bool
+    capitalised: bool
     gap: str
-
-    @property
-    def capitalised(self) -> bool:
-        return self.text != self.text.lower()
+    """All that stands between a word and the last word."""
 
 
-def tokenize(text: str, begin: int = 0, end: int | None = None) -> list[Token]:
-    """The tokens of `text[begin:end]`, with offsets in `text`. Hyphens and other punctuation go into the gaps."""
-    tokens = []
-    for match in _TOKEN.finditer(text, begin, len(text) if end is None else end):
-        word = match[0]
-        tokens.append(Token(*match.span(), word, word.lower().replace("’", "'"), text[begin : match.start()]))
-        begin = match.end()
+@cache
+def _pattern(language: Language) -> re.Pattern[str]:
+    return re.compile(
+        rf"""(?:[^\W\d_]\.){{2,8}}(?!\w)                                       # U.S.
+          | (?:{language.elisions})['’](?=[aehiouyàâéèêìîòôœù])               # l' of l'Italie
+          | (?<=[\w.])['’]s\b                                                 # 's of Kenya's
+          | {_SPACED_FIGURE if language.decimal_mark == "," else "(?!)"}      # 12 000
+          | \d+(?:[.,:/]\d+)+\w*                                              # 1,200.5
+          | \w[\w\u0300-\u036f]*(?:['’](?!s\b)\w[\w\u0300-\u036f]*)*          # O'Brien, don't
+          | (?!(?<=[\w.])[-‐&]\w)\S                                           # Any mark but the hyphen of well-known
+        """,
+        re.VERBOSE | re.IGNORECASE,
+    )
+
+
+def token_bounds(text: str, language: Language) -> list[tuple[int, int]]:
+    """Return the offsets at which each token begins and ends."""
+    return [match.span() for match in _pattern(language).finditer(text)]
+
+
+def tokenize(text: str, language: Language, bounds: Iterable[tuple[int, int]] | None = None) -> list[Token]:
+    """Return the tokens of a text. `bounds` are their offsets, where those are known already."""
+    tokens, last = [], 0
+    for begin, end in token_bounds(text, language) if bounds is None else bounds:
+        form = _describe(text[begin:end], language)
+        is_word = form[4]
+        tokens.append(Token(begin, end, *form, text[last:begin] if is_word else ""))
+        last = end if is_word else last
     return tokens
 
 
+@lru_cache(maxsize=50_000)
+def _describe(text: str, language: Language) -> tuple[str, str, str, str, bool, bool]:
+    lower, key = text.lower().replace("’", "'"), fold(text)
+    content = 3 <= len(key) <= 64 and key[0].isalpha() and key not in language.stop_words
+    is_word = key[0].isalnum() or len(key) > 1
+    return text, lower, key, language.stem(key) if content else "", is_word, text != text.lower()
+
+
 def is_upper(text: str) -> bool:
-    """Whether a text is in capitals. German ones often keep their ß."""
+    """Return whether a text is in capitals. German ones often keep their ß."""
     return text.replace("ß", "").isupper()
+
+
+def sentence_case(text: str) -> str:
+    """Return the text with a capital first letter, unless it starts with a name such as eBay."""
+    first = text.partition(" ")[0]
+    return text[:1].upper() + text[1:] if first[1:] == first[1:].lower() or "’" in first[:2] else text

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from sidecue_analysis.knowledge.base import Knowledge
 from sidecue_analysis.knowledge.names import name_key
-from sidecue_analysis.text.grammar import LANGUAGES, grammar
-from sidecue_analysis.text.lexicon import Lexicon, lexicon
+from sidecue_analysis.lang import LANGUAGES, Lexicon, get_language
 
 _PARTS = re.compile(r"\s*(?:[,|•·/(]|\s[-–—]\s)\s*")
 _NAME_WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*|(?:[^\W\d_]\.)+|(?i:dr|prof|mr|mrs|ms|sen|rep|gov|gen|rev|jr)\.")
@@ -40,7 +39,7 @@ class Named(NamedTuple):
 
 @cache
 def _titles() -> frozenset[str]:
-    every = [grammar(language) for language in LANGUAGES]
+    every = [get_language(language).cues for language in LANGUAGES]
     return frozenset({"vice", "prime"}).union(*({*map(name_key, one.honorifics | one.offices)} for one in every))
 
 
@@ -61,7 +60,7 @@ def could_be_same(one: str, other: str) -> bool:
 def read_caption(lines: Sequence[str], knowledge: Knowledge, language: str) -> Named | None:
     if len(lines) > 3 or any(len(line) > 2 * _MAX_ROLE or _NOT_HERE.search(line) for line in lines):
         return None
-    words = lexicon(language)
+    words = get_language(language).lexicon
     first, *rest = _PARTS.split(lines[0], maxsplit=1)
     if announced := _SPEAKING.search(first):
         named = _person(first[: announced.start()], knowledge, words, described=False)
@@ -103,10 +102,11 @@ def _person(text: str, knowledge: Knowledge, words: Lexicon, *, described: bool)
 def _looks_personal(name: Sequence[str], words: Lexicon, *, titled: bool, described: bool) -> bool:
     kept = [part for at, part in enumerate(name) if not (0 < at < len(name) - 1 and _is_particle(part, words))]
     lower = [part.lower() for part in kept if not part.endswith(".")]
-    heads = words.grammar.place_heads | words.grammar.organisation_heads | words.grammar.event_heads
+    cues = get_language(words.code).cues
+    heads = cues.place_heads | cues.organisation_heads | cues.event_heads
     if not lower or len(kept) > 4 or not all(part[0].isupper() for part in kept) or lower[-1] in heads - {"hill"}:
         return False
-    if lower[0] in words.grammar.name_openers or any(word.endswith(("'s", "’s")) for word in lower):
+    if lower[0] in cues.name_openers or any(word.endswith(("'s", "’s")) for word in lower):
         return False
 
     def fits(word: str) -> bool:
@@ -123,7 +123,7 @@ def _looks_personal(name: Sequence[str], words: Lexicon, *, titled: bool, descri
 
 
 def _is_particle(word: str, words: Lexicon) -> bool:
-    return word.lower() in words.grammar.particles
+    return word.lower() in get_language(words.code).cues.particles
 
 
 def _recased(word: str, words: Lexicon) -> str:

@@ -14,9 +14,9 @@ from typing import NamedTuple
 from sidecue_analysis.knowledge.base import Knowledge
 from sidecue_analysis.knowledge.entity import Entity, EntityType
 from sidecue_analysis.knowledge.names import name_key
-from sidecue_analysis.text.lexicon import Lexicon, lexicon
-from sidecue_analysis.text.passage import STRONG, Passage
-from sidecue_analysis.text.tokens import tokenize
+from sidecue_analysis.lang import Lexicon, get_language
+from sidecue_analysis.linking import STRONG, Passage
+from sidecue_analysis.text import Text
 from sidecue_analysis.video.words import Word
 
 Likelihood = Callable[[Sequence[Word]], float]
@@ -73,7 +73,7 @@ class Respeller:
         self._by_sound = cache(self._index)
 
     def respelt(self, words: list[Word], language: str, likelihood: Likelihood) -> list[Word]:
-        known = lexicon(language)
+        known = get_language(language).lexicon
         suspects = [word for word in words if self._is_unknown_name(_parts(word.text)[1], known)]
         heard = None
         for suspect in suspects[:_SUSPECTS]:
@@ -99,7 +99,7 @@ class Respeller:
 
     def _tries(self, words: Sequence[Word], at: int, known: Lexicon) -> Iterator[_Try]:
         """The name may have been split in two, or run into the small word before it."""
-        names = self._by_sound(known.language)
+        names = self._by_sound(known.code)
         for first, last in ((at, at + 1), (at - 1, at + 1), (at, at + 2)):
             said = _parts("".join(word.text for word in words[max(first, 0) : last]))[1]
             if first < 0 or last > len(words) or not said.replace(" ", "").isalpha():
@@ -124,7 +124,7 @@ class Respeller:
             names.pop(name, None)
         for name, popularity in names.items():
             # Many a large city is seldom spoken of in this language.
-            if all(map(lexicon(language).zipf, name.lower().split())):
+            if all(map(get_language(language).lexicon.zipf, name.lower().split())):
                 found[_sound(name)].append(_Name(name, popularity))
         return dict(found)
 
@@ -139,11 +139,13 @@ def _ratio(one: str, other: str) -> float:
 
 def _calls_for_place(words: Sequence[Word], at: int, name: str, known: Lexicon) -> bool:
     """As "in", "the port of" and "we flew to" do, before the name that starts at that word."""
-    tokens = tokenize(text := "".join(word.text for word in words))
+    text = Text("".join(word.text for word in words), get_language(known.code))
+    tokens = text.all_words
     begin = sum(len(word.text) for word in words[:at])
     first = sum(token.begin < begin for token in tokens)
     starts = [index for index, token in enumerate(tokens) if {*token.gap} & {*".!?"}]
-    return Passage(text, tokens, known, starts).place_cue(first, first + len(tokenize(name))) == STRONG
+    passage = Passage(text, starts)
+    return passage.place_cue(first, first + len(passage.words_of(name))) == STRONG
 
 
 def _with(words: Sequence[Word], one: _Try) -> list[Word]:

@@ -6,10 +6,13 @@ from typing import Any
 
 from msgspec import Struct
 
-from sidecue_analysis.document import Document, Layer
+from sidecue_analysis.document import Document
 from sidecue_analysis.knowledge.base import Knowledge
 from sidecue_analysis.knowledge.names import name_key
-from sidecue_analysis.text.lexicon import lexicon
+from sidecue_analysis.lang import get_language
+from sidecue_analysis.layers import (
+    OnScreen,
+)
 
 MAX_NAMES = 2000
 _NEAR = 60.0
@@ -34,13 +37,14 @@ class Vocabulary(Struct, frozen=True):
 
 
 def vocabulary(document: Document, knowledge: Knowledge) -> Vocabulary:
-    spans = document.layers.get("onscreen", Layer("onscreen")).spans
-    shown = [(span.features["start"], span.features["name"]) for span in spans if span.features.get("name")]
+    shown = [(span.start, span.name) for span in document.select(OnScreen) if span.name]
     given = [entry.name for entry in knowledge.glossary()]
     given += [name for key in _NAMING for name in _texts(document.metadata.get(key))]
     given += [name for key in _PROSE for text in _texts(document.metadata.get(key)) for name in _names_in(text[:5000])]
     given = [name for name in dict.fromkeys(given) if len(name) <= 60 and name_key(name)][:MAX_NAMES]
-    return Vocabulary(shown, sorted(given, key=lambda name: min(map(lexicon("en").zipf, name_key(name).split()))))
+    return Vocabulary(
+        shown, sorted(given, key=lambda name: min(map(get_language("en").lexicon.zipf, name_key(name).split())))
+    )
 
 
 def _texts(value: Any) -> Iterator[str]:
@@ -56,6 +60,6 @@ def _names_in(text: str) -> Iterator[str]:
         if word[0].isupper() and word.replace("-", "").replace("'", "").isalpha():
             run.append(word)
             continue
-        if not all(lexicon("en").is_ordinary(one.lower()) for one in run):
+        if not all(get_language("en").lexicon.is_ordinary(one.lower()) for one in run):
             yield " ".join(run)
         run = []

@@ -1,7 +1,7 @@
 """A statement as a direct question, where its grammar is simple enough to be sure of. Otherwise each gives None."""
 
-from sidecue_analysis.lexicon import Word
-from sidecue_generator.programme.common import BOOK, capitalised
+from sidecue_analysis.text import Token
+from sidecue_generator.programme.common import capitalised, wording
 from sidecue_generator.programme.statements import Statement, Statements
 
 _IN_YEAR = {"en": ("in",), "de": ("im", "jahr", "jahre"), "es": ("en",), "fr": ("en",)}
@@ -14,7 +14,7 @@ _ROUGHLY = {
 
 
 def which_year(statements: Statements, statement: Statement, begin: int, end: int) -> str | None:
-    language = statements.reading.language
+    language = statements.reading.language.code
     before = [word for word in statement.words if word.end <= begin]
     after = [word for word in statement.words if word.begin >= end]
     lead = len(before)
@@ -26,12 +26,12 @@ def which_year(statements: Statements, statement: Statement, begin: int, end: in
         after = after[1:]
     if any(word.key == "," or word.key in statements.listed("connectives") for word in before + after):
         return None
-    ask = BOOK.say(language, "which_year")
+    ask = wording(language).say("which_year")
 
-    def text(words: list[Word]) -> str:
+    def text(words: list[Token]) -> str:
         return statements.text(statement, words[0].begin, words[-1].end, verbatim=False) if words else ""
 
-    def inner(words: list[Word]) -> str:
+    def inner(words: list[Token]) -> str:
         said = text(words)
         named = statement.subject or statements.show.document.layers["names"].at(words[0].begin)
         common = words[0].key in statements.listed("determiners") or statements.classes.is_lower_case(words[0])
@@ -55,12 +55,12 @@ def which_year(statements: Statements, statement: Statement, begin: int, end: in
             if verb.key in ("was", "were"):
                 question = f"{ask} {verb.key} {inner(subject)} {text(rest)}"
             elif len(verbs) == 1 and _is_past(statements, verb, rest):
-                question = f"{ask} did {inner(subject)} {statements.classes.dictionary.lemma(verb.key)} {text(rest)}"
+                question = f"{ask} did {inner(subject)} {statements.classes.lexicon.lemma(verb.key)} {text(rest)}"
     return question and _finished(language, question)
 
 
 def how_many(statements: Statements, statement: Statement, begin: int, end: int) -> str | None:
-    language = statements.reading.language
+    language = statements.reading.language.code
     before = [word for word in statement.words if word.end <= begin]
     if not statement.plain or language not in _HOW_MANY or any(word.key == "," for word in statement.words):
         return None
@@ -83,24 +83,26 @@ def who(statements: Statements, statement: Statement, begin: int, end: int) -> s
     after = [word for word in statement.words if word.begin >= end]
     if begin != statement.begin or not statement.plain or not after or not statements.classes.is_verb(after[0]):
         return None
-    return BOOK.say(statements.reading.language, "who", rest=statements.text(statement, after[0].begin, statement.end))
+    return wording(statements.reading.language.code).say(
+        "who", rest=statements.text(statement, after[0].begin, statement.end)
+    )
 
 
-def _is_subject(statements: Statements, opening: Word) -> bool:
+def _is_subject(statements: Statements, opening: Token) -> bool:
     return opening.key in statements.listed("articles") or statements.classes.is_name(opening, opening)
 
 
-def _is_verb(statements: Statements, last: Word, word: Word) -> bool:
+def _is_verb(statements: Statements, last: Token, word: Token) -> bool:
     return statements.classes.is_verb(word) and last.key not in statements.listed("determiners")
 
 
-def _is_past(statements: Statements, verb: Word, rest: list[Word]) -> bool:
+def _is_past(statements: Statements, verb: Token, rest: list[Token]) -> bool:
     """As opposed to a participle, as in "a bridge built by Brunel"."""
     if verb.key in statements.listed("auxiliaries") or (rest and rest[0].key == "by"):
         return False
-    tag, lemma = statements.classes.tag(verb), statements.classes.dictionary.lemma(verb.key)
+    tag, lemma = statements.classes.tag(verb), statements.classes.lexicon.lemma(verb.key)
     return (tag == "VBD" or (tag == "VBN" and verb.key.endswith("ed"))) and lemma != verb.key
 
 
 def _finished(language: str, text: str) -> str:
-    return BOOK.say(language, "question", text=capitalised(text.strip()))
+    return wording(language).say("question", text=capitalised(text.strip()))

@@ -1,21 +1,22 @@
 """What the makers of programme cues share."""
 
 from bisect import bisect_left
-from pathlib import Path
 
+from sidecue_analysis.lang import Table, get_language
 from sidecue_core.cues import Source
-from sidecue_generator.phrasebook import Phrasebook
 from sidecue_generator.show import Show
 
-BOOK = Phrasebook(Path(__file__).with_name("wording.toml"))
+
+def wording(language: str) -> Table:
+    return get_language(language).table("programme")
 
 
 def source(show: Show) -> Source:
-    return Source(BOOK.say(show.language, "source"))
+    return Source(wording(show.language).say("source"))
 
 
 def quoted(show: Show, text: str) -> str:
-    return BOOK.say(show.language, "quoted", text=text)
+    return wording(show.language).say("quoted", text=text)
 
 
 def has_layers(show: Show, *layers: str) -> bool:

@@ -10,10 +10,11 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from sidecue_analysis.lexicon import Reading, fold, reading_of
+from sidecue_analysis.lang import fold
+from sidecue_analysis.text import Text, text_of
 from sidecue_core.cues import Quiz, Source
 from sidecue_generator.candidate import Candidate, stable_id
-from sidecue_generator.programme.common import BOOK, capitalised, has_layers, is_tragic, quoted
+from sidecue_generator.programme.common import capitalised, has_layers, is_tragic, quoted, wording
 from sidecue_generator.show import Show
 
 PASSAGE = range(200, 1200)
@@ -105,7 +106,7 @@ def _draft(reply: str) -> _Draft:
 
 
 def _candidate(show: Show, draft: _Draft, begin: int, end: int) -> Candidate:
-    reading = reading_of(show.document)
+    reading = text_of(show.document)
     begin, end = _locate(reading, draft.quote, begin, end)
     question = " ".join(draft.question.split())
     right, *wrong = (capitalised(" ".join(option.split()).rstrip(".")) for option in (draft.answer, *draft.wrong))
@@ -119,7 +120,7 @@ def _candidate(show: Show, draft: _Draft, begin: int, end: int) -> Candidate:
     if not question.endswith("?"):
         raise _Unfit("the question is not a question")
     everything = fold(" | ".join([question, right, *wrong, said]))
-    if any(reading.lexicon.pattern(name).search(everything) for name in ("private", "coarse")):
+    if any(reading.language.pattern(name).search(everything) for name in ("private", "coarse")):
         raise _Unfit("the subject is one that is never asked about")
     cue_id = stable_id("q", "idea", question)
     options, answer = show.options(cue_id, right, wrong)
@@ -130,8 +131,8 @@ def _candidate(show: Show, draft: _Draft, begin: int, end: int) -> Candidate:
         question=question,
         options=options,
         answer=answer,
-        explanation=BOOK.say(show.language, "explanation", quote=quoted(show, show.text[begin:end])),
-        source=Source(BOOK.say(show.language, "model_source")),
+        explanation=wording(show.language).say("explanation", quote=quoted(show, show.text[begin:end])),
+        source=Source(wording(show.language).say("model_source")),
         evidence=evidence,
         confidence=0.5,
         review=True,
@@ -142,7 +143,7 @@ def _candidate(show: Show, draft: _Draft, begin: int, end: int) -> Candidate:
     )
 
 
-def _locate(reading: Reading, quote: str, begin: int, end: int) -> tuple[int, int]:
+def _locate(reading: Text, quote: str, begin: int, end: int) -> tuple[int, int]:
     """Where the passage has the quote's words, in order and with none between. Case and punctuation may differ."""
     words = re.findall(r"\w+", fold(quote))
     if len(words) not in QUOTE_WORDS:

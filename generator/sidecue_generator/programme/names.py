@@ -12,8 +12,8 @@ from functools import cache, cached_property
 from sidecue_analysis.document import Layer, Span
 from sidecue_analysis.knowledge import Entity
 from sidecue_analysis.knowledge.entity import CONTINENT, COUNTRY, INSTANCE_OF, SOVEREIGN_STATE
-from sidecue_analysis.lexicon import fold, reading_of
-from sidecue_analysis.text.lexicon import lexicon
+from sidecue_analysis.lang import fold, get_language
+from sidecue_analysis.text import text_of
 from sidecue_generator.programme.common import is_tragic
 from sidecue_generator.show import Show
 
@@ -42,9 +42,9 @@ class Cast:
     """Names heard in a tragedy are left out, so that no victim becomes a wrong option."""
 
     def __init__(self, show: Show) -> None:
-        self.show, self.reading = show, reading_of(show.document)
+        self.show, self.reading = show, text_of(show.document)
         self._linked = {(one.begin, one.end): one.entry for one in show.mentions}
-        self._dictionary = lexicon(show.language)
+        self._dictionary = get_language(show.language).lexicon
         self._heard = Counter(show.text[span.begin : span.end] for span in show.spans("names"))
         self._peers = cache(self._look_up_peers)
         titles = Layer("titles", spans=list(self._titles()))
@@ -95,7 +95,7 @@ class Cast:
         peers = sorted(self._peers(*area, entry.type), key=lambda peer: abs(peer.popularity - entry.popularity))
         labels = [label for peer in peers if peer.id != entry.id and (label := peer.label(language))]
         plain = [label for label in labels if label.count(" ") <= name.text.count(" ") and "," not in label]
-        return [label for label in plain if not self.reading.lexicon.pattern("with_article").search(fold(label))][:8]
+        return [label for label in plain if not self.reading.language.pattern("with_article").search(fold(label))][:8]
 
     def _look_up_peers(self, within: str, area: str, type: str) -> list[Entity]:
         found = self.show.knowledge.having(within, area, limit=40)
@@ -105,23 +105,23 @@ class Cast:
 
     def _titles(self) -> Iterator[Span]:
         """As in `a website called "Open Shelf"`."""
-        for cue in self.reading.lexicon.pattern("naming").finditer(self.reading.folded):
+        for cue in self.reading.language.pattern("naming").finditer(self.reading.folded):
             if (title := _TITLE.match(self.reading.text, cue.end())) and title[1].count(" ") < 4:
                 yield Span(*title.span(1), {"type": "title"})
 
     def _name(self, span: Span) -> Name:
         sentence = self.show.document.layers["sentences"].at(span.begin) or span
-        words = self.reading.words(sentence.begin, sentence.end)
+        words = self.reading.tokens(sentence.begin, sentence.end)
         company = frozenset(word.stem for word in words if word.stem and not span.begin <= word.begin < span.end)
         text = " ".join(self.show.text[span.begin : span.end].split())
         entry = self._linked.get((span.begin, span.end))
         before = [word.key for word in words if word.end <= span.begin][-1:]
-        article = before[0] if before and before[0] in self.reading.lexicon.words("determiners") else ""
+        article = before[0] if before and before[0] in self.reading.language.words("determiners") else ""
         after = [word for word in words if word.begin >= span.end][:1]
         if after and after[0].stem and article == "the":
             article = ""  # It belongs to the next noun, as in "the Leeds office".
         type = self._type(span, text, entry)
-        if type == "place" and not entry and before and before[0] in self.reading.lexicon.words("locating"):
+        if type == "place" and not entry and before and before[0] in self.reading.language.words("locating"):
             type = "city" if self._heard[text] > 1 else ""
         if type == "country" and self.show.language == "fr":
             article = "".join(before)  # "en France", but "au Japon".
@@ -133,9 +133,9 @@ class Cast:
         return {
             self.show.text[span.begin : span.end]
             for span in self.show.spans("names")
-            for word in self.reading.words(span.begin - 4, span.begin)[-1:]
-            for after in self.reading.words(span.end, span.end + 2)[:1]
-            if word.key in ("at", "bei") or (word.key in self.reading.lexicon.words("definite") and not after.stem)
+            for word in self.reading.tokens(span.begin - 4, span.begin)[-1:]
+            for after in self.reading.tokens(span.end, span.end + 2)[:1]
+            if word.key in ("at", "bei") or (word.key in self.reading.language.words("definite") and not after.stem)
         }
 
     def _is_misspelt(self, surname: str) -> bool:

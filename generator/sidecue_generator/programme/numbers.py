@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-from sidecue_analysis.lexicon import Number, Reading, Word, find_numbers
+from sidecue_analysis.text import Number, Text, Token, find_numbers
 from sidecue_generator.show import Show
 
 _CURRENCIES = frozenset("$£€¥")
@@ -38,11 +38,11 @@ class Quantity:
     most: Decimal | None
 
 
-def quantities(show: Show, reading: Reading) -> Iterator[Quantity]:
+def quantities(show: Show, reading: Text) -> Iterator[Quantity]:
     """Not the figures in dates, names, scores, ranges and labels."""
     layers = [show.document.layers[name] for name in ("dates", "names") if name in show.document.layers]
     for sentence in show.spans("sentences"):
-        words = reading.words(sentence.begin, sentence.end)
+        words = reading.tokens(sentence.begin, sentence.end)
         numbers = find_numbers(reading, words)
         edges = {index for number in numbers for index in range(number.first, number.last)}
         for number in numbers:
@@ -75,8 +75,8 @@ def written(values: list[Decimal], said: str, spelled: bool, language: str) -> l
     return [f"{value:,.{places}f}".translate({ord(","): separator, ord("."): point}) for value in values]
 
 
-def _quantity(reading: Reading, words: list[Word], number: Number) -> Quantity | None:
-    lexicon = reading.lexicon
+def _quantity(reading: Text, words: list[Token], number: Number) -> Quantity | None:
+    lexicon = reading.language
     begin, end = words[number.first].begin, words[number.last - 1].end
     before = words[max(number.first - 4, 0) : number.first]
     after = words[number.last : number.last + 4]
@@ -104,15 +104,15 @@ def _quantity(reading: Reading, words: list[Word], number: Number) -> Quantity |
     return Quantity(begin, end, number.value, number.spelled, unit, countable, bounded, most)
 
 
-def _unit(reading: Reading, after: list[Word], scaled: bool) -> str:
+def _unit(reading: Text, after: list[Token], scaled: bool) -> str:
     """What the number counts: a measure or a plural noun, perhaps after an adjective."""
     if after and (after[0].key == "-" or (scaled and after[0].key in ("de", "d'"))):
         after = after[1:]
     for word in after[:2]:
-        if word.key.partition("-")[0] in reading.lexicon.words("units"):
+        if word.key.partition("-")[0] in reading.language.words("units"):
             return word.key
         if not word.stem:
             break
-        if reading.written(word).istitle() if reading.language == "de" else word.key.endswith(("s", "aux")):
+        if word.text.istitle() if reading.language.code == "de" else word.key.endswith(("s", "aux")):
             return word.key
     return ""

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from functools import cached_property
 
 from sidecue_analysis.document import Layer, Span
-from sidecue_analysis.lexicon import Reading, Word
+from sidecue_analysis.text import Text, Token
 from sidecue_generator.show import Show
 
 REACH = 700
@@ -23,16 +23,16 @@ _QUOTED = re.compile(r'(?<!\S)["“][^"“”]{1,400}["”]')
 class Pronouns:
     """People inside quotation marks belong to another conversation, and are left out."""
 
-    def __init__(self, show: Show, reading: Reading) -> None:
+    def __init__(self, show: Show, reading: Text) -> None:
         self.show, self.reading = show, reading
         self.quoted = Layer("quoted", spans=[Span(*match.span()) for match in _QUOTED.finditer(reading.text)])
         self.people = [
             span for span in show.spans("names") if span.features["type"] == "person" and not self.quoted.at(span.begin)
         ]
 
-    def resolve(self, word: Word) -> str | None:
+    def resolve(self, word: Token) -> str | None:
         index = bisect_right(self.people, word.begin, key=lambda span: span.end)
-        gender = _GENDERS.get(word.key) if word.key != "him" and self.reading.language == "en" else None
+        gender = _GENDERS.get(word.key) if word.key != "him" and self.reading.language.code == "en" else None
         if not gender or not index or self.quoted.at(word.begin):
             return None
         last = self.people[index - 1]
@@ -43,7 +43,7 @@ class Pronouns:
             return None
         if any(self._full_name(span) != name for span in recent):
             return None
-        rivals = self.reading.lexicon.pattern(gender).finditer(self.reading.folded, last.begin - 60, word.begin)
+        rivals = self.reading.language.pattern(gender).finditer(self.reading.folded, last.begin - 60, word.begin)
         if any(not self.quoted.at(rival.start()) for rival in rivals):
             return None
         votes = self._genders[name]
@@ -78,7 +78,7 @@ class Pronouns:
         votes: dict[str, Counter[str]] = defaultdict(Counter)
         for index, span in enumerate(self.people):
             following = self.people[index + 1].begin if index + 1 < len(self.people) else len(self.reading.text)
-            words = self.reading.words(span.end, min(following, span.end + REACH))
+            words = self.reading.tokens(span.end, min(following, span.end + REACH))
             if gender := next((_GENDERS[word.key] for word in words if word.key in _GENDERS), None):
                 votes[self._full_name(span)][gender] += 1
         return votes

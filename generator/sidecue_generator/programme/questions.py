@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
 
-from sidecue_analysis.lexicon import fold
+from sidecue_analysis.lang import fold
 from sidecue_core.cues import Quiz
 from sidecue_generator.candidate import Candidate, stable_id
 from sidecue_generator.programme import asking
-from sidecue_generator.programme.common import BOOK, has_layers, quoted, source
+from sidecue_generator.programme.common import has_layers, quoted, source, wording
 from sidecue_generator.programme.figures import wrong_numbers, wrong_years
 from sidecue_generator.programme.names import Cast, Name
 from sidecue_generator.programme.numbers import quantities, said_values, written
@@ -102,7 +102,7 @@ def _is_clear(statements: Statements, statement: Statement, name: Name) -> bool:
     """Not one of a list, not given away by the other words, and not the only thing that the line is about."""
     before = [word for word in statement.words if word.end <= name.begin]
     after = [word for word in statement.words if word.begin >= name.end]
-    own = {word.stem[:5] for word in statements.reading.words(name.begin, name.end) if word.stem}
+    own = {word.stem[:5] for word in statements.reading.tokens(name.begin, name.end) if word.stem}
     stems = [word.stem for word in before + after if word.stem]
     if len(stems) + 2 * bool(statement.subject) < 3 or any(stem[:5] in own for stem in stems):
         return False
@@ -126,8 +126,8 @@ def _is_clear(statements: Statements, statement: Statement, name: Name) -> bool:
 def _gap(statements: Statements, statement: Statement, gap: tuple[int, int]) -> str:
     show = statements.show
     if statement.subject and not statement.personal:
-        return BOOK.say(show.language, "restated", text=statements.restated(statement, gap))
-    return BOOK.say(show.language, "gap", quote=quoted(show, statements.line(statement, gap)))
+        return wording(show.language).say("restated", text=statements.restated(statement, gap))
+    return wording(show.language).say("gap", quote=quoted(show, statements.line(statement, gap)))
 
 
 def _candidate(
@@ -149,7 +149,7 @@ def _candidate(
         question=question,
         options=shuffled,
         answer=answer,
-        explanation=BOOK.say(show.language, "explanation", quote=quoted(show, statements.line(statement))),
+        explanation=wording(show.language).say("explanation", quote=quoted(show, statements.line(statement))),
         source=source(show),
         evidence=evidence,
         confidence=0.75 if statement.subject else 0.9,

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sidecue_analysis.document import Span
-from sidecue_analysis.lexicon import fold, reading_of
+from sidecue_analysis.lang import fold
+from sidecue_analysis.text import text_of
 from sidecue_core.cues import Quiz, Quote
 from sidecue_generator.about import entity
 from sidecue_generator.candidate import Candidate, stable_id
-from sidecue_generator.programme.common import BOOK, capitalised, has_layers, is_tragic, quoted, source
+from sidecue_generator.programme.common import capitalised, has_layers, is_tragic, quoted, source, wording
 from sidecue_generator.programme.names import Cast, other_speakers
 from sidecue_generator.show import Show
 
@@ -60,7 +61,7 @@ def who_said_it(show: Show) -> Iterator[Candidate]:
     sayings = list(_sayings(show))
     if not sayings:
         return
-    reading, people = reading_of(show.document), Cast(show).people()[:_CROWD]
+    reading, people = text_of(show.document), Cast(show).people()[:_CROWD]
     speakers = [name for name, _ in Counter(saying.speaker for saying in sayings).most_common(_CROWD)]
     # Words that two people say have no one speaker.
     owners: dict[str, set[str]] = {}
@@ -79,10 +80,10 @@ def who_said_it(show: Show) -> Iterator[Candidate]:
         text = saying.text.rstrip(".") if show.language in ("es", "fr") else saying.text
         body = Quiz(
             v=1,
-            question=BOOK.say(show.language, "who_said", quote=quoted(show, text)),
+            question=wording(show.language).say("who_said", quote=quoted(show, text)),
             options=options,
             answer=answer,
-            explanation=BOOK.say(show.language, "said_by", speaker=saying.speaker),
+            explanation=wording(show.language).say("said_by", speaker=saying.speaker),
             source=source(show),
             evidence=evidence,
             confidence=0.85,
@@ -103,11 +104,11 @@ def _sayings(show: Show) -> Iterator[_Saying]:
     """The quotes that stand alone. Those said with feeling weigh more."""
     if not has_layers(show, "quotes"):
         return
-    reading, sentiment = reading_of(show.document), show.document.layers.get("sentiment")
+    reading, sentiment = text_of(show.document), show.document.layers.get("sentiment")
     presenter = _presenter(show.spans("quotes"))
     for span in show.spans("quotes"):
         text = " ".join(show.text[span.begin : span.end].split()).rstrip(",;:")
-        words = [word for word in reading.words(span.begin, span.end) if word.key[0].isalnum()]
+        words = [word for word in reading.tokens(span.begin, span.end) if word.key[0].isalnum()]
         reported = span.features["reported"]
         if len(words) not in WORDS or sum(bool(word.stem) for word in words) < 2 or _UNFINISHED.search(text):
             continue
@@ -115,7 +116,7 @@ def _sayings(show: Show) -> Iterator[_Saying]:
             continue
         if reading.find("chatter", span.begin, span.end) or reading.find("coarse", span.begin, span.end):
             continue
-        leaning = reading.lexicon.words("pointers") | reading.lexicon.words("connectives")
+        leaning = reading.language.words("pointers") | reading.language.words("connectives")
         if not reported and (words[0].key in leaning or text[-1] not in ".!" or not text[0].isupper()):
             continue
         speaker = span.features["speaker"]

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sidecue_analysis.document import TRANSCRIPT, Span
-from sidecue_analysis.lexicon import Word, reading_of
-from sidecue_analysis.lexicon.classes import Classes
+from sidecue_analysis.text import Syntax, Token, text_of
 from sidecue_generator.programme.common import capitalised
 from sidecue_generator.programme.pronouns import Pronouns
 from sidecue_generator.show import Show
@@ -27,7 +26,7 @@ _QUOTES = str.maketrans("“”„«»", "‘’‚‹›")
 class Statement:
     """`words` are those of the programme. `subject` is who an opening "he" or "she" stands for."""
 
-    words: list[Word]
+    words: list[Token]
     sentence: Span
     subject: str | None
     plain: bool
@@ -46,10 +45,10 @@ class Statement:
 class Statements:
     def __init__(self, show: Show) -> None:
         self.show = show
-        self.reading = reading_of(show.document)
-        self.classes = Classes(self.reading)
+        self.reading = text_of(show.document)
+        self.classes = Syntax(self.reading)
         self.pronouns = Pronouns(show, self.reading)
-        self.listed = self.reading.lexicon.words
+        self.listed = self.reading.language.words
 
     def around(self, begin: int, end: int, *, plain: bool = False) -> Statement | None:
         """The longest fit statement that holds these characters. With `plain`, a plain one comes first."""
@@ -104,46 +103,46 @@ class Statements:
         text += "_____" + self.text(statement, gap[1], statement.end) if gap else ""
         return re.sub(r'"([^"]*)"', r"“\1”", text).removesuffix(".") + "."
 
-    def _stray_comma(self, words: list[Word]) -> int | None:
+    def _stray_comma(self, words: list[Token]) -> int | None:
         """The offset of a lone comma between a person and their verb, as in "Brunel, builds a bridge"."""
         commas = [index for index, word in enumerate(words[:-1]) if word.key == ","]
-        if len(commas) != 1 or self.reading.language != "en" or any(map(self.classes.is_verb, words[: commas[0]])):
+        if len(commas) != 1 or self.reading.language.code != "en" or any(map(self.classes.is_verb, words[: commas[0]])):
             return None
         name, after = self.show.document.layers["names"].at(words[commas[0]].begin - 1), words[commas[0] + 1]
-        verb = bool(after.stem) and self.reading.written(after).islower() and after.key.endswith(("s", "ed"))
+        verb = bool(after.stem) and after.text.islower() and after.key.endswith(("s", "ed"))
         return words[commas[0]].begin if name and name.features["type"] == "person" and verb else None
 
-    def _utterance(self, sentence: Span, offset: int) -> list[Word]:
+    def _utterance(self, sentence: Span, offset: int) -> list[Token]:
         """The sentence's words. Where its full stops were left out, those between two captions that start afresh."""
-        words = self.reading.words(sentence.begin, sentence.end)
-        if self.reading.language == "de" or self.reading.text[sentence.end - 1] == ".":
+        words = self.reading.tokens(sentence.begin, sentence.end)
+        if self.reading.language.code == "de" or self.reading.text[sentence.end - 1] == ".":
             return words
         starts = [index for index in range(1, len(words)) if self._starts_afresh(words, index)]
         first = max((index for index in starts if words[index].begin <= offset), default=0)
         return words[first : next((index for index in starts if words[index].begin > offset), None)]
 
-    def _starts_afresh(self, words: list[Word], index: int) -> bool:
+    def _starts_afresh(self, words: list[Token], index: int) -> bool:
         last, word = words[index - 1], words[index]
         caption = self.show.document.layers[TRANSCRIPT].at(word.begin)
         if not caption or caption.begin != word.begin or not self.reading.text[word.begin].isupper():
             return False
         if last.key in "\"”'":
             return True
-        if last.key == "," or self.reading.written(last)[0].isupper():
+        if last.key == "," or last.text[0].isupper():
             return False
         if any(last.key in self.listed(name) for name in _UNFINISHED):
             return False
         following = words[index + 1 : index + 3]
         return not word.stem or self.classes.is_lower_case(word) or any(map(self.classes.is_verb, following))
 
-    def _is_askable(self, sentence: Span, words: list[Word]) -> bool:
+    def _is_askable(self, sentence: Span, words: list[Token]) -> bool:
         sentiment = self.show.document.layers.get("sentiment")
         mood = sentiment and sentiment.at(sentence.begin)
         if not words or (mood and mood.features["score"] <= SOMBRE) or any(word.key == "?" for word in words[-2:]):
             return False
         return not any(self.reading.find(name, words[0].begin, words[-1].end) for name in ("private", "coarse"))
 
-    def _cuts(self, words: list[Word], begin: int, end: int) -> Iterator[tuple[int, int]]:
+    def _cuts(self, words: list[Token], begin: int, end: int) -> Iterator[tuple[int, int]]:
         """From the start of the clause that holds the answer, to each end of a clause after it, longest first."""
         starts, stops = [0], [len(words)]
         for index in range(1, len(words)):
@@ -160,14 +159,14 @@ class Statements:
         for first in sorted({0, starts[-1]}):
             yield from ((first, last) for last in sorted(stops, reverse=True) if last - first < 2 * WORDS.stop)
 
-    def _opens_clause(self, word: Word) -> bool:
+    def _opens_clause(self, word: Token) -> bool:
         return any(word.key in self.listed(name) for name in ("joiners", "pointers", "personal", "afterthoughts"))
 
-    def _runs_on(self, words: list[Word], index: int) -> bool:
+    def _runs_on(self, words: list[Token], index: int) -> bool:
         """A new clause with no punctuation before it, as in unpunctuated captions."""
-        return self.reading.language == "en" and words[index].key in _SUBJECTS and bool(words[index - 1].stem)
+        return self.reading.language.code == "en" and words[index].key in _SUBJECTS and bool(words[index - 1].stem)
 
-    def _trimmed(self, words: list[Word]) -> list[Word]:
+    def _trimmed(self, words: list[Token]) -> list[Token]:
         begin, end = words[0].begin, words[-1].end
         for word in words:
             if word.begin < begin:
@@ -183,7 +182,7 @@ class Statements:
             words.pop()
         return words
 
-    def _reads_well(self, clause: list[Word], begin: int, end: int) -> bool:
+    def _reads_well(self, clause: list[Token], begin: int, end: int) -> bool:
         text = self.reading.text[clause[0].begin : clause[-1].end]
         words = [word for word in clause if word.key[0].isalnum()]
         if len(words) not in WORDS or _BROKEN.search(text) or text.count(",") > 3 or text.isupper():
@@ -197,9 +196,9 @@ class Statements:
             "chatter", clause[0].begin, clause[-1].end
         ):
             return False
-        if any(self.reading.written(word).islower() and not self._is_spelled_right(word) for word in context):
+        if any(word.text.islower() and not self._is_spelled_right(word) for word in context):
             return False
-        if words[-1].key in self.reading.lexicon.grammar - self.listed("endings") or self._is_fragment(words[0]):
+        if words[-1].key in self.reading.language.closed_class - self.listed("endings") or self._is_fragment(words[0]):
             return False
         verbs = [index for index, word in enumerate(words) if self.classes.is_verb(word)]
         if words[0].key in ("a", "an") and verbs and words[verbs[0] - 1].key in ("that", "which", "who"):
@@ -211,19 +210,19 @@ class Statements:
         finite = any(not words[index].key.endswith("ing") for index in verbs)
         return finite and len(words) <= _OPEN_WORDS and self.classes.tag(words[-1]) != "JJ"
 
-    def _is_spelled_right(self, word: Word) -> bool:
-        return self.classes.zipf(word) > 0 or self.classes.dictionary.is_ordinary(self.reading.written(word))
+    def _is_spelled_right(self, word: Token) -> bool:
+        return self.classes.zipf(word) > 0 or self.classes.lexicon.is_ordinary(word.text)
 
-    def _is_fragment(self, opening: Word) -> bool:
+    def _is_fragment(self, opening: Token) -> bool:
         """Its subject was in an earlier sentence, or was left out."""
         if any(opening.key in self.listed(name) for name in ("joiners", "auxiliaries", "connectives")):
             return opening.key != "hay"
-        if self.reading.language == "es":
-            return self.reading.written(opening).endswith(("ó", "aron", "ieron", "aba", "ía")) and bool(opening.stem)
+        if self.reading.language.code == "es":
+            return opening.text.endswith(("ó", "aron", "ieron", "aba", "ía")) and bool(opening.stem)
         tag = "" if self.classes.is_name(opening, opening) else self.classes.tag(opening)
         return tag in ("VBD", "VBZ", "VBG") or opening.key in ("of", "to", "than", "by") or "." in opening.key[1:2]
 
-    def _standing_alone(self, clause: list[Word], sentence: Span) -> Statement | None:
+    def _standing_alone(self, clause: list[Token], sentence: Span) -> Statement | None:
         """Unless it leans on something said before."""
         if self.reading.opens_with("vague", clause[0].begin, clause[-1].end) and self.classes.is_verb(clause[2]):
             return None

@@ -10,7 +10,7 @@ from random import Random
 
 from sidecue_analysis.knowledge import Entity, name_key
 from sidecue_analysis.knowledge.entity import CAPITAL, COUNTRY, CURRENCY, DEMONYM, OFFICIAL_LANGUAGE
-from sidecue_generator.grammar import sentence_case
+from sidecue_analysis.text import sentence_case
 from sidecue_generator.questions.draft import OBVIOUS, Draft, distractors, echoes
 from sidecue_generator.reference import MICROSTATE, Reference, is_sovereign, kilometres, population
 from sidecue_generator.tongues import is_familiar, main_languages, percent_speaking

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from sidecue_analysis.knowledge import Knowledge
 from sidecue_analysis.knowledge.entity import PLACE_TYPES
-from sidecue_analysis.lexicon import fold
+from sidecue_analysis.lang import fold
 from sidecue_analysis.search import FACETS, Count, Hit, Index, Query
 from sidecue_analysis.search.index import MAX_FACET_VALUES, MAX_FILTERS
 from sidecue_analysis.store import NoSuchItem, Store

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sidecue_analysis.lexicon import fold
+from sidecue_analysis.lang import fold
 
 STEM = 6
 """Words count as the same when this many letters are, which serves every language alike."""

@@ -9,8 +9,9 @@ from typing import Any
 from msgspec import Struct
 
 from sidecue_analysis.analyser import Context
-from sidecue_analysis.lexicon import reading_of
+from sidecue_analysis.layers import unknown_names
 from sidecue_analysis.pipeline import Goal, analyse
+from sidecue_analysis.text import text_of
 from sidecue_analysis.transcript import document_from_text
 from sidecue_core.cues import to_body
 from sidecue_generator import Settings, Show
@@ -50,7 +51,7 @@ def read(text: str, context: Context) -> Read:
     sure = [one.entry for one in show.mentions if one.confidence >= LEAST_CONFIDENCE]
     counts, known = Counter(entity.id for entity in sure), {entity.id: entity for entity in sure}
     names = [Named(reference.name(one) or one.name, one.type, counts[id], id) for id, one in known.items()]
-    names += [Named(one["name"], one["type"], one["count"]) for one in document.layers["entities"].data["unknown"]]
+    names += [Named(one.name, one.type, one.count) for one in unknown_names(document)]
     names = sorted(names, key=lambda one: -one.count)[:MAX_NAMES]
     for one in names:
         if one.id and not reference.blocks(known[one.id], "card"):
@@ -58,5 +59,5 @@ def read(text: str, context: Context) -> Read:
     weights = [(one, math.log(1 + one.count) / math.log(1 + names[0].count)) for one in names]
     linked = {one.id: weight for one, weight in weights if one.id}
     unknown = {one.name: weight for one, weight in weights if not one.id}
-    content = (word.key for word in reading_of(document).words(0, len(show.text)) if word.stem)
+    content = (word.key for word in text_of(document).words(0, len(show.text)) if word.stem)
     return Read(names, Interest(linked, terms(" ".join(content)), unknown))

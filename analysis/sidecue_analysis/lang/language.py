@@ -1,0 +1,130 @@
+"""What every language provides. A language's folder overrides what differs."""
+
+from collections.abc import Callable, Mapping
+from functools import cache, cached_property, lru_cache
+from typing import ClassVar
+
+from sidecue_analysis.lang.cues import NameCues
+from sidecue_analysis.lang.lexicon import Lexicon
+from sidecue_analysis.lang.table import Table, fold
+
+_CLOSED_CLASSES = ("determiners", "prepositions", "pointers", "personal", "auxiliaries", "negations")
+_CLAUSE_WORDS = ("connectives", "joiners")
+_OTHER_FUNCTION_WORDS = ("pronouns", "conjunctions", "interjections", "other_function")
+
+
+class Language:
+    """A language's traits, word lists and wording. Get one from `get_language`."""
+
+    capitalises_nouns = False
+    """Common nouns have capitals too, so a capital does not show a name."""
+    title_case = False
+    """Every main word of a name has a capital, as in "Lincoln High School"."""
+    head_first = False
+    """A noun comes before the words that describe it."""
+    countries_take_articles = False
+    dotted_ordinals = False
+    """The third is written "3."."""
+    genitive_ending = ""
+    """What a name gains to show possession, where no apostrophe sets that apart."""
+    decimal_mark = ","
+    elisions = r"[cdjlmnst]|\w{0,4}qu"
+    """The words that lose their vowel to an apostrophe. The French ones stand in names of any language."""
+    infinitive_endings: tuple[str, ...] = ()
+    adverb_endings: tuple[str, ...] = ()
+    plural_endings: tuple[str, ...] = ("s",)
+    lexicon_class = Lexicon
+    region_names: ClassVar[Mapping[str, str]] = {}
+    """What people call the parts of the world that the UN's statisticians name otherwise."""
+    region_forms: ClassVar[Mapping[str, str]] = {}
+    """The parts of the world that take an article, in the one form that the language's phrases use."""
+
+    def __init__(self, code: str) -> None:
+        self.code = code
+        self.table = cache(lambda name: Table(code if code.isalpha() else "", name))
+        """Return one of the language's TOML files by its name, such as "guard"."""
+        self.words: Callable[[str], frozenset[str]] = self.table("words").words
+        self.pattern = self.table("words").pattern
+
+    @property
+    def locale(self) -> str:
+        """The identifier for Babel, which writes numbers, dates and lists."""
+        return self.code
+
+    @cached_property
+    def name(self) -> str:
+        """The language's name in English."""
+        from babel import Locale
+
+        return str(Locale("en").languages.get(self.code, self.code))
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        lists = (*_CLOSED_CLASSES, *_CLAUSE_WORDS, *_OTHER_FUNCTION_WORDS)
+        return self.lexicon_class(self.code, frozenset().union(*map(self.table("words").spelled, lists)))
+
+    @cached_property
+    def cues(self) -> NameCues:
+        months = (names.split()[0] for names in self.table("words").data.get("months", ()))
+        return NameCues.read(self.table("names"), frozenset([*months, *self.table("words").spelled("weekdays")]))
+
+    @cached_property
+    def months(self) -> dict[str, int]:
+        """The number of each month, by its folded names."""
+        listed = self.table("words").data.get("months", ())
+        return {name: number for number, names in enumerate(listed, 1) for name in fold(names).split()}
+
+    @cached_property
+    def closed_class(self) -> frozenset[str]:
+        """Articles, prepositions, auxiliaries and the like."""
+        return frozenset().union(*map(self.words, (*_CLOSED_CLASSES, *_CLAUSE_WORDS)))
+
+    @cached_property
+    def stop_words(self) -> frozenset[str]:
+        """The words that say nothing about a topic."""
+        lists = (*_OTHER_FUNCTION_WORDS, "weekdays", "common", "units", "scales")
+        return self.closed_class.union(self.months, *map(self.words, lists))
+
+    @cached_property
+    def stem(self) -> Callable[[str], str]:
+        """Snowball's stemmer. It changes nothing in a language that Snowball lacks."""
+        import snowballstemmer
+
+        algorithm = self.name.lower().partition(" ")[0]
+        if algorithm not in snowballstemmer.algorithms():
+            return str
+        # A stemmer keeps its word while it works, so threads cannot share one.
+        return lru_cache(maxsize=100_000)(lambda word: str(snowballstemmer.stemmer(algorithm).stemWord(word)))
+
+    def numerals(self) -> dict[str, int]:
+        """Return the folded words that numbers up to 999,999 are made of, with their values."""
+        lists = self.table("words").data.get("numerals", {})
+        steps = {"below_twenty": (0, 1), "tens": (20, 10), "hundreds": (100, 100), "thousand": (1000, 0)}
+        return {
+            word: first + step * index
+            for name, (first, step) in steps.items()
+            for index, spellings in enumerate(fold(lists.get(name, "")).split())
+            for word in spellings.split("|")
+        }
+
+    def forms(self, name: str, *, country: str | None = None, article: bool = False) -> dict[str, str]:
+        """Return a name as phrases use it: `name` (bare), `the` (as a subject), `of`, `in` and `object` (after "with").
+
+        `country` is the ISO code if the name is a country's. `article` says that an English name takes "the".
+        """
+        return dict(
+            zip(("name", "the", "of", "in", "object"), (name, *self._inflect(name, country, article)), strict=True)
+        )
+
+    def world_region(self, name: str) -> dict[str, str]:
+        """Return the forms of a continent or of a part of one."""
+        name = self.region_names.get(name, name)
+        special = dict.fromkeys(("in", "of"), self.region_forms[name]) if name in self.region_forms else {}
+        return self.forms(name) | special
+
+    def takes_article(self, name: str, abstract: str) -> bool:
+        """Return whether an organisation's or an event's name follows an article, given its encyclopedia entry."""
+        return False
+
+    def _inflect(self, name: str, country: str | None, article: bool) -> tuple[str, str, str, str]:
+        return name, name, name, name

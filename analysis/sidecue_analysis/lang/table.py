@@ -1,0 +1,78 @@
+"""One TOML file of a language: the words, patterns and phrases of one feature.
+
+In `[words]` and `[patterns]`, entries are separated by white space, and `<name>` stands for another list of the same
+file or of `words.toml`. A pattern's entries are regular expressions for whole words, in which `_` is a space, `*` the
+rest of a word, and `~` up to two more words. `[phrases]` holds templates for `str.format`.
+"""
+
+import re
+import tomllib
+import unicodedata
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+_FOLDER = Path(__file__).parent
+_PLAIN = {code: unicodedata.normalize("NFD", chr(code))[0] for code in range(0xC0, 0x180)}
+_PLAIN |= {ord("’"): "'"} | dict.fromkeys(map(ord, "\n\r\t\xa0\u202f"), " ")
+_REFERENCE = re.compile(r"<([a-z_]+)>")
+_SHORTHANDS = {"*": r"\w{0,24}", "~": r"(?: [\w'-]{1,30}){0,2}", "_": " ", "ß": "(?:ß|ss)"}
+
+
+def fold(text: str) -> str:
+    """Return the text in lower case and without accents, which captions often lack. Every offset stays the same."""
+    return text.translate(_PLAIN).lower()
+
+
+@cache
+def _read(folder: str, name: str) -> dict[str, Any]:
+    path = _FOLDER / folder / f"{name}.toml"
+    return tomllib.loads(path.read_text("utf-8")) if folder.isascii() and path.is_file() else {}
+
+
+class Table:
+    """English is the reference. A list that another language lacks is empty, and one that English lacks is an error."""
+
+    def __init__(self, folder: str, name: str) -> None:
+        self._folder, self._name = folder, name
+        self.words = cache(self._words)
+        """Return a list's words, both as they are spelled and folded."""
+        self.pattern = cache(self._pattern)
+        """Return a pattern, to be matched against folded text."""
+
+    @cached_property
+    def data(self) -> dict[str, Any]:
+        return _read(self._folder, self._name)
+
+    def spelled(self, name: str) -> list[str]:
+        """Return a list's words as they are spelled, in their order."""
+        entries = self._entries("words", name)
+        return _REFERENCE.sub(lambda other: " ".join(self.spelled(other[1])), entries).split()
+
+    def has(self, phrase: str) -> bool:
+        return phrase in self.data.get("phrases", ())
+
+    def say(self, phrase: str, /, **values: object) -> str:
+        """Return a phrase with its blanks filled."""
+        return str(self.data["phrases"][phrase]).format(**values)
+
+    def _words(self, name: str) -> frozenset[str]:
+        spelled = " ".join(self.spelled(name))
+        return frozenset(f"{spelled} {fold(spelled)} {fold(spelled).replace('ß', 'ss')}".split())
+
+    def _pattern(self, name: str) -> re.Pattern[str]:
+        return re.compile(rf"(?<!\w)(?=\S){self._source(name)}(?!\w)")
+
+    def _source(self, name: str) -> str:
+        parts = _REFERENCE.split("|".join(fold(self._entries("patterns", name)).split()) or "(?!)")
+        parts[::2] = (re.sub(r"\((?!\?)", "(?:", part.translate(str.maketrans(_SHORTHANDS))) for part in parts[::2])
+        parts[1::2] = map(self._source, parts[1::2])
+        return f"(?:{''.join(parts)})"
+
+    def _entries(self, section: str, name: str) -> str:
+        for file in (self._name, "words"):
+            if name in (own := _read(self._folder, file).get(section, {})):
+                return str(own[name])
+            if name in _read("en", file).get(section, {}):
+                return ""
+        raise KeyError(f"lang/en/{self._name}.toml has no {name} in [{section}]")

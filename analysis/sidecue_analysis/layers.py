@@ -1,0 +1,136 @@
+"""The type of each built-in layer. Read one with `document.select(Name)`, and write one with `Name.layer(spans)`."""
+
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from sidecue_analysis.document import TRANSCRIPT, Annotation, Document
+
+Opening = Literal["link", "lead", "turn"]
+
+
+class Caption(Annotation, frozen=True, omit_defaults=False):
+    """One caption of the transcript. `turn` says that the speaker changes here, even if nobody is named."""
+
+    LAYER = VIEW = TRANSCRIPT
+    speaker: str | None = None
+    turn: bool = False
+
+
+class Recased(Annotation, frozen=True):
+    """A stretch that came in capitals or in lower case, so that its case is our guess."""
+
+    LAYER = "cased"
+
+
+class Sentence(Annotation, frozen=True, omit_defaults=False):
+    LAYER = "sentences"
+    speaker: str | None = None
+
+
+class Name(Annotation, frozen=True):
+    """A proper name. `type` is person, place, organisation or other, and `sure` says that a model is sure of it."""
+
+    LAYER = "names"
+    type: str
+    sure: bool = False
+
+
+class Link(Annotation, frozen=True):
+    """A name that stands for an entity of the knowledge. `adjective` marks "Kenyan" for Kenya."""
+
+    LAYER = "entities"
+    id: str
+    name: str
+    type: str
+    confidence: float
+    adjective: bool = False
+
+
+class Date(Annotation, frozen=True):
+    """A year, a month of a year or a day, with its `value` as ISO 8601 writes it."""
+
+    LAYER = "dates"
+    value: str
+
+
+class Keyphrase(Annotation, frozen=True):
+    """One mention of a phrase that the text is about. The most central phrase has a `score` of 1."""
+
+    LAYER = "keyphrases"
+    phrase: str
+    score: float
+
+
+class Segment(Annotation, frozen=True, omit_defaults=False):
+    """One topic. Its `title` is empty where no good one was found."""
+
+    LAYER = "segments"
+    title: str = ""
+    opening: Opening | None = None
+
+
+class Sentiment(Annotation, frozen=True):
+    """A sentence's mood, from -1 for sombre to 1 for cheerful."""
+
+    LAYER = "sentiment"
+    score: float
+
+
+class Quote(Annotation, frozen=True):
+    """Someone's words. They are `reported` when another voice quotes them."""
+
+    LAYER = "quotes"
+    speaker: str
+    reported: bool
+    id: str | None = None
+
+
+class Speaker(Annotation, frozen=True):
+    """A sentence whose speaker a name caption or a portrait names."""
+
+    LAYER = "speakers"
+    speaker: str
+    confidence: float
+    role: str | None = None
+    id: str | None = None
+
+
+class OnScreen(Annotation, frozen=True):
+    """Text in the picture from `start` to `stop`, and the person whom it names. A `headline` only reports on them."""
+
+    LAYER = VIEW = "onscreen"
+    start: float
+    stop: float = msgspec.field(name="end")
+    name: str | None = None
+    role: str | None = None
+    id: str | None = None
+    headline: bool = False
+
+
+class Tragedy(Annotation, frozen=True):
+    """A story of death, violence or disaster, with the words that show it."""
+
+    LAYER = "tragedy"
+    terms: list[str]
+
+
+class UnknownName(Struct, frozen=True):
+    """A name that is linked to nothing, and how often it is mentioned."""
+
+    name: str
+    type: str
+    count: int
+
+
+def unknown_names(document: Document) -> list[UnknownName]:
+    """Return the names that the knowledge lacks, commonest first."""
+    layer = document.layers.get(Link.LAYER)
+    return msgspec.convert(layer.data.get("unknown", []), list[UnknownName]) if layer else []
+
+
+def is_recognised(document: Document) -> bool:
+    """Return whether the transcript was recognised from the sound, so that its words may be misheard."""
+    layer = document.layers.get(TRANSCRIPT)
+    return bool(layer and layer.data.get("recognised"))

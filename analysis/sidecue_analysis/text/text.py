@@ -1,0 +1,69 @@
+"""A text with its tokens, searchable by the patterns of its language."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable
+from functools import cached_property
+
+from sidecue_analysis.document import TRANSCRIPT, Document
+from sidecue_analysis.lang import Language, fold, get_language
+from sidecue_analysis.text.tokens import Token, tokenize
+
+_SOUND_NOTE = re.compile(r"\[[^][]{1,60}\]|\([^()\d]{1,24}\)")
+
+Pattern = str | re.Pattern[str]
+"""The name of a pattern in the language's `words.toml`, or a pattern for folded text."""
+
+
+class Text:
+    """`text` and `folded` have the same offsets."""
+
+    def __init__(self, text: str, language: Language, bounds: Iterable[tuple[int, int]] | None = None) -> None:
+        self.text = text
+        self.folded = fold(text)
+        self.language = language
+        self.lexicon = language.lexicon
+        self._tokens = tokenize(text, language, bounds)
+
+    @cached_property
+    def all_words(self) -> list[Token]:
+        """Every word and figure, with those in notes such as [MUSIC] or (applause)."""
+        return [token for token in self._tokens if token.is_word]
+
+    @cached_property
+    def _spoken(self) -> list[Token]:
+        noted = {offset for note in _SOUND_NOTE.finditer(self.text) for offset in range(*note.span())}
+        return [token for token in self._tokens if token.begin not in noted]
+
+    def tokens(self, begin: int, end: int) -> list[Token]:
+        """Return the words and punctuation that start in `begin:end`, without notes such as [MUSIC]."""
+        return self._spoken[bisect_left(self._spoken, (begin,)) : bisect_left(self._spoken, (end,))]
+
+    def words(self, begin: int, end: int) -> list[Token]:
+        """Return the same tokens without the punctuation."""
+        return [token for token in self.tokens(begin, end) if token.is_word]
+
+    def find(self, pattern: Pattern, begin: int, end: int) -> re.Match[str] | None:
+        return self._compiled(pattern).search(self.folded, begin, end)
+
+    def opens_with(self, pattern: Pattern, begin: int, end: int) -> re.Match[str] | None:
+        return self._compiled(pattern).match(self.folded, begin, end)
+
+    def covered(self, pattern: Pattern, begin: int, end: int) -> set[int]:
+        """Return every offset inside a match."""
+        matches = self._compiled(pattern).finditer(self.folded, begin, end)
+        return {offset for match in matches for offset in range(*match.span())}
+
+    def _compiled(self, pattern: Pattern) -> re.Pattern[str]:
+        return self.language.pattern(pattern) if isinstance(pattern, str) else pattern
+
+
+def text_of(document: Document) -> Text:
+    """Return the document's words, with their case restored if that has been done. All who ask share one `Text`."""
+    view = document.views.get("cased", document.views[TRANSCRIPT])
+    language, kept = get_language(document.language), vars(document).get("text")
+    if not isinstance(kept, Text) or kept.text != view.text or kept.language is not language:
+        layer = document.layers.get("tokens")
+        bounds = [(span.begin, span.end) for span in layer.spans if span.begin < span.end] if layer else None
+        vars(document)["text"] = kept = Text(view.text, language, bounds)
+    return kept
