@@ -17,7 +17,7 @@ MEDIA = "mediaPath"
 """The key in a document's metadata that holds the path of its video or sound file."""
 
 
-class Options(TypedDict, total=False):
+class AnalyserOptions(TypedDict, total=False):
     """What the operator chose for the analysers. All values are JSON, so they can be sent to a worker's process."""
 
     ner_model: str
@@ -42,7 +42,7 @@ class Context:
     knowledge: Knowledge
     data: Path
     warn: Warn
-    options: Options = field(default_factory=Options)
+    options: AnalyserOptions = field(default_factory=AnalyserOptions)
     say: Warn = lambda message: None
     """Receives the progress of a long step."""
 

@@ -5,7 +5,7 @@ import pytest
 from tests.support.needs import ROOT
 
 SHOW, VIDEO = ROOT / "sample_media/show.vtt", ROOT / "sample_media/show.mp4"
-FOR_CARDS = ["language", "cased", "sentences", "names", "entities"]
+FOR_CARDS = ["language", "tokens", "cased", "sentences", "names", "entities"]
 
 
 def steps(result):
@@ -43,10 +43,11 @@ def test_mermaid_draws_a_shared_step_once(sidecue):
     assert first == "flowchart TD"
     assert [edge.strip() for edge in edges] == [
         'transcript[(transcript)] --> n1["language"]',
-        'n1["language"] --> n2["cased"]',
-        'n2["cased"] --> n3["sentences"]',
-        'n3["sentences"] --> n4["dates"]',
-        'n3["sentences"] --> n5["sentiment"]',
+        'n1["language"] --> n2["tokens"]',
+        'n2["tokens"] --> n3["cased"]',
+        'n3["cased"] --> n4["sentences"]',
+        'n4["sentences"] --> n5["dates"]',
+        'n4["sentences"] --> n6["sentiment"]',
     ]
 
 
