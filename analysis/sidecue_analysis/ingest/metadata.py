@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
+from sidecue_analysis.lang import LANGUAGES
 from sidecue_core.errors import SidecueError, Warn
 
 # For each property, the names that sources give it, best first, in small letters and without punctuation.
@@ -117,7 +118,7 @@ def _months() -> dict[str, int]:
 
     return {"sept": 9} | {
         name.lower().rstrip("."): number
-        for language in ("fr", "es", "de", "en")
+        for language in reversed(LANGUAGES)
         for names in (get_month_names("abbreviated", locale=language), get_month_names("wide", locale=language))
         for number, name in names.items()
     }
@@ -135,7 +136,7 @@ def _language(texts: list[str]) -> str:
     code = get_global("language_aliases").get(code, code).partition("_")[0] if len(code) == 3 else code
     if code in english:
         return f"{code}-{region.upper()}" if len(region) == 2 else code
-    for language in ("en", "de", "es", "fr"):
+    for language in LANGUAGES:
         for code, name in Locale(language).languages.items():
             if name.lower() == text:
                 return str(code).partition("_")[0]

@@ -102,7 +102,7 @@ class _Dump:
         else:
             raise SidecueError(f"{_EXPECTED}, but {'it is neither' if first else 'it is empty'}", file=self._path)
         if not count:
-            self._warn(locate("holds no entity with a name in English, German, Spanish or French", file=self._path))
+            self._warn(locate("holds no entity with a name in a language that Sidecue writes", file=self._path))
         return count
 
     def _items(self, lines: Iterator[bytes]) -> Iterator[Entity]:

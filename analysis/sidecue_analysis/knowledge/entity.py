@@ -15,7 +15,6 @@ EntityType = Literal[
 
 PLACE_TYPES = frozenset({"country", "region", "city", "place"})
 
-LANGUAGES = ("en", "de", "es", "fr")
 
 INSTANCE_OF = "P31"
 COUNTRY = "P17"

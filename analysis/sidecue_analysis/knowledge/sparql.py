@@ -9,12 +9,12 @@ import msgspec
 from msgspec import Struct
 
 from sidecue_analysis.knowledge.dumps import add_triples
-from sidecue_analysis.knowledge.entity import LANGUAGES
 from sidecue_analysis.knowledge.ids import id_of, uri_of
 from sidecue_analysis.knowledge.service import MAX_ASKED, Save, Service, askable
 from sidecue_analysis.knowledge.store import Store
 from sidecue_analysis.knowledge.triples import FIELDS, Triple
 from sidecue_analysis.knowledge.web import Unavailable, Web
+from sidecue_analysis.lang import LANGUAGES
 from sidecue_core.errors import Warn
 
 NAMES_A_QUERY = 40

@@ -8,11 +8,12 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from sidecue_analysis.knowledge import entity as e
-from sidecue_analysis.knowledge.entity import LANGUAGES, Abstract, Claim, Entity
+from sidecue_analysis.knowledge.entity import Abstract, Claim, Entity
 from sidecue_analysis.knowledge.ids import article_of, article_source, id_of, is_item, without_qualifier
 from sidecue_analysis.knowledge.kinds import type_of
 from sidecue_analysis.knowledge.names import tidy
 from sidecue_analysis.knowledge.wikidata import ID_SCHEMES, NOT_ENTITIES, read_time
+from sidecue_analysis.lang import LANGUAGES
 from sidecue_core.cues import Source
 
 MAX_ABSTRACT_LENGTH = 2000

@@ -8,10 +8,11 @@ import msgspec
 from msgspec import Raw, Struct
 
 from sidecue_analysis.knowledge import entity as e
-from sidecue_analysis.knowledge.entity import LANGUAGES, Claim, Entity, Time
+from sidecue_analysis.knowledge.entity import Claim, Entity, Time
 from sidecue_analysis.knowledge.ids import article_id, is_item, without_qualifier
 from sidecue_analysis.knowledge.kinds import type_of
 from sidecue_analysis.knowledge.names import name_key, tidy
+from sidecue_analysis.lang import LANGUAGES
 
 PRIVATE = frozenset({"P26", "P91", "P140", "P172", "P451", "P509", "P1050", "P1196"})
 """Partners, sexuality, religion, ethnicity, health, and cause and manner of death. They are never stored."""

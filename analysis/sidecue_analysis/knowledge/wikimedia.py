@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from sidecue_analysis.knowledge.database import Origin
-from sidecue_analysis.knowledge.entity import LANGUAGES, Abstract, Entity
+from sidecue_analysis.knowledge.entity import Abstract, Entity
 from sidecue_analysis.knowledge.ids import article_id, article_of, article_source, is_item, without_qualifier
 from sidecue_analysis.knowledge.kinds import type_of
 from sidecue_analysis.knowledge.names import name_key
@@ -18,6 +18,7 @@ from sidecue_analysis.knowledge.store import Store
 from sidecue_analysis.knowledge.triples import shorten
 from sidecue_analysis.knowledge.web import Refused, Web
 from sidecue_analysis.knowledge.wikidata import read_item
+from sidecue_analysis.lang import LANGUAGES
 from sidecue_core.errors import Warn
 
 TITLES_A_REQUEST = 20  # The most for which Wikipedia gives extracts.

@@ -61,7 +61,8 @@ class Language:
     @cached_property
     def lexicon(self) -> Lexicon:
         lists = (*_CLOSED_CLASSES, *_CLAUSE_WORDS, *_OTHER_FUNCTION_WORDS)
-        return self.lexicon_class(self.code, frozenset().union(*map(self.table("words").spelled, lists)))
+        function_words = frozenset().union(*map(self.table("words").spelled, lists))
+        return self.lexicon_class(self.code, function_words, self.table("names").words("always_names"))
 
     @cached_property
     def cues(self) -> NameCues:

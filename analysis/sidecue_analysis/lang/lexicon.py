@@ -18,9 +18,10 @@ class Lexicon:
     has_tags = False
     """Whether `tag` knows the parts of speech."""
 
-    def __init__(self, code: str, function_words: frozenset[str]) -> None:
+    def __init__(self, code: str, function_words: frozenset[str], names: frozenset[str]) -> None:
         self.code = code
         self._function_words = function_words
+        self._names = names
         self._entry = lru_cache(maxsize=100_000)(self._look_up)
 
     def zipf(self, word: str) -> float:
@@ -83,7 +84,7 @@ class Lexicon:
     def _look_up(self, word: str) -> Entry:
         if self.is_function(word) or not word[:1].isalpha():
             return Entry(True, False, word)
-        return self._look_up_content(word)
+        return Entry(False, True, word.capitalize()) if word in self._names else self._look_up_content(word)
 
     def _look_up_content(self, word: str) -> Entry:
         if self._is_acronym(word):

@@ -8,6 +8,7 @@ import msgspec
 
 from sidecue_analysis.analyser import MEDIA, Context
 from sidecue_analysis.document import PAGE, TRANSCRIPT, Document, Layer
+from sidecue_analysis.lang import LANGUAGES
 from sidecue_analysis.pipeline import EVERYTHING, Goal, Step, analyse, plan
 from sidecue_analysis.store.model import BARE_MEDIA, CAPTIONED_MEDIA, CAPTIONS, TEXT, Queue
 from sidecue_analysis.transcript import Caption, document_from_captions, document_from_text
@@ -17,7 +18,6 @@ OpenContext = Callable[[Path | None, Warn], AbstractContextManager[Context]]
 """Opens what analysers share, with an item's own glossary if it has one."""
 
 _ALL = Goal((EVERYTHING,))
-_LANGUAGES = (None, "en", "de", "es", "fr")
 _SKIPPED = "skipped"
 
 
@@ -50,7 +50,7 @@ class Runner:
 
     def _typical_steps(self) -> Iterator[tuple[str, Step]]:
         captions, media = [Caption(0, 1, "Words")], {MEDIA: "typical"}
-        for language in _LANGUAGES:
+        for language in (None, *LANGUAGES):
             about = {"inLanguage": language} if language else {}
             typical = {
                 TEXT: document_from_text("Words", about),

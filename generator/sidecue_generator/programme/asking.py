@@ -18,7 +18,7 @@ def which_year(statements: Statements, statement: Statement, begin: int, end: in
     before = [word for word in statement.words if word.end <= begin]
     after = [word for word in statement.words if word.begin >= end]
     lead = len(before)
-    while before and before[-1].key in _IN_YEAR[language]:
+    while before and before[-1].key in _IN_YEAR.get(language, ()):
         before.pop()
     if not statement.plain or (language != "de" and len(before) == lead):
         return None

@@ -10,7 +10,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from sidecue_analysis.lang import fold
+from sidecue_analysis.lang import fold, get_language
 from sidecue_analysis.text import Text, text_of
 from sidecue_core.cues import Quiz, Source
 from sidecue_generator.candidate import Candidate, stable_id
@@ -24,7 +24,6 @@ MAX_SECONDS = 900
 MAX_FAILURES = 3
 QUOTE_WORDS = range(5, 61)
 
-_LANGUAGES = {"en": "English", "de": "German", "es": "Spanish", "fr": "French"}
 _INSTRUCTIONS = """\
 You write a quiz for people who are watching a television programme. The user sends a passage of its transcript. \
 Write one multiple-choice question in {language} about an idea in the passage: why something happened, or what a thing \
@@ -55,7 +54,7 @@ def idea_questions(show: Show) -> Iterator[Candidate]:
     from sidecue_generator.programme.chat import Chat, Unavailable
 
     passages = _passages(show)
-    instructions = _INSTRUCTIONS.format(language=_LANGUAGES[show.language])
+    instructions = _INSTRUCTIONS.format(language=get_language(show.language).name)
     schema = msgspec.json.schema(_Draft)["$defs"]["_Draft"] | {"additionalProperties": False}
     lost: Counter[str] = Counter()
     failures, deadline = 0, time.monotonic() + MAX_SECONDS

@@ -10,6 +10,7 @@ from random import Random
 
 from sidecue_analysis.knowledge import Entity, name_key
 from sidecue_analysis.knowledge.entity import CAPITAL, COUNTRY, CURRENCY, DEMONYM, OFFICIAL_LANGUAGE
+from sidecue_analysis.lang import get_language
 from sidecue_analysis.text import sentence_case
 from sidecue_generator.questions.draft import OBVIOUS, Draft, distractors, echoes
 from sidecue_generator.reference import MICROSTATE, Reference, is_sovereign, kilometres, population
@@ -107,7 +108,7 @@ def unit(currency: str, language: str) -> str:
     """`Shilling`, from "Kenyan Shilling", "Kenia-Schilling" or "chelín keniano"."""
     words = re.findall(r"[^\s-]+", re.sub(r"\(.*\)", "", currency))
     words = [word for word in words if word.lower() not in _NOT_THE_UNIT] or words or [currency]
-    return sentence_case(words[0] if language in ("es", "fr") else words[-1])
+    return sentence_case(words[0] if get_language(language).head_first else words[-1])
 
 
 def _english_currency(name: str) -> str:

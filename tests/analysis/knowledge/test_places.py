@@ -9,6 +9,7 @@ import pytest
 from sidecue_analysis.knowledge import name_key, open_knowledge, places
 from sidecue_analysis.knowledge.places import corrections
 from sidecue_analysis.knowledge.places.sources import Sources
+from sidecue_analysis.lang import LANGUAGES, get_language
 from tests.support.wiki_fixtures import dump, item
 
 
@@ -110,7 +111,7 @@ def test_reverse_lookups_put_the_best_known_first(places_knowledge):
 
 def test_every_correction_names_a_city_in_the_data():
     sources = Sources()
-    named = [key.split(" ", 1) for key in corrections.CITY_NAMES]
+    named = [key.split(" ", 1) for code in LANGUAGES for key in get_language(code).table("places").data["cities"]]
     named += [(code, name) for code, names in corrections.CAPITALS.items() for name in names]
     named += [(code, name) for code, (name, _) in corrections.CAPITAL_MOVES.items()]
     assert [pair for pair in named if not sources.city(*pair)] == []

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from babel.core import get_global
 
-from sidecue_analysis.knowledge.entity import COUNTRY, LANGUAGES, LOCATED_IN, POPULATION, Claim, Entity
+from sidecue_analysis.knowledge.entity import COUNTRY, LOCATED_IN, POPULATION, Claim, Entity
 from sidecue_analysis.knowledge.places import corrections
 from sidecue_analysis.knowledge.places.countries import capitals
 from sidecue_analysis.knowledge.places.regions import region_code
 from sidecue_analysis.knowledge.places.sources import City, Sources
+from sidecue_analysis.lang import LANGUAGES, get_language
 
 
 def cities(sources: Sources, regions: dict[str, Entity]) -> Iterator[Entity]:
@@ -51,10 +52,12 @@ def _translated_names(sources: Sources) -> dict[int, tuple[dict[str, str], list[
         city = sources.city(country, zone.rpartition("/")[2])
         if city and city.timezone == zone:
             found[city.geonameid] = (_zone_names(sources, city), [])
-    for key, text in corrections.CITY_NAMES.items():
-        names = text.split("|")
-        if city := sources.city(*key.split(" ", 1)):
-            found[city.geonameid] = (dict(zip(LANGUAGES, names, strict=False)), names[len(LANGUAGES) :])
+    for language in LANGUAGES:
+        for key, text in get_language(language).table("places").data["cities"].items():
+            if city := sources.city(*key.split(" ", 1)):
+                labels, aliases = found.setdefault(city.geonameid, ({}, []))
+                labels[language], *others = text.split("|")
+                aliases += others
     return found
 
 

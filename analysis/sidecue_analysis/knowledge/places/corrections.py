@@ -18,21 +18,6 @@ NOT_SOVEREIGN = _codes(
 )
 """Territories, and states that are not members of the United Nations, apart from the Vatican."""
 
-COUNTRY_NAMES = {
-    "CD": (
-        "Democratic Republic of the Congo",
-        "Demokratische Republik Kongo",
-        "República Democrática del Congo",
-        "République démocratique du Congo",
-    ),
-    "CG": ("Republic of the Congo", "Republik Kongo", "República del Congo", "République du Congo"),
-    "HK": ("Hong Kong", "Hongkong", "Hong Kong", "Hong Kong"),
-    "MM": ("Myanmar", "Myanmar", "Myanmar", "Myanmar"),
-    "MO": ("Macao", "Macau", "Macao", "Macao"),
-    "VC": ("Saint Vincent and the Grenadines",),
-}
-"""In English, German, Spanish and French, where CLDR's name is one for a menu rather than a sentence."""
-
 COUNTRY_ALIASES = {
     "AE": ["UAE", "U.A.E."],
     "BA": ["Bosnia"],
@@ -153,53 +138,3 @@ REGION_NAMES = {
     "GR-M": "Crete", "RU-CE": "Chechnya", "RU-DA": "Dagestan", "RU-TA": "Tatarstan", "UA-43": "Crimea",
 }  # fmt: skip
 """English names of well-known regions that ISO lists under another."""
-
-CITY_NAMES = {
-    "BE Antwerp": "Antwerp|Antwerpen|Amberes|Anvers",
-    "BE Brugge": "Bruges|Brügge|Brujas|Bruges",
-    "BE Gent": "Ghent|Gent|Gante|Gand",
-    "CH Basel": "Basel|Basel|Basilea|Bâle",
-    "CH Bern": "Bern|Bern|Berna|Berne",
-    "CH Geneva": "Geneva|Genf|Ginebra|Genève",
-    "CN Beijing": "Beijing|Peking|Pekín|Pékin",
-    "DE Aachen": "Aachen|Aachen|Aquisgrán|Aix-la-Chapelle",
-    "DE Dresden": "Dresden|Dresden|Dresde|Dresde",
-    "DE Frankfurt am Main": "Frankfurt|Frankfurt am Main|Fráncfort|Francfort",
-    "DE Hamburg": "Hamburg|Hamburg|Hamburgo|Hambourg",
-    "DE Hannover": "Hanover|Hannover|Hannover|Hanovre",
-    "DE Köln": "Cologne|Köln|Colonia|Cologne",
-    "DE Munich": "Munich|München|Múnich|Munich",
-    "DE Nuremberg": "Nuremberg|Nürnberg|Núremberg|Nuremberg",
-    "EG Alexandria": "Alexandria|Alexandria|Alejandría|Alexandrie",
-    "ES Barcelona": "Barcelona|Barcelona|Barcelona|Barcelone",
-    "ES Sevilla": "Seville|Sevilla|Sevilla|Séville",
-    "FR Bordeaux": "Bordeaux|Bordeaux|Burdeos|Bordeaux",
-    "FR Marseille": "Marseille|Marseille|Marsella|Marseille|Marseilles",
-    "FR Nice": "Nice|Nizza|Niza|Nice",
-    "FR Strasbourg": "Strasbourg|Straßburg|Estrasburgo|Strasbourg",
-    "GB Edinburgh": "Edinburgh|Edinburgh|Edimburgo|Édimbourg",
-    "IN Bengaluru": "Bengaluru|Bengaluru|Bangalore|Bangalore",
-    "IN Chennai": "Chennai|Chennai|Chennai|Chennai|Madras",
-    "IN Kolkata": "Kolkata|Kalkutta|Calcuta|Calcutta",
-    "IN Mumbai": "Mumbai|Mumbai|Bombay|Bombay",
-    "IN New Delhi": "New Delhi|Neu-Delhi|Nueva Delhi|New Delhi",
-    "IT Florence": "Florence|Florenz|Florencia|Florence",
-    "IT Genoa": "Genoa|Genua|Génova|Gênes",
-    "IT Milan": "Milan|Mailand|Milán|Milan",
-    "IT Naples": "Naples|Neapel|Nápoles|Naples",
-    "IT Venice": "Venice|Venedig|Venecia|Venise",
-    "KZ Astana": "Astana|Astana|Astaná|Astana|Nur-Sultan",
-    "MN Ulan Bator": "Ulaanbaatar|Ulaanbaatar|Ulán Bator|Oulan-Bator",
-    "MV Male": "Malé|Malé|Malé|Malé",
-    "NL The Hague": "The Hague|Den Haag|La Haya|La Haye",
-    "PL Kraków": "Kraków|Krakau|Cracovia|Cracovie",
-    "RU Saint Petersburg": "Saint Petersburg|Sankt Petersburg|San Petersburgo|Saint-Pétersbourg",
-    "SA Makkah": "Mecca|Mekka|La Meca|La Mecque",
-    "UA Kyiv": "Kyiv|Kyjiw|Kiev|Kyiv|Kiew",
-    "US New York City": "New York City|New York|Nueva York|New York|NYC",
-    "US Washington": "Washington, D.C.|Washington, D.C.|Washington D. C.|Washington|Washington DC",
-    "VN Ho Chi Minh City": "Ho Chi Minh City|Ho-Chi-Minh-Stadt|Ciudad Ho Chi Minh|Hô Chi Minh-Ville|Saigon",
-    "ZA Cape Town": "Cape Town|Kapstadt|Ciudad del Cabo|Le Cap",
-}
-"""English, German, Spanish and French names, then any others. GeoNames does not say which language a name is in, and
-CLDR translates only the cities that name a time zone."""

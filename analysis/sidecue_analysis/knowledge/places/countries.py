@@ -13,6 +13,7 @@ from sidecue_analysis.knowledge.entity import Claim, Entity, Time
 from sidecue_analysis.knowledge.ids import article_id
 from sidecue_analysis.knowledge.places import corrections
 from sidecue_analysis.knowledge.places.sources import Sources, city_key
+from sidecue_analysis.lang import get_language
 
 MAX_AREA_DIFFERENCE = 0.05
 
@@ -106,7 +107,8 @@ def _country(sources: Sources, code: str, borders: dict[frozenset[str], bool]) -
 def _names(sources: Sources, code: str) -> tuple[dict[str, str], list[str]]:
     labels = {language: locale.territories[code] for language, locale in sources.locales.items()}
     labels["en"] = labels["en"].replace(" & ", " and ").replace("St. ", "Saint ")
-    labels |= dict(zip(e.LANGUAGES, corrections.COUNTRY_NAMES.get(code, ()), strict=False))
+    for language, label in labels.items():
+        labels[language] = get_language(language).table("places").data["countries"].get(code, label)
     info = sources.info[code]
     # The other spellings are in all languages, and some are ordinary words or other places. Formal names are safe.
     formal = [

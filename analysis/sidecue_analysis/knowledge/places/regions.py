@@ -7,10 +7,11 @@ from collections import Counter
 
 import pycountry
 
-from sidecue_analysis.knowledge.entity import COUNTRY, LANGUAGES, Claim, Entity
+from sidecue_analysis.knowledge.entity import COUNTRY, Claim, Entity
 from sidecue_analysis.knowledge.names import name_key
 from sidecue_analysis.knowledge.places import corrections
 from sidecue_analysis.knowledge.places.sources import City, Sources
+from sidecue_analysis.lang import LANGUAGES
 
 MIN_PEOPLE_PER_REGION = 200_000
 

@@ -8,9 +8,9 @@ from typing import Any
 import msgspec
 from babel import Locale
 
-from sidecue_analysis.knowledge.entity import LANGUAGES
 from sidecue_analysis.knowledge.names import name_key
 from sidecue_analysis.knowledge.places.corrections import NOT_COUNTRIES
+from sidecue_analysis.lang import LANGUAGES
 
 
 class City(msgspec.Struct):
