@@ -1,7 +1,13 @@
 """A workbook's cell as its author saw it: a spreadsheet stores a typed `25%` as 0.25, and `£2.50` as 2.5."""
 
 import re
+from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
+from typing import NamedTuple
+
+MAX_ROWS = 100_000
+MAX_COLUMNS = 256
+MAX_CELLS = 1_500_000
 
 Cell = str | int | float | bool | date | time | timedelta | None
 
@@ -10,6 +16,19 @@ _LITERAL = r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|\[\$(?P<currency>[^\]-]*)[^\]]
 _PART = re.compile(rf"{_LITERAL}|(?P<code>[#0][#0,]*(?:\.[#0]+)?|d+|m+|y+|.)", re.IGNORECASE)
 _MAX_FORMAT_LENGTH = 255
 _DATE_CODES = {"dd": "%d", "ddd": "%a", "dddd": "%A", "mmm": "%b", "mmmm": "%B", "yy": "%y", "yyyy": "%Y"}
+
+
+class ReadCell(NamedTuple):
+    """A cell's text and typed value, and a warning if it may not be what its author meant."""
+
+    text: str
+    value: Cell
+    warning: str = ""
+
+
+EMPTY = ReadCell("", None)
+Line = tuple[str, Sequence[ReadCell]]
+"""A row's place, such as `row 7`, and its cells."""
 
 
 def shown(cell: Cell, number_format: str = "General") -> str:

@@ -4,24 +4,18 @@ import csv
 import io
 import re
 import unicodedata
-import warnings
-import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import time
-from functools import cache, partial
+from functools import partial
 from itertools import islice, pairwise
-from typing import Any, NamedTuple
 
-from sidecue_core.cells import Cell, shown
+from sidecue_core.cells import EMPTY, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, Cell, Line, ReadCell
 from sidecue_core.errors import SidecueError, Warn, locate
 from sidecue_core.files import MIB, decode_text
+from sidecue_core.workbooks import read_worksheets
 
 MAX_TABLE_BYTES = 64 * MIB
-MAX_UNPACKED_BYTES = 256 * MIB
-MAX_ROWS = 100_000
-MAX_COLUMNS = 256
 HEADER_WITHIN = 50
 
 Column = Callable[[str], str | None]
@@ -32,11 +26,9 @@ A `#` at its end is passed on as ` no`.
 Settle = Callable[[list[str], list[str | None]], list[str | None]]
 """Revises the columns, given all the headings in that form, where a heading's meaning depends on the others."""
 
-_LEAST_WIDTH = 24  # What an empty row counts as, so that the 1,048,576 of a formatted column still fit.
 _SEPARATORS = ",;\t|"
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
-_ESCAPED = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")
 
 
 @dataclass(frozen=True)
@@ -127,21 +119,11 @@ def fold(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", bare))
 
 
-class _Cell(NamedTuple):
-    text: str
-    value: Cell
-    doubt: str = ""
-
-
-_EMPTY = _Cell("", None)
-_Line = tuple[str, Sequence[_Cell]]
-
-
 @dataclass(frozen=True)
 class _Sheet:
     """A worksheet, or a text file split at one separator. `rows` starts again at each call."""
 
-    rows: Callable[[], Iterator[_Line]]
+    rows: Callable[[], Iterator[Line]]
     separator: str | None = None
     title: str = ""
     is_hidden: bool = False
@@ -158,10 +140,14 @@ class _Header:
     lacks: list[str]
 
 
+def _worksheets(data: bytes, name: str) -> list[_Sheet]:
+    return [_Sheet(sheet.rows.__iter__, None, sheet.title, sheet.is_hidden) for sheet in read_worksheets(data, name)]
+
+
 def _splittings(text: str, name: str) -> list[_Sheet]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_TABLE_BYTES))
 
-    def split(separator: str) -> Iterator[_Line]:
+    def split(separator: str) -> Iterator[Line]:
         is_exhausted = False
         typed: list[str] = []
 
@@ -177,9 +163,10 @@ def _splittings(text: str, name: str) -> list[_Sheet]:
         for cells in reader:
             if is_exhausted:  # The reader asks past the last line within a row only while a quote is open.
                 raise SidecueError('a quotation mark (") is never closed', file=name, place=f"line {number}")
+            cells[MAX_COLUMNS:] = islice(filter(None, islice(cells, MAX_COLUMNS, None)), 1)  # Enough to refuse it.
             texts = (c[1:] if c.startswith("'") and _FORMULA.match(c) else c for c in cells)
-            doubt = _stray_separator("".join(typed), separator)
-            yield f"line {number}", [_Cell(cell, cell, doubt) if cell else _EMPTY for cell in texts]
+            warning = _stray_separator("".join(typed), separator)
+            yield f"line {number}", [ReadCell(cell, cell, warning) if cell else EMPTY for cell in texts]
             number = reader.line_num + 1
             typed.clear()
 
@@ -187,7 +174,7 @@ def _splittings(text: str, name: str) -> list[_Sheet]:
 
 
 def _stray_separator(row: str, separator: str) -> str:
-    """A doubt about a separator that is spaced as in prose, in a row where others are not: `Ada,poet, and more`."""
+    """A warning about a separator that is spaced as in prose, in a row where others are not: `Ada,poet, and more`."""
     if separator not in ",;" or f"{separator} " not in row:
         return ""
     cells = re.sub(r'"[^"]*"', '"', row.rstrip("\r\n")).split(separator)
@@ -198,68 +185,9 @@ def _stray_separator(row: str, separator: str) -> str:
     return f"the {separator!r} before {prose[0][:30]!r} starts a new cell; if it should not, put the text in quotes"
 
 
-def _worksheets(data: bytes, name: str) -> list[_Sheet]:
-    from openpyxl import load_workbook
-
-    sheets = []
-    try:
-        if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED_BYTES:
-            raise SidecueError(f"unpacks to more than the limit of {MAX_UNPACKED_BYTES // MIB} MiB", file=name)
-        with warnings.catch_warnings(action="ignore"):  # About styles and extensions, which are not read.
-            load = cache(partial(load_workbook, io.BytesIO(data), read_only=True))
-            book = load(data_only=False)
-            for index, sheet in enumerate(book.worksheets):
-                where = f"sheet {sheet.title!r}, " if len(book.worksheets) > 1 else ""
-                filled = _filled_rows(load, index, where, name)
-                rows = list(islice(filled, MAX_ROWS + HEADER_WITHIN + 1))
-                sheets.append(_Sheet(rows.__iter__, None, sheet.title, sheet.sheet_state != "visible"))
-    except SidecueError:
-        raise
-    except Exception as error:  # openpyxl lets any error through for a damaged file.
-        raise SidecueError(f"not a readable .xlsx workbook: {error}", file=name) from error
-    return sheets
-
-
-def _filled_rows(load: Callable[..., Any], index: int, where: str, name: str) -> Iterator[_Line]:
-    """openpyxl gives formulas or their results, never both. The results are loaded only if there is a formula."""
-
-    def rows(data_only: bool) -> Iterator[tuple[int, Any]]:
-        sheet = load(data_only=data_only).worksheets[index]
-        sheet.reset_dimensions()
-        yield from enumerate(sheet.iter_rows(), 1)
-
-    results, area = rows(True), 0
-    for number, cells in rows(False):
-        if (area := area + max(len(cells), _LEAST_WIDTH)) > MAX_ROWS * MAX_COLUMNS:
-            cause = f"reaches beyond the limit of {MAX_ROWS:,} rows of {MAX_COLUMNS} columns"
-            raise SidecueError(cause, file=name, place=f"{where}row {number}")
-        if any(cell.value is not None for cell in cells):
-            has_formula = any(cell.data_type == "f" for cell in cells)
-            values = next(row for at, row in results if at == number) if has_formula else cells
-            yield f"{where}row {number}", list(map(_read_cell, cells, values))
-
-
-def _read_cell(typed: Any, result: Any) -> _Cell:
-    value, doubt = result.value, ""
-    if typed.data_type == "f" and (result.data_type == "e" or (value is None and result.data_type == "n")):
-        value = getattr(typed.value, "text", typed.value)
-        doubt = f"{str(value)[:40]!r} is a formula with no result, and is read as text"
-    elif result.data_type == "e":
-        doubt = f"{str(value)[:40]!r} is a spreadsheet's error, and is read as text"
-    elif value is not None and typed.font.strike:
-        doubt = "text that is struck out is read too; delete what is not wanted"
-    if value is None:
-        return _EMPTY
-    if isinstance(value, str):
-        value = _ESCAPED.sub(lambda code: chr(int(code[1], 16)), value)
-    text = shown(value, result.number_format or "")
-    # A spreadsheet stores a typed `1:05` as hours, and shows no seconds.
-    return _Cell(text, text if isinstance(value, time) and text.count(":") == 1 else value, doubt)
-
-
 def _find_header(sheet: _Sheet, column: Column, settle: Settle | None, required: Sequence[str]) -> _Header:
-    def header(index: int, place: str, cells: Sequence[_Cell]) -> _Header:
-        headings = [cell.text.strip() for cell in cells[: MAX_COLUMNS + 1]]
+    def header(index: int, place: str, cells: Sequence[ReadCell]) -> _Header:
+        headings = [cell.text.strip() for cell in cells]
         folded = [fold(heading[:100]) + " no" * heading.endswith("#") for heading in headings]
         columns = [
             column(words) if 0 < len(typed) < 100 else None for typed, words in zip(headings, folded, strict=True)
@@ -282,8 +210,9 @@ def _merit(header: _Header) -> tuple[bool, int]:
 def _rows(sheet: _Sheet, header: _Header, name: str, warn: Warn) -> Iterator[Row]:
     rows = islice(sheet.rows(), header.index, None)
     place, _ = next(rows)
+    too_wide = f"more than the limit of {MAX_COLUMNS} columns"
     if len(header.columns) > MAX_COLUMNS:
-        raise SidecueError(f"more than the limit of {MAX_COLUMNS} columns", file=name, place=place)
+        raise SidecueError(too_wide, file=name, place=place)
     known = {index: column for index, column in enumerate(header.columns) if column}
     for index, column in known.items():
         if (first := header.columns.index(column)) != index:
@@ -300,16 +229,22 @@ def _rows(sheet: _Sheet, header: _Header, name: str, warn: Warn) -> Iterator[Row
             continue
         if (count := count + 1) > MAX_ROWS:
             raise SidecueError(f"more than the limit of {MAX_ROWS:,} rows", file=name, place=place)
+        if count * len(known) > MAX_CELLS:
+            raise SidecueError(f"more than the limit of {MAX_CELLS:,} cells", file=name, place=place)
+        if filled[-1] >= MAX_COLUMNS:
+            raise SidecueError(too_wide, file=name, place=place)
         if sheet.separator and filled[-1] >= len(header.headings):
             cause = f"more cells than the header has; put text that holds {sheet.separator!r} in quotation marks"
             raise SidecueError(cause, file=name, place=place)
         for index in sorted(set(filled) - known.keys() - unread):
-            unread.add(index)
             heading = header.headings[index] if index < width else ""
+            if not heading and index < min(known) and texts[index].strip() == str(count):
+                continue  # The rows are numbered in the margin.
+            unread.add(index)
             what = f"the column {heading!r}" if heading else f"column {index + 1} has no heading, and"
             warn(locate(f"{what} is not read", file=name, place=place))
         if present := [index for index in filled if index in known]:
-            for doubt in filter(None, dict.fromkeys(cells[index].doubt for index in present)):
-                warn(locate(doubt, file=name, place=place))
+            for warning in filter(None, dict.fromkeys(cells[index].warning for index in present)):
+                warn(locate(warning, file=name, place=place))
             text = {column: "".join(texts[index : index + 1]) for index, column in known.items()}
             yield Row(place, text, {known[index]: cells[index].value for index in present}, headings)

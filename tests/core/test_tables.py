@@ -1,12 +1,13 @@
 import io
 import re
+import tracemalloc
 import zipfile
 from datetime import datetime
 
 import openpyxl
 import pytest
 
-from sidecue_core import SidecueError, tables
+from sidecue_core import SidecueError, tables, workbooks
 from sidecue_core.tables import read_table, write_csv
 
 
@@ -140,15 +141,62 @@ def test_a_formula_gives_its_result():
 
 def test_limits(monkeypatch):
     monkeypatch.setattr(tables, "MAX_ROWS", 2)
-    with pytest.raises(SidecueError, match="row 2: reaches beyond the limit"):
+    with pytest.raises(SidecueError, match="row 2: more than the limit of 256 columns"):
         read(workbook("far", cell="XFD2"))
-    monkeypatch.setattr(tables, "MAX_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(workbooks, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(SidecueError, match="limit of 2 rows"):
         read(b"name\na\nb\nc")
     with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("sheet.xml", " " * 2000)
     with pytest.raises(SidecueError, match="unpacks to more"):
         read(out.getvalue())
+
+
+def rewritten(part, old, new):
+    saved = zipfile.ZipFile(io.BytesIO(workbook("b")))
+    with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as changed:
+        for name in saved.namelist():
+            data = saved.read(name).decode()
+            assert part not in name or old in data
+            changed.writestr(name, data.replace(old, new + old, 1) if part in name else data)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("part", "before", "markup", "cause"),
+    [
+        ("sheet1", "</sheetData>", ("<row>", "<c><v>1</v></c>", "</row>"), "row 3: more than the limit of 256 columns"),
+        ("sheet1", "</sheetData>", ("<row>", "<c/>", "</row>"), "row 3: more than the limit of 256 columns"),
+        ("sheet1", "</sheetData>", ("<row><c><is>", "<r><t>a</t></r>", "</is></c></row>"), "far more markup"),
+        ("sheet1", "</sheetData>", ("<row><c><v>", "1234567890", "</v></c></row>"), "far more markup"),
+        ("sheet1", "<sheetData>", ("", "<a>", ""), "far more markup"),
+        ("styles", "</cellXfs>", ("", '<xf numFmtId="0"/>', ""), "far more markup"),
+    ],
+)
+def test_a_small_workbook_cannot_fill_the_memory(monkeypatch, part, before, markup, cause):
+    monkeypatch.setattr(workbooks, "_MAX_HELD", 40_000)
+    data = rewritten(part, before, markup[0] + markup[1] * 1_000_000 + markup[2])
+    tracemalloc.start()
+    try:
+        with pytest.raises(SidecueError, match=cause):
+            read(data)
+        assert tracemalloc.get_traced_memory()[1] < 30 << 20
+    finally:
+        tracemalloc.stop()
+
+
+def test_formatted_rows_below_the_table_cost_nothing(monkeypatch):
+    monkeypatch.setattr(workbooks, "MAX_ROWS", 10)
+    formatted = '<row ht="15"><c s="0"/></row>' * 1000
+    assert read(rewritten("sheet1", "</sheetData>", formatted)) == [("a", "b")]
+    with pytest.raises(SidecueError, match="row 1003: more than the limit of 10 rows"):
+        read(rewritten("sheet1", "</sheetData>", formatted + "<row><c><v>1</v></c></row>"))
+
+
+def test_a_wide_line_of_text_is_refused_unless_it_is_empty():
+    assert read(b"name,note\na,b" + b"," * 1000) == [("a", "b")]
+    with pytest.raises(SidecueError, match="line 2: more than the limit of 256 columns"):
+        read(b"name,note\na,b" + b",x" * 1000)
 
 
 def test_formulas_are_disarmed_and_come_back():

@@ -63,7 +63,8 @@ def test_names_and_facts_come_from_dbpedias_wikidatas_or_ones_own_graph(knowledg
     ],
 )
 def test_recorded_results_are_understood_and_add_nothing_unasked(knowledge, wiki_server, warnings, name):
-    wiki_server.routes["/sparql"] = lambda params: shared(f"replies/sparql/{name}.json").read_bytes()
+    reply = shared(f"replies/sparql/{name}.json").read_bytes()
+    wiki_server.routes["/sparql"] = lambda params: reply
     knowledge.fetch_names(["Ercole Patti"], "en")
     assert (len(wiki_server.requests), warnings, knowledge.lookup(["ercole patti"])) == (1, [], {})
 
