@@ -9,6 +9,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
+INPUTS = ROOT / "tests" / "inputs"
 
 
 def need(present, reason):

@@ -1,9 +1,9 @@
 """A row's options, and which of them its answer names."""
 
-import random
 import re
 import unicodedata
 from contextlib import suppress
+from dataclasses import replace
 from string import ascii_lowercase
 from typing import Any
 
@@ -11,18 +11,32 @@ import msgspec
 
 from sidecue_core.errors import SidecueError
 from sidecue_core.tables import Row, fold
+from sidecue_generator.exchange.option_order import in_safe_order
 
 _POSITION = re.compile(r"(?:(?:option|answer|choice) ?)?\(?(\d\d?(?:[.,]0+)?|[a-j])[.)]?")
 _LABELLED = re.compile(r"\(?(\d\d?|[a-j])(?: ?[-–:=)]|\. | ) ?(.+)", re.IGNORECASE | re.DOTALL)
 _LABEL = re.compile(r"(?<![^\s,;|])\(?([a-j]|\d\d?(?=\)))(\)|[:.](?=\s))", re.IGNORECASE)
+_LISTED_POSITIONS = re.compile(r"(?:\d|[a-j])(?:(?: ?[,.;|/&+] ?|,? and | )(?:\d|[a-j])){1,9}", re.IGNORECASE)
+_DECIMAL = re.compile(r"\d+[.,]\d+")
 _SEPARATORS = ("\n", "|", ";", " / ", ", ", ",")
 _BLANKS = ("-", "–", "—", "n/a")
 _PAIRS = ("True False", "Yes No", "Wahr Falsch", "Richtig Falsch", "Ja Nein", "Verdadero Falso", "Vrai Faux", "Oui Non")
 
 
+class _NoSuchOption(SidecueError):
+    pass
+
+
 def numbered(row: Row, prefix: str) -> dict[int, str]:
     numbers = sorted(int(column.split()[1]) for column in row.text if column.startswith(f"{prefix} "))
     return {number: row.get(f"{prefix} {number}") for number in numbers}
+
+
+def is_quiz_template(row: Row) -> bool:
+    """Whether the headings are Kahoot's or Quizizz's, in whose templates an answer is always an option's number."""
+    headings = {fold(heading) for heading in row.headings.values()}
+    is_quizizz = headings >= {"question text", "question type", "option 1", "correct answer"}
+    return is_quizizz or "correct answer s choose at least one" in headings
 
 
 def options_and_answer(row: Row, body: dict[str, Any]) -> dict[str, Any]:
@@ -40,9 +54,9 @@ def options_and_answer(row: Row, body: dict[str, Any]) -> dict[str, Any]:
             raise SidecueError("there are both options and wrong answers; clear one or the other")
         if not answer:
             raise SidecueError("the right answer is empty")
-        shuffled = [answer, *wrong.values()]
-        random.Random(str(body["question"])).shuffle(shuffled)
-        return {"options": shuffled, "answer": shuffled.index(answer)}
+        right = _split(answer) if body["kind"] == "multi" else [answer]
+        ordered = in_safe_order(str(body["question"]), [*right, *wrong.values()])
+        return _answered(ordered, sorted(map(ordered.index, right)), body["kind"])
     if not options and "options" in body:
         return {}
     if not row.get("v"):
@@ -58,7 +72,38 @@ def options_and_answer(row: Row, body: dict[str, Any]) -> dict[str, Any]:
         return {"options": list(options.values())}
     if not answer:
         raise SidecueError("no answer; give one, or write poll in a column named kind")
-    return {"options": list(options.values()), "answer": list(options).index(_chosen(row, options))}
+    chosen = _all_chosen(row, options)
+    if len(chosen) > 1 and body["kind"] == "quiz" and fold(row.get("kind")) == "quiz":
+        raise SidecueError("a quiz has one right answer; give one, or make the kind multi")
+    return _answered(list(options.values()), list(map(list(options).index, chosen)), body["kind"])
+
+
+def _answered(options: list[str], right: list[int], kind: str) -> dict[str, Any]:
+    if kind == "multi" or len(right) > 1:
+        return {"kind": "multi", "options": options, "answers": right}
+    return {"options": options, "answer": right[0]}
+
+
+def _all_chosen(row: Row, options: dict[int, str]) -> list[int]:
+    """One option, or else several, as in `1,3`, `A and C` or `Lamu; Malindi`."""
+    answer = row.get("answer")
+    if row.get("v") and re.fullmatch(r"[A-J](?:, [A-J])+", answer):  # As exported, even if an option reads the same.
+        return [_chosen(_with_answer(row, letter), options) for letter in answer.split(", ")]
+    try:
+        return [_chosen(row, options)]
+    except _NoSuchOption:
+        # A spreadsheet with decimal commas stores a typed `1,3` as the number 1.3.
+        is_listed = _LISTED_POSITIONS.fullmatch(answer) and (
+            is_quiz_template(row) or not _DECIMAL.fullmatch(answer) or not any(map(_DECIMAL.search, options.values()))
+        )
+        parts = re.findall(r"\d+|\b[a-j]\b", answer.lower()) if is_listed else _split(answer)
+        if len(parts) < 2 or (not is_listed and _DECIMAL.fullmatch(answer)):
+            raise
+        return list(dict.fromkeys(_chosen(_with_answer(row, part), options) for part in parts))
+
+
+def _with_answer(row: Row, answer: str) -> Row:
+    return replace(row, text=row.text | {"answer": answer}, cells={"answer": answer})
 
 
 def _split(listed: str) -> list[str]:
@@ -125,7 +170,7 @@ def _chosen(row: Row, options: dict[int, str]) -> int:
 
     position = _POSITION.fullmatch(answer.lower())
     by_position = {place_of(position[1])} & options.keys() if position else set()
-    if by_position and row.get("v") and answer.isalpha():
+    if by_position and (answer.isalpha() if row.get("v") else is_quiz_template(row) and answer.isdigit()):
         return by_position.pop()
     if position and position[1][0].isdigit() and "index" in heading and first_number and not heading & {"1", "one"}:
         cause = f"the column {row.headings['answer']!r} could count from 0 or from 1"
@@ -148,7 +193,7 @@ def _chosen(row: Row, options: dict[int, str]) -> int:
         advice = "its number" if answer.isalpha() else "its letter"
         raise SidecueError(f"the answer {answer[:60]!r} is ambiguous: it could mean {choices}; give {advice}")
     if not meanings:
-        raise SidecueError(
+        raise _NoSuchOption(
             f"the answer {answer[:60]!r} is not an option's letter, its number from {first_number}, or its text"
         )
     return meanings[0]

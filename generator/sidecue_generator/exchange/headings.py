@@ -5,6 +5,8 @@ from collections import Counter
 from itertools import takewhile
 from string import ascii_lowercase
 
+from sidecue_generator.exchange.estimates import SLIDER_COLUMNS
+
 _CHOICE = "option|opt|answer|ans|choice|antwort|opcion|respuesta|choix|reponse|proposition"
 _WRONG = "wrong|incorrect|false|distractor|falsch|falsche|incorrecta|fausse|mauvaise"
 _UNITS = r"( (s|sec|secs|seconds?|min|mins|minutes?|m|mm|h|hh|ss|ms|optional|in|video|show|time|code))*"
@@ -26,7 +28,13 @@ _PLAIN = {
     "answer": r"(correct|right)( (answers?|ans|option|choice|letter|one)\b.*)?"
     r"|answer( (key|letter|number|no|text|index))?( (from (0|1|zero|one)|(0|1|zero|one) based))?"
     r"|solution|key|richtig|richtige antwort|antwort|losung|respuesta( correcta)?|correcta|solucion|(bonne )?reponse",
-    "explanation": r"explanation|why|reason|feedback|erklarung|erlauterung|explicacion|explication",
+    "explanation": r"(answer )?explanation|why|reason|feedback|erklarung|erlauterung|explicacion|explication",
+    "min": r"min|minimum|lowest|minimo",
+    "max": r"max|maximum|highest|maximo",
+    "step": r"step|schritt|paso|pas",
+    "unit": r"units?|einheit|unidad|unite",
+    "tolerance": r"tolerance|margin|toleranz|tolerancia",
+    "exported": r"exported",
     "kind": r"kind|(question |cue )?type|typ|art|tipo",
     "title": r"title|titel|titulo|titre",
     "text": r"text|texto|texte|description",
@@ -53,6 +61,10 @@ def column_of(heading: str) -> str | None:
 
 def settle(headings: list[str], columns: list[str | None]) -> list[str | None]:
     """A vague heading yields to a clear one. `Wrong, Wrong` counts up, and so does `Options` over merged cells."""
+    if not {"min", "max"} <= set(columns):  # Without a slider's range, `Unit` is a part of a course.
+        columns = [None if column in SLIDER_COLUMNS else column for column in columns]
+    if "time in seconds" in headings and _has_quizizz_layout(headings, columns):
+        columns = ["duration" if one == "time in seconds" else columns[at] for at, one in enumerate(headings)]
     clear = {column for heading, column in zip(headings, columns, strict=True) if heading not in _VAGUE}
     settled = [None if word in _VAGUE and one in clear else one for word, one in zip(headings, columns, strict=True)]
     counts = Counter[str]()
@@ -65,3 +77,11 @@ def settle(headings: list[str], columns: list[str | None]) -> list[str | None]:
             if merged and index + merged + 1 < len(headings):
                 settled[index : index + merged + 1] = [f"option {number}" for number in range(1, merged + 2)]
     return settled
+
+
+def _has_quizizz_layout(headings: list[str], columns: list[str | None]) -> bool:
+    """There, `Time in seconds` is the time allowed. It comes after the answer, or beside a start of the editor's."""
+    if "duration" in columns:
+        return False
+    before = columns[: headings.index("time in seconds")]
+    return columns.count("start") > 1 or ("answer" in before and bool({"question text", "question type"} & {*headings}))

@@ -10,45 +10,59 @@ from typing import Any
 
 import msgspec
 
-from sidecue_core.cues import FORMAT_VERSION, KINDS, Body, Cue, validate_cue
+from sidecue_core.cues import FORMAT_VERSION, KINDS, QUESTION_KINDS, Body, Cue, validate_cue
 from sidecue_core.errors import SidecueError, Warn, locate
 from sidecue_core.tables import Row, fold, read_table
-from sidecue_core.track import format_time
-from sidecue_generator.exchange.answers import numbered, options_and_answer
+from sidecue_core.track import MAX_CUES, format_time
+from sidecue_generator.exchange.answers import is_quiz_template, numbered, options_and_answer
+from sidecue_generator.exchange.estimates import SLIDER_COLUMNS, slider_and_answer
 from sidecue_generator.exchange.headings import column_of, settle
+from sidecue_generator.exchange.revisions import ImportedCue
 from sidecue_generator.exchange.sheet_writer import TEXT_FIELDS
-from sidecue_generator.exchange.times import doubtful_start, read_span
+from sidecue_generator.exchange.times import ambiguous_start, read_span
 
 DEFAULT_SECONDS = 15
+_TEMPLATE_SECONDS = 30  # What Quizizz allows when the time is left empty.
+_ONE_PLACE_ROWS = 6
 _FAULTS_SHOWN = 20
 _LEAST_SECONDS = 5
 _UNSEEN = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
 _PART_OF_A_CUE = re.compile(r"\?$|^\d+:|(?:[,;|\t][^,;|\t]*){3}")  # Or a whole row, with another separator.
 _NUMBERING = re.compile(r"(?:q|question|#)? ?\d{1,3}[.)]?", re.IGNORECASE)
 _KIND_NAMES = dict.fromkeys(["question", "multiple choice", "true false", "true or false"], "quiz")
-_KIND_NAMES |= {"survey": "poll", "vote": "poll", "info": "card"}
+_KIND_NAMES |= {"survey": "poll", "vote": "poll", "info": "card", "slider": "estimate", "number": "estimate"}
+_KIND_NAMES |= dict.fromkeys(["checkbox", "checkboxes", "multi select", "multiple select", "multiple answers"], "multi")
+_TYPED_ANSWER_KINDS = ("fill in the blank", "fill in the blanks", "open ended", "draw")
 
 
-def read_sheet(data: bytes, name: str, warn: Warn) -> list[Cue]:
+def read_sheet(data: bytes, name: str, warn: Warn) -> list[ImportedCue]:
     """Every row as a cue. If any row is bad or ambiguous, one error names them all."""
     rows = []
-    for row in read_table(data, name, column_of, ("start", "question|title|text|kind"), warn, settle):
-        if title := _title(row):
+    for row in read_table(data, name, column_of, ("question|title|text|kind",), warn, settle):
+        if _is_part_of_template(row):
+            continue
+        if fold(row.get("kind")) in _TYPED_ANSWER_KINDS and not row.get("v"):
+            cause = f"left out {row.get('question')[:60]!r}: phones cannot ask a question of the type {row.get('kind')}"
+            warn(locate(cause, file=name, place=row.place))
+        elif title := _title(row):
             warn(locate(f"{title[:60]!r} stands alone, so it is taken for a title", file=name, place=row.place))
         else:
             rows.append(row if row.get("v") else _tidied(row))
-    if doubtful := doubtful_start(rows):
-        cause = f"{doubtful.get('start')} could be seconds, or minutes and seconds; write times like 1:05"
-        raise SidecueError(f"{cause}, or head the column 'start (seconds)'", file=name, place=doubtful.place)
+    if len(rows) > MAX_CUES:
+        raise SidecueError(f"more than the limit of {MAX_CUES:,} cues", file=name)
+    if ambiguous := ambiguous_start(rows):
+        cause = f"{ambiguous.get('start')} could be seconds, or minutes and seconds; write times like 1:05"
+        raise SidecueError(f"{cause}, or head the column 'start (seconds)'", file=name, place=ambiguous.place)
     cues: dict[str, Cue] = {}
-    typed, faults = [], []
+    imported, typed, faults = [], [], []
     for row in rows:
         try:
             cue = _cue(row, cues)
             validate_cue(cue)
             if cues.setdefault(cue.id, cue) is not cue:
                 raise SidecueError(f"an earlier row has the id {cue.id!r}")
-            if not row.get("v"):
+            imported.append(ImportedCue(cue, row.place, row.get("exported") or None, bool(row.get("start"))))
+            if row.get("start") and not row.get("v"):
                 typed.append((cue, row.place))
         except SidecueError as error:
             faults.append(SidecueError(error.cause, place=row.place))
@@ -59,9 +73,13 @@ def read_sheet(data: bytes, name: str, warn: Warn) -> list[Cue]:
         raise SidecueError(faults[0].cause, file=name, place=faults[0].place)
     if not cues:
         warn(locate("no rows under the header", file=name))
-    for place, doubt in islice(_doubts(sorted(typed, key=lambda pair: pair[0].start)), _FAULTS_SHOWN):
-        warn(locate(doubt, file=name, place=place))
-    return list(cues.values())
+    for place, oddity in islice(_oddities(sorted(typed, key=lambda pair: pair[0].start)), _FAULTS_SHOWN):
+        warn(locate(oddity, file=name, place=place))
+    places = [cue.body["answer"] for cue in cues.values() if cue.kind == "quiz"]
+    if len(places) >= _ONE_PLACE_ROWS and len(set(places)) == 1:
+        cause = f"the right answer is option {places[0] + 1} every time, and phones show options in the sheet's order"
+        warn(locate(cause, file=name))
+    return imported
 
 
 def unused_id(prefix: str, text: str, taken: Collection[str]) -> str:
@@ -70,6 +88,12 @@ def unused_id(prefix: str, text: str, taken: Collection[str]) -> str:
     while (candidate := f"{prefix}-{digest.hexdigest()[:8]}") in taken:
         digest.update(str(len(taken)).encode())
     return candidate
+
+
+def _is_part_of_template(row: Row) -> bool:
+    """Quizizz's row of instructions, or a row left blank but for a template's default time and type."""
+    filled = {column for column in row.text if row.get(column)}
+    return is_quiz_template(row) and (filled <= {"duration", "kind"} or row.get("question").endswith("(required)"))
 
 
 def _title(row: Row) -> str | None:
@@ -84,14 +108,14 @@ def _tidied(row: Row) -> Row:
     return replace(row, text={column: re.sub(r"[^\S\n]+", " ", text) for column, text in clean.items()})
 
 
-def _doubts(typed: list[tuple[Cue, str]]) -> Iterator[tuple[str, str]]:
+def _oddities(typed: list[tuple[Cue, str]]) -> Iterator[tuple[str, str]]:
     """What is valid, yet unlikely to be meant, among an editor's cues in order of time."""
     if typed and typed[-1][0].start >= 3600:
         if all(cue.start % 60 == 0 for cue, _ in typed):
             yield typed[-1][1], "every time is a whole minute; check that the spreadsheet did not take 1:05 for hours"
         elif (first := typed[0][0].start) >= 3600:
             yield typed[0][1], f"the first cue is at {format_time(first)}; times count from the start of the video"
-    questions = [(cue, place) for cue, place in typed if "options" in cue.body]
+    questions = [(cue, place) for cue, place in typed if cue.kind in QUESTION_KINDS]
     for cue, place in questions:
         if (seconds := round(cue.end - cue.start, 3)) < _LEAST_SECONDS:
             yield place, f"the question is open for only {seconds:g} s"
@@ -101,7 +125,7 @@ def _doubts(typed: list[tuple[Cue, str]]) -> Iterator[tuple[str, str]]:
 
 
 def _cue(row: Row, earlier: dict[str, Cue]) -> Cue:
-    start, end = read_span(row, DEFAULT_SECONDS)
+    start, end = read_span(row, _TEMPLATE_SECONDS if is_quiz_template(row) else DEFAULT_SECONDS)
     body = _more(row) | {field: row.get(field) for field in TEXT_FIELDS if row.get(field)}
     kind = row.get("kind").lower()
     if not row.get("v"):
@@ -115,15 +139,36 @@ def _cue(row: Row, earlier: dict[str, Cue]) -> Cue:
             body["question"] = body.pop("text")
     version = re.fullmatch("([0-9]{1,9})(?:[.,]0+)?", row.get("v"))
     body["v"] = int(version[1]) if version else row.get("v") or FORMAT_VERSION
-    body["kind"] = kind or body.get("kind") or ("card" if "title" in body and "question" not in body else "quiz")
-    if body["kind"] in ("quiz", "poll"):
-        body |= options_and_answer(row, body)
-    elif any(numbered(row, "option").values()) or row.get("options") or row.get("answer"):
-        raise SidecueError(f"a {body['kind']} has no options or answer; make its kind quiz, or clear them")
+    body["kind"] = kind or body.get("kind") or _implied_kind(row, body)
+    body |= _asked(row, body)
+    if not row.get("start") and (row.get("end") or body["kind"] not in QUESTION_KINDS):
+        raise SidecueError("expected a start like 1:05, in a column headed Start")
     words = str(body.get("question") or body.get("title") or body.get("text"))
     return Cue(
         str(body.pop("id", row.get("id"))) or unused_id("sheet", words, earlier), start, round(end, 3), _ordered(body)
     )
+
+
+def _implied_kind(row: Row, body: dict[str, Any]) -> str:
+    if row.get("min") or row.get("max"):
+        return "estimate"
+    return "card" if "title" in body and "question" not in body else "quiz"
+
+
+def _asked(row: Row, body: dict[str, Any]) -> dict[str, Any]:
+    """The fields that say how a question is answered."""
+    kind, has_options = body["kind"], row.get("options") or any(numbered(row, "option").values())
+    if kind == "estimate":
+        if has_options or any(numbered(row, "wrong").values()):
+            raise SidecueError("an estimate has no options; make its kind quiz, or clear them")
+        return slider_and_answer(row, body)
+    if filled := [column for column in SLIDER_COLUMNS if row.get(column)]:
+        raise SidecueError(f"a {kind} has no {filled[0]}; make its kind estimate, or clear it")
+    if kind in QUESTION_KINDS:
+        return options_and_answer(row, body)
+    if has_options or row.get("answer"):
+        raise SidecueError(f"a {kind} has no options or answer; make its kind quiz, or clear them")
+    return {}
 
 
 def _more(row: Row) -> dict[str, Any]:

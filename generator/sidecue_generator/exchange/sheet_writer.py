@@ -5,6 +5,8 @@ from string import ascii_uppercase
 
 from sidecue_core.cues import Cue
 from sidecue_core.track import format_time
+from sidecue_generator.exchange.estimates import SLIDER_COLUMNS
+from sidecue_generator.exchange.revisions import fingerprint
 
 TEXT_FIELDS = ("title", "text", "question", "explanation", "speaker", "url")
 _CELL_CHARACTERS = 32_000  # A spreadsheet cuts a cell at 32,767, and a card's picture is longer.
@@ -16,29 +18,39 @@ def sheet_rows(cues: list[Cue]) -> list[list[str]]:
     used = {column for record in records for column in record}
     options = [f"option {letter}" for letter in ascii_uppercase if letter <= "D" or f"option {letter}" in used]
     overflow = [f"more {part}" for part in range(2, len(used)) if f"more {part}" in used]
-    header = ["id", "start", "end", "kind", "title", "text", "question", *options, "answer", "explanation"]
-    header += ["speaker", "url", "v", "more", *overflow]
+    header = ["id", "start", "end", "kind", "title", "text", "question", *options, "answer"]
+    header += SLIDER_COLUMNS if "min" in used else ()
+    header += ["explanation", "speaker", "url", "v", "exported", "more", *overflow]
     return [header, *([record.get(column, "") for column in header] for record in records)]
 
 
 def column_width(heading: str) -> int:
     if heading in ("text", "question", "explanation"):
         return 50
-    return {"v": 4, "answer": 8, "kind": 9, "start": 13, "end": 13}.get(heading, 20)
+    return {"v": 4, "answer": 8, "kind": 9, "start": 13, "end": 13}.get(
+        heading, 10 if heading in SLIDER_COLUMNS else 20
+    )
 
 
 def _record(cue: Cue) -> dict[str, str]:
     rest = dict(cue.body)
     record = {"id": cue.id, "start": format_time(cue.start), "end": format_time(cue.end), "v": str(rest.pop("v"))}
+    record["exported"] = fingerprint(cue)
     if not _fits(cue.id):
         rest["id"] = cue.id
     for field in ("kind", *TEXT_FIELDS):
         if _fits(rest.get(field)) and (field != "kind" or cue.kind.islower()):
             record[field] = rest.pop(field)
-    if cue.kind in ("quiz", "poll") and all(map(_fits, rest["options"])):
+    if cue.kind in ("quiz", "multi", "poll") and all(map(_fits, rest["options"])):
         record |= {f"option {ascii_uppercase[index]}": option for index, option in enumerate(rest.pop("options"))}
         if cue.kind == "quiz":
             record["answer"] = ascii_uppercase[rest.pop("answer")]
+        elif cue.kind == "multi":
+            record["answer"] = ", ".join(ascii_uppercase[index] for index in rest.pop("answers"))
+    if cue.kind == "estimate":
+        record |= {field: str(rest.pop(field)) for field in ("min", "max", "step", "answer", "tolerance")}
+        if _fits(rest.get("unit")):
+            record["unit"] = rest.pop("unit")
     more = json.dumps(rest, separators=(",", ":")) if rest else ""
     if len(more) > _CELL_CHARACTERS:
         more = more.replace(" ", "\\u0020")  # A space at the edge of a cell would be trimmed.

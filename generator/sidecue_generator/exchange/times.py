@@ -14,13 +14,14 @@ _UNITS = re.compile(
 )
 _FRAMES = re.compile(r"(\d\d?:\d\d:\d\d)[:;]\d\d")
 _RANGE = re.compile(r"(.{0,30}\d\D{0,4}?) ?(?:-+>?|[–—]| to ) ?(\d.{0,30})")
-_NUMBER = re.compile(r"\d{1,9}(?:[.,]\d{1,20})?")
+_PLAIN_NUMBER = re.compile(r"\d{1,9}(?:[.,]\d{1,20})?")
+_NUMBER = re.compile(rf"{_PLAIN_NUMBER.pattern}(?:e[-+]?0{{0,2}}\d)?")
 _MINUTES_WITH_A_POINT = re.compile(r"\d{1,2}[.,][0-5]\d")
 _SECONDS_IN = {"s|secs?|seconds?": 1, "min|mins|minutes?|minuto": 60, "ms": 0.001}
 
 
 def read_span(row: Row, default_seconds: float) -> tuple[float, float]:
-    """A row's start and end. They may share a cell, as in `1:05 - 1:20`."""
+    """A row's start and end. They may share a cell, as in `1:05 - 1:20`. With neither, it starts at zero."""
 
     def time_in(column: str, what: str) -> float:
         cell = row.cells.get(column)
@@ -32,23 +33,23 @@ def read_span(row: Row, default_seconds: float) -> tuple[float, float]:
     if both and not (row.get("end") or row.get("duration")):
         unit = _unit(row, "start") or 1
         return _read_time(both[1], "a start", unit), _read_time(both[2], "an end", unit)
-    start = time_in("start", "a start")
+    start = time_in("start", "a start") if row.get("start") or row.get("end") else 0
     if row.get("end"):
         return start, time_in("end", "an end")
     return start, start + (time_in("duration", "a duration") if row.get("duration") else default_seconds)
 
 
-def doubtful_start(rows: list[Row]) -> Row | None:
+def ambiguous_start(rows: list[Row]) -> Row | None:
     """`1.05` is a second and a bit to a program, and 65 seconds to many people. A `95` or a `1.75` settles it."""
-    plain = [row for row in rows if _NUMBER.fullmatch(row.get("start")) and not _unit(row, "start")]
-    doubtful = []
+    plain = [row for row in rows if _PLAIN_NUMBER.fullmatch(row.get("start")) and not _unit(row, "start")]
+    ambiguous = []
     for row in plain:
         whole, _, fraction = row.get("start").replace(",", ".").partition(".")
         if _MINUTES_WITH_A_POINT.fullmatch(row.get("start")):
-            doubtful.append(row)
+            ambiguous.append(row)
         elif int(whole) >= 60 or fraction >= "6" or len(fraction) > 2:
             return None
-    return next(iter(doubtful), None)
+    return next(iter(ambiguous), None)
 
 
 def _unit(row: Row, column: str) -> float | None:

@@ -1,6 +1,12 @@
 import json
+from itertools import pairwise, permutations
+from unittest.mock import ANY
 
+import pytest
+
+from sidecue_core import SidecueError
 from sidecue_generator.exchange import import_cues
+from tests.support.needs import INPUTS
 
 OLD = {
     "name": "Lake_Victoria",
@@ -20,6 +26,16 @@ OLD = {
 def convert(*cues):
     warnings = []
     return import_cues("\n\n".join(["WEBVTT", *cues]).encode(), "old.vtt", warnings.append), warnings
+
+
+def right(cue):
+    return cue.body["options"][cue.body["answer"]]
+
+
+def mention(second, name, *questions):
+    times = " --> ".join(f"{at // 60:02}:{at % 60:02}.000" for at in (second, second + 3))
+    asked = [{"question": text, "correct": correct, "options": options} for text, correct, options in questions]
+    return f"{times}\n{json.dumps({'name': name, 'questions': asked})}"
 
 
 def test_html_becomes_a_card_of_text():
@@ -57,8 +73,9 @@ def test_gaps_left_by_a_template_lose_no_cue():
     cues, warnings = convert(f"00:10.000 --> 00:30.000\n{json.dumps(old)}", "NOTE {checked}")
     assert [cue.body for cue in cues] == [
         {"v": 1, "kind": "card", "title": "São Paulo", "text": "A city."},
-        {"v": 1, "kind": "quiz", "question": "Where?", "options": ["Peru", "Brazil"], "answer": 1},
+        {"v": 1, "kind": "quiz", "question": "São Paulo: Where?", "options": ANY, "answer": ANY},
     ]
+    assert (sorted(cues[1].body["options"]), right(cues[1])) == (["Brazil", "Peru"], "Brazil")
     assert warnings == ["old.vtt, line 3: left out 'Where?': its answer '' is not among its options"]
 
 
@@ -66,3 +83,52 @@ def test_a_cue_with_no_times_is_reported():
     cues, warnings = convert('00:01.000 --> 00:09.000\n{"name": "Nile"}', '0:10 to 0:20\n{"name": "Congo"}')
     assert [cue.body["title"] for cue in cues] == ["Nile"]
     assert warnings == ["old.vtt, line 3: skipped the cue after this one: it has no line of times"]
+
+
+def test_questions_name_their_subject_and_answers_match_in_any_case():
+    cues = import_cues((INPUTS / "eumssi-subject.vtt").read_bytes(), "old.vtt", pytest.fail)
+    assert [(cue.start, cue.body["question"], right(cue)) for cue in cues if cue.kind == "quiz"] == [
+        (2, "Kenya: What is the currency?", "Shilling"),
+        (12, "Kenya: What is the capital?", "Nairobi"),
+        (27, "Kenya: Which side do they drive on?", "Left"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "options", "asked"),
+    [
+        ("In which year was this person born?", [1815, 1816], "In which year was Ada Lovelace born?"),
+        ("What is this person's birthplace?", ["London", "Bath"], "What is Ada Lovelace's birthplace?"),
+        ("Who taught Ada Lovelace?", ["De Morgan", "Boole"], "Who taught Ada Lovelace?"),
+        ("Who is this person?", ["Ada Lovelace", "Mary Somerville"], "Who is this person?"),
+    ],
+)
+def test_the_subject_is_named_once_unless_it_is_an_option(typed, options, asked):
+    (cue,), _ = convert(mention(5, "Ada_Lovelace", (typed, options[0], options)))
+    assert cue.body["question"] == asked
+
+
+def test_neither_order_nor_id_depends_on_the_answer():
+    quizzes = [
+        convert(mention(5, "Nile", ("Where?", options[0], options)))[0][0]
+        for options in permutations(["Egypt", "Peru", "Laos"])
+    ]
+    assert len({(cue.id, *cue.body["options"]) for cue in quizzes}) == 1
+
+
+def test_a_crowded_track_keeps_each_question_near_its_mention():
+    questions = [(f"Question {number}?", "a", ["a", "b"]) for number in range(3)]
+    cues, warnings = convert(*(mention(20 * index, f"Town{index}", *questions) for index in range(12)))
+    late = [cue.start - 20 * int(cue.body["question"].partition(":")[0][4:]) for cue in cues]
+    assert 0 <= min(late) <= max(late) <= 33
+    assert sum("Question 0" in cue.body["question"] for cue in cues) == 12
+    assert all(one.end <= following.start for one, following in pairwise(cues))
+    assert len(cues) + len(warnings) == 36
+
+
+def test_older_tracks_of_bare_names_become_cards():
+    cues, warnings = convert("a\n00:08.000 --> 00:10.500\nPeru", "Lake_Chad\n00:15.000 --> 00:17.000\nLake_Chad")
+    assert [(cue.start, cue.body["title"]) for cue in cues] == [(8, "Peru"), (15, "Lake Chad")]
+    assert "only names" in warnings[0]
+    with pytest.raises(SidecueError):
+        convert("a\n00:08.000 --> 00:10.500\nGood evening.")

@@ -22,6 +22,26 @@ bodies = st.one_of(
     st.fixed_dictionaries(
         {"kind": st.just("quiz"), "question": words, "options": options, "answer": st.integers(0, 1)}
     ),
+    st.fixed_dictionaries(
+        {
+            "kind": st.just("multi"),
+            "question": words,
+            "options": options,
+            "answers": st.lists(st.integers(0, 1), min_size=1, unique=True),
+        }
+    ),
+    st.fixed_dictionaries(
+        {
+            "kind": st.just("estimate"),
+            "question": words,
+            "min": st.sampled_from([-1500, 0, 1e-7, 1.125]),
+            "max": st.sampled_from([4, 1e5]),
+            "step": st.sampled_from([1, 0.125]),
+            "answer": st.floats(2, 3),
+            "tolerance": st.just(1),
+        },
+        optional={"unit": words},
+    ),
     st.fixed_dictionaries({"kind": st.just("poll"), "question": words, "options": options}),
     st.fixed_dictionaries({"kind": st.sampled_from(["later", "Later", "question"]), "options": st.integers(0, 3)}),
 )
@@ -78,6 +98,7 @@ def test_no_exported_cell_is_a_formula():
         ("1m 5s", 65),
         ("12:01:05 AM", 65),
         ("2 mins", 120),
+        ("1.25E+01", 12.5),
         ("1’05”", 65),
         ("[01:05]", 65),
     ],
@@ -233,20 +254,13 @@ def test_headings_that_leave_the_answer_in_doubt_are_named(sheet, cause):
 
 
 def test_a_missing_column_is_named():
-    with pytest.raises(SidecueError, match="line 2: the header has no column named start"):
+    with pytest.raises(SidecueError, match="line 3: expected a start; give the show's subtitles"):
         read("Quiz night\nQuestion,A,B,Answer\nWhich?,Red,Blue,A")
 
 
 def test_pasted_text_becomes_ordinary_text():
     pasted = "Which\xa0cafe\u0301  is\u200b it?"
     assert read(f"{HEADER}1:05,{pasted},Red,Green,Blue,A")[0].body["question"] == "Which café is it?"
-
-
-def test_right_and_wrong_columns_are_shuffled():
-    rows = "".join(f"{n}:05,Question {n}?,Yes,No,Never\n" for n in range(20))
-    bodies = [cue.body for cue in read("Time,Question,Correct,Wrong 1,Wrong 2\n" + rows)]
-    assert {body["options"][body["answer"]] for body in bodies} == {"Yes"}
-    assert {body["answer"] for body in bodies} == {0, 1, 2}
 
 
 @pytest.mark.parametrize(
@@ -265,7 +279,7 @@ def test_right_and_wrong_columns_are_shuffled():
         ("1:05,Which?,C++,Java,Go,C#", "not an option"),
         ("1:05,Which?,O,AB,AB+,O-", "not an option"),
         ("1:05,7,Red,Green,Blue,A", "only a number"),
-        (",Which is it?,,,,", "expected a start"),
+        (",Which is it?,,,,", "at least two options"),
         ("65;Which;Red;Green;Blue;A", "expected a start"),
         ("0.00075,Which?,Red,Green,Blue,A", "fraction of a day"),
         ("00:01:05,5,Which?,Red,Green,Blue,A", "more cells than the header"),
