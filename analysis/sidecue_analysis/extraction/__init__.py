@@ -1,0 +1,23 @@
+"""Information extraction: who people are, what terms mean, and which sentences can be read alone."""
+
+from sidecue_analysis.extraction.cast import Cast, readings_of
+from sidecue_analysis.extraction.definitions import Definitions
+from sidecue_analysis.extraction.labels import read_label
+from sidecue_analysis.extraction.people import is_role
+from sidecue_analysis.extraction.statements import as_sentence, stands_alone, statement
+from sidecue_analysis.extraction.tagging import Tagged, Word, tag, tagged_sentences
+
+__all__ = [
+    "Cast",
+    "Definitions",
+    "Tagged",
+    "Word",
+    "as_sentence",
+    "is_role",
+    "read_label",
+    "readings_of",
+    "stands_alone",
+    "statement",
+    "tag",
+    "tagged_sentences",
+]

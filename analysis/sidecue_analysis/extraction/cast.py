@@ -1,0 +1,185 @@
+"""The people and organisations that a programme introduces, followed from one mention to the next."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sidecue_analysis import layers
+from sidecue_analysis.document import Document
+from sidecue_analysis.extraction.labels import read_label
+from sidecue_analysis.extraction.organisations import organisations
+from sidecue_analysis.extraction.people import People
+from sidecue_analysis.extraction.roles import Found, Introductions, Name
+from sidecue_analysis.extraction.tagging import Tagged, tagged_sentences
+from sidecue_analysis.lang import fold
+from sidecue_analysis.text import text_of
+
+_NEAR = 25
+"""In sentences. A title before a surname is that of a person named in full at most this far away."""
+_HARM_REACH = 7
+"""In words. How near to a name a word of harm must be to make the person its victim."""
+
+
+class Given(NamedTuple):
+    """A role, and the characters of the programme that give it."""
+
+    role: str
+    begin: int
+    end: int
+    bare: bool
+
+
+class Mention(NamedTuple):
+    """`sentence` is an index. Where a label names the speaker, the mention is the first word of their turn."""
+
+    sentence: int
+    begin: int
+    end: int
+    given: Given | None = None
+
+
+@dataclass
+class Member:
+    name: str
+    type: str
+    mentions: list[Mention] = field(default_factory=list)
+    harmed: bool = False
+    """The programme tells of harm to them, or introduces them with a charge or a diagnosis."""
+
+
+def readings_of(document: Document) -> list[Introductions]:
+    """Return each sentence with the people in it."""
+    people = People(document, text_of(document).language)
+    return [Introductions(one, list(people.in_sentence(one))) for one in tagged_sentences(document)]
+
+
+class Cast:
+    def __init__(self, document: Document) -> None:
+        self.text = text_of(document)
+        self._people = People(document, self.text.language)
+        self._table = self.text.language.table("roles")
+        self.readings = readings_of(document)
+        self.members: dict[str, Member] = {}
+        self._by_surname: dict[str, list[Member]] = {}
+        named = [(index, name) for index, reading in enumerate(self.readings) for name in reading.people]
+        full = {pair for pair in named if self._people.is_full(self.readings[pair[0]].sentence.words[slice(*pair[1])])}
+        for index, name in sorted(full):
+            self._add(self._person(self.readings[index].sentence.say(*name)), index, name)
+        self._add_speakers(document)
+        for index, name in named:
+            if name[1] - name[0] == 1 and (member := self._bearer(index, name)):
+                self._add(member, index, name)
+        if not layers.is_recognised(document):
+            self._add_organisations()
+        for member in self.members.values():
+            member.mentions.sort(key=lambda mention: mention.begin)
+
+    def roles(self) -> Iterator[layers.Role]:
+        """Yield each mention from the first role on, with the fullest role that has been given by then."""
+        for member in self.members.values():
+            best: Given | None = None
+            for mention in member.mentions:
+                if mention.given and (best is None or _fullness(mention.given) > _fullness(best)):
+                    best = mention.given
+                if best:
+                    said = (best.begin, best.end)
+                    yield layers.Role(
+                        mention.begin, mention.end, member.name, member.type, best.role, said, best.bare, member.harmed
+                    )
+
+    def given(self, index: int, found: Found) -> Given:
+        """The evidence is the whole sentence, unless the rest of that tells of harm or of a charge."""
+        sentence = self.readings[index].sentence
+        grim = any(sentence.find(self._table.pattern(name)) for name in ("harmed", "charged", "died"))
+        whole = not grim and len(sentence.words) <= 60
+        return Given(found.role, *((sentence.begin, sentence.end) if whole else sentence.span(found.first, found.last)), found.bare)
+
+    def _person(self, name: str) -> Member:
+        """The member of this name. A middle name or an initial makes no other person."""
+        parts = [part for part in fold(name).replace(".", "").split() if part not in self._table.words("after_names")] or [name]
+        key = f"{parts[0]} {parts[-1]}"
+        if key not in self.members:
+            self.members[key] = Member(name, "person")
+            self._by_surname.setdefault(parts[-1], []).append(self.members[key])
+        return self.members[key]
+
+    def _bearer(self, index: int, name: Name) -> Member | None:
+        """Whom a surname stands for. One that is never said in full is a member only if it has a telling title."""
+        reading = self.readings[index]
+        surname, titled = reading.sentence.key(name[0]), reading.tags[name[0] - 1 : name[0]] == "R"
+        bearers = self._by_surname.get(surname, [])
+        if bearers:
+            near = [one for one in bearers if any(abs(index - other.sentence) <= _NEAR for other in one.mentions)]
+            fitting = near if titled or len(bearers) > 1 else bearers
+            return fitting[0] if len(fitting) == 1 else None
+        word = reading.sentence.words[name[0]]
+        if not self._people.is_sure_surname(word):
+            return None
+        if surname not in self.members and titled and any(not found.bare for found in reading.of(name)):
+            self.members[surname] = Member(word.text, "person")
+        return self.members.get(surname)
+
+    def _add(self, member: Member, index: int, name: Name) -> None:
+        reading = self.readings[index]
+        found = [self.given(index, one) for one in reading.of(name)] or list(self._in_next_sentence(index, name))
+        given = max(found, key=_fullness, default=None)
+        member.mentions.append(Mention(index, *reading.sentence.span(*name), given))
+        member.harmed |= self._tells_of_harm(reading.sentence, name, bool(given))
+
+    def _in_next_sentence(self, index: int, name: Name) -> Iterator[Given]:
+        """As in "I'm Ada Okafor. I'm the harbour master" and "This is Ada Okafor. She is the harbour master"."""
+        reading, sentence = self.readings[index], self.readings[index].sentence
+        mine = any(sentence.after(self._table.pattern("my_name"), start) == name[0] for start in range(max(name[0] - 4, 0), name[0]))
+        alone = len(reading.people) == 1 and reading.tags.count("R") == 0 and name[1] - name[0] > 1
+        opener = "i_am" if mine else "he_is" if alone else None
+        for other in range(index, min(index + 2, len(self.readings))) if opener else ():
+            start = name[1] if other == index else 0
+            if opener and (found := self.readings[other].after(opener, start)):
+                given = self.given(other, found)
+                yield given._replace(begin=min(given.begin, sentence.span(*name)[0]))
+
+    def _tells_of_harm(self, sentence: Tagged, name: Name, introduces: bool) -> bool:
+        """Whoever only reports it, as in "Police chief Ada Okafor said that two were killed", is not harmed."""
+        kinds = ("harmed", "charged", "died_now") if introduces else ("harmed",)
+        reach = len(sentence.words) if introduces else _HARM_REACH
+        first, last = max(name[0] - reach, 0), name[1] + reach
+        if not any(sentence.find(self._table.pattern(kind), first, last) for kind in kinds):
+            return False
+        says = sentence.find(self._table.pattern("reports"), max(name[0] - 5, 0), name[1] + 10)
+        if not says:
+            return True
+        verb = sentence.index(says.start())
+        between = (name[1], verb) if verb >= name[1] else (verb, name[1] + 3)
+        return any(sentence.find(self._table.pattern(kind), *between) for kind in kinds) or "W" in sentence.tags[verb : name[0]]
+
+    def _add_speakers(self, document: Document) -> None:
+        """A label names a speaker, and may give their role. So may their first words."""
+        sentences = document.select(layers.Sentence)
+        indexes = {sentence.begin: index for index, sentence in enumerate(sentences)}
+        last = None
+        for caption in document.select(layers.Caption):
+            opens = caption.speaker and (caption.turn or caption.speaker != last)
+            last = caption.speaker
+            sentence = sentences.at(caption.begin) if opens else None
+            label = read_label(caption.speaker, self.text.language) if sentence and caption.speaker else None
+            if not sentence or not label or not (words := self.text.words(caption.begin, caption.end)):
+                continue
+            index, bearers = indexes[sentence.begin], self._by_surname.get(fold(label.name), [])
+            if member := self._person(label.name) if " " in label.name else bearers[0] if len(bearers) == 1 else None:
+                own = self.readings[index].after("i_am", 0)
+                given = Given(label.role, sentence.begin, sentence.end, False) if label.role else own and self.given(index, own)
+                member.mentions.append(Mention(index, words[0].begin, words[0].end, given))
+
+    def _add_organisations(self) -> None:
+        for index, reading in enumerate(self.readings):
+            for name, found in organisations(reading):
+                said = reading.sentence.say(*name)
+                member = self.members.setdefault(f"the {fold(said)}", Member(said, "organisation"))
+                member.mentions.append(Mention(index, *reading.sentence.span(*name), self.given(index, found)))
+                member.harmed |= self._tells_of_harm(reading.sentence, name, introduces=False)
+
+
+def _fullness(given: Given) -> tuple[bool, bool, bool]:
+    """A later role replaces an earlier one only if it says clearly more."""
+    return not given.bare, " " in given.role, bool(re.search(r" \w+ (\w+ )*[A-Z]", given.role))

@@ -1,0 +1,203 @@
+"""The terms that a programme defines or spells out."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from sidecue_analysis.extraction import descriptors
+from sidecue_analysis.extraction.organisations import proper_names
+from sidecue_analysis.extraction.roles import Introductions
+from sidecue_analysis.extraction.statements import clause_end, stands_alone, statement
+from sidecue_analysis.extraction.tagging import Tagged
+
+_RARE = 4.0
+"""On the Zipf scale. A viewer knows a commoner word, unless the programme makes a term of it by repeating it."""
+_FAMILIAR_ABBREVIATION = 4.5
+_TERM = re.compile(r"D?((?:[ANPRHQ9]|G(?=N)){0,3}[NPRHQ])(?![NPRHQS])")
+_HEAD_FIRST_TERM = re.compile(r"D?([NPRHQ](?:[ANP]{1,2}|O[NP])?)(?![NP])")
+_DESCRIBED = re.compile(r"[DM]?[APN9RHS]{0,5}[NRH](?:[OL]D?[APN9RHS]{0,4}[NPRH]){0,2}$")
+
+
+class Defined(NamedTuple):
+    """The term is the words `first:last` of the sentence."""
+
+    sentence: Tagged
+    first: int
+    last: int
+    meaning: str
+
+
+class Definitions:
+    def __init__(self, readings: Sequence[Introductions]) -> None:
+        self._readings = readings
+        self._counts = Counter(word.stem for one in readings for word in one.sentence.words)
+
+    def __iter__(self) -> Iterator[Defined]:
+        for index, reading in enumerate(self._readings):
+            sentence = reading.sentence
+            if sentence.words and sentence.key(len(sentence.words) - 1) != "?":
+                yield from _called(reading)
+                yield from self._explained(reading)
+                if index:
+                    yield from _named_afterwards(reading, self._readings[index - 1].sentence)
+        yield from _abbreviations([one.sentence for one in self._readings])
+
+    def _explained(self, reading: Introductions) -> Iterator[Defined]:
+        """As in "A keel is a beam that…", and "…the keel, a beam that…"."""
+        sentence, tags = reading.sentence, reading.tags
+        language = sentence.text.language
+        table, term = language.table("terms"), _term_pattern(sentence)
+        start = sentence.after(language.table("statements").pattern("lead_in"), 0) or 0
+        subject = term.match(tags, start + (tags[start : start + 1] == ","))
+        if subject and self._is_term(reading, *subject.span(1)) and _has_article_at_most(sentence, subject):
+            if first := sentence.after(table.pattern("means"), subject.end()):
+                last = clause_end(sentence, first)
+                if last and 2 < last - first <= descriptors.LONGEST and stands_alone(sentence, first, last):
+                    yield Defined(sentence, *subject.span(1), sentence.say(subject.start(), last))
+            elif first := sentence.after(table.pattern("is"), subject.end() + (tags[subject.end() :][:2] == ",U")):
+                yield from _described(reading, subject.span(1), first)
+        names = {last: first for first, last in proper_names(reading)}
+        for comma in re.finditer("(?<=[NPH])[,-](?=D)", tags):
+            found = re.search(f"(?<=D){term.pattern}$", tags[: comma.start()])
+            span = (names[comma.start()], comma.start()) if comma.start() in names else found and found.span(1)
+            if span and self._is_term(reading, *span) and _is_apposition(reading, span, comma.end()):
+                yield from _described(reading, span, comma.end())
+
+    def _is_term(self, reading: Introductions, first: int, last: int) -> bool:
+        sentence, words = reading.sentence, reading.sentence.words[first:last]
+        if "Q" in reading.tags[first:last] or reading.tags[last - 1] == "R" or not descriptors.is_plain(sentence, first, last):
+            return False
+        if not all(word.stem or word.capitalised for word in words if word.key.isalpha() and len(word.key) > 3):
+            return False
+        rarest = min(sentence.text.lexicon.zipf(word.lower.rpartition("-")[2]) for word in words)
+        repeated = min((self._counts[word.stem] for word in words if word.stem), default=0)
+        if reading.tags[last - 1] == "P":
+            return rarest < _RARE or len(words) > 1
+        # "The unit is a…" speaks of one that was just mentioned.
+        definite = sentence.key(first - 1) in sentence.text.language.words("definite") and sentence.text.lexicon.has_tags
+        known = _RARE if definite else _RARE + 1
+        return rarest < _RARE - 1 or (repeated >= 3 and (rarest < known or len(words) > 1))
+
+
+def _term_pattern(sentence: Tagged) -> re.Pattern[str]:
+    return _HEAD_FIRST_TERM if sentence.text.language.head_first else _TERM
+
+
+def _has_article_at_most(sentence: Tagged, match: re.Match[str]) -> bool:
+    return match.start() == match.start(1) or sentence.key(match.start()) in sentence.text.language.words("articles")
+
+
+def _is_apposition(reading: Introductions, term: tuple[int, int], first: int) -> bool:
+    """Not so after an opening such as "In Leeds,", nor in a list of things."""
+    tags, sentence = reading.tags, reading.sentence
+    opening = re.search(r"(?:^|[,WC])B?[ILOG][^VX,]*$", tags[: term[0]]) and not re.search("[VX]", tags[: term[0]])
+    rest = re.compile(r"[^,.]*?(,?CD|,D|,C[ANP])").match(tags, first)
+    listed = (rest and "W" not in rest[0]) or re.search("[NP],D?$", tags[: term[0]])
+    indefinite = sentence.key(first) in sentence.text.language.words("indefinite")
+    return not opening and not listed and (indefinite or tags[term[1] - 1] == "P")
+
+
+def _described(reading: Introductions, term: tuple[int, int], first: int) -> Iterator[Defined]:
+    sentence = reading.sentence
+    language = sentence.text.language
+    phrase = descriptors.starting_at(sentence, reading.tags, first, "N")
+    if not phrase or sentence.key(first) not in language.words("articles"):
+        return
+    vague = sentence.words[phrase.head].head in language.table("terms").words("empty") and phrase.last - phrase.head < 5
+    judged = sentence.has(language.table("roles").words("judging"), first, phrase.head)
+    whole = sentence.tags[phrase.last : phrase.last + 1] in ("", ",", ".", "-", "W", "C")
+    informative = sum(bool(word.stem) for word in sentence.words[first : phrase.last]) >= 2
+    if whole and informative and not vague and not judged and stands_alone(sentence, first, phrase.core):
+        yield Defined(sentence, *term, sentence.say(first, phrase.last))
+
+
+def _called(reading: Introductions) -> Iterator[Defined]:
+    """As in "the beam under a boat is called the keel"."""
+    sentence, tags = reading.sentence, reading.tags
+    match = sentence.find(sentence.text.language.table("terms").pattern("called"))
+    if not match:
+        return
+    verb, start = sentence.index(match.start()), sentence.index(match.end())
+    term = _term_pattern(sentence).match(tags, start)
+    if not term or tags[term.end() : term.end() + 1] in ("C", "O") or not _has_article_at_most(sentence, term):
+        return
+    described = _DESCRIBED.search(tags[: verb - (tags[verb - 1 : verb] == ",")])
+    # "The mayor called the plan a failure" has the same words.
+    active = tags[verb] == "V" and sentence.key(start) in sentence.text.language.words("definite") and tags[term.end() - 1] != "P"
+    if active or not described or tags[term.end() : term.end() + 1] == "D" or tags[described.end() - 1] in "RH" and "Q" in term[1]:
+        return
+    said = statement(sentence, through=term.end())
+    if said and (term.end() - described.start()) * 2 >= said.count(" "):
+        yield Defined(sentence, *term.span(1), said)
+        return
+    phrase = descriptors.starting_at(sentence, tags[: described.end()], described.start(), "NRH")
+    words = sum(bool(word.stem) for word in sentence.words[described.start() : described.end()])
+    whole = tags[described.start()] == "D" or tags[described.start() - 1 : described.start()] in ("", "V", "X", "G")
+    if words >= 2 and whole and stands_alone(sentence, *described.span()) and (phrase or tags[verb] == "X"):
+        yield Defined(sentence, *term.span(1), sentence.say(*described.span()))
+
+
+def _named_afterwards(reading: Introductions, last: Tagged) -> Iterator[Defined]:
+    """As in "A beam runs under the boat. This is called the keel"."""
+    sentence = reading.sentence
+    start = sentence.after(sentence.text.language.table("terms").pattern("this_is_called"), 0)
+    term = _term_pattern(sentence).match(reading.tags, start) if start else None
+    if not term:
+        return
+    if sentence.key(term.end()) in sentence.text.language.table("terms").words("because"):
+        end = clause_end(sentence, term.end())
+        if end and end <= descriptors.LONGEST and stands_alone(sentence, term.end() + 1, end, has_antecedent=True):
+            yield Defined(sentence, *term.span(1), sentence.say(0, end))
+    elif reading.tags[term.end() : term.end() + 1] in ",." and (said := statement(last, len(last.words) - 1)):
+        yield Defined(sentence, *term.span(1), said)
+
+
+def _abbreviations(sentences: Sequence[Tagged]) -> Iterator[Defined]:
+    """An abbreviation whose letters start the words beside it, or those of one name elsewhere in the programme."""
+    if not sentences:
+        return
+    unlettered = sentences[0].text.language.table("terms").words("unlettered")
+    initials = ["".join(_initial(word.text, word.key in unlettered) for word in one.words) for one in sentences]
+    seen: set[str] = set()
+    for number, sentence in enumerate(sentences):
+        for index, word in enumerate(sentence.words):
+            letters = word.text.removesuffix("s").replace(".", "")
+            if not (2 <= len(letters) <= 6 and letters.isupper() and letters.isalpha()) or letters in seen:
+                continue
+            if sentence.text.lexicon.zipf(letters.lower()) > _FAMILIAR_ABBREVIATION and len(letters) == 2:
+                continue
+            if long := _beside(sentence, initials[number], index, letters):
+                seen.add(letters)
+                yield Defined(sentence, index, index + 1, long)
+            elif len(letters) > 2 and len(seen) < 200 and letters.lower() not in seen:
+                seen.add(letters.lower())
+                if long := _earlier_name(sentences[: number + 1], initials, letters):
+                    yield Defined(sentence, index, index + 1, long)
+
+
+def _initial(written: str, unlettered: bool) -> str:
+    """A word's first letter, or a dot for a small word that an abbreviation skips."""
+    return "." if unlettered else written[0] if written[0].isalpha() and not (len(written) > 1 and written.isupper()) else " "
+
+
+def _beside(sentence: Tagged, initials: str, index: int, letters: str) -> str | None:
+    for match in re.finditer(r"\.{0,2}".join(letters), initials, re.IGNORECASE):
+        between = (match.end(), index) if match.end() <= index else (index + 1, match.start())
+        tags = sentence.tags[match.start() : match.end()]
+        linked = between[1] - between[0] <= 4 and re.fullmatch("[,-]?[CI]?D?[AG]?|(,?W)?[VN][IO]D?", sentence.tags[between[0] : between[1]])
+        if linked and between[0] < between[1] and re.fullmatch("[NPAG][NPAGOICD]*[NPAG]", tags):
+            return sentence.say(*match.span())
+    return None
+
+
+def _earlier_name(sentences: Sequence[Tagged], initials: Sequence[str], letters: str) -> str | None:
+    pattern = re.compile(r"(?<![A-Z])" + r"\.{0,2}".join(letters) + r"(?![A-Z])")
+    heads = sentences[0].text.lexicon.is_ordinary
+    found = {
+        sentence.say(*match.span())
+        for sentence, own in zip(sentences, initials, strict=False)
+        for match in pattern.finditer(own)
+        if heads(sentence.words[match.end() - 1].lower)
+    }
+    return found.pop() if len(found) == 1 else None

@@ -1,0 +1,123 @@
+"""Noun phrases that say what someone or something is: "a former judge who now keeps bees".
+
+The patterns are over the letters of `tagging`, and these too: Q a word of a person's name, R a role noun, H a noun for
+an organisation, L a preposition that can join a noun to its complement, and T a form of address.
+"""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from sidecue_analysis.extraction.people import is_role
+from sidecue_analysis.extraction.statements import clause_end, stands_alone
+from sidecue_analysis.extraction.tagging import Tagged
+from sidecue_analysis.lang import Language
+
+LONGEST = 24
+"""In words, with any clause that follows the noun."""
+
+_MODIFIER = "[APN9RHSQ]"
+_GROUP = rf"D?(?:{_MODIFIER}|(?<=[AP])C(?=[AP])){{0,7}}[NPRHQ9](?![NPRHQS])"
+_COMPLEMENT = rf"[OL]{_GROUP}(?:C{_GROUP}(?=[,.OL-]|$))?"
+
+
+class Descriptor(NamedTuple):
+    """The words `first:last`. The phrase itself ends at `core`, and what follows is a clause that belongs to it."""
+
+    first: int
+    head: int
+    core: int
+    last: int
+
+
+class Grammar(NamedTuple):
+    after: re.Pattern[str]
+    """A phrase that starts at a given word."""
+    before: re.Pattern[str]
+    """A phrase that ends at a given word."""
+
+
+@cache
+def grammar(language: Language, heads: str) -> Grammar:
+    """Return the patterns for a phrase whose noun has one of these tags."""
+    if language.head_first:
+        first, second = (f"[A9]{{0,2}}{head}[ANPRH]{{0,3}}" for head in (f"(?P<head>[{heads}])", f"[{heads}]"))
+    else:
+        modifiers = rf"(?:B(?=A)|{_MODIFIER}|(?<=A)[C,](?=A)){{0,7}}"
+        first, second = (f"{modifiers}{head}" for head in (f"(?P<head>[{heads}])", f"[{heads}]"))
+    whole = rf"(?![NPRHSQ])(?:{_COMPLEMENT}){{0,4}}"
+    # Several roles may be listed, but "a lake and a hill" are two things.
+    more = rf"(?:(?:,?C|,(?=[^,.]*,?C))D?{second}{whole}){{0,2}}" if heads == "R" else ""
+    before = re.compile(f"[DM]?(?:{second}C)?{first}(?:{_COMPLEMENT}){{0,3}}")
+    return Grammar(re.compile(f"D?{first}{whole}{more}"), before)
+
+
+def overlay(sentence: Tagged, people: list[tuple[int, int]]) -> str:
+    """Return the sentence's tags with the finer letters."""
+    language = sentence.text.language
+    table, tags = language.table("roles"), list(sentence.tags)
+    nominal = "NPAV" if language.head_first else "NPA"  # With no tagger, "guide" may have been taken for a verb.
+    for index, word in enumerate(sentence.words):
+        if tags[index] == "I" and word.key in table.words("links"):
+            tags[index] = "L"
+        elif word.key in table.words("before_roles") and is_role(language, sentence.key(index + 1)):
+            tags[index] = "A"
+        elif word.key in table.words("address") and tags[index + 1 : index + 2] == ["P"]:
+            tags[index] = "T"
+        elif tags[index] in nominal and _names_role(sentence, tags, index):
+            tags[index] = "R"
+        elif tags[index] == "N" and table.pattern("organisation").fullmatch(word.head):
+            tags[index] = "H"
+    for first, last in people:
+        tags[first:last] = "Q" * (last - first)
+    return "".join(tags)
+
+
+def _names_role(sentence: Tagged, tags: list[str], index: int) -> bool:
+    """Not so for "general" in "a general strike"."""
+    language, key = sentence.text.language, sentence.key(index)
+    if key in language.table("roles").words("after_roles") and tags[index - 1 : index] == ["R"]:
+        return True
+    return is_role(language, key) and (tags[index] != "A" or tags[index + 1 : index + 2] != ["N"])
+
+
+def starting_at(sentence: Tagged, tags: str, first: int, heads: str) -> Descriptor | None:
+    """Return the phrase that starts at a word, with the clause after it if that is short and stands alone."""
+    match = grammar(sentence.text.language, heads).after.match(tags, first)
+    if not match or _is_subject(sentence.tags, match.end()):
+        return None
+    core = match.end()
+    while core > match.end("head") and not is_plain(sentence, first, core):
+        core = max(match.end("head"), *(tags.rfind(tag, first, core) for tag in "OLC"))
+        core -= tags[core - 1] == ","
+    if not is_plain(sentence, first, core):
+        return None
+    last = _with_clause(sentence, first, core) if core == match.end() else core
+    restricted = sentence.has(sentence.text.language.table("roles").words("restrictive"), first, core)
+    if restricted and sentence.tags[last : last + 1] not in ("", ",", ".", "-"):
+        return None
+    return Descriptor(first, match.start("head"), core, last)
+
+
+def is_plain(sentence: Tagged, first: int, last: int) -> bool:
+    """Return whether a phrase is free of words such as "this" and "my"."""
+    language = sentence.text.language
+    return not sentence.has(language.table("statements").words("deictic") | language.words("personal"), first, last)
+
+
+def _is_subject(tags: str, end: int) -> bool:
+    """Whether a verb follows, as in "According to Ada, the mayor of Leeds is wrong"."""
+    return re.compile("[^,.WC-]*?(?<!I)[VX]").match(tags, end) is not None
+
+
+def _with_clause(sentence: Tagged, first: int, core: int) -> int:
+    tags = sentence.tags
+    relatives = sentence.text.language.table("statements").words("relatives")
+    opening = core + (tags[core : core + 2] == ",W" and sentence.text.language.capitalises_nouns)
+    relative = tags[opening : opening + 1] == "W" and sentence.key(opening) in relatives
+    if not relative and tags[opening : opening + 1] not in ("G", "I", "B", "A"):
+        return core
+    last = clause_end(sentence, opening)
+    if last and last - first <= LONGEST and stands_alone(sentence, opening + relative, last, has_antecedent=True):
+        return last
+    return core

@@ -1,0 +1,55 @@
+"""Speaker labels such as "Ada Okafor, harbour master", "ADA OKAFOR (PILOT)" and "Captain Ada Okafor"."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from sidecue_analysis.extraction.people import is_role
+from sidecue_analysis.lang import Language, fold
+
+_PARTS = re.compile(r"(?P<name>[^,(]+?)\s*(?:(?P<mark>[,(]|\s[-–—]\s)\s*(?P<role>[^()]*)\)?)?")
+
+
+class Label(NamedTuple):
+    name: str
+    role: str = ""
+
+
+@lru_cache(maxsize=1000)
+def read_label(label: str, language: Language) -> Label | None:
+    """Return the name and the role in a label. One such as "Narrator" or "Speaker 2" names nobody."""
+    table, parts = language.table("roles"), _PARTS.fullmatch(label.strip())
+    if not parts:
+        return None
+    words = _cased(parts["name"], language).split()
+    keys = [fold(word).rstrip(".") for word in words]
+    titles = [index + 1 for index, key in enumerate(keys[:-1]) if key in table.words("address") or is_role(language, key)]
+    first = max(titles, default=0)
+    name = " ".join(words[first:])
+    if language.pattern("role").search(fold(name)) or any(map(str.isdigit, name)) or len(words) - first > 4:
+        return None
+    if not any(language.lexicon.is_given_name(word.lower()) or not language.lexicon.is_ordinary(word.lower()) for word in words[first:]):
+        return None
+    after = _cased(parts["role"] or "", language)
+    has_noun = any(is_role(language, word) for word in re.findall(r"[\w-]+", fold(after)))
+    # After a comma, "Leeds University" is where they are from. In brackets, "voice-over" is how they are heard.
+    heads = language.cues.organisation_heads
+    role = after if has_noun or (parts["mark"] != "(" and not heads.isdisjoint(after.lower().split())) else ""
+    if not role and first and keys[first - 1] not in table.words("address"):
+        role = " ".join(words[:first])
+    return Label(name, "" if table.pattern("unfit").search(fold(role)) else role)
+
+
+def _cased(text: str, language: Language) -> str:
+    """A label in capitals or in lower case, as it would be written in a sentence."""
+    if not (text.isupper() or text.islower()):
+        return text
+    lexicon = language.lexicon
+
+    def word(match: re.Match[str]) -> str:
+        lower = match[0].lower()
+        usual = lexicon.spelling(lower)
+        small = match.start() and (lexicon.is_function(lower) or lower in language.cues.particles) and len(lower) > 1
+        return lower if small else usual if usual != lower else lower.title()
+
+    return re.sub(r"[^\W\d_]+(?:'[^\W\d_]+)?", word, text)

@@ -1,0 +1,116 @@
+"""The names in a sentence that may be people's, whether or not any knowledge has heard of them."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from sidecue_analysis import layers
+from sidecue_analysis.document import Document
+from sidecue_analysis.extraction.tagging import Tagged, Word
+from sidecue_analysis.lang import Language
+
+_LONGEST = 4
+
+
+@lru_cache(maxsize=20_000)
+def is_role(language: Language, key: str) -> bool:
+    """Return whether a folded word is a noun for what a person does, such as "vice-president"."""
+    table, head = language.table("roles"), key.rpartition("-")[2]
+    if head in table.words("after_roles") and "-" in key:
+        head = key.split("-")[-2]
+    return head in table.words("roles") or any(map(table.pattern("role").fullmatch, (key, head)))
+
+
+class People:
+    """It is generous, since a name alone makes no card. The `names` layer settles doubts."""
+
+    def __init__(self, document: Document, language: Language) -> None:
+        self._names, self._recased = document.select(layers.Name), document.select(layers.Recased)
+        self._recognised = layers.is_recognised(document)
+        self._language, self._lexicon = language, language.lexicon
+        self._listed = language.table("roles").words
+
+    def in_sentence(self, sentence: Tagged) -> Iterator[tuple[int, int]]:
+        """Yield the words `first:last` of each name. A surname alone counts only after a title, or where it is known."""
+        for run in re.finditer("x+(?:p{1,2}x+)*", "".join(self._shape(sentence, *pair) for pair in enumerate(sentence.tags))):
+            first, last = self._trimmed(sentence.words, *run.span())
+            titles = [index for index in range(first, last - 1) if self._is_title(sentence.words[index])]
+            start = titles[-1] + 1 if titles else first
+            titled = bool(titles) or (first > 0 and self._is_title(sentence.words[first - 1]))
+            if (begin := self._start(sentence.words, start, last, titled)) is not None:
+                yield begin, last
+
+    def is_full(self, words: list[Word]) -> bool:
+        """Return whether these are a given name and a surname that can be trusted to be spelled right."""
+        if len(words) < 2:
+            return False
+        if not self._recognised and not self._recased.at(words[0].begin):
+            return True
+        surname = words[-1].lower.rpartition("-")[2]
+        known = self._lexicon.is_surname(surname)
+        plausible = known or not self._lexicon.is_ordinary(surname)
+        return self._is_given(words[0]) and (known if self._recognised else plausible)
+
+    def is_sure_surname(self, word: Word) -> bool:
+        """Return whether one word is a surname, and is spelled as someone who knew the person would."""
+        guessed = self._recognised or self._recased.at(word.begin)
+        given = self._lexicon.is_given_name(word.lower, common=True)
+        return not guessed and not given and not self._is_noun(word) and self._type(word) in (None, "person")
+
+    def _shape(self, sentence: Tagged, index: int, tag: str) -> str:
+        """x for a word that may be part of a name, and p for a particle such as "van"."""
+        word = sentence.words[index]
+        if word.capitalised and (tag in "PN" or self._is_given(word)) and word.key[0].isalpha():
+            opens_plainly = index == 0 and tag != "P" and not self._is_given(word) and not self._type(word)
+            return " " if opens_plainly and not self._is_title(word) else "x"
+        if word.lower in self._language.cues.particles:
+            return "p" if tag != "O" or (index and self._is_given(sentence.words[index - 1])) else " "
+        # Case that we restored ourselves misses the surnames that no list has.
+        unknown = tag in "NV" and not self._lexicon.is_ordinary(word.lower) and self._recased.at(word.begin)
+        return "x" if unknown and index and self._is_given(sentence.words[index - 1]) else " "
+
+    def _trimmed(self, words: list[Word], first: int, last: int) -> tuple[int, int]:
+        """Without the common nouns that follow a name, in a language that gives them capitals."""
+        while self._language.capitalises_nouns and last - first > 1 and self._is_noun(words[last - 1]):
+            if self._is_given(words[last - 2]) or self._is_title(words[last - 2]):
+                break
+            last -= 1
+        return first, last
+
+    def _start(self, words: list[Word], first: int, last: int, titled: bool) -> int | None:
+        kind = self._type(words[last - 1])
+        heads = self._language.cues.organisation_heads | self._listed("company_forms")
+        if kind != "person" and words[last - 1].lower in heads:
+            return None
+        if is_role(self._language, words[last - 1].key) and not (last - first > 1 and self._is_given(words[last - 2])):
+            return None
+        unusual = titled or not self._lexicon.is_ordinary(words[last - 1].lower)
+        for index in range(max(first, last - _LONGEST), last - 1):
+            name = self._names.at(words[index].begin)
+            starts = name and name.type == "person" and (name.begin == words[index].begin or index == first)
+            if name and starts and (unusual or name.sure):
+                return index
+            if self._is_given(words[index]) and (titled or kind not in ("place", "organisation")):
+                return index
+        if last - first == 1:
+            return first if kind == "person" or (titled and not self._is_noun(words[first])) else None
+        plain = not unusual or all(map(self._is_noun, words[first:last])) or self._lexicon.is_nationality(words[first].lower)
+        return first if last - first < _LONGEST and not plain and kind not in ("place", "organisation") else None
+
+    def _is_title(self, word: Word) -> bool:
+        listed = word.key in self._listed("address") or word.key in self._listed("after_roles")
+        return listed or is_role(self._language, word.key)
+
+    def _is_given(self, word: Word) -> bool:
+        given = word.lower.partition("-")[0]
+        if not word.capitalised or self._lexicon.is_function(given):
+            return False
+        return self._lexicon.is_given_name(given, common=self._lexicon.is_ordinary(given))
+
+    def _is_noun(self, word: Word) -> bool:
+        lower = word.lower.rpartition("-")[2]
+        return self._lexicon.is_ordinary(lower) and not self._lexicon.is_surname(lower, common=True)
+
+    def _type(self, word: Word) -> str | None:
+        name = self._names.at(word.begin)
+        return name.type if name else None

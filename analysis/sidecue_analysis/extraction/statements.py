@@ -1,0 +1,101 @@
+"""Sentences and clauses that can be read alone, by someone who has only glanced at their phone."""
+
+import re
+
+from sidecue_analysis.extraction.tagging import Tagged
+from sidecue_analysis.text import sentence_case
+
+SHORTEST, LONGEST = 5, 30
+"""In words and marks."""
+
+_MAIN_CLAUSE = re.compile(r"[^WVX]*[NP9][^WVX]*(?:W[^,]*,)?B*[VX]")
+_WHOLE_END = "NP9AVGB"
+
+
+def statement(sentence: Tagged, through: int = 0) -> str | None:
+    """Return the sentence, or its start up to at least the word `through`, if that states a fact by itself."""
+    language, tags = sentence.text.language, sentence.tags
+    table = language.table("statements")
+    if not tags.endswith(".") or sentence.key(len(tags) - 1) != "." or not _starts_afresh(sentence):
+        return None
+    if sentence.find(language.pattern("hedge")) or sentence.find(table.pattern("housekeeping")):
+        return None
+    first = sentence.after(table.pattern("lead_in"), 0) or 0
+    if first >= len(tags) or tags[first] in "UVXWCG,-." or sentence.after(table.pattern("leaning"), first):
+        return None
+    for last in _ends(sentence, max(through, first + SHORTEST)):
+        if last - first <= LONGEST and _MAIN_CLAUSE.match(tags, first, last) and stands_alone(sentence, first, last):
+            return as_sentence(sentence.say(first, last))
+    return None
+
+
+def stands_alone(sentence: Tagged, first: int, last: int, *, has_antecedent: bool = False) -> bool:
+    """Return whether these words point at nothing outside themselves, and are neither chat, opinion nor private."""
+    language, tags = sentence.text.language, sentence.tags[first:last]
+    table = language.table("statements")
+    if not tags or tags[-1] not in _WHOLE_END or "-" in tags or "." in tags or _is_stammered(sentence, first, last):
+        return False
+    if any(sentence.has(listed, first, last) for listed in (language.words("personal"), table.words("deictic"), table.words("modals"))):
+        return False
+    verb = next((index for index, tag in enumerate(tags) if tag in "VX"), 0)
+    dangles = not has_antecedent and sentence.has(table.words("anaphors"), first, first + verb + 1)
+    if dangles or _points_back(sentence, first, last):
+        return False
+    roles = language.table("roles")
+    patterns = [
+        *map(language.pattern, ("hedge", "chatter", "coarse", "private")),
+        *map(roles.pattern, ("harmed", "charged")),
+        table.pattern("loaded"),
+    ]
+    return not any(sentence.find(pattern, first, last) for pattern in patterns)
+
+
+def clause_end(sentence: Tagged, first: int) -> int | None:
+    """Return where the clause that goes on at this word ends, unless it may go on past a comma, as a list does."""
+    tags = sentence.tags
+    last = next((index for index in range(first, len(tags)) if tags[index] in ",-."), len(tags))
+    if tags[last : last + 1] == "," and tags[last - 1 : last + 3] in ("P,P.", "P,P,"):
+        last += 2  # As in "Dayton, Ohio".
+    if tags[last : last + 1] == "," and tags[last + 1 : last + 2] not in ("V", "X", "W", "G", "C", "U"):
+        return None
+    return last if last < len(tags) or len(tags) < LONGEST else None
+
+
+def as_sentence(words: str) -> str:
+    return sentence_case(words) + ("" if words.endswith(".") else ".")
+
+
+def _starts_afresh(sentence: Tagged) -> bool:
+    """Not so for a quotation, or for a piece of a longer sentence that was cut at a pause."""
+    before = sentence.text.text[max(sentence.begin - 4, 0) : sentence.begin].rstrip(" \n\"”»-–—")
+    opening = sentence.words[0]
+    return not opening.quoted and not opening.text.islower() and before[-1:] in ("", ".", "!", "?", "]", ")", "♪")
+
+
+def _ends(sentence: Tagged, least: int) -> list[int]:
+    """Where the sentence may end, the latest first."""
+    tags, cuts = sentence.tags, sentence.text.language.table("statements").words("cuts")
+    ends = [len(tags) - 1]
+    for index in range(len(tags) - 3, least - 1, -1):
+        opens_clause = sentence.key(index + 1) in cuts and not _closes_list(tags, index)
+        if sentence.key(index) == ";" or (tags[index] in ",-" and (opens_clause or tags[index + 1] == "G")):
+            ends.append(index)
+    return [end for end in ends if end >= least]
+
+
+def _closes_list(tags: str, comma: int) -> bool:
+    return tags[comma + 1] == "C" and not re.search("[VX]", tags[comma:])
+
+
+def _is_stammered(sentence: Tagged, first: int, last: int) -> bool:
+    return any(sentence.key(index) == sentence.key(index + 1) for index in range(first, last - 1))
+
+
+def _points_back(sentence: Tagged, first: int, last: int) -> bool:
+    """As "that" does in "that year", but not in "a law that failed"."""
+    relatives = sentence.text.language.table("statements").words("relatives")
+    articles = sentence.text.language.words("determiners") - sentence.text.language.words("pointers")
+    return any(
+        sentence.tags[index] in "DU" and sentence.key(index) in relatives and sentence.key(index) not in articles
+        for index in range(first, last)
+    )
