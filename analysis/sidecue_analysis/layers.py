@@ -48,6 +48,30 @@ class Link(Annotation, frozen=True):
     adjective: bool = False
 
 
+class Role(Annotation, frozen=True):
+    """A mention of a person or an organisation that the text has introduced, with who they are in its own words.
+
+    `said` are the characters that give the role. A `bare` role says little, as "senator" does. Someone is `harmed` if
+    the text tells of harm to them, or introduces them with a charge or a diagnosis.
+    """
+
+    LAYER = "roles"
+    name: str
+    type: str
+    role: str
+    said: tuple[int, int]
+    bare: bool = False
+    harmed: bool = False
+
+
+class Definition(Annotation, frozen=True):
+    """A term where the text defines it or spells it out, with its `meaning` in the text's own words."""
+
+    LAYER = "definitions"
+    term: str
+    meaning: str
+
+
 class Date(Annotation, frozen=True):
     """A year, a month of a year or a day, with its `value` as ISO 8601 writes it."""
 
@@ -110,10 +134,14 @@ class OnScreen(Annotation, frozen=True):
 
 
 class Tragedy(Annotation, frozen=True):
-    """A story of death, violence or disaster, with the words that show it."""
+    """A passage that no game may touch, with the words that show it.
+
+    Unless it is `grim`, it is only not shown to be harmless.
+    """
 
     LAYER = "tragedy"
     terms: list[str]
+    grim: bool = True
 
 
 class UnknownName(Struct, frozen=True):
