@@ -98,7 +98,7 @@ class Introductions:
         tags, first = self.tags, head
         allowed = "A" if self._language.head_first else "APNRHS9Q"
         while first and head - first < 7:
-            joined = tags[first - 2 : first] == "RC" and "D" not in tags[first:head] and "Q" not in tags[: first - 2][-1:]
+            joined = re.search("(?:^|[^ILOPNRA])[PNA]*RC$", tags[:first]) is not None
             if not joined and (tags[first - 1] not in allowed or self._stops_phrase(first - 1)):
                 break
             first -= 1
@@ -132,8 +132,8 @@ class Introductions:
         return first == 1 and self.sentence.tags[0] == "I"
 
     def _belongs_to_last_name(self, first: int) -> bool:
-        """In "Ada Okafor, the mayor, Ben Roe, …" the role is the first name's, unless she had her own before it."""
-        return re.search("(?<![RQ,])Q+,$|^Q+,$|[^R],Q+,$", self.tags[:first]) is not None
+        """In "Ada Okafor, the mayor, Ben Roe, …" the role may be either's."""
+        return self.tags[:first].endswith("Q,")
 
     def _affiliation(self, last: int) -> int:
         match = _AFFILIATION.match(self.tags, last)
