@@ -93,11 +93,17 @@ class Cast:
         sentence = self.readings[index].sentence
         grim = any(sentence.find(self._table.pattern(name)) for name in ("harmed", "charged", "died"))
         whole = not grim and len(sentence.words) <= 60
-        return Given(found.role, *((sentence.begin, sentence.end) if whole else sentence.span(found.first, found.last)), found.bare)
+        return Given(
+            found.role,
+            *((sentence.begin, sentence.end) if whole else sentence.span(found.first, found.last)),
+            found.bare,
+        )
 
     def _person(self, name: str) -> Member:
         """The member of this name. A middle name or an initial makes no other person."""
-        parts = [part for part in fold(name).replace(".", "").split() if part not in self._table.words("after_names")] or [name]
+        parts = [
+            part for part in fold(name).replace(".", "").split() if part not in self._table.words("after_names")
+        ] or [name]
         key = f"{parts[0]} {parts[-1]}"
         if key not in self.members:
             self.members[key] = Member(name, "person")
@@ -130,7 +136,10 @@ class Cast:
     def _in_next_sentence(self, index: int, name: Name) -> Iterator[Given]:
         """As in "I'm Ada Okafor. I'm the harbour master" and "This is Ada Okafor. She is the harbour master"."""
         reading, sentence = self.readings[index], self.readings[index].sentence
-        mine = any(sentence.after(self._table.pattern("my_name"), start) == name[0] for start in range(max(name[0] - 4, 0), name[0]))
+        mine = any(
+            sentence.after(self._table.pattern("my_name"), start) == name[0]
+            for start in range(max(name[0] - 4, 0), name[0])
+        )
         alone = len(reading.people) == 1 and reading.tags.count("R") == 0 and name[1] - name[0] > 1
         opener = "i_am" if mine else "he_is" if alone else None
         for other in range(index, min(index + 2, len(self.readings))) if opener else ():
@@ -151,7 +160,10 @@ class Cast:
             return True
         verb = sentence.index(says.start())
         between = (name[1], verb) if verb >= name[1] else (verb, name[1] + 3)
-        return any(sentence.find(self._table.pattern(kind), *between) for kind in kinds) or "W" in sentence.tags[verb : name[0]]
+        return (
+            any(sentence.find(self._table.pattern(kind), *between) for kind in kinds)
+            or "W" in sentence.tags[verb : name[0]]
+        )
 
     def _add_speakers(self, document: Document) -> None:
         """A label names a speaker, and may give their role. So may their first words."""
@@ -168,7 +180,11 @@ class Cast:
             index, bearers = indexes[sentence.begin], self._by_surname.get(fold(label.name), [])
             if member := self._person(label.name) if " " in label.name else bearers[0] if len(bearers) == 1 else None:
                 own = self.readings[index].after("i_am", 0)
-                given = Given(label.role, sentence.begin, sentence.end, False) if label.role else own and self.given(index, own)
+                given = (
+                    Given(label.role, sentence.begin, sentence.end, False)
+                    if label.role
+                    else own and self.given(index, own)
+                )
                 member.mentions.append(Mention(index, words[0].begin, words[0].end, given))
 
     def _add_organisations(self) -> None:

@@ -66,7 +66,11 @@ class Definitions:
 
     def _is_term(self, reading: Introductions, first: int, last: int) -> bool:
         sentence, words = reading.sentence, reading.sentence.words[first:last]
-        if "Q" in reading.tags[first:last] or reading.tags[last - 1] == "R" or not descriptors.is_plain(sentence, first, last):
+        if (
+            "Q" in reading.tags[first:last]
+            or reading.tags[last - 1] == "R"
+            or not descriptors.is_plain(sentence, first, last)
+        ):
             return False
         if not all(word.stem or word.capitalised for word in words if word.key.isalpha() and len(word.key) > 3):
             return False
@@ -75,7 +79,9 @@ class Definitions:
         if reading.tags[last - 1] == "P":
             return rarest < _RARE or len(words) > 1
         # "The unit is a…" speaks of one that was just mentioned.
-        definite = sentence.key(first - 1) in sentence.text.language.words("definite") and sentence.text.lexicon.has_tags
+        definite = (
+            sentence.key(first - 1) in sentence.text.language.words("definite") and sentence.text.lexicon.has_tags
+        )
         known = _RARE if definite else _RARE + 1
         return rarest < _RARE - 1 or (repeated >= 3 and (rarest < known or len(words) > 1))
 
@@ -124,8 +130,18 @@ def _called(reading: Introductions) -> Iterator[Defined]:
         return
     described = _DESCRIBED.search(tags[: verb - (tags[verb - 1 : verb] == ",")])
     # "The mayor called the plan a failure" has the same words.
-    active = tags[verb] == "V" and sentence.key(start) in sentence.text.language.words("definite") and tags[term.end() - 1] != "P"
-    if active or not described or tags[term.end() : term.end() + 1] == "D" or tags[described.end() - 1] in "RH" and "Q" in term[1]:
+    active = (
+        tags[verb] == "V"
+        and sentence.key(start) in sentence.text.language.words("definite")
+        and tags[term.end() - 1] != "P"
+    )
+    if (
+        active
+        or not described
+        or tags[term.end() : term.end() + 1] == "D"
+        or tags[described.end() - 1] in "RH"
+        and "Q" in term[1]
+    ):
         return
     said = statement(sentence, through=term.end())
     if said and (term.end() - described.start()) * 2 >= said.count(" "):
@@ -178,14 +194,22 @@ def _abbreviations(sentences: Sequence[Tagged]) -> Iterator[Defined]:
 
 def _initial(written: str, unlettered: bool) -> str:
     """A word's first letter, or a dot for a small word that an abbreviation skips."""
-    return "." if unlettered else written[0] if written[0].isalpha() and not (len(written) > 1 and written.isupper()) else " "
+    return (
+        "."
+        if unlettered
+        else written[0]
+        if written[0].isalpha() and not (len(written) > 1 and written.isupper())
+        else " "
+    )
 
 
 def _beside(sentence: Tagged, initials: str, index: int, letters: str) -> str | None:
     for match in re.finditer(r"\.{0,2}".join(letters), initials, re.IGNORECASE):
         between = (match.end(), index) if match.end() <= index else (index + 1, match.start())
         tags = sentence.tags[match.start() : match.end()]
-        linked = between[1] - between[0] <= 4 and re.fullmatch("[,-]?[CI]?D?[AG]?|(,?W)?[VN][IO]D?", sentence.tags[between[0] : between[1]])
+        linked = between[1] - between[0] <= 4 and re.fullmatch(
+            "[,-]?[CI]?D?[AG]?|(,?W)?[VN][IO]D?", sentence.tags[between[0] : between[1]]
+        )
         if linked and between[0] < between[1] and re.fullmatch("[NPAG][NPAGOICD]*[NPAG]", tags):
             return sentence.say(*match.span())
     return None

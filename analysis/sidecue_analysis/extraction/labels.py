@@ -23,12 +23,17 @@ def read_label(label: str, language: Language) -> Label | None:
         return None
     words = _cased(parts["name"], language).split()
     keys = [fold(word).rstrip(".") for word in words]
-    titles = [index + 1 for index, key in enumerate(keys[:-1]) if key in table.words("address") or is_role(language, key)]
+    titles = [
+        index + 1 for index, key in enumerate(keys[:-1]) if key in table.words("address") or is_role(language, key)
+    ]
     first = max(titles, default=0)
     name = " ".join(words[first:])
     if language.pattern("role").search(fold(name)) or any(map(str.isdigit, name)) or len(words) - first > 4:
         return None
-    if not any(language.lexicon.is_given_name(word.lower()) or not language.lexicon.is_ordinary(word.lower()) for word in words[first:]):
+    if not any(
+        language.lexicon.is_given_name(word.lower()) or not language.lexicon.is_ordinary(word.lower())
+        for word in words[first:]
+    ):
         return None
     after = _cased(parts["role"] or "", language)
     has_noun = any(is_role(language, word) for word in re.findall(r"[\w-]+", fold(after)))

@@ -26,14 +26,27 @@ def proper_names(reading: Introductions) -> Iterator[Name]:
     sentence, language = reading.sentence, reading.sentence.text.language
     heads = language.cues.organisation_heads | language.cues.place_heads
     capitals = "".join(
-        "P" if tag in "NHRA" and word.capitalised and index and not language.capitalises_nouns else tag if tag != "R" else "N"
+        "P"
+        if tag in "NHRA" and word.capitalised and index and not language.capitalises_nouns
+        else tag
+        if tag != "R"
+        else "N"
         for index, (tag, word) in enumerate(zip(reading.tags, sentence.words, strict=True))
     )
     for run in _RUN.finditer(capitals):
         parts = [part.span() for part in re.compile("[PQS]+").finditer(capitals, *run.span())]
-        first = next((begin for begin, end in parts if sentence.words[end - 1].lower in heads and capitals[end : end + 1] != "C"), parts[-1][0])
+        first = next(
+            (
+                begin
+                for begin, end in parts
+                if sentence.words[end - 1].lower in heads and capitals[end : end + 1] != "C"
+            ),
+            parts[-1][0],
+        )
         last = run.end()
-        if reading.tags[last : last + 2] == ",P" and sentence.key(last + 1) in language.table("roles").words("company_forms"):
+        if reading.tags[last : last + 2] == ",P" and sentence.key(last + 1) in language.table("roles").words(
+            "company_forms"
+        ):
             last += 2
         # A name that is part of a list or of someone's role may not be what is described.
         if first == run.start() or reading.tags[first - 1] != "C":
@@ -54,7 +67,11 @@ def _after(reading: Introductions, name: Name) -> Found | None:
         return None
     if sentence.key(verb) in listed("is"):
         return _phrase(reading, verb + 1, name[0])
-    end = clause_end(sentence, verb) if sentence.after(sentence.text.language.table("roles").pattern("provides"), verb) else None
+    end = (
+        clause_end(sentence, verb)
+        if sentence.after(sentence.text.language.table("roles").pattern("provides"), verb)
+        else None
+    )
     fits = end and 3 <= end - verb <= descriptors.LONGEST and verb > last and stands_alone(sentence, verb, end)
     return Found(sentence.say(verb, end), name[0], end) if end and fits else None
 
@@ -75,7 +92,10 @@ def _before(reading: Introductions, name: Name) -> Found | None:
     if not match or tags[name[1] : name[1] + 1] in ("N", "S", "R", "H") or _is_opinion(reading, match.start(), end):
         return None
     # In "the boat club Ada founded", the name starts a clause.
-    if end == name[0] and (tags[name[0]] == "Q" or (match.start() > 0 and sentence.tags[name[1] : name[1] + 1] in ("V", "X", "G") and "V" in tags[:end])):
+    if end == name[0] and (
+        tags[name[0]] == "Q"
+        or (match.start() > 0 and sentence.tags[name[1] : name[1] + 1] in ("V", "X", "G") and "V" in tags[:end])
+    ):
         return None
     declined = sentence.text.language.table("roles").data.get("nominative") and "A" in match[1]
     return None if declined else Found(sentence.say(*match.span(1)), match.start(), name[1])
@@ -83,6 +103,10 @@ def _before(reading: Introductions, name: Name) -> Found | None:
 
 def _is_opinion(reading: Introductions, first: int, last: int) -> bool:
     sentence, table = reading.sentence, reading.sentence.text.language.table("roles")
-    if sentence.key(first) not in sentence.text.language.words("articles") or not descriptors.is_plain(sentence, first, last):
+    if sentence.key(first) not in sentence.text.language.words("articles") or not descriptors.is_plain(
+        sentence, first, last
+    ):
         return True
-    return sentence.has(table.words("judging"), first, last) or bool(sentence.find(table.pattern("supposing"), 0, first))
+    return sentence.has(table.words("judging"), first, last) or bool(
+        sentence.find(table.pattern("supposing"), 0, first)
+    )

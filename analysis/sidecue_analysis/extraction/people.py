@@ -32,7 +32,9 @@ class People:
 
     def in_sentence(self, sentence: Tagged) -> Iterator[tuple[int, int]]:
         """Yield the words `first:last` of each name. A surname alone counts only after a title, or where it is known."""
-        for run in re.finditer("x+(?:p{1,2}x+)*", "".join(self._shape(sentence, *pair) for pair in enumerate(sentence.tags))):
+        for run in re.finditer(
+            "x+(?:p{1,2}x+)*", "".join(self._shape(sentence, *pair) for pair in enumerate(sentence.tags))
+        ):
             first, last = self._trimmed(sentence.words, *run.span())
             titles = [index for index in range(first, last - 1) if self._is_title(sentence.words[index])]
             start = titles[-1] + 1 if titles else first
@@ -94,7 +96,11 @@ class People:
                 return index
         if last - first == 1:
             return first if kind == "person" or (titled and not self._is_noun(words[first])) else None
-        plain = not unusual or all(map(self._is_noun, words[first:last])) or self._lexicon.is_nationality(words[first].lower)
+        plain = (
+            not unusual
+            or all(map(self._is_noun, words[first:last]))
+            or self._lexicon.is_nationality(words[first].lower)
+        )
         return first if last - first < _LONGEST and not plain and kind not in ("place", "organisation") else None
 
     def _is_title(self, word: Word) -> bool:

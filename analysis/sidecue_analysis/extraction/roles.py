@@ -34,7 +34,9 @@ class Introductions:
         self.tags = descriptors.overlay(sentence, people)
         self._language = sentence.text.language
         self._table = self._language.table("roles")
-        self._asks = sentence.key(len(self.tags) - 1) == "?" and ":" not in sentence.text.text[sentence.begin : sentence.end]
+        self._asks = (
+            sentence.key(len(self.tags) - 1) == "?" and ":" not in sentence.text.text[sentence.begin : sentence.end]
+        )
 
     def of(self, name: Name) -> Iterator[Found]:
         """Yield each role that the sentence gives to this person."""
@@ -222,7 +224,11 @@ class Introductions:
         sentence, (first, last) = self.sentence, name
         start = re.search("(?:Q+C)?[APNRT]*$", self.tags[:first]).start()  # type: ignore[union-attr]
         verb = re.compile("(?:CQ+)?").match(self.tags, last).end()  # type: ignore[union-attr]
-        passive = any(sentence.after(self._table.pattern("done_by"), index) == start for index in (start - 2, start - 3) if index >= 0)
+        passive = any(
+            sentence.after(self._table.pattern("done_by"), index) == start
+            for index in (start - 2, start - 3)
+            if index >= 0
+        )
         if last - first < 2 or not (passive or sentence.after(self._table.pattern("do"), verb)):
             return None
         said = statement(sentence, through=last if passive else verb + 2)
@@ -249,7 +255,9 @@ class Introductions:
         """The role without its article, unless it is an opinion, a supposition or relative to someone unnamed."""
         sentence, listed = self.sentence, self._table.words
         first = phrase.first
-        if sentence.has(listed("judging") | listed("unreal") | self._language.words("negations"), first, phrase.head + 1):
+        if sentence.has(
+            listed("judging") | listed("unreal") | self._language.words("negations"), first, phrase.head + 1
+        ):
             return None
         if self.tags[first] in "DM":
             if sentence.key(first) not in self._language.words("articles") | listed("our"):
@@ -265,7 +273,9 @@ class Introductions:
         noun = re.sub(endings["declined_noun"], "", sentence.words[phrase.head].text)
         ending = endings["feminine" if noun.endswith(endings["feminine_noun"]) else "masculine"]
         words = [
-            re.sub(endings["adjective"], ending, sentence.words[index].text) if self.tags[index] == "A" else sentence.words[index].text
+            re.sub(endings["adjective"], ending, sentence.words[index].text)
+            if self.tags[index] == "A"
+            else sentence.words[index].text
             for index in range(first, phrase.head)
         ]
         rest = sentence.say(phrase.head, phrase.last).removeprefix(sentence.words[phrase.head].text)

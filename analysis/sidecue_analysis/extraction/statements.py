@@ -35,7 +35,10 @@ def stands_alone(sentence: Tagged, first: int, last: int, *, has_antecedent: boo
     table = language.table("statements")
     if not tags or tags[-1] not in _WHOLE_END or "-" in tags or "." in tags or _is_stammered(sentence, first, last):
         return False
-    if any(sentence.has(listed, first, last) for listed in (language.words("personal"), table.words("deictic"), table.words("modals"))):
+    if any(
+        sentence.has(listed, first, last)
+        for listed in (language.words("personal"), table.words("deictic"), table.words("modals"))
+    ):
         return False
     verb = next((index for index, tag in enumerate(tags) if tag in "VX"), 0)
     dangles = not has_antecedent and sentence.has(table.words("anaphors"), first, first + verb + 1)
@@ -67,7 +70,7 @@ def as_sentence(words: str) -> str:
 
 def _starts_afresh(sentence: Tagged) -> bool:
     """Not so for a quotation, or for a piece of a longer sentence that was cut at a pause."""
-    before = sentence.text.text[max(sentence.begin - 4, 0) : sentence.begin].rstrip(" \n\"”»-–—")
+    before = sentence.text.text[max(sentence.begin - 4, 0) : sentence.begin].rstrip(' \n"”»-–—')
     opening = sentence.words[0]
     return not opening.quoted and not opening.text.islower() and before[-1:] in ("", ".", "!", "?", "]", ")", "♪")
 

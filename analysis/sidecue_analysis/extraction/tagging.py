@@ -141,7 +141,9 @@ def _words(text: Text, tokens: list[Token]) -> Iterator[Word]:
         else:
             written, stop = text.text[begin : last.end], last.end - (last.text == "." and run[0].is_word)
             key, stem = text.folded[begin:stop], last.stem or run[0].stem
-            yield Word(begin, last.end, written, written[: stop - begin].lower(), key, key.rpartition("-")[2], stem, quoted)
+            yield Word(
+                begin, last.end, written, written[: stop - begin].lower(), key, key.rpartition("-")[2], stem, quoted
+            )
 
 
 def _continues(last: Token, token: Token, closes: bool) -> bool:
@@ -181,7 +183,13 @@ def _usual_tag(language: Language, written: str, lower: str, key: str, opens: bo
         return "N"
     if lower.endswith(language.adverb_endings):
         return "B"
-    return "V" if lexicon.lemma(lower).endswith(language.infinitive_endings) else "A" if language.capitalises_nouns else "N"
+    return (
+        "V"
+        if lexicon.lemma(lower).endswith(language.infinitive_endings)
+        else "A"
+        if language.capitalises_nouns
+        else "N"
+    )
 
 
 def _is_proper(language: Language, written: str, head: str, opens: bool) -> bool:
