@@ -139,8 +139,7 @@ def _called(reading: Introductions) -> Iterator[Defined]:
         active
         or not described
         or tags[term.end() : term.end() + 1] == "D"
-        or tags[described.end() - 1] in "RH"
-        and "Q" in term[1]
+        or (tags[described.end() - 1] in "RH" and "Q" in term[1])
     ):
         return
     said = statement(sentence, through=term.end())

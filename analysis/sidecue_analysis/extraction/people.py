@@ -31,7 +31,7 @@ class People:
         self._listed = language.table("roles").words
 
     def in_sentence(self, sentence: Tagged) -> Iterator[tuple[int, int]]:
-        """Yield the words `first:last` of each name. A surname alone counts only after a title, or where it is known."""
+        """Yield the words `first:last` of each name. A surname alone needs a title, or to be known as one."""
         for run in re.finditer(
             "x+(?:p{1,2}x+)*", "".join(self._shape(sentence, *pair) for pair in enumerate(sentence.tags))
         ):

@@ -224,10 +224,8 @@ def _settle_by_neighbours(language: Language, words: list[Word], tags: list[str]
         before, after = tags[index - 1], tags[index + 1 : index + 2]
         if tags[index] == "V" and language.capitalises_nouns:
             tags[index] = "A" if before in "DMIOA" and after in (["N"], ["P"], ["A"]) else "V"
-        elif tags[index] == "B" and before in "DMO" and words[index].stem:
-            tags[index] = "N"
-        elif tags[index] == "V" and before in "DMO9" and not words[index].lower.endswith(language.infinitive_endings):
-            tags[index] = "N"
+        elif tags[index] in "VB" and before in "DMO9" and words[index].stem:
+            tags[index] = "V" if before == "O" and words[index].lower.endswith(language.infinitive_endings) else "N"
         elif words[index].key in relatives and before in ",NP" and (tags[index] != "D" or _opens_clause(before, after)):
             tags[index] = "W"
         elif before in "NP" and words[index].key in language.table("statements").words("genitives"):
