@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from statistics import fmean
 
@@ -47,16 +46,10 @@ def _score(text: Text, sentence: Sentence, valence: Callable[[str], float]) -> f
 
 
 def _valence(language: Language) -> Callable[[str], float]:
-    if language.code == "en":
-        return lambda word: 0.0 if word in language.closed_class or word == "like" else _vader().get(word, 0.0)
+    if rated := language.lexicon.valences():
+        return lambda word: 0.0 if word in language.closed_class else rated.get(word, 0.0)
     positive, negative = language.pattern("positive"), language.pattern("negative")
     return lambda word: _LISTED * (bool(positive.fullmatch(word)) - bool(negative.fullmatch(word)))
-
-
-@cache
-def _vader() -> dict[str, float]:
-    rows = (line.split("\t") for line in (files("vaderSentiment") / "vader_lexicon.txt").read_text("utf-8").split("\n"))
-    return {row[0]: float(row[1]) for row in rows if row[0].isalpha()}
 
 
 ANALYSER = Analyser(name="sentiment", version="2", description=Path(__file__).with_suffix(".ttl"), run=_run)

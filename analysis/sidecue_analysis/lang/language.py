@@ -40,8 +40,8 @@ class Language:
     """The parts of the world that take an article, in the one form that the language's phrases use."""
 
     def __init__(self, code: str) -> None:
-        self.code = code
-        self.table = cache(lambda name: Table(code if code.isalpha() else "", name))
+        self.code = code if code.isascii() and code.isalpha() else "und"
+        self.table = cache(lambda name: Table(self.code, name))
         """Return one of the language's TOML files by its name, such as "guard"."""
         self.words: Callable[[str], frozenset[str]] = self.table("words").words
         self.pattern = self.table("words").pattern

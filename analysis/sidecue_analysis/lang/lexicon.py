@@ -1,5 +1,6 @@
 """What is known about single words of a language."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -36,6 +37,10 @@ class Lexicon:
     def tag(self, word: str) -> str:
         """Return the word's commonest Penn Treebank tag, such as NN, JJ or VBD, or nothing if that is unknown."""
         return ""
+
+    def valences(self) -> Mapping[str, float]:
+        """Return the words that people have rated for their mood, from -4 to 4. Few languages have such a list."""
+        return sources.extract(self.code, "valences")
 
     def is_function(self, word: str) -> bool:
         """Return whether it is an article, pronoun, preposition, auxiliary, filler or the like."""

@@ -1,15 +1,14 @@
-"""Word lists from our dependencies. Each loads once, when it is first needed."""
+"""Word lists from our dependencies, and the extracts that `CREDITS.md` describes. Each loads when first needed."""
 
-import importlib
+import gzip
 from collections.abc import Mapping
 from functools import cache
-from importlib.metadata import distribution
-from itertools import chain
 from pathlib import Path
+from typing import Any
 
-# Faker's lists for a country hold its commonest names. Its general English list has thousands of rare ones.
-_HOME = {"en": ("en_GB",), "de": ("de_DE",), "es": ("es_ES",), "fr": ("fr_FR", "fr_CA", "fr_CH")}
-_ABROAD = ("en", "en_IE", "en_IN", "en_KE", "en_NG", "en_NZ", "en_PK", "es_MX", "it_IT", "nl_NL", "pt_BR", "sv_SE")
+import msgspec
+
+_FOLDER = Path(__file__).parent
 
 
 def frequency_languages() -> list[str]:
@@ -43,25 +42,18 @@ def dictionary(language: str) -> Mapping[str, str]:
 
 
 @cache
-def english_tags() -> dict[str, str]:
-    """Brill's lexicon: English word forms, in the case they were seen in, and their commonest Penn Treebank tag."""
-    # Read as a file, because importing TextBlob would import all of NLTK.
-    path = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
-    rows = (line.split() for line in path.read_text("utf-8").splitlines())
-    return {row[0]: row[1] for row in rows if len(row) == 2}
+def extract(folder: str, name: str) -> dict[str, Any]:
+    """Return a list that `tools/extract_words.py` made. It is empty for a language that has none."""
+    path = _FOLDER / folder / f"{name}.json.gz"
+    return msgspec.json.decode(gzip.decompress(path.read_bytes()), type=dict[str, Any]) if path.is_file() else {}
 
 
 @cache
 def personal_names(part: str, language: str | None) -> frozenset[str]:
-    """Lower-case "first_names" or "last_names": those common among a language's speakers, or all that we know."""
-    locales = ("en_US", *(_HOME.get(language, ()) if language else chain(_ABROAD, *_HOME.values())))
-    providers = (importlib.import_module(f"faker.providers.person.{locale}").Provider for locale in locales)
-    return frozenset(name.lower() for provider in providers for name in getattr(provider, part))
+    """Return lower-case "first_names" or "last_names": those common among a language's speakers, or all that we know.
 
-
-@cache
-def name_weights(part: str) -> dict[str, float]:
-    """Each of the commonest American "first_names" or "last_names", with its share of those who bear any of them."""
-    weights = getattr(importlib.import_module("faker.providers.person.en_US").Provider, part)
-    total = sum(weights.values())
-    return {name.lower(): weight / total for name, weight in weights.items()}
+    American names are familiar in every language.
+    """
+    folders = [language] if language else ["", *(path.parent.name for path in _FOLDER.glob("*/people.json.gz"))]
+    lists = (extract(folder, "people").get(part, ()) for folder in folders)
+    return frozenset(extract("en", "name_shares")[part]).union(*lists)

@@ -27,7 +27,7 @@ def fold(text: str) -> str:
 @cache
 def _read(folder: str, name: str) -> dict[str, Any]:
     path = _FOLDER / folder / f"{name}.toml"
-    return tomllib.loads(path.read_text("utf-8")) if folder.isascii() and path.is_file() else {}
+    return tomllib.loads(path.read_text("utf-8")) if path.is_file() else {}
 
 
 class Table:

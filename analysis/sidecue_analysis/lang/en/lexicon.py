@@ -1,5 +1,7 @@
 """English words, of which we also know the parts of speech."""
 
+from functools import cache
+
 from sidecue_analysis.lang import sources
 from sidecue_analysis.lang.lexicon import Entry, Lexicon
 
@@ -7,15 +9,21 @@ _FEW_BEARERS = 5e-6
 """The share of Americans with a given name, times the share with a surname."""
 
 
+@cache
+def _tags() -> dict[str, str]:
+    """Word forms, in the case that they were seen in, and their commonest tag."""
+    return {word: tag for tag, words in sources.extract("en", "tags").items() for word in words}
+
+
 class EnglishLexicon(Lexicon):
     has_tags = True
 
     def tag(self, word: str) -> str:
-        return sources.english_tags().get(word, "")
+        return _tags().get(word, "")
 
     def is_rare_pairing(self, given: str, surname: str) -> bool:
-        shares = sources.name_weights("first_names").get(given, 1), sources.name_weights("last_names").get(surname, 1)
-        return shares[0] * shares[1] < _FEW_BEARERS
+        shares = sources.extract("en", "name_shares")
+        return bool(shares["first_names"].get(given, 1) * shares["last_names"].get(surname, 1) < _FEW_BEARERS)
 
     def is_nationality(self, word: str) -> bool:
         title = word.removesuffix("s").capitalize()
