@@ -1,8 +1,9 @@
-"""Time and memory of `sidecue generate` on an hour of subtitles, beside `sidecue transcript`, which only reads them.
+"""Time and memory of `sidecue generate` on an hour of subtitles, beside an earlier release.
 
-    python benchmarks/generate.py [--minutes 60] [--runs 3] [--subtitles FILE]
+    python benchmarks/generate.py [--baseline PATH/TO/sidecue] [--minutes 60] [--runs 5] [--subtitles FILE]
 
-The subtitles are cut or repeated to that length. Each run is a new process, so its start-up counts.
+The subtitles are cut or repeated to that length. Each run is a new process, so its start-up counts. The two programs
+take turns, each with its own data folder. Both keep their bytecode, as an installed program does.
 """
 
 import argparse
@@ -47,11 +48,12 @@ def write_show(source: Path, minutes: float, target: Path) -> int:
     raise AssertionError
 
 
-def measure(folder: Path, *words: object) -> Cost:
-    command = [sys.executable, "-m", "sidecue_cli", *map(str, words), "--data", str(folder / "data")]
+def measure(program: list[str], folder: Path, *words: object) -> Cost:
+    command = [*program, *map(str, words), "--data", str(folder / "data")]
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
     with tempfile.TemporaryFile() as errors:
         began = time.perf_counter()
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=errors)
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=errors, env=environment)
         _, status, usage = os.wait4(process.pid, 0)
         wall = time.perf_counter() - began
         process.returncode = os.waitstatus_to_exitcode(status)
@@ -61,36 +63,41 @@ def measure(folder: Path, *words: object) -> Cost:
     return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
 
 
-def report(name: str, costs: list[Cost], target: str = "", track: Path | None = None) -> None:
-    wall, cpu = (statistics.median(getattr(cost, field) for cost in costs) for field in ("wall", "cpu"))
-    cues = len(check_track(track.read_bytes())[0]) if track else ""
-    print(f"{name:<42}{wall:>8.2f}{cpu:>8.2f}{max(cost.megabytes for cost in costs):>8.0f}{cues:>6}  {target}")
+def report(title: str, programs: dict[str, list[str]], show: Path, runs: int) -> None:
+    costs: dict[str, list[Cost]] = {name: [] for name in programs}
+    for _ in range(runs):
+        for name, program in programs.items():
+            costs[name].append(measure(program, show.parent / name, "generate", show, "-o", show.with_stem(name)))
+    walls = {name: statistics.median(cost.wall for cost in costs[name]) for name in programs}
+    for name, wall in walls.items():
+        cpu, memory = statistics.median(cost.cpu for cost in costs[name]), max(cost.megabytes for cost in costs[name])
+        cues = len(check_track(show.with_stem(name).read_bytes())[0])
+        ratio = f"{wall / walls['baseline']:8.2f}" if "baseline" in walls else ""
+        print(f"{title:<30}{name:<10}{wall:>8.2f}{cpu:>8.2f}{memory:>8.0f}{cues:>6}{ratio}", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--minutes", type=float, default=60)
-    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--baseline", type=Path, help="the `sidecue` command of another installation")
+    parser.add_argument("--places-only", action="store_true", help="skip the runs with the shared knowledge files")
     default = DOCUMENTARY if DOCUMENTARY.exists() else ROOT / "sample_media/show.vtt"
     parser.add_argument("--subtitles", type=Path, default=default)
     args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        show, track = folder / "show.vtt", folder / "cues.vtt"
+    programs = {"baseline": [str(args.baseline)]} if args.baseline else {}
+    programs["this"] = [sys.executable, "-m", "sidecue_cli"]
+    with tempfile.TemporaryDirectory() as folder:
+        show = Path(folder) / "show.vtt"
         words = write_show(args.subtitles, args.minutes, show)
         print(f"{args.minutes:g} minutes of {args.subtitles.name}, {words:,} words; median of {args.runs}")
-        print(f"{'':<42}{'wall s':>8}{'CPU s':>8}{'MB':>8}{'cues':>6}  target for an hour")
-
-        def runs(*command: object) -> list[Cost]:
-            return [measure(folder, *command) for _ in range(args.runs)]
-
-        generate = ("generate", show, "-o", track)
-        report("transcript (baseline)", runs("transcript", show))
-        report("generate, first run: builds the places", [measure(folder, *generate)], "20 s for the build", track)
-        report("generate, places only", runs(*generate), "5 s, 500 MB", track)
-        if dumps := sorted(SHARED.glob("knowledge/*.gz")):
-            measure(folder, "knowledge", "import", *dumps)
-            report("generate, both knowledge files imported", runs(*generate), "10 s", track)
+        print(f"{'':<40}{'wall s':>8}{'CPU s':>8}{'MB':>8}{'cues':>6}{'ratio':>8}")
+        report("first run, builds the places", programs, show, 1)
+        report("places only", programs, show, args.runs)
+        if not args.places_only and (dumps := sorted(SHARED.glob("knowledge/*.gz"))):
+            for name, program in programs.items():
+                measure(program, show.parent / name, "knowledge", "import", *dumps)
+            report("knowledge files imported", programs, show, args.runs)
 
 
 if __name__ == "__main__":

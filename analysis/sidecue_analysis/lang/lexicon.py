@@ -27,7 +27,7 @@ class Lexicon:
 
     def zipf(self, word: str) -> float:
         """Return how common a word is: 7 for "the", 5 for "market", 3 for once in a million words, 0 if never seen."""
-        return sources.frequencies(self.code, "best", 2.0).get(word.casefold(), 0.0)
+        return sources.frequencies(self.code, "large", 2.0).get(word.casefold(), 0.0)
 
     def lemma(self, word: str) -> str:
         """Return the dictionary form, in lower case."""

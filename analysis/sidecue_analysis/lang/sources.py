@@ -3,6 +3,7 @@
 import gzip
 from collections.abc import Mapping
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -11,22 +12,26 @@ import msgspec
 _FOLDER = Path(__file__).parent
 
 
-def frequency_languages() -> list[str]:
-    import wordfreq
+def _frequency_files(size: str) -> dict[str, Path]:
+    """Found without importing wordfreq, which would take longer than reading them."""
+    spec = find_spec("wordfreq")
+    folder = Path(spec.origin if spec and spec.origin else "wordfreq").with_name("data")
+    return {path.name.split(".")[0].removeprefix(f"{size}_"): path for path in folder.glob(f"{size}_*.msgpack.gz")}
 
-    return sorted(wordfreq.available_languages("small"))
+
+def frequency_languages() -> list[str]:
+    return sorted(_frequency_files("small"))
 
 
 @cache
 def frequencies(language: str, size: str, floor: float) -> dict[str, float]:
-    """Case-folded words and their Zipf frequency, down to `floor`. `size` is wordfreq's "small" or "best"."""
-    import wordfreq
-
-    path = wordfreq.available_languages(size).get(language)
+    """Return case-folded words and their Zipf frequency, down to `floor`. `size` is wordfreq's "small" or "large"."""
+    path = _frequency_files(size).get(language) or _frequency_files("small").get(language)
+    # After a header, list n has the words whose frequency is n centibels below 1.
+    lists = msgspec.msgpack.decode(gzip.decompress(path.read_bytes()), type=list[msgspec.Raw])[1:] if path else []
     table: dict[str, float] = {}
-    for centibels, words in enumerate(wordfreq.read_cBpack(path) if path else []):
-        if (zipf := 9 - centibels / 100) >= floor:
-            table.update(dict.fromkeys(words, zipf))
+    for centibels, words in enumerate(lists[: round((9 - floor) * 100) + 1]):
+        table.update(dict.fromkeys(msgspec.msgpack.decode(words), 9 - centibels / 100))
     return table
 
 
