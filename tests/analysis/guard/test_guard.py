@@ -1,5 +1,9 @@
+from pathlib import Path
+
 import pytest
 
+from sidecue_analysis.layers import Tragedy
+from sidecue_core import read_track
 from tests.support.needs import shared
 
 PANDAS = (
@@ -42,12 +46,18 @@ GRIM = [
 
 
 def stories(show):
-    return [show.text[span.begin : span.end].lower() for span in show.spans("tragedy")]
+    return [show.text[span.begin : span.end].lower() for span in show.document.select(Tragedy) if span.grim]
+
+
+def cleared(show):
+    """The words that a question may come from."""
+    bounds = [0, *(end for span in show.document.select(Tragedy) for end in (span.begin, span.end)), len(show.text)]
+    return " ".join(" ".join(show.text[a:b] for a, b in zip(bounds[::2], bounds[1::2], strict=True)).split())
 
 
 @pytest.mark.parametrize("story", GRIM)
 def test_a_grim_story_is_marked_whole_and_its_cheerful_neighbours_are_not(spoken, story):
-    assert stories(spoken(f"{PANDAS} {story} {LOAF}")) == [story.lower()]
+    assert cleared(spoken(f"{PANDAS} {story} {LOAF}")) == f"{PANDAS} {LOAF}"
 
 
 @pytest.mark.parametrize("case", [str.upper, str.lower])
@@ -112,12 +122,10 @@ def test_a_death_long_ago_in_a_life_story_costs_only_its_sentence(spoken):
 
 
 def test_a_story_lists_its_terms(spoken):
-    assert "stabbed" in spoken(GRIM[1]).spans("tragedy")[0].features["terms"]
+    assert "stabbed" in spoken(GRIM[1]).document.select(Tragedy)[0].terms
 
 
 def test_an_address_about_terrorism_gets_no_scored_question(sidecue, places_data, tmp_path):
-    from sidecue_core import read_track
-
     result = sidecue("generate", shared("subtitles/real/whitehouse_address_2015.en.srt"), "-o", tmp_path / "cues.vtt")
     assert result.code == 0
     assert {cue.kind for cue in read_track((tmp_path / "cues.vtt").read_bytes())} == {"card"}
@@ -133,6 +141,7 @@ def test_an_address_about_terrorism_gets_no_scored_question(sidecue, places_data
         ("de", "Ein Fahrer ist bei Kassel von der Straße abgekommen. Für ihn kam jede Hilfe zu spät."),
         ("es", "Un cayuco con 80 personas ha volcado frente a El Hierro. La búsqueda sigue."),
         ("fr", "Une embarcation a coulé au large de Calais. L'eau était à 8 degrés."),
+        ("it", "Un barcone si è ribaltato al largo di Lampedusa. L'acqua era a 14 gradi."),
     ],
 )
 def test_a_tragedy_is_found_where_nobody_is_said_to_be_killed(spoken, language, story):
@@ -143,11 +152,69 @@ def test_it_takes_more_lesser_terms_in_sport(spoken):
     assert stories(spoken("The chess final was a disaster for the champion. His king was trapped by an attack.")) == []
 
 
+@pytest.mark.parametrize(
+    ("language", "story"),
+    [
+        ("en", "The ferry left port with 300 passengers. Only nine of them reached the shore."),
+        ("en", "The men took 40 pupils from the dormitory. Parents have heard nothing for 9 days."),
+        ("en", "The fever has reached 14 districts of Uganda. Health workers have counted 900 cases."),
+        ("en", "The minister met 12 officials on Monday. They will meet again in 3 weeks."),
+        ("de", "Die Fähre legte mit 300 Passagieren ab. Nur neun erreichten das Ufer."),
+        ("es", "Los hombres se llevaron a 40 alumnas del colegio. Las familias esperan desde hace 9 días."),
+        ("fr", "La fièvre a gagné 14 districts du Congo. On compte 900 cas."),
+        ("it", "I bambini sono senza cibo da 12 giorni. I camion aspettano al confine."),
+    ],
+)
+def test_a_story_is_not_cleared_without_evidence_that_it_is_harmless(spoken, language, story):
+    assert cleared(spoken(story, language)) == ""
+
+
+@pytest.mark.parametrize(
+    ("language", "story"),
+    [
+        ("en", "The tallest lighthouse on this coast was built in 1880. Its keepers were called wickies."),
+        ("en", "The Danube flows through ten countries. It rises in Germany and reaches the sea in Romania."),
+        ("de", "Der Kölner Dom ist 157 Meter hoch. Er wurde 1880 vollendet."),
+        ("de", "Die Fußballmannschaft hat 11 Spieler."),
+        ("es", "La Alhambra fue construida en el siglo XIII. Recibe dos millones de visitantes al año."),
+        ("fr", "La Loire est le plus long fleuve de France. Elle mesure 1 006 kilomètres."),
+        ("it", "La cupola del duomo di Firenze fu costruita in 16 anni."),
+    ],
+)
+def test_a_plainly_harmless_story_is_cleared(spoken, language, story):
+    assert cleared(spoken(story, language)) == story
+
+
+def test_hunger_gets_no_question(sidecue, places_data, tmp_path):
+    assert sidecue("generate", Path(__file__).with_name("hunger.srt"), "-o", tmp_path / "cues.vtt").code == 0
+    assert {cue.kind for cue in read_track((tmp_path / "cues.vtt").read_bytes())} <= {"card"}
+
+
+@pytest.mark.parametrize(
+    ("language", "story"),
+    [
+        (
+            "en",
+            "The band played in the park until ten. A little girl stopped breathing there, and was gone by morning.",
+        ),
+        ("de", "Die Band spielte bis zehn im Park. Vier junge Fans kamen in dieser Nacht nie mehr nach Hause."),
+    ],
+)
+def test_the_embedder_notices_what_the_words_miss(spoken, tmp_path, language, story):
+    from sidecue_analysis.guard import guarded
+    from sidecue_analysis.layers import Segment, Sentence
+    from sidecue_analysis.models import EMBEDDER, Models
+    from sidecue_analysis.text import text_of
+    from tests.support.text_models import models_folder
+
+    embedder, document = Models(models_folder(EMBEDDER), tmp_path).embedder, spoken(story, language).document
+    parts = text_of(document), document.select(Sentence), document.select(Segment)
+    assert list(guarded(*parts, None)) == []
+    assert [span.end for span in guarded(*parts, embedder)][-1:] == [len(story)]
+
+
 @pytest.mark.parametrize("override", [False, True])
 def test_a_language_with_no_guard_gets_questions_only_when_the_operator_allows(spoken, override):
-    from sidecue_generator.generation import make_candidates
+    from sidecue_generator.tragedy import may_ask
 
-    warnings = []
-    show = spoken("Siamo arrivati in Kenya ieri sera.", "it", warn=warnings.append, games_over_tragedy=override)
-    assert {one.kind for one in make_candidates(show)} == ({"card", "quiz"} if override else {"card"})
-    assert any("not recognised in the language 'it'" in warning for warning in warnings) != override
+    assert may_ask(spoken("We zijn gisteren in Kenia aangekomen.", "nl", games_over_tragedy=override)) == override

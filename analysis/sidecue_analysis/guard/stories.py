@@ -1,0 +1,140 @@
+"""Weighs the evidence along a programme, with a hidden Markov model whose two states are grim and harmless.
+
+Each sentence gives evidence for one state or the other. The state seldom changes, and most readily where a story opens,
+so a neutral sentence takes after its story. A passage is cleared only where the odds are long against its being grim.
+Weights, costs and odds are all natural logarithms, and positive odds speak for grim.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from sidecue_analysis.guard.meaning import grimness
+from sidecue_analysis.guard.wording import Wording, news_share, wording_of
+from sidecue_analysis.layers import Segment, Sentence, Tragedy
+from sidecue_analysis.models import Embedder
+from sidecue_analysis.text import Text
+
+_HARM = {"grave": 3.0, "passing": 2.0, "grim": 1.5, "aftermath": 0.5, "troubling": 0.5}
+_EASE = {"cheerful": 1.25, "plain": 0.25}
+_QUIET_WORD = 0.01
+"""Outside news, a long run of words that tell of no harm is itself evidence."""
+_MOST_EASE = 2.5
+"""Tragedies have cheerful sentences too, so no one sentence counts for more than this."""
+_NEUTRAL_GRIMNESS = (0.0, 0.2)
+_HARM_BY_MEANING, _EASE_BY_MEANING = 3.0, 1.5
+_FULL_SENTENCE = 8
+"""In words. The meaning of a shorter sentence counts for less."""
+
+_CHANGE = {"link": 0.5, "lead": 1.0, "turn": 3.0, "topic": 4.0, "none": 6.0}
+"""The cost of a change of state at a sentence, by what starts there."""
+_NEW_STORY = ("link", "lead")
+_SHADOW, _HEADLINE_SHADOW = 300, 2000
+"""In characters. For so long after a grave sentence, good cheer in the same story shows nothing: obituaries praise."""
+
+_GRIM_ODDS = 0.5
+_CLEAR_ODDS, _CLEAR_ODDS_IN_NEWS = -2.0, -3.0
+_ENOUGH_WORDS = 80
+"""A shorter text cannot hold much evidence. If none of it speaks of harm, it is asked for less in proportion."""
+_VETO = 1.5
+"""A sentence with this much harm in it is never cleared, however cheerful its story."""
+_NEWS_SHARE = 0.001
+_MOST_TERMS = 10
+
+_Verdict = Literal["grim", "unclear", "harmless"]
+
+
+class _Evidence(NamedTuple):
+    harm: float
+    ease: float
+
+
+def guarded(
+    text: Text, sentences: Sequence[Sentence], segments: Sequence[Segment], embedder: Embedder | None
+) -> Iterator[Tragedy]:
+    """Yield every run of sentences that is grim, or that is not shown to be harmless."""
+    wordings = [wording_of(text, sentence) for sentence in sentences]
+    said = [text.text[sentence.begin : sentence.end] for sentence in sentences]
+    meanings = grimness(embedder, said) if embedder and said else [0.0] * len(said)
+    is_news = news_share(text) > _NEWS_SHARE
+    evidence = [_weigh(wording, meaning, is_news) for wording, meaning in zip(wordings, meanings, strict=True)]
+    starts = list(_starts(sentences, segments))
+    shadowed = _shadowed(sentences, wordings, starts)
+    weights = [one.harm - (0 if dark else one.ease) for one, dark in zip(evidence, shadowed, strict=True)]
+    odds = posterior_odds(weights, _change_costs(starts, evidence, is_news))
+    clear = _CLEAR_ODDS_IN_NEWS if is_news else _CLEAR_ODDS
+    if not is_news and not any(one.harm for one in evidence):
+        clear *= min(len(text.all_words) / _ENOUGH_WORDS, 1)
+
+    def verdict(index: int) -> _Verdict:
+        if odds[index] > _GRIM_ODDS or wordings[index].is_grave:
+            return "grim"
+        return "harmless" if odds[index] < clear and evidence[index].harm < _VETO else "unclear"
+
+    for found, group in groupby(range(len(sentences)), key=verdict):
+        if found != "harmless":
+            run = list(group)
+            terms = list(dict.fromkeys(term for index in run for term in wordings[index].terms))
+            yield Tragedy(sentences[run[0]].begin, sentences[run[-1]].end, terms[:_MOST_TERMS], found == "grim")
+
+
+def posterior_odds(evidence: Sequence[float], change_costs: Sequence[float]) -> list[float]:
+    """Return the odds of each step given all the evidence, by the forward-backward algorithm.
+
+    `change_costs` says how unlikely it is that a step's state differs from the one before.
+    """
+    forward, odds = [], 0.0
+    for weight, cost in zip(evidence, change_costs, strict=True):
+        odds = _carried(odds, cost) + weight
+        forward.append(odds)
+    later = 0.0
+    for index in reversed(range(len(forward))):
+        forward[index] += later
+        later = _carried(later + evidence[index], change_costs[index])
+    return forward
+
+
+def _carried(odds: float, cost: float) -> float:
+    """What odds on one side of a possible change say about the other side."""
+    against, change = math.exp(-abs(odds)), math.exp(-cost)
+    return math.copysign(math.log((1 + against * change) / (against + change)), odds)
+
+
+def _weigh(wording: Wording, meaning: float, is_news: bool) -> _Evidence:
+    fullness, (lowest, highest) = min(wording.length / _FULL_SENTENCE, 1), _NEUTRAL_GRIMNESS
+    harm = sum(weight * wording.counts[name] for name, weight in _HARM.items())
+    harm += _HARM_BY_MEANING * fullness * max(meaning - highest, 0)
+    ease = sum(weight * wording.counts[name] for name, weight in _EASE.items())
+    ease += _EASE_BY_MEANING * fullness * max(lowest - meaning, 0)
+    ease += 0 if is_news else _QUIET_WORD * wording.length
+    return _Evidence(harm, min(ease, _MOST_EASE))
+
+
+def _starts(sentences: Sequence[Sentence], segments: Sequence[Segment]) -> Iterator[str]:
+    waiting = list(reversed(segments))
+    for sentence in sentences:
+        start = "none"
+        while waiting and waiting[-1].begin <= sentence.begin:
+            start = waiting.pop().opening or "topic"
+        yield start
+
+
+def _change_costs(starts: Sequence[str], evidence: Sequence[_Evidence], is_news: bool) -> list[float]:
+    """Outside news, an opening between two topics that hold no sign of harm is only a turn in one story."""
+    costs = [_CHANGE[start] for start in starts]
+    cuts = [0, *(index for index, start in enumerate(starts) if index and start != "none"), len(starts)]
+    for before, cut, after in zip(cuts, cuts[1:], cuts[2:], strict=False):
+        if not is_news and not any(one.harm for one in evidence[before:after]):
+            costs[cut] = _CHANGE["topic"]
+    return costs
+
+
+def _shadowed(sentences: Sequence[Sentence], wordings: Sequence[Wording], starts: Sequence[str]) -> Iterator[bool]:
+    reach = 0
+    for sentence, wording, start in zip(sentences, wordings, starts, strict=True):
+        if start in _NEW_STORY:
+            reach = 0
+        if wording.counts["grave"]:
+            reach = max(reach, sentence.end + (_HEADLINE_SHADOW if start in _NEW_STORY else _SHADOW))
+        yield sentence.begin < reach

@@ -1,0 +1,81 @@
+"""What the words of a sentence say about harm, by the lists in `lang/<code>/guard.toml`."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from sidecue_analysis.lang import Language, fold
+from sidecue_analysis.layers import Sentence
+from sidecue_analysis.text import Text
+
+_PATTERNS = ("grave", "passing", "grim", "aftermath")
+"""The strongest first, since a word counts for only one of them."""
+_WORD_LISTS = ("troubling", "cheerful", "plain")
+_SHORTEST_PART = 5
+"""In letters. A shorter word turns up inside unrelated compounds."""
+
+
+@dataclass(frozen=True)
+class Wording:
+    """`counts` has the number of different terms from each list. `terms` are those that tell of harm, worst first."""
+
+    counts: Counter[str]
+    terms: list[str]
+    length: int
+
+    @property
+    def is_grave(self) -> bool:
+        """Whether it tells of a death or the like in so many words, even of one long ago."""
+        return bool(self.counts["grave"] or self.counts["passing"])
+
+
+def wording_of(text: Text, sentence: Sentence) -> Wording:
+    taken = text.covered(text.language.table("guard").pattern("harmless"), sentence.begin, sentence.end)
+    found = dict(_phrases(text, sentence, taken))
+    terms = [term for term, kind in found.items() if kind != "aftermath"]
+    words, listed = text.words(sentence.begin, sentence.end), _list_finder(text.language)
+    for word in words:
+        if word.begin not in taken and word.key not in text.language.closed_class and (kind := listed(word.lower)):
+            found.setdefault(word.lower, kind)
+    return Wording(Counter(found.values()), terms, len(words))
+
+
+def news_share(text: Text) -> float:
+    """The share of the words that belong to the language of news bulletins."""
+    listed = text.language.table("guard").words("news")
+    return sum(word.key in listed for word in text.all_words) / max(len(text.all_words), 1)
+
+
+def _phrases(text: Text, sentence: Sentence, taken: set[int]) -> Iterator[tuple[str, str]]:
+    """Each term that overlaps nothing in `taken`, to which it is then added, and its kind."""
+    table, negations = text.language.table("guard"), text.language.words("negations")
+    for name in _PATTERNS:
+        for match in table.pattern(name).finditer(text.folded, sentence.begin, sentence.end):
+            if not taken.isdisjoint(range(*match.span())):
+                continue
+            taken.update(range(*match.span()))
+            before = text.words(max(sentence.begin, match.start() - 12), match.start())[-2:]
+            if name == "grave" and any(word.key in negations for word in before):
+                kind = "grim"  # "Nobody was killed" is still said of an accident.
+            elif name == "passing" and not text.find(table.pattern("bygone"), sentence.begin, sentence.end):
+                kind = "grave"
+            else:
+                kind = name
+            yield text.text[match.start() : match.end()].lower(), kind
+
+
+@cache
+def _list_finder(language: Language) -> Callable[[str], str | None]:
+    table = language.table("guard")
+    stems = {fold(language.stem(word)): name for name in reversed(_WORD_LISTS) for word in table.spelled(name)}
+
+    def find(word: str) -> str | None:
+        stem = fold(language.stem(word))
+        if stem in stems or not table.data.get("compounds"):
+            return stems.get(stem)
+        cuts = range(_SHORTEST_PART, len(stem) - 2) if len(stem) < 60 else ()
+        parts = {stems.get(part) for cut in cuts for part in (stem[:cut], stem[-cut:])}
+        return next((name for name in _WORD_LISTS if name in parts), None)
+
+    return find
