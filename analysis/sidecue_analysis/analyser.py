@@ -33,6 +33,12 @@ class AnalyserOptions(TypedDict, total=False):
     portraits: str
     """A folder of named portraits."""
     speakers: bool
+    quick: bool
+    """No model may run."""
+    models: str
+    """The folder of the text models, if they are to be used."""
+    cache: str
+    """The folder that keeps what the text models have answered."""
 
 
 @dataclass(frozen=True, kw_only=True)

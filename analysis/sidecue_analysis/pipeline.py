@@ -16,11 +16,12 @@ from sidecue_analysis.planner import Composition, Description, Pattern, compose
 from sidecue_analysis.planner.compose import explore
 from sidecue_analysis.planner.missing import explain
 from sidecue_analysis.planner.model import LAYER, TYPE, split
-from sidecue_core.errors import SidecueError
+from sidecue_core.errors import OptionError, SidecueError
 
 CUES = ("cards", "quiz", "chapters", "quotes")
 EVERYTHING = "everything"
 
+_GUARD = "tragedy"
 _TERMS = "urn:sidecue:media:"
 _LANGUAGE = f"<{_TERMS}language>"
 _catalogues: dict[Path, Catalogue] = {}
@@ -61,18 +62,32 @@ class Plan:
     def cues(self) -> tuple[str, ...]:
         return tuple(self.reads)
 
+    def achieved(self, document: Document) -> "Plan":
+        """The plan without the kinds of cue that require a layer which the document lacks."""
+        reads = {kind: read for kind, read in self.reads.items() if document.layers.keys() >= set(self.requires[kind])}
+        return Plan(self.steps, reads, self.requires)
+
 
 Progress = Callable[[float, Step], None]
 """Is told, before each step, what share of the plan's cost lies behind it."""
 
 
-def analyse(document: Document, goal: Goal, context: Context, progress: Progress | None = None) -> Plan:
-    """Add the layers that the goal needs, and return the plan that did so."""
+def analyse(
+    document: Document, goal: Goal, context: Context, progress: Progress | None = None, *, keep_going: bool = False
+) -> Plan:
+    """Add the layers that the goal needs, and return the plan that did so. `keep_going` is as for `run`."""
     _check(_catalogue(context), goal)
     find_language(document, context, progress and (lambda _, step: progress(0.0, step)))
     planned = plan(document, goal, context)
-    run(planned, document, context, progress)
-    return planned
+    failures = run(planned, document, context, progress, keep_going=keep_going)
+    achieved = planned.achieved(document)
+    if failures and not achieved.cues:
+        raise failures[0]
+    for failure in failures:
+        context.warn(f"{failure}. The cues that do not need it are made")
+    if lost := [kind for kind in planned.cues if kind not in achieved.cues]:
+        context.warn(f"left out for that reason: {', '.join(lost)}")
+    return achieved
 
 
 def find_language(document: Document, context: Context, progress: Progress | None = None) -> None:
@@ -99,19 +114,39 @@ def plan(document: Document, goal: Goal, context: Context, *, live: bool = False
     return _plan(catalogue, goal, ("captions",) if live else _sources(document), _language(document), advice)
 
 
-def run(planned: Plan, document: Document, context: Context, progress: Progress | None = None) -> None:
-    """Run the steps whose layers the document lacks."""
+def run(
+    planned: Plan, document: Document, context: Context, progress: Progress | None = None, *, keep_going: bool = False
+) -> list[SidecueError]:
+    """Run the steps whose layers the document lacks.
+
+    With `keep_going`, an analyser that fails loses only its own layer and those that need it, and its error is
+    returned. The guard against tragedy runs on all that was planned for it or not at all, so it is never weakened.
+    """
     steps = [step for step in planned.steps if step.layer not in document.layers]
     costs = [step.cost or 1 for step in steps]
+    failures: list[SidecueError] = []
     for number, step in enumerate(steps):
+        required = set(step.needs) - set(() if step.layer == _GUARD else step.optional)
+        if failures and not document.layers.keys() >= required:
+            continue
         if progress:
             progress(sum(costs[:number]) / sum(costs), step)
         try:
-            document.add(step.run(document, context))
-        except (SidecueError, BrokenPipeError):
-            raise
-        except Exception as error:
-            raise SidecueError(f"the analyser {step.analyser.name} failed: {type(error).__name__}: {error}") from error
+            _add_layer(step, document, context)
+        except SidecueError as error:
+            if not keep_going or isinstance(error, OptionError):
+                raise
+            failures.append(error)
+    return failures
+
+
+def _add_layer(step: Step, document: Document, context: Context) -> None:
+    try:
+        document.add(step.run(document, context))
+    except (SidecueError, BrokenPipeError):
+        raise
+    except Exception as error:
+        raise SidecueError(f"the analyser {step.analyser.name} failed: {type(error).__name__}: {error}") from error
 
 
 def _catalogue(context: Context) -> Catalogue:
@@ -147,14 +182,14 @@ def _check(catalogue: Catalogue, goal: Goal) -> None:
         try:
             catalogue.library.goal(goal.query)
         except SidecueError as error:
-            raise SidecueError(error.cause, place="--query") from error
+            raise OptionError(error.cause, option="query") from error
         return
     layers = sorted({TRANSCRIPT, *(description.layer for _, description in catalogue.analysers.values())} - set(CUES))
     for want in goal.wants:
         if want not in (known := [*CUES, EVERYTHING, *layers]):
             close = difflib.get_close_matches(want, known, 1)
             hint = f"Did you mean {close[0]}?" if close else f"Choose from {', '.join(known)}"
-            raise SidecueError(f"nothing makes {want[:80]!r}. {hint}", place="--want")
+            raise OptionError(f"nothing makes {want[:80]!r}. {hint}", option="want")
 
 
 @lru_cache(maxsize=256)
@@ -175,7 +210,7 @@ def _plan(
         return _as_plan(catalogue, found)
     if not {"subtitles", "captions"} & set(sources):
         subtitles = _speaking(catalogue.sources["subtitles"], language)
-        hindered[subtitles.name] = "text has no times, so give subtitles" if "text" in sources else "give --subtitles"
+        hindered[subtitles.name] = "text has no times, so give subtitles" if "text" in sources else "give `subtitles`"
         described.insert(0, subtitles)
     raise SidecueError(explain(described, hindered, patterns, ontology))
 

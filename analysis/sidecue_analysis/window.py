@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 
 from sidecue_analysis.analyser import Context
 from sidecue_analysis.document import TRANSCRIPT, Document
-from sidecue_analysis.pipeline import Goal, Plan, plan
+from sidecue_analysis.pipeline import Goal, Plan, plan, run
 from sidecue_analysis.subtitles.block import Block, Line
 from sidecue_analysis.subtitles.speakers import to_captions
 from sidecue_analysis.transcript import Caption, document_from_captions
-from sidecue_core.errors import SidecueError
 
 WINDOW_CHARACTERS = 2400
 LANGUAGE_CHARACTERS = 400
@@ -57,14 +56,9 @@ class Window:
     def analyse(self, *, paused: bool = False) -> Analysis:
         """An analyser that fails loses its own layer and those that need it. `paused` ends the last sentence."""
         document = document_from_captions(self._captions, dict(self._metadata))
-        for step in self.plan.steps:
-            if document.layers.keys() >= set(step.needs) - set(step.optional):
-                try:
-                    document.add(step.run(document, self._context))
-                except Exception as error:
-                    cause = error if isinstance(error, SidecueError) else f"{type(error).__name__}: {error}"
-                    self._context.warn(f"the analyser {step.analyser.name} failed, and the others go on: {cause}")
-        cues = tuple(kind for kind in self.plan.cues if document.layers.keys() >= set(self.plan.requires[kind]))
+        for failure in run(self.plan, document, self._context, keep_going=True):
+            self._context.warn(f"{failure}. The other analysers go on")
+        cues = self.plan.achieved(document).cues
         if not self._metadata and self._size >= LANGUAGE_CHARACTERS and "language" in document.layers:
             self._metadata = {"inLanguage": document.layers["language"].data["language"]}
             self.plan = self._plan()

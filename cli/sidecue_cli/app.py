@@ -9,9 +9,9 @@ import sys
 from collections.abc import Sequence
 
 from sidecue_cli import commands
-from sidecue_cli.terminal import say
+from sidecue_cli.terminal import VARIABLES, say
 from sidecue_core.database import check_sqlite
-from sidecue_core.errors import SidecueError
+from sidecue_core.errors import OptionError, SidecueError
 
 
 class _Version(argparse.Action):
@@ -55,6 +55,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         check_sqlite()
         code: int = args.run(args)
         sys.stdout.flush()
+    except OptionError as error:
+        variable = VARIABLES.get(error.option, "")
+        from_environment = os.environ.get(variable) and getattr(args, error.option, None) is None
+        say(f"sidecue: {variable}: {error.cause}" if from_environment else f"sidecue: {error}")
+        return 2
     except SidecueError as error:
         say(f"sidecue: {error}")
         return 2

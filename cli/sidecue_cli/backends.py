@@ -14,8 +14,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from sidecue_cli.settings import data_folder
-from sidecue_core.errors import SidecueError, Warn
+from sidecue.workspace import Workspace
+from sidecue_cli.settings import data_folder, options_of
+from sidecue_core.errors import Warn
 
 if TYPE_CHECKING:
     from sidecue_analysis.analyser import Context
@@ -25,25 +26,16 @@ if TYPE_CHECKING:
 
 
 def store_location(args: argparse.Namespace) -> str | Path:
-    url = _url("SIDECUE_STORE", ("mongodb://", "mongodb+srv://"), "mongodb://localhost/sidecue")
-    return url or data_folder(args) / "archive.sqlite"
+    return _archive(args).store_location
 
 
 def index_location(args: argparse.Namespace) -> str | Path:
-    url = _url("SIDECUE_SEARCH", ("http://", "https://"), "http://localhost:8983/solr/sidecue")
-    try:
-        _ = urlsplit(url).port
-    except ValueError as error:
-        raise SidecueError("expected a URL with a host and a port from 1 to 65535", place="SIDECUE_SEARCH") from error
-    return url or data_folder(args) / "search.sqlite"
+    return _archive(args).index_location
 
 
-def _url(setting: str, schemes: tuple[str, ...], example: str) -> str:
-    url = os.environ.get(setting, "").strip()
-    if url and not url.startswith(schemes):
-        shown = re.sub(r"[^/]*@", "", url)[:80]
-        raise SidecueError(f"expected a URL such as {example}, or nothing for SQLite, got {shown!r}", place=setting)
-    return url
+def _archive(args: argparse.Namespace) -> Workspace:
+    options = options_of(args)
+    return Workspace({name: options.get(name) for name in ("data", "store", "search")}, lambda _: None)
 
 
 def index_queue(args: argparse.Namespace) -> str:
@@ -77,13 +69,10 @@ def make_runner(args: argparse.Namespace, warn: Warn) -> object:
 
 @contextmanager
 def _open_context(args: argparse.Namespace, glossary: Path | None, warn: Warn) -> Iterator[Context]:
-    from sidecue_analysis.analyser import Context
-    from sidecue_cli.knowledge import open_knowledge
-    from sidecue_cli.shows import analysis_options
-
-    with open_knowledge(argparse.Namespace(**vars(args) | ({"glossary": glossary} if glossary else {}))) as knowledge:
-        options = {**analysis_options(args), "tika": getattr(args, "tika", None)}
-        yield Context(knowledge=knowledge, data=data_folder(args), warn=warn, say=warn, options=options)
+    options = options_of(args) | ({"glossary": glossary} if glossary else {})
+    workspace = Workspace(options, warn, lambda progress: warn(progress.note))
+    with closing(workspace.knowledge()) as knowledge:
+        yield workspace.context(knowledge)
 
 
 def archive_extension(args: argparse.Namespace) -> Extension:

@@ -4,8 +4,7 @@ import argparse
 from functools import partial
 
 from sidecue_cli.backends import index_location, store_location
-from sidecue_cli.knowledge import open_knowledge
-from sidecue_cli.settings import data_folder
+from sidecue_cli.settings import data_folder, open_knowledge
 from sidecue_server import Extension
 from sidecue_server.desk.extension import extension
 from sidecue_server.desk.researcher import Sources

@@ -4,7 +4,13 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import sidecue
+from sidecue.workspace import Workspace
+from sidecue_cli.settings import options_of, show_progress
+from sidecue_cli.terminal import warn, with_flags
 
 if TYPE_CHECKING:
     from sidecue_generator import Summary
@@ -14,13 +20,20 @@ LITTLE_SECONDS = 300
 NAMES_SHOWN = 6
 
 _NOUNS = {"card": "card", "quiz": "question", "chapter": "chapter", "quote": "quote", "related": "related link"}
-_LANGUAGES = {"en": "English", "de": "German", "es": "Spanish", "fr": "French"}
 
 
-def report(summary: Summary, args: argparse.Namespace) -> Iterator[str]:
+def generate_show(args: argparse.Namespace, source: Path, **more: Any) -> tuple[sidecue.Made, list[str]]:
+    """Make a show's cues as the flags say, and the lines that tell the operator about them."""
+    options = options_of(args) | more
+    made = sidecue.generate(source, warn=warn, progress=show_progress, **options)
+    online = Workspace(options, lambda _: None).options.get("online", False)
+    return made, [with_flags(line) for line in report(made.summary, online)]
+
+
+def report(summary: Summary, online: bool) -> Iterator[str]:
     made = [_count(summary.made.get(kind, 0), noun) for kind, noun in _NOUNS.items() if kind in summary.kinds]
     listed = ", ".join(made) or "No cues"
-    yield f"{listed} for {_length(summary.seconds)} of programme, in {_LANGUAGES[summary.language]}."
+    yield f"{listed} for {_length(summary.seconds)} of programme, in {_language(summary)}."
     if summary.spoken_language != summary.language:
         yield (
             f"The show's language is {summary.spoken_language!r}, in which Sidecue writes no cues. "
@@ -34,7 +47,7 @@ def report(summary: Summary, args: argparse.Namespace) -> Iterator[str]:
             "To override that, give --games-over-tragedy."
         )
     if _is_little(summary, "card"):
-        yield from _why_few_cards(summary, args)
+        yield from _why_few_cards(summary, online)
     understood = summary.spoken_language == summary.language
     if _is_little(summary, "quiz") and understood and summary.tragedy_seconds < summary.seconds / 2:
         yield _why_few_questions(summary)
@@ -49,19 +62,19 @@ def _is_little(summary: Summary, kind: str) -> bool:
     return kind in summary.kinds and summary.made.get(kind, 0) < enough
 
 
-def _why_few_cards(summary: Summary, args: argparse.Namespace) -> Iterator[str]:
+def _why_few_cards(summary: Summary, online: bool) -> Iterator[str]:
     if summary.spare.get("card", 0) > summary.made.get("card", 0):
         yield f"Few cards: {summary.spare['card']} more found no room. A higher --density airs more of them."
         return
     remedies = "Give --glossary for the show's own names, or run `sidecue knowledge import` with a Wikidata dump"
     known = f"only {summary.entities}" if summary.entities else "none"
     yield f"Few cards: the knowledge has {known} of the names in the show. {remedies}" + (
-        "." if args.online else ", or give --online."
+        "." if online else ", or give --online."
     )
     if summary.undescribed:
         yield (
             f"{_count(summary.undescribed, 'known name')} got no card: uncertain, blocked, the home country, "
-            f"or with no description in {_LANGUAGES[summary.language]}."
+            f"or with no description in {_language(summary)}."
         )
 
 
@@ -74,6 +87,12 @@ def _why_few_questions(summary: Summary) -> str:
         "Few questions: the show has few names, numbers or years that make a fair one. "
         "More knowledge, or --llm, gives more."
     )
+
+
+def _language(summary: Summary) -> str:
+    from sidecue_analysis.lang import get_language
+
+    return get_language(summary.language).name
 
 
 def _count(number: int, noun: str) -> str:

@@ -1,6 +1,7 @@
 """The errors that users see. Each is a `SidecueError`."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
 from os import PathLike
 
 Warn = Callable[[str], None]
@@ -19,6 +20,18 @@ class SidecueError(Exception):
         self.place = place
 
 
+class OptionError(SidecueError):
+    """A bad value of an option. `option` is its keyword in the library, which each front end words for itself."""
+
+    def __init__(self, cause: str, *, option: str) -> None:
+        super().__init__(cause, place=f"`{option}`")
+        self.option = option
+
+
+class MissingExtra(SidecueError):
+    """A part that is not installed. The text has the command that installs it."""
+
+
 class Unavailable(SidecueError):
     """A database or a service cannot be used just now, as when the disk is full. The same call may work later."""
 
@@ -29,6 +42,11 @@ def locate(cause: str, *, file: File | None = None, place: str | None = None) ->
     return f"{where}: {cause}" if where else cause
 
 
+def reword(message: str, names: Mapping[str, str]) -> str:
+    """Errors and warnings name an option by its keyword in backticks. Put a front end's own names in their place."""
+    return re.sub(r"`([a-z_]+)`", lambda found: names.get(found[1], found[0]), message)
+
+
 def check_format(found: int, known: int, file: File | None) -> None:
     """Refuse stored data whose version is above the newest that this release knows."""
     if found > known:
@@ -36,5 +54,5 @@ def check_format(found: int, known: int, file: File | None) -> None:
         raise SidecueError(cause, file=file)
 
 
-def missing_extra(extra: str, purpose: str) -> SidecueError:
-    return SidecueError(f'{purpose} needs the {extra} extra. In the Sidecue folder, run: pip install ".[{extra}]"')
+def missing_extra(extra: str, purpose: str) -> MissingExtra:
+    return MissingExtra(f'{purpose} needs the {extra} extra. In the Sidecue folder, run: pip install ".[{extra}]"')

@@ -133,7 +133,7 @@ def test_with_no_plan_the_message_has_the_advice_of_every_way_to_one(context, in
 
 
 def test_with_no_words_at_all_the_message_asks_for_subtitles(context):
-    with pytest.raises(SidecueError, match=r"^no transcript: give --subtitles$"):
+    with pytest.raises(SidecueError, match=r"^no transcript: give `subtitles`$"):
         analyse(Document(), Goal(), context)
 
 
@@ -145,7 +145,7 @@ def test_the_message_names_the_input_that_nothing_fits(context, install_analyser
 
 def test_an_unknown_want_is_refused_before_anything_runs(context):
     document = subtitles()
-    with pytest.raises(SidecueError, match=r"--want: nothing makes 'card'\. Did you mean cards\?"):
+    with pytest.raises(SidecueError, match=r"`want`: nothing makes 'card'\. Did you mean cards\?"):
         analyse(document, Goal(("card",)), context)
     assert list(document.layers) == ["transcript"]
 

@@ -38,4 +38,4 @@ def test_a_bad_line_is_named(sidecue, places_data, line, cause):
 
 def test_spotlight_needs_a_url(sidecue):
     result = sidecue("annotate", "--spotlight", "localhost")
-    assert (result.code, "--spotlight: expected an http or https URL" in result.err) == (2, True)
+    assert (result.code, "--spotlight: expected a URL that starts with http" in result.err) == (2, True)

@@ -34,13 +34,12 @@ def mentions(document):
 
 @pytest.mark.timeout(900)
 def test_the_sample_show_needs_no_subtitles(places_data, speech_model, voice_model, tmp_path):
-    from sidecue_cli.app import build_parser
-    from sidecue_cli.generating import make_cues
+    from sidecue import generate
 
     video = tmp_path / "show.mp4"
     shutil.copy(SAMPLE / "show.mp4", video)
-    args = build_parser("generate").parse_args(["generate", str(video), "--glossary", str(SAMPLE / "glossary.csv")])
-    bare, subtitled = make_cues(args, video), make_cues(args, SAMPLE / "show.vtt")
+    options = {"glossary": SAMPLE / "glossary.csv", "speech_model": speech_model, "voice_model": voice_model}
+    bare, subtitled = (generate(source, data=places_data, **options) for source in (video, SAMPLE / "show.vtt"))
     wanted, found = mentions(subtitled.document), mentions(bare.document)
     in_time = [id for id, time in wanted if any(id == other and abs(time - when) <= 1 for other, when in found)]
     assert len(wanted) >= 15

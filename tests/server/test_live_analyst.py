@@ -133,7 +133,7 @@ def test_a_show_joined_late_is_assumed_to_be_sombre_at_first(start):
 def test_a_failing_analyser_stops_no_other(start, install_analyser, warnings):
     install_analyser("calendar", AFTER_SENTENCES, "new:x a :Dates ; :of ?show", layer="dates", cost=0, run=BROKEN)
     assert [cue["kind"] for cue in start().say("Our journey begins in Norway.")] == ["card", "quiz"]
-    assert warnings == ["the analyser calendar failed, and the others go on: ZeroDivisionError: division by zero"]
+    assert warnings == ["the analyser calendar failed: ZeroDivisionError: division by zero. The other analysers go on"]
 
 
 def test_with_the_guard_down_there_are_cards_and_no_questions(start, install_analyser):

@@ -35,7 +35,7 @@ def _run(document: Document, context: Context) -> Layer:
     track = min(tracks, key=lambda track: (_code(track.language) != spoken, not track.default))
     if others := sorted({one.language for one in tracks} - {track.language, ""}):
         cause = f"using its subtitles in {track.language or 'no stated language'}, not {', '.join(others)}"
-        context.warn(locate(f"{cause}. Choose with --language", file=path))
+        context.warn(locate(f"{cause}. Choose with `language`", file=path))
     data = bytearray(b"\xef\xbb\xbf")
     for number, (start, end, text) in enumerate(read_track(path, track), 1):
         lines = "\n".join(filter(str.strip, text.splitlines()))

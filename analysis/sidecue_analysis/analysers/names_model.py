@@ -20,7 +20,7 @@ from sidecue_core.errors import SidecueError
 def _unavailable(context: Context) -> str | None:
     model = context.options.get("ner_model")
     if model == "none":
-        return "leave out --ner-model none"
+        return "leave out `ner_model` none"
     try:
         models.require_extra()
     except SidecueError as error:

@@ -53,5 +53,5 @@ ANALYSER = Analyser(
     version="2",
     description=Path(__file__).with_suffix(".ttl"),
     run=_run,
-    unavailable=lambda context: None if context.options.get("speakers", True) else "give --speakers",
+    unavailable=lambda context: None if context.options.get("speakers", True) else "give `speakers`",
 )

@@ -123,6 +123,6 @@ ANALYSER = Analyser(
     version=VERSION,
     description=Path(__file__).with_suffix(".ttl"),
     run=_run,
-    unavailable=lambda context: without_extra("speech"),
+    unavailable=lambda context: "leave out `quick`" if context.options.get("quick") else without_extra("speech"),
     unsuitable=lambda document: without_stream(document, "sound"),
 )

@@ -128,5 +128,5 @@ ANALYSER = Analyser(
     version="2",
     description=Path(__file__).with_suffix(".ttl"),
     run=_run,
-    unavailable=lambda context: None if context.options.get("spotlight") else "give --spotlight URL",
+    unavailable=lambda context: None if context.options.get("spotlight") else "give `spotlight` URL",
 )

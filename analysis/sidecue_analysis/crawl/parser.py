@@ -62,7 +62,7 @@ def parse(page: Page, warn: Warn, tika: str | None = None) -> Parsed:
 
 
 def _read_document(page: Page, form: formats.Format, tika: str | None) -> Read:
-    fault = f"{page.declared_type[:80] or 'its format'} needs a Tika server: give `sidecue worker` --tika URL"
+    fault = f"{page.declared_type[:80] or 'its format'} needs a Tika server: give `sidecue worker` its URL as `tika`"
     if form in ("pdf", "word"):
         try:
             return documents.read_pdf(page) if form == "pdf" else documents.read_word(page)

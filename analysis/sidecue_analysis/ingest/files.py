@@ -119,7 +119,7 @@ def form_of(path: Path) -> str:
     if suffix == ".xmi" or re.search(rb"<xmi:XMI\s", letters):
         return "xmi"
     if b"<typeSystemDescription" in letters:
-        raise SidecueError("this is a UIMA type system: name it with --type-system, and ingest the XMI", file=path)
+        raise SidecueError("this is a UIMA type system: name it with `type_system`, and ingest the XMI", file=path)
     if suffix in _DOCUMENTS or start.startswith((b"%PDF", b"PK\3\4")):
         raise SidecueError("expected subtitles, video, sound, plain text or XMI: save this as text first", file=path)
     if _TIMED.search(letters):
@@ -170,7 +170,7 @@ def subtitles_beside(media: Path, language: str, warn: Warn) -> Path | None:
     }
     found = sorted(tagged, key=lambda path: (not language or tagged[path] != language[:2], tagged[path], path.name))
     if len(found) > 1:
-        warn(locate(f"using {found[0].name}, not {found[1].name}. Choose with --subtitles", file=media))
+        warn(locate(f"using {found[0].name}, not {found[1].name}. Choose with `subtitles`", file=media))
     return found[0] if found else None
 
 

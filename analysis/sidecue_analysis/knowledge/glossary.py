@@ -1,7 +1,7 @@
 """The operator's glossary: a table of the show's own people and things."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -90,17 +90,18 @@ def without_pictures(data: bytes, name: str, warn: Warn) -> bytes:
     return write_csv([kept, *([row.get(column) for column in kept] for row in rows)])
 
 
-def write_template(path: Path, names: Iterable[tuple[str, str]]) -> Path:
+def write_template(path: Path, names: Iterable[tuple[str, str]], inputs: Collection[Path] = ()) -> Path:
     """Write names and their types as a glossary to fill in, and return where.
 
-    A file that someone has begun to fill in is never replaced: the template gets a number instead.
+    It never replaces one of `inputs`, or a file that someone has begun to fill in: it gets a number instead.
     """
     rows: dict[str, list[str]] = {}
     for name, type in names:
         if _fault(name := tidy(name)) is None:
             rows.setdefault(name_key(name), [name, "", "" if type == "other" else type, "", "", ""])
     numbered = (path.with_stem(f"{path.stem}-{number}") if number > 1 else path for number in count(1))
-    target = next(choice for choice in numbered if not choice.is_file() or _is_blank(choice))
+    kept = [given for given in inputs if given.exists()]
+    target = next(one for one in numbered if not one.is_file() or (_is_blank(one) and not any(map(one.samefile, kept))))
     write_atomically(target, write_csv([COLUMNS, *rows.values()]))
     return target
 

@@ -89,7 +89,7 @@ class Pictures:
             return picture
         if is_url(image):
             if not (self._web and self._any_url):
-                raise Refused("it is on the web, and is fetched only with --online")
+                raise Refused("it is on the web, and is fetched only with `online`")
             picture = Picture(shrink(self._web.download(image, MAX_PICTURE_BYTES)))
         elif self._web and self._commons:
             picture = self._from_commons(self._web, self._commons, image.removeprefix("commons:"))

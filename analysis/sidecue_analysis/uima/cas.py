@@ -72,5 +72,5 @@ def load_cas(path: Path, type_systems: Sequence[Path], warn: Warn) -> Any:
     for message in dict.fromkeys(str(each.message) for each in caught or () if each.category is UserWarning):
         if "offset" in message:
             raise SidecueError(f"an annotation does not fit its text ({message})", file=path)
-        warn(locate(f"{message} Its annotations are left out: name their types with --type-system", file=path))
+        warn(locate(f"{message} Its annotations are left out: name their types with `type_system`", file=path))
     return cas

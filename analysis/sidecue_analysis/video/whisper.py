@@ -17,7 +17,7 @@ from faster_whisper.vad import VadOptions, get_speech_timestamps
 from sidecue_analysis.knowledge.names import name_key
 from sidecue_analysis.media import RATE
 from sidecue_analysis.video.words import Word
-from sidecue_core.errors import SidecueError
+from sidecue_core.errors import OptionError, SidecueError
 
 if TYPE_CHECKING:
     from sidecue_analysis.media import Samples
@@ -121,7 +121,7 @@ class Recogniser:
         """The language and the words of up to 30 s. `names` are likely to be said, the likeliest first."""
         spoken = language and _OTHER_CODES.get(language, language)
         if spoken and spoken not in self._model.supported_languages:
-            raise SidecueError(f"the speech model does not know the language {language!r}", place="--language")
+            raise OptionError(f"the speech model does not know the language {language!r}", option="language")
         encoded, network = self._model.hold(samples), self._model.model
         spoken = spoken or (network.detect_language(encoded)[0][0][0].strip("<|>") if network.is_multilingual else "en")
         words = self._words(samples, spoken, self._fitting(names))

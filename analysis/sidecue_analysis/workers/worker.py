@@ -14,7 +14,7 @@ from sidecue_analysis.search.follower import Follower
 from sidecue_analysis.store import Lease, LeaseLost, NoSuchItem, Queue, Store, Unavailable
 from sidecue_analysis.store.queues import LEASE_SECONDS, worker_name
 from sidecue_analysis.workers.child import Child
-from sidecue_core.errors import SidecueError, Warn
+from sidecue_core.errors import OptionError, SidecueError, Warn
 
 TIME_LIMIT_SECONDS = 600.0
 MEDIA_TIME_FACTOR = 10
@@ -69,7 +69,7 @@ class Worker:
         names = [queue.name for queue in queues]
         for name in self._options.only:
             if name not in names:
-                raise SidecueError(f"no analyser here makes {name!r}. Choose from {', '.join(names)}", place="--only")
+                raise OptionError(f"no analyser here makes {name!r}. Choose from {', '.join(names)}", option="only")
         queues = [queue for queue in queues if queue.name in (self._options.only or names)]
         self._store.queues.declare(queues)
         return {queue.name: queue.version for queue in queues}

@@ -7,11 +7,10 @@ import argparse
 import json
 import sys
 from collections.abc import Iterator
+from contextlib import closing
 
-from sidecue_cli.knowledge import add_knowledge_options, open_knowledge
-from sidecue_cli.linking import add_linking_options, linking_options
-from sidecue_cli.settings import data_folder
-from sidecue_cli.terminal import warn
+from sidecue_cli.flags import add_knowledge_flags, add_linking_flags
+from sidecue_cli.settings import workspace_of
 from sidecue_core.errors import SidecueError
 from sidecue_core.files import MIB
 
@@ -20,18 +19,17 @@ _LONGEST_LINE = 8 * MIB
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--language", metavar="CODE", help="the language of the texts, such as de (default: detected)")
-    add_knowledge_options(parser)
-    add_linking_options(parser)
+    add_knowledge_flags(parser)
+    add_linking_flags(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    from sidecue_analysis.analyser import Context
     from sidecue_analysis.pipeline import Goal, analyse
     from sidecue_analysis.transcript import document_from_text
 
-    options = linking_options(args)
-    with open_knowledge(args) as knowledge:
-        context = Context(knowledge=knowledge, data=data_folder(args), warn=warn, options=options)
+    workspace = workspace_of(argparse.Namespace(**vars(args) | {"language": None}))
+    with closing(workspace.knowledge()) as knowledge:
+        context = workspace.context(knowledge)
         for text in _texts():
             document = document_from_text(text, {"inLanguage": args.language} if args.language else {})
             analyse(document, Goal(("entities",)), context)

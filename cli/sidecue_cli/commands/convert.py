@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from sidecue.outputs import check_output
 from sidecue_cli.terminal import say, warn
 from sidecue_core.errors import SidecueError
 from sidecue_core.files import read_bytes, write_atomically
@@ -19,6 +20,7 @@ def run(args: argparse.Namespace) -> int:
     suffix = args.output.suffix.lower()
     if suffix not in SUFFIXES:
         raise SidecueError(f"expected a name that ends in one of {', '.join(SUFFIXES)}", file=args.output)
+    check_output(args.output, [args.input])
     cues = import_cues(read_bytes(args.input, MAX_BYTES), str(args.input), warn)
     write_atomically(args.output, export_cues(cues, suffix))
     say(f"Wrote {len(cues)} {'cue' if len(cues) == 1 else 'cues'} to {args.output}")

@@ -3,13 +3,15 @@
 import argparse
 from pathlib import Path
 
-from sidecue_cli.generating import add_generation_arguments, generate_show
+from sidecue_cli.flags import add_generation_flags
 from sidecue_cli.playing import Programme, Stage, add_playing_arguments
+from sidecue_cli.reporting import generate_show
+from sidecue_cli.terminal import say
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_playing_arguments(parser)
-    add_generation_arguments(parser)
+    add_generation_flags(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -18,7 +20,11 @@ def run(args: argparse.Namespace) -> int:
     stage, sample = Stage(args), _sample_folder()
     media = probe(sample / "show.mp4")
     args.glossary = args.glossary or sample / "glossary.csv"
-    made = generate_show(args, sample / "show.vtt", duration=media.duration)
+    # It starts at once, so it uses only the models and servers that its own flags ask for.
+    made, lines = generate_show(
+        args, sample / "show.vtt", duration=media.duration, remembered=False, models=bool(args.models)
+    )
+    say("\n".join(lines))
     title = media.tags.get("title", "Sample show")
     stage.play(Programme(title, made.cues, made.captions, sample / "show.mp4", media.duration))
     return 0

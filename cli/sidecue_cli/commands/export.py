@@ -6,6 +6,7 @@ The output's name picks the format: .warc, .warc.gz, .jsonl, or else XMI with Ty
 import argparse
 from pathlib import Path
 
+from sidecue.outputs import check_output
 from sidecue_cli.backends import open_store
 from sidecue_cli.terminal import say, warn
 from sidecue_core.errors import SidecueError
@@ -17,6 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    check_output(args.output)
     name = args.output.name.lower()
     if name.endswith((".warc", ".warc.gz", ".jsonl", ".ndjson")):
         return _export_many(args, name)
@@ -55,6 +57,8 @@ def _export_xmi(args: argparse.Namespace, id: str) -> int:
         left = [task.queue for task in store.tasks(item.id) if task.state != "done" and not queues[task.queue].follows]
     if not document.views:
         raise SidecueError(f"the item {item.id} has no text yet: ingest it with --subtitles, or run `sidecue worker`")
+    for output in (args.output, beside):
+        check_output(output, map(Path, item.files.values()))
     xmi, types = write_xmi(item, document, warn)
     if beside.is_file() and b"org.sidecue.Item" not in beside.read_bytes():
         raise SidecueError("this is another tool's type system, and would be replaced: export elsewhere", file=beside)

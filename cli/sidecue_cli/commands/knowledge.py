@@ -10,8 +10,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sidecue_cli.knowledge import add_knowledge_options, open_knowledge
-from sidecue_cli.settings import data_folder
+from sidecue_cli.flags import add_knowledge_flags
+from sidecue_cli.settings import data_folder, open_knowledge
 from sidecue_cli.terminal import printable, say, warn
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     about = "print what is known under a name or an id"
     showing = actions.add_parser("show", help=about, description=about, allow_abbrev=False)
     showing.add_argument("name", metavar="NAME", nargs="+")
-    add_knowledge_options(showing)
+    add_knowledge_flags(showing)
     for action in (importing, showing):
         action.add_argument("--data", metavar="DIR", default=argparse.SUPPRESS, help="the data folder")
 

@@ -9,8 +9,10 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+from sidecue.options import checked
+from sidecue.outputs import check_output
 from sidecue_cli import values
-from sidecue_cli.goals import add_goal_flags, chosen_goal
+from sidecue_cli.flags import add_goal_flags
 from sidecue_cli.serving import DEFAULT_PORT, operator_key
 from sidecue_cli.terminal import printable, say, warn
 from sidecue_core.errors import SidecueError
@@ -43,8 +45,8 @@ def run(args: argparse.Namespace) -> int:
 
     if args.session and args.no_approval:
         raise SidecueError("it is for a new session. Switch this one's approval in its console", place="--no-approval")
-    if args.output and (args.output.is_dir() or not args.output.parent.is_dir()):
-        raise SidecueError("cannot be written: expected a file in a folder that exists", file=args.output)
+    if args.output:
+        check_output(args.output, [args.glossary, Path("/dev/stdin")])
     setup = _setup(args)
     with closing(Server(args.server, args.key or operator_key(args))) as server:
         session = args.session
@@ -78,10 +80,9 @@ def _setup(args: argparse.Namespace) -> Setup:
     from sidecue_core.files import read_bytes
     from sidecue_server.captions.messages import MAX_PICTURES, Setup
 
-    goal = chosen_goal(args)
     return Setup(
-        want=goal.wants if args.want else Setup().want,
-        query=goal.query,
+        want=tuple(checked({"want": args.want}).get("want") or Setup().want),
+        query=args.query,
         language=args.language,
         home=args.home,
         games_over_tragedy=args.games_over_tragedy,

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from sidecue_cli.settings import data_folder
 from sidecue_cli.terminal import say
+from sidecue_core.errors import SidecueError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -35,6 +36,8 @@ def run(args: argparse.Namespace) -> int:
 
     models = speech_models if args.speech else voice_models if args.voices else name_models
     folder = args.output or models.standing_model(data_folder(args))
+    if args.model and Path(args.model).is_dir() and folder.is_dir() and folder.samefile(args.model):
+        raise SidecueError("the output would replace the model's own files: choose another folder", file=folder)
     models.prepare(args.model or models.DEFAULT_MODEL, folder, say)
     print(folder)
     return 0

@@ -1,19 +1,13 @@
 """Show which analysers would run for an input, in what order, and why."""
 
-from __future__ import annotations
-
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from sidecue_cli import shows, values
-from sidecue_cli.goals import add_goal_flags, chosen_goal
-from sidecue_cli.linking import add_linking_options
+from sidecue_cli import values
+from sidecue_cli.flags import add_goal_flags, add_linking_flags, add_media_flags
+from sidecue_cli.settings import workspace_of
 from sidecue_cli.terminal import printable
 from sidecue_core.errors import SidecueError
-
-if TYPE_CHECKING:
-    from sidecue_analysis.document import Document
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,8 +17,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--subtitles", metavar="FILE", type=Path, help="the video's subtitles")
     parser.add_argument("--language", metavar="CODE", type=values.language, help="its language (default: detected)")
     add_goal_flags(parser)
-    add_linking_options(parser)
-    shows.add_media_options(parser)
+    add_linking_flags(parser)
+    add_media_flags(parser)
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print the steps as JSON")
     form.add_argument("--mermaid", action="store_true", help="draw the steps as a Mermaid flowchart")
@@ -33,17 +27,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from contextlib import closing
 
-    from sidecue_analysis.document import TRANSCRIPT
+    from sidecue.shows import ShowFiles
+    from sidecue_analysis.document import TRANSCRIPT, Document
+    from sidecue_analysis.ingest.files import read_text
     from sidecue_analysis.knowledge.store import in_memory
     from sidecue_analysis.pipeline import EVERYTHING, Goal, find_language, plan
     from sidecue_cli import plans
 
-    document, goal = _document(args), chosen_goal(args)
+    workspace = workspace_of(args)
+    form = _form(args)
+    files = ShowFiles(args.input, workspace) if form in ("subtitles", "media") else None
+    document = files.document if files else Document(metadata={"inLanguage": args.language} if args.language else {})
+    if form == "text":
+        document.add(read_text(args.input))
+    goal = workspace.goal()
     words = document.views.get(TRANSCRIPT)
     if args.want is None and args.query is None:
         goal = Goal(("cards", "quiz")) if args.live else Goal((EVERYTHING,)) if words and not words.anchors else goal
     with closing(in_memory([])) as knowledge:
-        context = shows.context_for(args, document, knowledge)
+        context = files.context(knowledge) if files else workspace.context(knowledge, speakers=False)
         if words:
             find_language(document, context)
         try:
@@ -54,18 +56,12 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _document(args: argparse.Namespace) -> Document:
-    from sidecue_analysis.document import Document
-    from sidecue_analysis.ingest.files import form_of, read_text
+def _form(args: argparse.Namespace) -> str | None:
+    from sidecue_analysis.ingest.files import form_of
 
-    document = Document(metadata={"inLanguage": args.language} if args.language else {})
     form = form_of(args.input) if args.input else None
     if args.subtitles and form != "media":
         raise SidecueError("--subtitles goes with a video or sound file", file=args.input)
     if form == "xmi":
         raise SidecueError("expected subtitles, a video or plain text, got UIMA XMI", file=args.input)
-    if form == "text":
-        document.add(read_text(args.input))
-    elif form:
-        document, _ = shows.open_show(args.input, args.subtitles, document.metadata)
-    return document
+    return form

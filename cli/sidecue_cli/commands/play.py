@@ -4,10 +4,11 @@ import argparse
 import re
 from pathlib import Path
 
-from sidecue_cli import shows
-from sidecue_cli.generating import add_generation_arguments, generate_show
+from sidecue_cli.flags import add_generation_flags
 from sidecue_cli.playing import Programme, Stage, add_playing_arguments
-from sidecue_cli.terminal import warn
+from sidecue_cli.reporting import generate_show
+from sidecue_cli.settings import workspace_of
+from sidecue_cli.terminal import say, warn
 from sidecue_core.errors import SidecueError, locate
 
 
@@ -17,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--cues", metavar="FILE", type=Path, help="play this cue track, and generate nothing")
     parser.add_argument("--title", help="the show's title (default: the video's own, or its file name)")
     add_playing_arguments(parser)
-    add_generation_arguments(parser)
+    add_generation_flags(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -27,13 +28,14 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _programme(args: argparse.Namespace) -> Programme:
+    from sidecue.shows import ShowFiles, is_media
     from sidecue_analysis.ingest.files import is_cue_track
     from sidecue_analysis.media import probe
     from sidecue_analysis.video.playable import playing_advice
     from sidecue_core.files import read_bytes
     from sidecue_core.track import MAX_TRACK_BYTES, read_track
 
-    media = probe(args.input) if args.subtitles or shows.is_media(args.input) else None
+    media = probe(args.input) if args.subtitles or is_media(args.input) else None
     if media and (advice := playing_advice(args.input, media)):
         warn(locate(advice, file=args.input))
     duration = media.duration if media else None
@@ -42,11 +44,12 @@ def _programme(args: argparse.Namespace) -> Programme:
         if args.offset:
             raise SidecueError("a ready cue track plays as it is: give the offset to `generate`", place="--offset")
         cues = read_track(read_bytes(track, MAX_TRACK_BYTES), str(track))
-        captions = [] if only_cues else shows.written_captions(args)
+        captions = [] if only_cues else ShowFiles(args.input, workspace_of(args)).written_captions()
         if duration and (late := sum(cue.start >= duration for cue in cues)):
             warn(locate(f"{late} of its cues start after the video's end, at {duration:g} s", file=track))
     else:
-        made = generate_show(args, args.input, subtitles=args.subtitles, duration=duration)
+        made, lines = generate_show(args, args.input)
+        say("\n".join(lines))
         cues, captions = made.cues, made.captions
     title = args.title or (media and media.tags.get("title")) or _title(args.input)
     return Programme(title.encode(errors="replace").decode(), cues, captions, args.input if media else None, duration)

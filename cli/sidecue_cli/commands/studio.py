@@ -5,7 +5,7 @@ import signal
 import threading
 
 from sidecue_cli.settings import data_folder
-from sidecue_cli.studio import add_worker_arguments, generator
+from sidecue_cli.studio import add_worker_arguments, worker_options
 from sidecue_cli.terminal import say, warn
 
 
@@ -16,9 +16,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from sidecue_server.studio.worker import work
 
-    generate, stop = generator(args), threading.Event()
+    options, stop = worker_options(args), threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
     say(f"Waiting for shows in {data_folder(args)}. The studio itself is at /studio under `sidecue serve`.")
-    work(data_folder(args), generate, stop, warn)
+    work(data_folder(args), options, stop, warn)
     return 0

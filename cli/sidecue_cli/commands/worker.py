@@ -9,8 +9,7 @@ import signal
 from functools import partial
 
 from sidecue_cli.backends import index_queue, make_runner, open_index, open_store
-from sidecue_cli.knowledge import add_knowledge_options
-from sidecue_cli.linking import add_linking_options
+from sidecue_cli.flags import add_knowledge_flags, add_linking_flags
 from sidecue_cli.terminal import say, warn
 
 
@@ -21,8 +20,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--time-limit", metavar="SECONDS", type=_seconds, help="kill an analyser after this long (default: 600)")
     add("--lease", metavar="SECONDS", type=_seconds, help="how long a dead worker keeps its task (default: 15)")
     add("--tika", metavar="URL", type=_server, help="a Tika server, for crawled files other than HTML, PDF and Word")
-    add_knowledge_options(parser)
-    add_linking_options(parser)
+    add_knowledge_flags(parser)
+    add_linking_flags(parser)
 
 
 def _seconds(text: str) -> float:

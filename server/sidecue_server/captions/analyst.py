@@ -8,7 +8,7 @@ from sidecue_analysis.analyser import Context
 from sidecue_analysis.pipeline import Goal
 from sidecue_analysis.window import Window
 from sidecue_core.cues import to_body
-from sidecue_core.errors import SidecueError
+from sidecue_core.errors import OptionError, SidecueError
 from sidecue_generator import Settings
 from sidecue_generator.live import KINDS, Director
 from sidecue_generator.pacing import seconds_for
@@ -24,7 +24,7 @@ class Analyst:
     def __init__(self, goal: Goal, language: str | None, context: Context, settings: Settings) -> None:
         self._window = Window(goal, context, language)
         if not self._window.plan.cues or not KINDS.keys() >= set(self._window.plan.cues):
-            raise SidecueError(f"a live show can have {' and '.join(KINDS)}, and no other cues", place="--want")
+            raise OptionError(f"a live show can have {' and '.join(KINDS)}, and no other cues", option="want")
         self._director = Director(context.knowledge, settings, context.warn)
         self._begun = False
         self._open_since: float | None = None

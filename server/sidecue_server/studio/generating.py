@@ -3,64 +3,44 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import asdict
+
+import sidecue
+from sidecue.options import NAMES
 from sidecue_analysis.document import TRANSCRIPT, Document, Layer
-from sidecue_analysis.transcript import Caption
 from sidecue_core.cues import Cue, to_body
-from sidecue_core.errors import SidecueError, Warn
+from sidecue_core.errors import SidecueError, Warn, reword
 from sidecue_server.studio.jobs import Findings, Outcome
 from sidecue_server.studio.library import Library
-from sidecue_server.studio.records import Details
 
 if TYPE_CHECKING:
     from sidecue_generator import Candidate, Summary
 
 MAX_NOTES = 50
 
+_LABELS = {
+    "home": "Viewers’ country",
+    "language": "Language",
+    "questions": "Questions",
+    "subtitles": "subtitles",
+    "offset": "offset to the subtitles’ times",
+    "games_over_tragedy": "“Games over tragedy”",
+    "glossary": "a glossary",
+}
+"""What the studio calls the options. The others are the server's, and keep their names."""
 
-@dataclass(frozen=True, kw_only=True)
-class Order:
-    """`source` is a video, which may come with `subtitles`, or else subtitles alone.
-
-    `progress` takes the share that is done, and what is being done.
-    """
-
-    details: Details
-    source: Path
-    duration: float | None
-    subtitles: Path | None
-    glossary: Path | None
-    corrections: Mapping[str, str | None]
-    progress: Callable[[float, str], None]
-    warn: Warn
-
-
-class Made(Protocol):
-    @property
-    def cues(self) -> list[Cue]: ...
-    @property
-    def spares(self) -> list[Candidate]: ...
-    @property
-    def captions(self) -> list[Caption]: ...
-    @property
-    def document(self) -> Document: ...
-    @property
-    def summary(self) -> Summary: ...
-
-
-Generate = Callable[[Order], Made]
-"""What `sidecue generate` does. It must be picklable."""
+Generate = sidecue.Options
 
 
 class Generator:
-    def __init__(self, data: Path, generate: Generate, warn: Warn) -> None:
+    def __init__(self, data: Path, options: sidecue.Options, warn: Warn) -> None:
         if hasattr(os, "nice"):
             os.nice(10)  # Live sessions come first when the cores are busy.
-        self._library, self._generate = Library(data), generate
+        self._library, self._options = Library(data), options
 
     def run(self, id: str, lease: str) -> None:
         library, warnings = self._library, list[str]()
@@ -69,28 +49,30 @@ class Generator:
         def as_uploaded(message: str) -> str:
             for role, attachment in show.files.items():
                 message = message.replace(str(library.path(show, role)), attachment.name)
-            return message
+            return reword(message, _LABELS)
 
         video, subtitles = library.path(show, "video"), library.path(show, "subtitles")
         if not (source := video or subtitles):
             library.jobs.finish(lease, Outcome([], [], Findings(), None, []))
             return
-        order = Order(
-            details=show.details,
-            source=source,
-            duration=show.files["video"].duration if "video" in show.files else None,
-            subtitles=video and subtitles,
-            glossary=library.path(show, "glossary"),
-            corrections=library.drafts.corrections(id),
-            progress=lambda share, note: library.jobs.report(lease, share, as_uploaded(note)),
-            warn=warnings.append,
-        )
+        glossary = library.path(show, "glossary")
+        options: dict[str, Any] = {name: value for name, value in asdict(show.details).items() if name in NAMES}
+        options |= {
+            "duration": show.files["video"].duration if "video" in show.files else None,
+            "subtitles": video and subtitles,
+            "glossary": glossary,
+            "corrections": library.drafts.corrections(id),
+        }
+
+        def report(progress: sidecue.Progress) -> None:
+            library.jobs.report(lease, progress.share, as_uploaded(progress.note[:200] or f"Sidecue {progress.step}"))
+
         try:
-            made = self._generate(order)
+            made = sidecue.generate(source, warn=warnings.append, progress=report, **{**self._options, **options})
         except SidecueError as error:
             raise SidecueError(as_uploaded(str(error))) from error
         # The glossary's own warnings were given at its upload, when its rows still had their places.
-        notes = [as_uploaded(one) for one in warnings if not order.glossary or str(order.glossary) not in one]
+        notes = [as_uploaded(one) for one in warnings if not glossary or str(glossary) not in one]
         notes = [*_advice(made.summary), *notes][:MAX_NOTES]
         seconds = max((caption.end for caption in made.captions), default=0)
         findings = Findings(made.summary.language, seconds, notes, made.summary.unknown)

@@ -1,0 +1,106 @@
+"""From the files that an operator names to a document and its captions."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sidecue.workspace import Workspace
+from sidecue_analysis import Context, Document
+from sidecue_analysis.analyser import MEDIA
+from sidecue_analysis.analysers import embedded
+from sidecue_analysis.document import TRANSCRIPT
+from sidecue_analysis.knowledge import Knowledge
+from sidecue_analysis.knowledge.store import in_memory
+from sidecue_analysis.pipeline import Goal, analyse, plan, run
+from sidecue_analysis.subtitles import read_subtitles
+from sidecue_analysis.transcript import Caption, transcript_layer
+from sidecue_core.errors import OptionError, SidecueError
+
+
+class ShowFiles:
+    """Subtitles, a video or both, read into `document`. `captions` is empty for a video with no subtitle file.
+
+    `subtitles` is the file that they came from, which may have been found beside the video.
+    """
+
+    def __init__(self, source: Path, workspace: Workspace) -> None:
+        self._workspace, options = workspace, workspace.options
+        stated = {"inLanguage": options.get("language"), "datePublished": str(options.get("date", ""))}
+        metadata = {name: value for name, value in stated.items() if value}
+        self.subtitles: Path | None = source
+        self.media = source if "subtitles" in options or is_media(source) else None
+        if self.media:
+            from sidecue_analysis.ingest.files import media_metadata, subtitles_beside
+
+            metadata = media_metadata(source, workspace.warn) | metadata | {MEDIA: str(source)}
+            language = options.get("language", "")
+            self.subtitles = options.get("subtitles") or subtitles_beside(source, language, workspace.warn)
+        self.document = Document(metadata=metadata)
+        self.captions = read_subtitles(self.subtitles, workspace.warn) if self.subtitles else []
+        if self.subtitles:
+            self.document.add(transcript_layer(self.captions))
+
+    def context(self, knowledge: Knowledge) -> Context:
+        """Naming speakers takes minutes, so a show whose subtitles make it a matter of seconds must ask for it."""
+        options = self._workspace.options
+        speakers = options.get("speakers")
+        if speakers is None:
+            asked = " ".join([*options.get("want", ()), options.get("query", "")]).lower()
+            bare = not self.subtitles and embedded.ANALYSER.unsuitable(self.document)
+            speakers = bool(bare or options.get("portraits")) or "speakers" in asked or "everything" in asked
+        return self._workspace.context(knowledge, speakers=speakers)
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Name the media file in an error that names nothing, such as the planner's."""
+        try:
+            yield
+        except SidecueError as error:
+            if error.file or error.place or isinstance(error, OptionError):
+                raise
+            raise SidecueError(error.cause, file=self.media) from error
+
+    def written_captions(self) -> list[Caption]:
+        """Those of a subtitle file or of the video's own track, if there is one. No speech is recognised."""
+        if self.captions or embedded.ANALYSER.unsuitable(self.document):
+            return self.captions
+        with closing(in_memory([])) as knowledge:
+            self.document.add(embedded.ANALYSER.run(self.document, self.context(knowledge)))
+        return self.analysed_captions()
+
+    def spoken_captions(self) -> list[Caption]:
+        """The captions, recognised if need be, with who speaks if that can be told."""
+        if self.captions and not self._workspace.options.get("speakers"):
+            return self.captions
+        with closing(self._workspace.knowledge()) as knowledge, self.blamed():
+            context = self.context(knowledge)
+            analyse(self.document, Goal(("transcript",)), context)
+            try:
+                naming = plan(self.document, Goal(("speakers",)), context)
+            except SidecueError:
+                return self.analysed_captions()
+            run(naming, self.document, context)
+        return self.analysed_captions()
+
+    def analysed_captions(self) -> list[Caption]:
+        """The captions as the document now has them."""
+        document = self.document
+        view, named, captions = document.views[TRANSCRIPT], document.layers.get("speakers"), []
+        for span in document.layers[TRANSCRIPT].spans:
+            start, end = view.times(span.begin, span.end) or (0, 0)
+            sentence = named and named.at((span.begin + span.end) // 2)
+            speaker = span.features.get("speaker") or (sentence.features["speaker"] if sentence else None)
+            captions.append(Caption(start, end, view.text[span.begin : span.end], speaker, span.features["turn"]))
+        return captions
+
+
+def is_media(path: Path) -> bool:
+    """By its name and first bytes. Whatever else is wrong with a file, its reader says."""
+    if path.suffix.lower() in (".srt", ".vtt"):  # The usual case need not load the archive's code.
+        return False
+    from sidecue_analysis.ingest.files import form_of
+
+    try:
+        return form_of(path) == "media"
+    except SidecueError:
+        return False
