@@ -1,6 +1,7 @@
-"""Reads video and audio files: what they say about themselves, and their sound, pictures and subtitle tracks.
+"""Reads video and audio files: what they say about themselves, and their sound and pictures.
 
-Times count from the start of the file, as a player's do. Decoding streams, so memory does not grow with length.
+Times count from the first picture or sound, whatever the file's own clock reads then.
+Decoding streams, so memory does not grow with length.
 """
 
 from __future__ import annotations
@@ -26,7 +27,6 @@ MAX_HOURS = 24
 MAX_PIXELS = 8192 * 4352
 
 _NOT_PROGRAMMES = ("tty", "image2", "hls", "dash", "concat")
-_TEXT_CODECS = ("mov_text", "subrip", "srt", "ass", "ssa", "webvtt", "text")
 _SHORTFALL = 1.5
 """A file that ends this many seconds before it said it would is cut short."""
 _LONGEST_GAP = 600.0
@@ -34,19 +34,11 @@ _LONGEST_GAP = 600.0
 
 
 @dataclass(frozen=True)
-class Track:
-    """A subtitle track of text that covers the whole programme. Its language is as the file gives it, such as `eng`."""
-
-    index: int
-    language: str
-    default: bool
-
-
-@dataclass(frozen=True)
 class Media:
     """`duration` is in seconds, if the container says. `size` is the picture's, or None for sound alone.
 
-    `container`, `video` and `audio` are FFmpeg's names for the format and the codecs.
+    `container`, `video`, `audio` and `subtitles` are FFmpeg's names for the format and the codecs. `origin` is what
+    the file's clock reads at its start.
     """
 
     duration: float | None
@@ -56,11 +48,13 @@ class Media:
     video: str | None = None
     pixels: str | None = None
     audio: str | None = None
-    tracks: tuple[Track, ...] = ()
+    subtitles: tuple[str | None, ...] = ()
+    origin: float = 0
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[InputContainer]:
+def open_media(path: Path) -> Iterator[InputContainer]:
+    """The file as PyAV's container. What goes wrong in opening it raises SidecueError."""
     import av
 
     # A playlist names other files and hosts, and none of them is to be opened.
@@ -83,12 +77,21 @@ def _opened(path: Path) -> Iterator[InputContainer]:
         raise SidecueError(f"cannot be read: {error.strerror}", file=path) from error
 
 
+def file_stamp(path: Path) -> tuple[str, int, int]:
+    """What tells a file from every other, and from itself before a change, without reading it."""
+    try:
+        status = path.stat()
+    except OSError as error:
+        raise SidecueError(f"cannot be read: {error.strerror}", file=path) from error
+    return str(path.resolve()), status.st_size, status.st_mtime_ns
+
+
 def _tags(metadata: dict[str, str]) -> dict[str, str]:
     """Tags as text that can be stored, with U+FFFD for each byte that was not UTF-8."""
     return {name: value.encode(errors="surrogateescape").decode(errors="replace") for name, value in metadata.items()}
 
 
-def _picture_stream(container: InputContainer) -> Any:
+def picture_stream(container: InputContainer) -> Any:
     import av
 
     cover = av.stream.Disposition.attached_pic
@@ -103,27 +106,38 @@ def _codec(stream: Any) -> str | None:
     return None if stream is None else stream.codec_context.codec.canonical_name if stream.codec_context else "unknown"
 
 
+def _duration(container: InputContainer) -> float:
+    """Matroska and fragmented MP4 state the time at which they end, which is more if their clock starts late."""
+    import av
+
+    start, stated = ((time or 0) / av.time_base for time in (container.start_time, container.duration))
+    if not 0 < start < stated:
+        return stated
+    if "matroska" in container.format.name:
+        return stated - start
+    streams = [*container.streams.video, *container.streams.audio]
+    is_fragmented = "mp4" in container.format.name and not any(stream.frames for stream in streams)
+    return stated - start if is_fragmented else stated
+
+
 def probe(path: Path) -> Media:
     import av
 
-    with _opened(path) as container:
-        picture, sound, form = _picture_stream(container), _sound_stream(container), container.format.name
+    with open_media(path) as container:
+        picture, sound, form = picture_stream(container), _sound_stream(container), container.format.name
         if not (picture or sound) or form in _NOT_PROGRAMMES or form.endswith("_pipe"):
             raise SidecueError("expected video or audio, but it holds neither", file=path)
-        seen, marked = picture and picture.codec_context, av.stream.Disposition
+        seen = picture and picture.codec_context
         return Media(
-            container.duration / av.time_base if container.duration else None,
+            _duration(container) or None,
             (seen.width, seen.height) if seen else (0, 0) if picture else None,
             _tags({**(sound.metadata if sound else {}), **container.metadata}),
             form,
             _codec(picture),
             seen.pix_fmt if seen else None,
             _codec(sound),
-            tuple(
-                Track(stream.index, stream.language or "", bool(stream.disposition & marked.default))
-                for stream in container.streams.subtitles
-                if _codec(stream) in _TEXT_CODECS and not stream.disposition & marked.forced
-            ),
+            tuple(map(_codec, container.streams.subtitles)),
+            (container.start_time or 0) / av.time_base,
         )
 
 
@@ -139,7 +153,7 @@ def _decoded(container: InputContainer, stream: Any, path: Path, warn: Warn) -> 
     if stream.codec_context is None:
         warn(locate(f"its {what} is in a form that cannot be decoded", file=path))
         return
-    origin, promised = ((time or 0) / av.time_base for time in (container.start_time, container.duration))
+    origin, promised = (container.start_time or 0) / av.time_base, _duration(container)
     reached = read = 0.0
     damaged = 0
     try:
@@ -175,7 +189,7 @@ def read_sound(path: Path, warn: Warn) -> Iterator[Samples]:
     import av
     import numpy as np
 
-    with _opened(path) as container:
+    with open_media(path) as container:
         count, form, resampler = 0, None, av.AudioResampler("flt", "mono", RATE)
         for time, frame in _decoded(container, _sound_stream(container), path, warn):
             if (now := (frame.format.name, frame.layout.name, frame.sample_rate)) != form:  # As after an advert break.
@@ -194,8 +208,8 @@ def read_pictures(path: Path, every: float, width: int, warn: Warn) -> Iterator[
     import numpy as np
     from av.video.reformatter import VideoReformatter
 
-    with _opened(path) as container:
-        stream = _picture_stream(container)
+    with open_media(path) as container:
+        stream = picture_stream(container)
         if codec := stream.codec_context:
             if codec.width * codec.height > MAX_PIXELS:
                 warn(locate(f"its picture is over the limit of {MAX_PIXELS:,} pixels, and is not read", file=path))
@@ -213,21 +227,3 @@ def read_pictures(path: Path, every: float, width: int, warn: Warn) -> Iterator[
                     size = max(round(wide * scale), 2), max(round(frame.height * scale), 2)
                 pixels: Any = scaler.reformat(frame, *size, "rgb24").to_ndarray()
                 yield round(max(time, 0), 3), np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90)))
-
-
-def read_track(path: Path, track: Track) -> Iterator[tuple[float, float, str]]:
-    """The start, end and text of each cue that can be read."""
-    import av
-
-    with _opened(path) as container:
-        stream: Any = container.streams[track.index]
-        origin = (container.start_time or 0) / av.time_base
-        try:
-            for packet in container.demux(stream):
-                if packet.pts is not None and packet.size:
-                    parts: list[Any] = packet.decode()
-                    if text := b"\n".join(part.dialogue for part in parts).decode(errors="replace").strip():
-                        start = max(float(packet.pts * stream.time_base) - origin, 0)
-                        yield start, start + (float((packet.duration or 0) * stream.time_base) or 2), text
-        except av.FFmpegError:
-            return

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from sidecue_analysis.media import RATE, probe, read_pictures, read_sound
-from sidecue_analysis.video.playable import playing_advice
+from sidecue_analysis.video.playable import from_zero, playing_advice
 from sidecue_core.errors import SidecueError
 from tests.support.needs import ROOT
 
@@ -90,3 +90,20 @@ def test_a_tag_that_is_not_utf8_is_read_as_text(ffmpeg):
     path = ffmpeg("tagged.wav", TONE, "-metadata title=CafX")
     path.write_bytes(path.read_bytes().replace(b"CafX", b"Caf\xe9"))
     assert probe(path).tags["title"] == "Caf\ufffd"
+
+
+@pytest.mark.parametrize(
+    ("name", "how"),
+    [
+        ("a.mp4", "-pix_fmt yuv420p"),
+        ("a.webm", ""),
+        ("b.mp4", "-movflags frag_keyframe+empty_moov+frag_discont -avoid_negative_ts disabled"),
+    ],
+)
+def test_a_clock_that_starts_late_is_copied_to_start_at_zero(ffmpeg, tmp_path, name, how):
+    path = ffmpeg(name, PICTURE, TONE, how, "-output_ts_offset 2")
+    copy = from_zero(path, tmp_path / "copies")
+    assert (probe(path).origin, probe(copy).origin) == pytest.approx((2, 0), abs=0.1)
+    assert (probe(path).duration, probe(copy).duration) == pytest.approx((4, 4), abs=0.2)
+    assert sound(path)[1] == sound(copy)[1] == []
+    assert from_zero(copy, tmp_path / "copies") == from_zero(path, tmp_path / "copies") == copy

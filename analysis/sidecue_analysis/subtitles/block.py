@@ -30,13 +30,18 @@ class Block:
     end: float | None
     lines: list[Line]
     place: str
+    language: str = ""
 
 
 @dataclass(frozen=True)
 class Track:
-    """A file's cues. `start` is the programme's declared start, and `hour` the seconds in an hour of its clock."""
+    """A file's cues. `start` is the programme's declared start, and `hour` the seconds in an hour of its clock.
+
+    `language` is that of the file as a whole, where its cues may have others.
+    """
 
     blocks: list[Block]
     is_timecode: bool = False
     start: float | None = None
     hour: float = 3600
+    language: str = ""

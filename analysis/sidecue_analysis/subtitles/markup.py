@@ -6,17 +6,19 @@ import unicodedata
 
 from sidecue_analysis.subtitles.block import Line
 
-# Only tags that subtitle formats define or their editors write, so that "<inaudible>" and "a <b" stay text.
+# Only tags that subtitle formats define or their editors write, so that "<inaudible>" and "a<b and c>d" stay text.
 _TOKEN = re.compile(
     r"""(?P<newline>\n|(?-i:\\N)|<br\s*/?>)
       | <(?P<time>(?:\d{1,4}:)?\d\d?:\d\d?[.,]\d{1,3})>
-      | <v(?:\.[^\s<>]{0,100})?\s(?P<voice>[^<>]{0,200})>
+      | (?<![^\W_])<v(?:\.[^\s<>]{0,100})?\s(?P<voice>[^<>]{0,200})>
       | (?P<unvoice></v>)
       | <rt>[^<]{0,200}
-      | </?(?:[biuscvp]|lang|ruby|r[tp]|font|span|div|em|strong)(?:[.\s][^<>]{0,300})?>
+      | </?(?:lang|ruby|r[tp]|font|span|div|strong)(?:[.\s][^<>]{0,300})?>
+      | </?(?:[biuscvp]|em)(?:\.[^\s<>]{0,100})?(?:\s{1,9}[a-z:-]{2,30}\s?=[^<>]{0,300}|\s{0,9})>
       | \{(?:\\[^{}]{0,300}|/?[biu]|y:[biu,]{1,5})\}""",
     re.VERBOSE | re.IGNORECASE,
 )
+_ENDS_A_LABEL = re.compile(r"(?:[^\W\d_]|[).] ?):\Z|\]\Z")
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 
@@ -36,7 +38,7 @@ class LineBuilder:
             if self._open is None or self._open.voice != voice:
                 self._open = Line("", voice)
                 self.lines.append(self._open)
-            elif self._space or run[0].isspace():
+            elif self._space or run[0].isspace() or (words[0].isalnum() and _ends_a_label(self._open.text)):
                 self._open.text += " "
             if self._time is not None:
                 self._open.marks.append((len(self._open.text), self._time))
@@ -51,6 +53,11 @@ class LineBuilder:
 
     def newline(self) -> None:
         self._open = None
+
+
+def _ends_a_label(text: str) -> bool:
+    """In `Ann:<i>Hello`, the tag is all that parts the speaker from the words."""
+    return len(text) <= 60 and _ENDS_A_LABEL.search(text) is not None
 
 
 def read_markup(text: str, shift: float = 0) -> list[Line]:

@@ -2,9 +2,13 @@
 
 import mimetypes
 import re
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
+from sidecue_analysis.subtitles.ass import read_ass
 from sidecue_analysis.subtitles.block import Block, Report, Track
+from sidecue_analysis.subtitles.languages import in_one_language
 from sidecue_analysis.subtitles.rolling import unroll
 from sidecue_analysis.subtitles.speakers import to_captions
 from sidecue_analysis.subtitles.srt_vtt import read_srt_vtt
@@ -18,32 +22,61 @@ MAX_SUBTITLE_BYTES = 32 * MIB
 MAX_CUES = 200_000
 MAX_CUE_CHARACTERS = 50_000
 MAX_WARNINGS = 50
+SUFFIXES = (".vtt", ".srt", ".ttml", ".dfxp", ".stl", ".scc", ".ass", ".ssa", ".smi", ".sami", ".sbv", ".itt")
 
-_FORMATS = "SRT, WebVTT, TTML, EBU STL or SCC"
+_FORMATS = "SRT, WebVTT, ASS, SAMI, TTML, EBU STL or SCC"
 _SCC = re.compile(r"\s*(?:Scenarist_SCC|\d\d:\d\d:\d\d[:;.,]\d\d\s+[0-9a-f]{4}\s)", re.IGNORECASE)
+_ASS = re.compile(r"^[ \t]*(?:\[Script Info\]|Dialogue: ?[^,\n]{0,20},\d+:\d\d:\d\d)", re.IGNORECASE | re.MULTILINE)
+_SAMI = re.compile(r"<sami[\s>]|<sync\s+start", re.IGNORECASE)
+_CUE_TRACK = re.compile(r'-->.{0,200}\r?\n\s{0,20}\{\s*"[^"\n]{1,50}"\s*:')
+_OTHER_FORMATS = {
+    "an RTF document": re.compile(r"\{\\rtf"),
+    "MicroDVD subtitles, which count frames": re.compile(r"\{\d+\}\{\d*\}"),
+    "MacCaption (MCC) captions": re.compile(r"File Format=MacCaption"),
+    "the index of VobSub subtitles, which are pictures": re.compile(r"# VobSub"),
+    "an HLS playlist; join its segments into one file": re.compile(r"#EXTM3U"),
+    "a web page": re.compile(r"<!DOCTYPE html", re.IGNORECASE),
+    "JSON": re.compile(r'\[?\s*\{\s*"'),
+}
 _CHARACTERS_A_SECOND = 15
+_TOUCHING = 0.0015
 
 
-def read_subtitles(path: Path, warn: Warn) -> list[Caption]:
-    """The captions of a subtitle file, in order. What is skipped goes to `warn`; nothing usable is an error."""
-    if (mimetypes.guess_type(path)[0] or "").startswith(("video/", "audio/")) and path.is_file():
+def read_subtitles(path: Path, warn: Warn, language: str | None = None) -> list[Caption]:
+    """The captions of a subtitle file, in order. What is skipped goes to `warn`; nothing usable is an error.
+
+    `language` chooses among the languages of a file that has several.
+    """
+    is_media = (mimetypes.guess_type(path)[0] or "").startswith(("video/", "audio/"))
+    if is_media and path.suffix.lower() not in SUFFIXES and path.is_file():
         raise SidecueError(f"expected subtitles ({_FORMATS}), got a video or audio file", file=path)
-    return parse_subtitles(read_bytes(path, MAX_SUBTITLE_BYTES), str(path), warn)
+    return parse_subtitles(read_bytes(path, MAX_SUBTITLE_BYTES), str(path), warn, language)
 
 
-def parse_subtitles(data: bytes, name: str, warn: Warn) -> list[Caption]:
+def parse_subtitles(data: bytes, name: str, warn: Warn, language: str | None = None) -> list[Caption]:
     """As `read_subtitles`, for a file's bytes. `name` is used in messages."""
+
+    def read(report: Report) -> list[Block]:
+        if len(data) > MAX_SUBTITLE_BYTES:
+            raise SidecueError(f"larger than the limit of {MAX_SUBTITLE_BYTES // MIB} MiB")
+        track = _read_track(data, name, report)
+        blocks = in_one_language(track.blocks, language or "", track.language, report)
+        return from_programme_start(replace(track, blocks=blocks), report)
+
+    return captions_of(read, name, warn)
+
+
+def captions_of(read: Callable[[Report], list[Block]], name: str, warn: Warn) -> list[Caption]:
+    """Take the cues that `read` gives, in order of their start, through the steps that all formats share."""
     notes: list[tuple[str, str]] = []
 
     def report(place: str, cause: str) -> None:
         notes.append((place, cause))
 
     try:
-        if len(data) > MAX_SUBTITLE_BYTES:
-            raise SidecueError(f"larger than the limit of {MAX_SUBTITLE_BYTES // MIB} MiB")
-        track = _read_track(data, name, report)
-        _check_count(len(track.blocks))
-        captions = to_captions(unroll(_with_ends(from_programme_start(track, report), report)))
+        blocks = read(report)
+        _check_count(len(blocks))
+        captions = to_captions(_joined(unroll(_with_ends(blocks, report))))
     except SidecueError as error:
         raise SidecueError(error.cause, file=name, place=error.place) from error
     if not captions:
@@ -63,11 +96,23 @@ def _read_track(data: bytes, name: str, report: Report) -> Track:
 
         return read_stl(data, report)
     text = decode_text(data, name)
-    if _SCC.match(text):
+    head = text[:100_000].lstrip()
+    if other := next((what for what, pattern in _OTHER_FORMATS.items() if pattern.match(head)), None):
+        raise SidecueError(f"expected {_FORMATS} subtitles, but this is {other}")
+    if _CUE_TRACK.search(head):
+        raise SidecueError("this is a cue track, not subtitles: its cues hold JSON. Give the programme's own subtitles")
+    if _SCC.match(head):
         from sidecue_analysis.subtitles.broadcast import read_scc
 
         return read_scc(text, report)
-    if text.lstrip().startswith("<"):
+    if _ASS.search(head):
+        return read_ass(text, report)
+    if head.startswith("<") and _SAMI.search(head):
+        from sidecue_analysis.subtitles.sami import read_sami
+
+        _check_count(text.lower().count("<sync"))
+        return read_sami(text, report)
+    if head.startswith("<"):
         from sidecue_analysis.subtitles.ttml import read_ttml
 
         return read_ttml(text, report)
@@ -101,4 +146,18 @@ def _with_ends(blocks: list[Block], report: Report) -> list[Block]:
                 block.end = min(block.end, blocks[index + 1].start)
         if not kept or (block.start, block.end, block.lines) != (kept[-1].start, kept[-1].end, kept[-1].lines):
             kept.append(block)
+    return kept
+
+
+def _joined(blocks: list[Block]) -> list[Block]:
+    """The same text at touching times is one cue, which was split as at the boundary of an HLS segment."""
+    kept: list[Block] = []
+    latest: dict[tuple[tuple[str, str | None], ...], Block] = {}
+    for block in blocks:
+        earlier = latest.get(words := tuple((line.text, line.voice) for line in block.lines))
+        if earlier and earlier.end is not None and block.start <= earlier.end + _TOUCHING:
+            earlier.end = max(earlier.end, block.end or 0)
+        else:
+            kept.append(block)
+            latest[words] = block
     return kept

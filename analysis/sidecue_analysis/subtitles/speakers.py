@@ -4,7 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
+from itertools import takewhile
 
+from sidecue_analysis.lang import LANGUAGES, fold, get_language
 from sidecue_analysis.subtitles.block import Block, Line
 from sidecue_analysis.transcript import Caption
 
@@ -15,26 +18,15 @@ _LABEL = re.compile(r"(?P<colon>[^\W\d_][^:\"“„!?]{0,59}?) ?:(?:\s|$)|\[(?P<
 _REMARK = re.compile(r"\s*[(\[][^()\[\]]*[)\]]$")
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
+_PARTICLES = {"of", "the", "and", "de", "del", "der", "den", "la", "le", "van", "von", "da", "di", "du", "bin", "al"}
+_PARTICLES |= {"el", "y", "&", "#"}
+_CREDITS_SECONDS = 60
 
 
-_PARTICLES = _words("of the and de del der den la le van von da di du bin al el y & #")
-_ROLES = _words(
-    "narrator reporter host anchor announcer interviewer presenter correspondent commentator speaker moderator "
-    "president man woman boy girl mom mum dad mother father caller audience voice mr mrs ms dr "
-    "sprecher sprecherin erzähler erzählerin moderatorin reporterin narrador narradora presentador presentadora "
-    "locutor locutora periodista narrateur narratrice présentateur présentatrice journaliste"
-)
-_NOT_SPEAKERS = _words(
-    "note warning caution breaking news update live next step chapter part episode round question answer tip fact "
-    "source example result score route topic title subject rule lesson day first second third one two three finally "
-    "remember look listen plus also today tonight tomorrow subtitles translation problem reason "
-    "music applause laughter laughs laughing cheering cheers sighs inaudible silence crosstalk noise "
-    "achtung hinweis frage antwort schritt kapitel teil thema quelle beispiel fazit untertitel erstens zweitens "
-    "musik applaus nota aviso pregunta respuesta paso capítulo fuente ejemplo música aplausos risas "
-    "attention remarque réponse étape chapitre exemple musique rires applaudissements"
-)
+@cache
+def _words(name: str) -> frozenset[str]:
+    """A list from every language's `subtitles.toml`, since a file's language is not known until it is read."""
+    return frozenset[str]().union(*(get_language(code).table("subtitles").words(name) for code in LANGUAGES))
 
 
 @dataclass(slots=True)
@@ -48,7 +40,7 @@ class _Piece:
 
 def to_captions(blocks: list[Block]) -> list[Caption]:
     cues = [[piece for line in block.lines for piece in _pieces(line)] for block in blocks]
-    speakers = _speakers(cues)
+    speakers = _speakers(cues) - _sponsors(blocks, cues)
     captions: list[Caption] = []
     named: str | None = None
     pending = False  # A mark with no words after it belongs to the next cue.
@@ -101,8 +93,10 @@ def _speakers(cues: list[list[_Piece]]) -> set[str]:
         name, said = _name(label), piece.line.text[label.end() :]
         words = _REMARK.sub("", name).replace(",", " ").replace("_", " ").split()
         lowered = {word.lower().rstrip(".") for word in words}
-        is_role, recurs = bool(lowered & _ROLES), counts[name] > 1
-        if not 0 < len(words) <= 6 or (lowered & _NOT_SPEAKERS and not is_role and not (is_meeting and recurs)):
+        is_role, recurs = bool(lowered & _words("roles")), counts[name] > 1
+        if not 0 < len(words) <= 6 or (
+            lowered & _words("not_speakers") and not is_role and not (is_meeting and recurs)
+        ):
             continue
         is_name = all(not word[0].islower() or word in _PARTICLES for word in words) and words[0] != "I"
         if label["bracket"]:
@@ -120,6 +114,34 @@ def _speakers(cues: list[list[_Piece]]) -> set[str]:
         elif (is_meeting and recurs) or (piece.turn and len(words) <= 3 and (is_role or recurs)):
             sure.add(name)
     return sure | possible if len(sure) > 1 else sure
+
+
+def _sponsors(blocks: list[Block], cues: list[list[_Piece]]) -> set[str]:
+    """The labels that are a company's name before its slogan: `Acme Bank: here for you`.
+
+    Such a label has a word like `Bank`, or is seen only in the minute after words like `made possible by`.
+    """
+    labelled = [(index, piece, piece.label) for index, pieces in enumerate(cues) for piece in pieces if piece.label]
+    credits = [get_language(code).table("subtitles").pattern("credits") for code in LANGUAGES] if labelled else []
+    sponsors, people = set(), set()
+    for index, piece, label in labelled:
+        name, said = _name(label), piece.line.text[label.end() :]
+        words = {word.lower().strip(".,") for word in name.split()}
+        if name in people or not label["colon"] or piece.turn or words & _words("roles"):
+            people.add(name)
+            continue
+        recent = (
+            one for one in blocks[max(index - 30, 0) : index] if blocks[index].start - one.start < _CREDITS_SECONDS
+        )
+        before = fold(" ".join(line.text for one in recent for line in one.lines))
+        before += " " + fold(" ".join(one.line.text for one in takewhile(piece.__ne__, cues[index])))
+        is_company = len(words) > 1 and not words.isdisjoint(_words("companies"))
+        is_marked_as_speaker = name.isupper() and not said.isupper()
+        if is_company or (not is_marked_as_speaker and any(pattern.search(before) for pattern in credits)):
+            sponsors.add(name)
+        else:
+            people.add(name)
+    return sponsors - people
 
 
 def _timed(block: Block, turns: list[tuple[Line, bool]]) -> Iterator[Caption]:

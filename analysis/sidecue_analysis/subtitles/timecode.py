@@ -1,4 +1,4 @@
-"""Broadcast timecodes begin at 10:00:00 or another whole hour; the video's time begins at zero."""
+"""Broadcast timecodes begin at 10:00:00, 01:00:00 or another whole hour; the video's time begins at zero."""
 
 from sidecue_analysis.subtitles.block import Block, Report, Track
 from sidecue_core.track import format_time
@@ -16,7 +16,8 @@ def from_programme_start(track: Track, report: Report) -> list[Block]:
     if not start:
         return blocks
     if start != declared:
-        report("", f"times are taken as timecodes that start at {format_time(round(start / hour) * 3600)[:8]}")
+        taken = f"times are taken as timecodes that start at {format_time(round(start / hour) * 3600)[:8]}"
+        report("", f"{taken}. If they count from the video's start instead, give `offset` {start:g}")
     kept = []
     for block in blocks:
         if block.start < start and (block.end or block.start) <= start:
@@ -30,7 +31,7 @@ def from_programme_start(track: Track, report: Report) -> list[Block]:
 
 
 def _guess(starts: list[float], hour: float, is_timecode: bool) -> float:
-    """Ten hours in any format, even after a slate at zero. Another hour only where times are timecodes."""
+    """One or ten hours in any format, even after a slate at zero. Another hour only where times are timecodes."""
     later = [start for start in starts if start > _SLATE_WITHIN]
     if not later:
         return 0
@@ -38,4 +39,4 @@ def _guess(starts: list[float], hour: float, is_timecode: bool) -> float:
     if later[0] - hours * hour > _FIRST_WORDS_WITHIN or later[-1] < hours * hour:
         return 0
     slates = len(starts) - len(later)
-    return hours * hour if (hours == 10 and slates <= 2) or (is_timecode and not slates) else 0
+    return hours * hour if (hours in (1, 10) and slates <= 2) or (is_timecode and not slates) else 0

@@ -14,7 +14,7 @@ def parse(data):
 
 def ttml(body, parameters="", head=""):
     names = "http://www.w3.org/ns/ttml"
-    spaces = f'xmlns="{names}" xmlns:ttp="{names}#parameter" xmlns:ttm="{names}#metadata"'
+    spaces = f'xmlns="{names}" xmlns:ttp="{names}#parameter" xmlns:ttm="{names}#metadata" xmlns:s="{names}#styling"'
     return f"<tt {spaces} {parameters}><head>{head}</head>\n<body>{body}</body></tt>"
 
 
@@ -41,6 +41,37 @@ def test_ttml_nested_times_ticks_and_agents():
     captions, warnings = parse(ttml(body, 'ttp:tickRate="10000"', head))
     assert captions == [(11, 13, "Good evening <all>", "Host"), (15.5, 17, "Two words", None)]
     assert warnings == ["show, line 5: skipped a cue with a malformed timestamp: 'soon'"]
+
+
+@pytest.mark.parametrize(
+    ("head", "body", "expected"),
+    [
+        ("", '<p begin="1s" end="2s">A <span s:display="none">no</span> b</p>', [(1, 2, "A b")]),
+        (
+            '<styling><style xml:id="h" s:visibility="hidden"/></styling>',
+            '<p begin="1s" end="2s" style="h">No <span s:visibility="visible">yes</span></p>',
+            [(1, 2, "yes")],
+        ),
+        ("", '<p begin="1s" end="9s" s:display="none"><set begin="2s" dur="3s" s:display="auto"/>A</p>', [(3, 6, "A")]),
+        ('<layout><region xml:id="r" begin="4s" end="6s"/></layout>', '<p region="r">A</p>', [(4, 6, "A")]),
+        (
+            "",
+            '<div timeContainer="seq"><p dur="2s">A</p><div><p dur="1s">B</p></div><p begin="1s" end="3s">C</p></div>',
+            [(0, 2, "A"), (2, 3, "B"), (4, 6, "C")],
+        ),
+        ("", '<div begin="10s"><p begin="1s" dur="2s"><i>A</i></p></div>', [(11, 13, "A")]),
+        ("", '<p begin="00:00:01:5" end="00:00:02:500">A</p>', [(1.005, 2.5, "A")]),
+        (
+            "",
+            '<div xml:lang="en"><p begin="1s" end="2s">A</p></div>'
+            '<div xml:lang="fr"><p begin="2s" end="3s">B</p></div>',
+            [(1, 2, "A"), (2, 3, "B")],
+        ),
+    ],
+    ids=["display", "visibility", "set", "region", "seq", "offset", "milliseconds", "languages in turn"],
+)
+def test_ttml_gives_what_is_seen(head, body, expected):
+    assert parse(ttml(f"<div>{body}</div>", head=head)) == ([(*one, None) for one in expected], [])
 
 
 def test_ttml_drop_frame_timecode():
@@ -88,3 +119,10 @@ def test_scc_roll_up_gives_each_line_once():
     rows = (f"00:00:0{2 * n};00\t9426 9426 94ad 94ad 9470 9470 {scc(line)}" for n, line in enumerate(lines, 1))
     captions, _ = parse("\n\n".join(["Scenarist_SCC V1.0", *rows]))
     assert [caption[2:] for caption in captions] == [("WE SAIL", "HOST"), *((line, None) for line in lines[1:])]
+
+
+def test_scc_paint_on_gives_each_line_once():
+    painted = [("9152", "WE SAIL"), ("9172", "FROM PERU"), ("9252", "TO CHILE."), ("9152", "AT DAWN.")]
+    rows = [f"00:00:0{2 * n};00\t9429 9429 {row} {row} {scc(line)}" for n, (row, line) in enumerate(painted, 1)]
+    captions, _ = parse("\n\n".join(["Scenarist_SCC V1.0", *rows, "00:00:12;00\t942c 942c"]))
+    assert [caption[2] for caption in captions] == [line for _, line in painted]

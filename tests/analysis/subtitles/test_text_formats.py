@@ -33,6 +33,8 @@ def spoken(*texts):
         ("utf-16-be", "Grüße aus Köln"),
         ("cp1252", "Le président a déclaré que la réforme était nécessaire. Ça commence après l’été."),
         ("cp1252", "Malmö and Tromsø"),
+        *(("cp1252", words) for words in ("Ça va très bien.", "¿Qué tal? ¡Olé!", "Perché è così?", "É a mãe dele.")),
+        ("utf-8", "É"),
         ("iso8859-2", "Dzień dobry, jesteśmy w Łodzi, są tu książki."),
         ("cp1251", "Добрый вечер, мы начинаем нашу программу."),
         ("shift_jis", "こんばんは、東京からお伝えします。"),
@@ -64,7 +66,9 @@ def test_a_skipped_block_is_a_warning_with_its_line():
 
 
 def test_only_real_tags_and_entities_go():
-    assert spoken("a <b and c > d &lt;i&gt; R&D this&para <inaudible>") == [(None, "a d <i> R&D this&para <inaudible>")]
+    assert spoken("a <b and c > d &lt;i&gt; R&D this&para <inaudible>") == [
+        (None, "a <b and c > d <i> R&D this&para <inaudible>")
+    ]
 
 
 def test_hls_segments_rejoin_cues_across_a_clock_wrap():
@@ -90,7 +94,7 @@ def test_a_line_that_grows_word_by_word_is_timed_to_the_word():
 
 
 def test_words_really_said_twice_stay():
-    texts = ["No.", "No.", "Come here.", "Why?", "Why? Because.", "Fine."]
+    texts = ["No.", "Come here.", "No.", "Why?", "Why? Because.", "Fine."]
     assert [text for _, text in spoken(*texts)] == texts
 
 
@@ -103,6 +107,7 @@ def test_words_really_said_twice_stay():
         (["-5 degrees.", "-- and falling"], [(None, "-5 degrees."), (None, "-- and falling")]),
         (["<v A>Hi.</v> <v.loud B>Ho.</v>"], [("A", "Hi."), ("B", "Ho.")]),
         ([">> HOST:", "WELCOME."], [("HOST", "WELCOME.")]),
+        (["<i>Narrator:</i>Dawn.", "[Host]<b>Hi</b>"], [("Narrator", "Dawn."), ("Host", "Hi")]),
         (["Note: bring Kenya.", "Step 2: Stir."], [(None, "Note: bring Kenya."), (None, "Step 2: Stir.")]),
         (
             ["She said: Go.", "Go on.", "She said: No."],
@@ -113,6 +118,61 @@ def test_words_really_said_twice_stay():
 )
 def test_speaker_marks(texts, expected):
     assert spoken(*texts) == expected
+
+
+@pytest.mark.parametrize("text", ["a<b and c>d", "if x<v or y>2", "p<i and q>0 holds", "5<s, 7>u"])
+def test_comparisons_are_not_tags(text):
+    assert spoken(f"<b class='x'>{text}</b>") == [(None, text)]
+
+
+@pytest.mark.parametrize(
+    "credit", [["Harbour Days is made possible by", "Tidewater: Here for you."], ["Tidewater Bank: Here for you."]]
+)
+def test_a_sponsor_is_no_speaker(credit):
+    talk = ["Ann: Hello.", "Ben: Hi.", *(f"Line {number}." for number in range(40)), "Ann: Bye.", "Ben: Bye."]
+    said = spoken(*credit, *talk, *credit)
+    assert {speaker for speaker, _ in said} == {None, "Ann", "Ben"}
+    assert [text for _, text in said].count(credit[-1]) == 2
+
+
+def test_the_same_text_at_touching_times_is_one_caption():
+    cues = ["00:04.000 --> 00:06.000\nAcross", "00:06.000 --> 00:07.000\nAcross", "00:07.100 --> 00:09.000\nAcross"]
+    assert timed("\n\n".join(["WEBVTT", *cues])) == [(4, 7, "Across"), (7.1, 9, "Across")]
+
+
+def test_ssa_with_its_own_order_of_fields_and_a_bad_line():
+    text = "[Script Info]\n[Events]\nFormat: Marked, End, Start, Name, Text\n"
+    text += "Dialogue: Marked=0,0:00:02.50,0:00:01.00,NTP,{\\p1}m 0 0{\\p0}One, two\nDialogue: 0,soon,later,,Lost"
+    warnings = []
+    assert [(one.start, one.end, one.text, one.speaker) for one in parse(text, warnings.append)] == [
+        (1, 2.5, "One, two", None)
+    ]
+    assert [warning.partition(":")[0] for warning in warnings] == ["show, line 5"]
+
+
+def test_sami_in_two_languages():
+    text = """<SAMI><HEAD><STYLE><!-- .ENCC {Name: English; lang: en-US;} .FRCC {lang: fr-FR;} --></STYLE></HEAD><BODY>
+    <SYNC Start="1000"><P Class=ENCC ID=Source>Ann<P Class=ENCC>Good<br><i>day</i> &amp; all<P Class=FRCC>Bonjour
+    <sync start=2500><p class=ENCC>&nbsp;</p><p class=FRCC>&nbsp;</p></sync></BODY></SAMI>"""
+    english, french = (parse_subtitles(text.encode(), "show", pytest.fail, code) for code in ("en", "fr"))
+    assert [(one.start, one.end, one.text, one.speaker) for one in english] == [(1, 2.5, "Good day & all", "Ann")]
+    assert [one.text for one in french] == ["Bonjour"]
+
+
+@pytest.mark.parametrize(
+    ("data", "named"),
+    [
+        (b"%PDF-1.4\n%\xe2\xe3\xcf\xd3\n1 0 obj", "a PDF file"),
+        (b"PK\3\4\0\0\0\0", "a ZIP file"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0", "a picture"),
+        (b"{\\rtf1\\ansi Hello}", "an RTF document"),
+        (b"{25}{50}Hello", "MicroDVD"),
+        (b'WEBVTT\r\n\r\na\r\n00:01.000 --> 00:02.000\r\n{"v":1,"kind":"card"}', "a cue track, not subtitles"),
+    ],
+)
+def test_another_kind_of_file_is_named(data, named):
+    with pytest.raises(SidecueError, match=f"^show: .*this is {named}"):
+        parse(data)
 
 
 def test_limits(monkeypatch):

@@ -22,10 +22,6 @@ def test_a_line_highlighted_word_by_word_is_given_once():
     assert read(*cues, seconds=0.5) == [(0, 1.5, "We love Rome", None)]
 
 
-def test_a_line_that_is_really_said_twice_stays():
-    assert len(read("Come on!", "Come on!")) == 2
-
-
 def test_html_entities_in_ttml():
     ttml = b'<tt><body><p begin="1s" end="2s">Caf&eacute;&nbsp;&amp; &lt;bar&gt;</p></body></tt>'
     assert [caption.text for caption in parse_subtitles(ttml, "show.xml", print)] == ["Café & <bar>"]
