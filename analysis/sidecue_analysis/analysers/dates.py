@@ -8,10 +8,7 @@ from pathlib import Path
 
 from sidecue_analysis.analyser import Analyser, Context
 from sidecue_analysis.document import Document, Layer
-from sidecue_analysis.layers import (
-    Date,
-    Sentence,
-)
+from sidecue_analysis.layers import Date, Sentence
 from sidecue_analysis.text import Text, Token, find_numbers, text_of
 
 _YEARS = range(1000, 2100)

@@ -4,22 +4,11 @@ from pathlib import Path
 
 from sidecue_analysis.analyser import Analyser, Context
 from sidecue_analysis.document import Document, Layer
-from sidecue_analysis.layers import (
-    Name,
-)
-from sidecue_analysis.linking import (
-    entities_layer,
-    link,
-    mentions_of,
-    passage_of,
-)
+from sidecue_analysis.linking import entities_layer, link_names
 
 
 def _run(document: Document, context: Context) -> Layer:
-    passage = passage_of(document)
-    mentions = mentions_of(passage, document.select(Name), context.knowledge)
-    link(passage, mentions, context.knowledge)
-    return entities_layer(passage, mentions, context.knowledge)
+    return entities_layer(*link_names(document, context.knowledge))
 
 
 ANALYSER = Analyser(name="entities", version="2", description=Path(__file__).with_suffix(".ttl"), run=_run)

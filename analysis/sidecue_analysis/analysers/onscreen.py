@@ -7,9 +7,7 @@ import msgspec
 
 from sidecue_analysis.analyser import Analyser, Context
 from sidecue_analysis.document import Anchor, Document, Layer, View
-from sidecue_analysis.layers import (
-    OnScreen,
-)
+from sidecue_analysis.layers import OnScreen
 from sidecue_analysis.media import probe, read_pictures
 from sidecue_analysis.video.keeping import Shelf
 from sidecue_analysis.video.needs import media_path, stated_language, without_extra, without_stream

@@ -8,10 +8,7 @@ from pathlib import Path
 from sidecue_analysis.analyser import Analyser, Context
 from sidecue_analysis.document import Document, Layer, View
 from sidecue_analysis.lang import Language
-from sidecue_analysis.layers import (
-    Caption,
-    Sentence,
-)
+from sidecue_analysis.layers import Caption, Sentence
 from sidecue_analysis.text import Token, sentence_starts, text_of, turns
 
 _LONGEST = 70
@@ -75,9 +72,9 @@ def _opens(around: Sequence[Token], language: Language, telling: bool) -> bool:
         return False
     if language.lexicon.is_function(token.lower):
         return not language.lexicon.is_function(last.lower) or (telling and not following.capitalised)
-    cues = language.cues
-    heads = token.lower in cues.place_heads or token.lower in cues.organisation_heads or token.lower in cues.event_heads
-    in_name = following.capitalised or (last.capitalised and (heads or language.lexicon.is_surname(token.lower)))
+    in_name = following.capitalised or (
+        last.capitalised and (token.lower in language.cues.heads or language.lexicon.is_surname(token.lower))
+    )
     return (
         telling
         and language.lexicon.is_ordinary(token.lower)

@@ -9,10 +9,7 @@ from statistics import fmean
 from sidecue_analysis.analyser import Analyser, Context
 from sidecue_analysis.document import Document, Layer
 from sidecue_analysis.lang import Language
-from sidecue_analysis.layers import (
-    Sentence,
-    Sentiment,
-)
+from sidecue_analysis.layers import Sentence, Sentiment
 from sidecue_analysis.text import Text, text_of
 
 _LISTED = 2.2

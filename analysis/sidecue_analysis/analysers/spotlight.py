@@ -12,20 +12,8 @@ from msgspec.structs import replace
 from sidecue_analysis.analyser import Analyser, Context
 from sidecue_analysis.document import Document, Layer
 from sidecue_analysis.knowledge.ids import id_of
-from sidecue_analysis.layers import (
-    Link,
-    Name,
-    Sentence,
-)
-from sidecue_analysis.linking import (
-    PERSON,
-    Mention,
-    Passage,
-    entities_layer,
-    link,
-    mentions_of,
-    passage_of,
-)
+from sidecue_analysis.layers import Link, Sentence
+from sidecue_analysis.linking import Mention, Passage, entities_layer, link_names
 
 _REQUEST_LENGTH = 5000
 _SURE = 0.8
@@ -42,41 +30,35 @@ class Spot(NamedTuple):
 
 
 def _run(document: Document, context: Context) -> Layer:
-    passage, knowledge = passage_of(document), context.knowledge
-    mentions = mentions_of(passage, document.select(Name), knowledge)
-    link(passage, mentions, knowledge)
+    passage, mentions = link_names(document, knowledge := context.knowledge)
     spots = {(spot.begin, spot.end): spot for spot in _ask(passage, document.select(Sentence), context)}
     taken = {
         mention: spot
         for mention in mentions
-        if (spot := spots.get(_span(passage, mention))) and spot.score >= _SURE and _is_open(mention, spot)
+        if (spot := spots.get(passage.offsets(*mention.extent))) and spot.score >= _SURE and _is_open(mention, spot)
     }
     ids = sorted({spot.id for spot in taken.values()})
     knowledge.fetch_facts(ids, passage.language.code)
     for mention, spot in taken.items():
         mention.link(spot.id, spot.score)
     for mention in mentions:
-        if mention.follows in taken and mention.follows.id:
-            mention.link(mention.follows.id, mention.follows.confidence - 0.05)
-    layer = entities_layer(passage, mentions, knowledge)
+        if mention.follows in taken:
+            mention.follow(mention.follows)
+    layer = entities_layer(passage, mentions)
     known, by_id = knowledge.get_many(ids), {spot.id: spot for spot in taken.values()}
     strangers = [
-        Link(*_span(passage, one), spot.id, spot.name, spot.type, one.confidence)
+        Link(*passage.offsets(*one.extent), spot.id, spot.name, spot.type, one.confidence)
         for one in mentions
         if (spot := by_id.get(one.id or "")) and spot.id not in known
     ]
     return replace(layer, spans=sorted(layer.spans + Link.layer(strangers).spans, key=lambda span: span.begin))
 
 
-def _span(passage: Passage, mention: Mention) -> tuple[int, int]:
-    return passage.tokens[mention.first].begin, passage.tokens[mention.stop - 1].end
-
-
 def _is_open(mention: Mention, spot: Spot) -> bool:
     """The glossary and an address outrank Spotlight, which also takes any "Noah" for the famous one."""
     if mention.confidence >= 0.98 or mention.follows or mention.adjective:
         return False
-    return mention.kind != PERSON or (len(mention.words) > 1 and spot.type in (PERSON, "other"))
+    return mention.kind != "person" or (len(mention.words) > 1 and spot.type in ("person", "other"))
 
 
 def _ask(passage: Passage, sentences: Sequence[Sentence], context: Context) -> Iterator[Spot]:

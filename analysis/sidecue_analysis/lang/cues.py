@@ -1,70 +1,21 @@
 """The words that tell whether a name stands next to them, and of what kind."""
 
-from dataclasses import dataclass, fields
-
 from sidecue_analysis.lang.table import Table
 
-Words = frozenset[str]
+_UNIONS = {"heads": "place_heads organisation_heads event_heads", "titles": "honorifics offices private_roles"}
 
 
-@dataclass(frozen=True)
 class NameCues:
-    """Lower-case words with their accents. `en/names.toml` and `en/words.toml` explain each list."""
+    """Each list of `names.toml` and `words.toml` as an attribute, with its accents and with all languages' words."""
 
-    determiners: Words
-    definite: Words
-    indefinite: Words
-    possessives: Words
-    pronouns: Words
-    auxiliaries: Words
-    conjunctions: Words
-    locatives: Words
-    directions: Words
-    of: Words
-    interjections: Words
-    abbreviations: Words
-    calendar: Words
-    particles: Words
-    honorifics: Words
-    offices: Words
-    loose_offices: Words
-    private_roles: Words
-    relatives: Words
-    own: Words
-    language_cues: Words
-    greetings: Words
-    naming: Words
-    person_verbs: Words
-    travel: Words
-    compass: Words
-    settlements: Words
-    small_settlements: Words
-    regions: Words
-    rivers: Words
-    waters: Words
-    kitchen: Words
-    business: Words
-    statecraft: Words
-    name_openers: Words
-    named_after: Words
-    club_words: Words
-    club_articles: Words
-    civic: Words
-    place_heads: Words
-    organisation_heads: Words
-    national_heads: Words
-    event_heads: Words
-    work_cues: Words
-    academic: Words
-    sport_cues: Words
-    sports: Words
-    fixtures: Words
-    set_phrases: Words
+    def __init__(self, names: Table, months: list[str]) -> None:
+        self._names, self._shared = names, Table("", "shared").data["words"]
+        self.calendar = self.weekdays.union(months)
 
-    @classmethod
-    def read(cls, names: Table, calendar: Words) -> "NameCues":
-        """Return a language's own lists, joined to those that all languages share."""
-        listed = [field.name for field in fields(cls) if field.name != "calendar"]
-        shared = Table("", "shared").data["words"]
-        lists = {name: frozenset(names.spelled(name) + shared.get(name, "").split()) for name in listed}
-        return cls(calendar=calendar, **lists)
+    def __getattr__(self, name: str) -> frozenset[str]:
+        parts = _UNIONS.get(name, name).split()
+        words = frozenset(
+            word for part in parts for word in self._names.spelled(part) + self._shared.get(part, "").split()
+        )
+        setattr(self, name, words)
+        return words

@@ -1,8 +1,7 @@
 """What every language provides. A language's folder overrides what differs."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cache, cached_property, lru_cache
-from typing import ClassVar
 
 from sidecue_analysis.lang.cues import NameCues
 from sidecue_analysis.lang.lexicon import Lexicon
@@ -34,10 +33,6 @@ class Language:
     adverb_endings: tuple[str, ...] = ()
     plural_endings: tuple[str, ...] = ("s",)
     lexicon_class = Lexicon
-    region_names: ClassVar[Mapping[str, str]] = {}
-    """What people call the parts of the world that the UN's statisticians name otherwise."""
-    region_forms: ClassVar[Mapping[str, str]] = {}
-    """The parts of the world that take an article, in the one form that the language's phrases use."""
 
     def __init__(self, code: str) -> None:
         self.code = code if code.isascii() and code.isalpha() else "und"
@@ -66,8 +61,7 @@ class Language:
 
     @cached_property
     def cues(self) -> NameCues:
-        months = (names.split()[0] for names in self.table("words").data.get("months", ()))
-        return NameCues.read(self.table("names"), frozenset([*months, *self.table("words").spelled("weekdays")]))
+        return NameCues(self.table("names"), [names.split()[0] for names in self.table("words").data.get("months", ())])
 
     @cached_property
     def months(self) -> dict[str, int]:
@@ -113,15 +107,15 @@ class Language:
 
         `country` is the ISO code if the name is a country's. `article` says that an English name takes "the".
         """
-        return dict(
-            zip(("name", "the", "of", "in", "object"), (name, *self._inflect(name, country, article)), strict=True)
-        )
+        the, of, inside, object_ = self._inflect(name, country, article)
+        return {"name": name, "the": the, "of": of, "in": inside, "object": object_}
 
     def world_region(self, name: str) -> dict[str, str]:
         """Return the forms of a continent or of a part of one."""
-        name = self.region_names.get(name, name)
-        special = dict.fromkeys(("in", "of"), self.region_forms[name]) if name in self.region_forms else {}
-        return self.forms(name) | special
+        places = self.table("places").data
+        name = places["world_names"].get(name, name)
+        special = places["world_forms"].get(name)
+        return self.forms(name) | (dict.fromkeys(("in", "of"), special) if special else {})
 
     def takes_article(self, name: str, abstract: str) -> bool:
         """Return whether an organisation's or an event's name follows an article, given its encyclopedia entry."""

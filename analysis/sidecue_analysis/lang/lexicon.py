@@ -74,6 +74,9 @@ class Lexicon:
     def is_surname(self, word: str, *, common: bool = False) -> bool:
         return word in sources.personal_names("last_names", self.code if common else None)
 
+    def is_personal(self, word: str, *, common: bool = False) -> bool:
+        return self.is_given_name(word, common=common) or self.is_surname(word, common=common)
+
     def is_rare_pairing(self, given: str, surname: str) -> bool:
         """Return whether few people bear both, though each is common: "Tony Blair", but not "Michael Jackson"."""
         return False

@@ -3,34 +3,30 @@
 import re
 from collections import Counter
 
-from sidecue_analysis.linking.homographs import bearers, reads_as_place
-from sidecue_analysis.linking.passage import Known, Passage
+from sidecue_analysis.linking.homographs import reads_as_place
+from sidecue_analysis.linking.passage import Passage
 
 _ADDRESS = re.compile(r"[@#/\\_=]$")
 _FRESH_START = re.compile(r"[:\"“„«‘—…*•\n]|\s['\-–]|--|\.\.")
 
 
 class Capitals:
-    """`marked` says for each token whether it is a name, or part of one."""
+    """`marked` says for each word whether it is a name, or part of one."""
 
-    def __init__(self, passage: Passage, known: Known, caption_starts: set[int]) -> None:
-        self.passage = passage
-        self.language = passage.language
-        self.lexicon = passage.lexicon
-        self.cues = passage.cues
-        self.tokens = passage.tokens
-        self.known = known
-        self._caption_starts = caption_starts
+    def __init__(self, passage: Passage, caption_starts: set[int]) -> None:
+        self.passage, self.tokens, self.lexicon, self.cues = passage, passage.tokens, passage.lexicon, passage.cues
+        self._nouns, self._caption_starts = passage.language.capitalises_nouns, caption_starts
         telling = [token for index, token in enumerate(self.tokens) if self.case_tells(index)]
         self._usage = Counter((token.lower, token.capitalised) for token in telling)
         self.marked: list[bool] = []
-        for index in range(len(self.tokens)):
-            self.marked.append(self._is_marked(index))
+        for index, token in enumerate(self.tokens):
+            plain = not token.capitalised or token.lower[0] in "0123456789'" or _ADDRESS.search(token.gap)
+            self.marked.append(not plain and self._is_marked(index))
 
     def case_tells(self, index: int) -> bool:
         """Whether a common word would be in lower case here."""
         token = self.tokens[index]
-        if self.language.capitalises_nouns or index in self.passage.starts:
+        if self._nouns or index in self.passage.starts:
             return False
         if token.begin in self._caption_starts and not self.passage.place_cue(index, index + 1):
             return False
@@ -38,71 +34,72 @@ class Capitals:
 
     def _is_marked(self, index: int) -> bool:
         """Whether a word has its capital because it is, or is part of, a name."""
-        token, passage, lexicon = self.tokens[index], self.passage, self.lexicon
-        word, last = token.lower, passage.before(index)
-        if not token.capitalised or word[0].isdigit() or word == "'s" or _ADDRESS.search(token.gap):
-            return False
-        follows = bool(last) and self.marked[index - 1]
-        surname = (
-            follows and lexicon.is_given_name(last, common=self.language.capitalises_nouns)
-        ) or last in self.cues.honorifics
+        token, word = self.tokens[index], self.tokens[index].lower
         if word in self.cues.calendar:
-            return surname
-        if len(token.text) == 1:
-            letter = not lexicon.is_function(word) and self.case_tells(index) and self._capital_at(index + 1)
-            return word != "i" and (follows or letter or self._initial_at(index))
-        if token.text.isupper() and lexicon.is_ordinary(word):
-            known = any(one.spelling == token.text for one in bearers(self.known, index, index + 1))
-            return (
-                known or word == "us" or (last in self.cues.definite and lexicon.is_function(word))
-            ) and word not in self.cues.interjections
-        if lexicon.is_function(word) or word.startswith("i'"):
+            return self._is_surname(index)
+        if len(word) == 1 or (token.text.isupper() and self.lexicon.is_ordinary(word)):
+            return self._is_initial(index) if len(word) == 1 else self._is_acronym(index)
+        if self.lexicon.is_function(word) or word.startswith("i'"):
             return word in self.cues.particles and self.case_tells(index) and self._capital_at(index + 1)
         if self.case_tells(index):
             return True
-        if not lexicon.is_ordinary(word):
-            return self._stands_alone(index) or follows or self._capital_at(index + 1)
-        if surname or (follows and not self.language.capitalises_nouns):
-            return not passage.is_title(word) or lexicon.is_surname(word)
-        if self._opens_name(index):
-            return True
-        habit = self._usage[word, True] > self._usage[word, False] and not passage.is_modified(index)
-        return habit or reads_as_place(passage, self.known, index, index + 1) or self._is_someone(index)
-
-    def _initial_at(self, index: int) -> bool:
-        return self._capital_at(index + 1) and self.tokens[index + 1].gap.startswith(".")
+        if self.lexicon.is_ordinary(word):
+            return self._is_name_though_common(index)
+        return self._follows_name(index) or self._capital_at(index + 1) or self._stands_alone(index)
 
     def _capital_at(self, index: int) -> bool:
         return self.passage.joined(index) and self.tokens[index].capitalised
 
+    def _follows_name(self, index: int) -> bool:
+        return self.passage.joined(index) and self.marked[index - 1]
+
+    def _is_surname(self, index: int) -> bool:
+        last = self.passage.before(index)
+        given = self._follows_name(index) and self.lexicon.is_given_name(last, common=self._nouns)
+        return given or last in self.cues.honorifics
+
+    def _is_initial(self, index: int) -> bool:
+        word = self.tokens[index].lower
+        letter = not self.lexicon.is_function(word) and self.case_tells(index)
+        opens = self._capital_at(index + 1) and (letter or self.tokens[index + 1].gap.startswith("."))
+        return word != "i" and (opens or self._follows_name(index))
+
+    def _is_acronym(self, index: int) -> bool:
+        """As "WHO" and "US" are, and a shouted word is not."""
+        token = self.tokens[index]
+        known = any(one.spelling == token.text for one in self.passage.bearers(index, index + 1))
+        determined = self.passage.before(index) in self.cues.definite and self.lexicon.is_function(token.lower)
+        return (known or determined) and token.lower not in self.cues.interjections
+
     def _stands_alone(self, index: int) -> bool:
         """A word in no dictionary may be a slip or slang. Something else must show that it is a name."""
-        token, lexicon = self.tokens[index], self.lexicon
-        if self.language.capitalises_nouns and self.passage.is_modified(index):
-            return bool(bearers(self.known, index, index + 1)) or token.text.isupper()
-        if lexicon.is_proper(token.lower) or bearers(self.known, index, index + 1) or not token.text.istitle():
+        token, passage, name = self.tokens[index], self.passage, (index, index + 1)
+        if self._nouns:
+            return not passage.is_modified(index) or bool(passage.bearers(*name)) or token.text.isupper()
+        listed = self.lexicon.is_proper(token.lower) or self.lexicon.is_personal(token.lower) or passage.bearers(*name)
+        cued = self._usage[token.lower, True] or passage.person_cue(*name) or passage.place_cue(*name)
+        return bool(listed or cued or not token.text.istitle())
+
+    def _is_name_though_common(self, index: int) -> bool:
+        """For a common word whose capital may have another reason, as in "Rose smiled" and "New York is"."""
+        word, passage = self.tokens[index].lower, self.passage
+        if self._is_surname(index) or (self._follows_name(index) and not self._nouns):
+            return word not in self.cues.titles or self.lexicon.is_surname(word)
+        habit = self._usage[word, True] > self._usage[word, False] and not passage.is_modified(index)
+        if habit or self._opens_name(index) or reads_as_place(passage, index, index + 1):
             return True
-        listed = lexicon.is_given_name(token.lower) or lexicon.is_surname(token.lower) or self._usage[token.lower, True]
-        cued = self.passage.person_cue(index, index + 1) or self.passage.place_cue(index, index + 1)
-        return bool(listed or cued or self.language.capitalises_nouns)
+        listed = passage.in_glossary(index, index + 1)
+        acts = listed and passage.after(index + 1) in self.cues.auxiliaries and not self._usage[word, False]
+        return acts or bool(
+            passage.person_cue(index, index + 1) and (listed or self.lexicon.is_given_name(word, common=True))
+        )
 
     def _opens_name(self, index: int) -> bool:
         word, following, cues = self.tokens[index].lower, self.passage.after(index + 1), self.cues
         if not self._capital_at(index + 1) or self.lexicon.is_function(following):
             return False
-        if self.language.capitalises_nouns and self.lexicon.is_ordinary(following):
+        if self._nouns and self.lexicon.is_ordinary(following):
             return self.lexicon.is_given_name(word, common=True)
-        heads = (cues.name_openers, cues.organisation_heads, cues.event_heads, cues.place_heads)
-        if self.language.title_case and (word in cues.compass or not self._usage[following, False]):
-            named = any(following in kind for kind in heads[1:])
-            if named or word in cues.compass:
-                return True
-        return any(word in kind for kind in heads) or self.lexicon.is_given_name(word)
-
-    def _is_someone(self, index: int) -> bool:
-        """A common word that opens a sentence as a name: "Rose smiled", or one that the glossary lists."""
-        word = self.tokens[index].lower
-        listed = any(one.in_glossary for one in bearers(self.known, index, index + 1))
-        acts = self.passage.after(index + 1) in self.cues.auxiliaries and not self._usage[word, False]
-        cued = self.passage.person_cue(index, index + 1) or (listed and acts)
-        return bool(cued) and (listed or self.lexicon.is_given_name(word, common=True))
+        headed = word in cues.compass or (following in cues.heads and not self._usage[following, False])
+        opener = word in cues.heads or word in cues.name_openers or self.lexicon.is_given_name(word)
+        return opener or (headed and self.passage.language.title_case)

@@ -1,8 +1,8 @@
 """Mentions that lead to an entity by another name: acronyms, short forms and nationalities."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from sidecue_analysis.knowledge import Knowledge
+from sidecue_analysis.knowledge import Candidate
 from sidecue_analysis.knowledge.entity import PLACE_TYPES
 from sidecue_analysis.linking.evidence import Evidence, countries_by_demonym
 from sidecue_analysis.linking.kinds import PERSON
@@ -13,7 +13,7 @@ _WELL_KNOWN = 0.45
 _IRREGULAR = {"english": "england", "scottish": "scotland", "welsh": "wales", "soviet": "soviet union"}
 
 
-def link_acronyms(mentions: Sequence[Mention], passage: Passage) -> dict[Mention, Mention | None]:
+def find_acronyms(mentions: Sequence[Mention], passage: Passage) -> dict[Mention, Mention | None]:
     """For each acronym that the text itself spells out somewhere, that long name."""
     spelled: dict[str, Mention] = {}
     for mention in mentions:
@@ -21,49 +21,39 @@ def link_acronyms(mentions: Sequence[Mention], passage: Passage) -> dict[Mention
         if len(tokens) > 1 and mention.kind != PERSON:
             for initials in ([one for one in tokens if one.capitalised], tokens):
                 spelled.setdefault("".join(token.lower[0] for token in initials), mention)
-    return {
-        mention: full
-        for mention in mentions
-        if mention.is_acronym
-        and not mention.id
-        and (full := spelled.get(mention.key.replace(" ", "")))
-        and (len(mention.text) > 2 or full.stop == mention.first)
-        and not any(one.type == "country" for one in mention.candidates)
-    }
+    acronyms = [one for one in mentions if one.is_acronym and all(other.type != "country" for other in one.candidates)]
+    pairs = ((one, spelled.get(one.key.replace(" ", ""))) for one in acronyms if not one.id)
+    return {one: full for one, full in pairs if full and (len(one.text) > 2 or full.stop == one.first)}
 
 
 def link_short_forms(mentions: Sequence[Mention], evidence: Evidence) -> None:
     """After "Yale University", a doubtful "Yale" is that university."""
-    linked = {
-        one.id: one
-        for one in mentions
-        if one.id and len(one.words) > 1 and evidence.entity(one.id).type == "organisation"
-    }
+    fulls = [
+        one for one in mentions if one.id and len(one.words) > 1 and evidence.entity(one.id).type == "organisation"
+    ]
+    linked = {one.id: one for one in fulls}
     for mention in mentions:
-        fulls = [linked[one.id] for one in mention.candidates if one.id in linked]
-        placed = any(one.type in PLACE_TYPES and one.popularity >= _WELL_KNOWN for one in mention.candidates)
-        if (
-            len(fulls) == 1
-            and (id := fulls[0].id)
-            and not (mention.id or mention.follows or mention.personal or placed)
-        ):
-            mention.link(id, fulls[0].confidence - 0.1)
+        found = [linked[one.id] for one in mention.candidates if one.id in linked]
+        if len(found) == 1 and not (mention.id or mention.follows or mention.personal or _places(mention.candidates)):
+            mention.link(found[0].id, found[0].confidence - 0.1)
 
 
-def link_nationalities(mentions: Sequence[Mention], evidence: Evidence, knowledge: Knowledge) -> None:
+def _places(candidates: Iterable[Candidate]) -> list[Candidate]:
+    return [one for one in candidates if one.type in PLACE_TYPES and one.popularity >= _WELL_KNOWN]
+
+
+def link_nationalities(mentions: Sequence[Mention], evidence: Evidence) -> None:
     """Link "Kenyan" to Kenya where it describes something, but not where it is a language, a people or a dish."""
     passage = evidence.passage
     if not passage.language.title_case:
         return
-    homes: dict[str, str | None] = dict(countries_by_demonym(knowledge))
+    homes: dict[str, str | None] = dict(countries_by_demonym(passage.knowledge))
     for mention in mentions:
-        named = any(
-            one.type in PLACE_TYPES and one.primary and one.popularity >= _WELL_KNOWN for one in mention.candidates
-        )
-        if mention.id or named or passage.person_cue(mention.first, mention.stop) == STRONG:
+        named = any(one.primary for one in _places(mention.candidates))
+        if mention.id or named or passage.person_cue(*mention.extent) == STRONG:
             continue
         if mention.key not in homes and (mention.key in _IRREGULAR or passage.lexicon.is_nationality(mention.key)):
-            homes[mention.key] = _home(mention.key, passage, knowledge)
+            homes[mention.key] = _home(mention.key, passage)
         if mention.key in homes:
             mention.adjective = True
             if (home := homes[mention.key]) and _describes(mention, passage):
@@ -78,19 +68,11 @@ def _describes(mention: Mention, passage: Passage) -> bool:
     return not mention.key.endswith("ns") and passage.before(mention.first) not in cues.language_cues
 
 
-def _home(adjective: str, passage: Passage, knowledge: Knowledge) -> str | None:
+def _home(adjective: str, passage: Passage) -> str | None:
     """The well-known place that an adjective is made from, unless that is a person's name too, as in "Victorian"."""
     stems = {adjective.removesuffix(ending) for ending in ("n", "an", "ian", "ean")} - {adjective}
     keys = {stem + ending for stem in stems for ending in ("", "a", "e", "as", "es")} - {adjective}
-    keys = (
-        {_IRREGULAR[adjective]}
-        if adjective in _IRREGULAR
-        else {key for key in keys if not passage.lexicon.is_given_name(key, common=True)}
-    )
-    found = [candidates[0] for candidates in knowledge.lookup(keys).values()]
-    homes = {
-        one.id
-        for one in found
-        if one.type in ("country", "region", "place") and one.primary and one.popularity >= _WELL_KNOWN
-    }
+    keys = {key for key in keys if not passage.lexicon.is_given_name(key, common=True)}
+    found = passage.knowledge.lookup({_IRREGULAR[adjective]} if adjective in _IRREGULAR else keys).values()
+    homes = {one.id for one in _places(candidates[0] for candidates in found) if one.primary and one.type != "city"}
     return homes.pop() if len(homes) == 1 else None

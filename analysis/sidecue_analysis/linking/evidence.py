@@ -3,10 +3,9 @@
 import math
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import lru_cache
-from itertools import accumulate, product
-from typing import NamedTuple
+from collections.abc import Collection, Mapping, Sequence
+from functools import cache, lru_cache
+from itertools import accumulate
 
 from babel.languages import get_official_languages
 
@@ -20,36 +19,18 @@ _NEAR = 40
 _SAMPLE = 30
 """How many mentions of a name are searched for evidence."""
 _NEIGHBOURS_KM = 120
-_CELL_DEGREES = 2
-
-
-class Link(NamedTuple):
-    """A linked mention as it stood when a round began."""
-
-    first: int
-    key: str
-    id: str
-    adjective: bool
-    qualifies: bool
 
 
 class Evidence:
     """The entities of all candidates, and the links made so far as evidence for the next."""
 
-    def __init__(self, passage: Passage, mentions: Sequence[Mention], knowledge: Knowledge) -> None:
-        self.passage = passage
-        self._knowledge = knowledge
+    def __init__(self, passage: Passage, mentions: Sequence[Mention]) -> None:
+        self.passage, self._knowledge = passage, passage.knowledge
         self._entities: dict[str, Entity] = {}
         self._related: dict[str, set[str]] = {}
-        self._named: list[Link] = []
-        self._unqualified: set[str] = set()
-        self._keys: dict[str, set[str]] = {}
-        self._named_by: dict[str, set[str]] = defaultdict(set)
-        self._cells: dict[tuple[int, int], set[str]] = defaultdict(set)
-        self._votes = Counter[str]()
-        self._voters: dict[str, Counter[str]] = defaultdict(Counter)
-        self._topics: dict[str, set[str]] = {}
-        self._containers: dict[str, set[str]] = {}
+        self.learn([])
+        self.topic_words = cache(self._topic_words)
+        self.containers = cache(self._containers)
         self.load({one.id for mention in mentions for one in mention.candidates})
 
     def load(self, ids: Collection[str]) -> None:
@@ -86,33 +67,29 @@ class Evidence:
     def entity(self, id: str) -> Entity:
         return self._entities[id]
 
-    def containers(self, id: str) -> set[str]:
+    def _containers(self, id: str) -> set[str]:
         """The country and regions that a place lies in."""
-        if id not in self._containers:
-            entity = self._entities[id]
-            found = self._knowledge.get_many([*entity.items(COUNTRY), *entity.items(LOCATED_IN)])
-            self._containers[id] = {one.id for one in found.values() if one.type in ("country", "region")} - {id}
-            self.load(self._containers[id])
-        return self._containers[id]
+        found = self._knowledge.get_many([*self._entities[id].items(COUNTRY), *self._entities[id].items(LOCATED_IN)])
+        self.load(areas := {one.id for one in found.values() if one.type in ("country", "region")} - {id})
+        return areas
 
     def learn(self, mentions: Sequence[Mention]) -> None:
         """Take the linked ones among these mentions as the evidence from now on."""
-        linked = [Link(one.first, one.key, one.id, one.adjective, one.qualifies) for one in mentions if one.id]
-        self._named = [link for link in linked if not link.adjective]
-        self._unqualified = {link.id for link in linked if not link.qualifies}
-        self._keys, self._named_by, self._cells = defaultdict(set), defaultdict(set), defaultdict(set)
-        self._votes, self._voters = Counter(), defaultdict(Counter)
-        for link in self._named:
-            self._keys[link.id].add(link.key)
+        linked = [(one, one.id) for one in mentions if one.id]
+        self._named = [(one.first, one.key, id) for one, id in linked if not one.adjective]
+        self._unqualified = {id for one, id in linked if not one.qualifies}
+        self._keys: dict[str, set[str]] = defaultdict(set)
+        self._named_by: dict[str, set[str]] = defaultdict(set)
+        self._votes, self._voters = Counter[str](), defaultdict[str, Counter[str]](Counter)
+        for _, key, id in self._named:
+            self._keys[id].add(key)
         for id in self._keys:
             for other in self._related.get(id, ()):
                 self._named_by[other].add(id)
-            if cell := self._cell(id):
-                self._cells[cell].add(id)
-        for link in linked:
-            if self._entities[link.id].type in PLACE_TYPES:
-                self._votes.update(countries := self.countries(link.id))
-                self._voters[link.key].update(countries)
+        for one, id in linked:
+            if self._entities[id].type in PLACE_TYPES:
+                self._votes.update(countries := self.countries(id))
+                self._voters[one.key].update(countries)
 
     def countries(self, id: str) -> set[str]:
         """The countries that an entity is, lies in or belongs to."""
@@ -124,7 +101,7 @@ class Evidence:
 
     def share(self, id: str, mention: Mention) -> float:
         """From 0 to 1, how much of the document's other geography is in an entity's country."""
-        own = self._voters.get(mention.key, Counter())
+        own = self._voters[mention.key]
         votes = max((self._votes[country] - own[country] for country in self.countries(id)), default=0)
         return votes / (self._votes.total() - own.total() + 1)
 
@@ -132,9 +109,8 @@ class Evidence:
         """The entities that are named, under another name, within a few sentences of these mentions."""
         found = set()
         for mention in group[:_SAMPLE]:
-            left = bisect_left(self._named, mention.first - _NEAR, key=lambda other: other.first)
-            right = bisect_right(self._named, mention.first + _NEAR, key=lambda other: other.first)
-            found |= {other.id for other in self._named[left:right] if other.key != mention.key}
+            left, right = (bisect_left(self._named, (mention.first + step,)) for step in (-_NEAR, _NEAR + 1))
+            found |= {id for _, key, id in self._named[left:right] if key != mention.key}
         return found
 
     def is_named(self, id: str, mention: Mention) -> bool:
@@ -148,9 +124,10 @@ class Evidence:
         """How many words of an entity's description stand near its name."""
         return len(set(map(self.passage.lexicon.lemma, self.words_around(group, 18))) & self.topic_words(id))
 
-    def affinity(self, id: str) -> int:
-        """How many linked entities it is tied to. Countries are tied to too much to count."""
-        return sum(self._entities[other].type != "country" for other in self.ties(id))
+    def support(self, id: str, group: Sequence[Mention]) -> float:
+        """What such words add to its score, and its ties to linked entities other than countries."""
+        ties = sum(self._entities[other].type != "country" for other in self.ties(id))
+        return 0.1 * (min(self.overlap(id, group), 2) + min(ties, 2))
 
     def ties(self, id: str) -> set[str]:
         """The linked entities that name this one in a claim, or that it names."""
@@ -160,28 +137,17 @@ class Evidence:
         """The linked entities that name this place in a claim."""
         return self._named_by.get(id, set()) - {id}
 
-    def neighbours(self, id: str) -> Iterator[str]:
-        """The linked towns within an hour or two of a town."""
-        if cell := self._cell(id):
-            for offset in product((-1, 0, 1), repeat=2):
-                towns = self._cells.get((cell[0] + offset[0], cell[1] + offset[1]), ())
-                yield from (other for other in towns if self.are_neighbours(id, other))
-
     def are_neighbours(self, id: str, other: str) -> bool:
+        """Whether two towns lie within an hour or two of each other."""
         one, two = self._entities[id], self._entities[other]
         if id == other or not one.coordinates or not two.coordinates or {one.type, two.type} != {"city"}:
             return False
         north, east = (here - there for here, there in zip(one.coordinates, two.coordinates, strict=True))
         return 111.2 * math.hypot(north, east * math.cos(math.radians(one.coordinates[0]))) <= _NEIGHBOURS_KM
 
-    def topic_words(self, id: str) -> set[str]:
+    def _topic_words(self, id: str) -> set[str]:
         """The lemmas of what describes an entity, without its own names."""
-        if id not in self._topics:
-            self._topics[id] = self._described_by(self._entities[id])
-        return self._topics[id]
-
-    def _described_by(self, entity: Entity) -> set[str]:
-        lexicon = self.passage.lexicon
+        entity, lexicon = self._entities[id], self.passage.lexicon
         kinds = self._knowledge.get_many([*entity.items("P106"), *entity.items("P31"), *entity.items("P39")])
         abstract = entity.abstracts.get(lexicon.code)
         texts = [entity.description(lexicon.code), abstract and abstract.text[:300]]
@@ -197,9 +163,8 @@ class Evidence:
 
     def is_abroad(self, id: str, mention: Mention) -> bool:
         """Whether the document names several other places, and none in this one's country."""
-        return self._votes.total() - self._voters.get(mention.key, Counter()).total() >= 3 and not self.share(
-            id, mention
-        )
+        others = self._votes.total() - self._voters[mention.key].total()
+        return others >= 3 and not self.share(id, mention)
 
     def is_elsewhere(self, id: str, group: Sequence[Mention]) -> bool:
         """Whether an organisation has a known country, and the places named near it are all in others."""
@@ -217,12 +182,6 @@ class Evidence:
     def only_qualifies(self, id: str) -> bool:
         """Whether a region is named only in the address of some other place."""
         return id not in self._unqualified
-
-    def _cell(self, id: str) -> tuple[int, int] | None:
-        entity = self._entities[id]
-        if entity.type != "city" or not entity.coordinates:
-            return None
-        return int(entity.coordinates[0] // _CELL_DEGREES), int(entity.coordinates[1] // _CELL_DEGREES)
 
 
 @lru_cache(maxsize=4)

@@ -1,55 +1,70 @@
 """The layers `names` and `entities`, whichever analyser writes them."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from sidecue_analysis import layers
-from sidecue_analysis.document import Layer
+from sidecue_analysis.document import Document, Layer
 from sidecue_analysis.knowledge import Knowledge
-from sidecue_analysis.linking.finder import Name
-from sidecue_analysis.linking.kinds import OTHER
-from sidecue_analysis.linking.mentions import Mention
+from sidecue_analysis.layers import Caption, Link, Name, Recased, Sentence
+from sidecue_analysis.linking.finder import Finder
+from sidecue_analysis.linking.kinds import OTHER, kinds
+from sidecue_analysis.linking.linker import link
+from sidecue_analysis.linking.mentions import Mention, mentions_of
 from sidecue_analysis.linking.passage import Passage
+from sidecue_analysis.linking.revision import Tag, revise
+from sidecue_analysis.text import text_of
 
 
-def names_layer(passage: Passage, names: Mapping[Name, tuple[str, bool]]) -> Layer:
-    """From each name's kind, and whether a model is sure of it."""
-    tokens = passage.tokens
-    return layers.Name.layer(
-        layers.Name(tokens[first].begin, tokens[stop - 1].end, kind, sure)
-        for (first, stop), (kind, sure) in names.items()
+def find_names(document: Document, knowledge: Knowledge, tag: Callable[[Passage], list[Tag]] | None = None) -> Layer:
+    """Return the layer of names, as the rules find them and as a model that can `tag` each word corrects them."""
+    passage = _passage(document, knowledge)
+    ruled = kinds(passage, Finder(passage, document.select(Caption)).names())
+    found = revise(passage, ruled, tag(passage)) if tag else {name: (kind, False) for name, kind in ruled.items()}
+    return Name.layer(Name(*passage.offsets(*name), *kind) for name, kind in found.items())
+
+
+def link_names(document: Document, knowledge: Knowledge) -> tuple[Passage, list[Mention]]:
+    """Return the document's names, each with an `id` where that is beyond reasonable doubt."""
+    passage = _passage(document, knowledge)
+    mentions = mentions_of(passage, document.select(Name))
+    link(passage, mentions)
+    return passage, mentions
+
+
+def entities_layer(passage: Passage, mentions: Sequence[Mention]) -> Layer:
+    entities = passage.knowledge.get_many({mention.id for mention in mentions if mention.id})
+    names = {id: entity.label(passage.language.code) or entity.name for id, entity in entities.items()}
+    spans = (
+        Link(*passage.offsets(*one.extent), entity.id, names[one.id], entity.type, one.confidence, one.adjective)
+        for one in mentions
+        if one.id and (entity := entities.get(one.id))
     )
+    return Link.layer(spans, {"unknown": _unknown(passage, mentions)})
 
 
-def entities_layer(passage: Passage, mentions: Sequence[Mention], knowledge: Knowledge) -> Layer:
-    entities = knowledge.get_many({mention.id for mention in mentions if mention.id})
-    spans = []
-    for mention in mentions:
-        if mention.id and (entity := entities.get(mention.id)):
-            name = entity.label(passage.language.code) or entity.name
-            begin, end = passage.tokens[mention.first].begin, passage.tokens[mention.stop - 1].end
-            spans.append(layers.Link(begin, end, entity.id, name, entity.type, mention.confidence, mention.adjective))
-    return layers.Link.layer(spans, {"unknown": _unknown(passage, mentions)})
+def _passage(document: Document, knowledge: Knowledge) -> Passage:
+    text = text_of(document)
+    starts = (bisect_left(text.all_words, (sentence.begin,)) for sentence in document.select(Sentence))
+    return Passage(text, starts, knowledge, document.select(Recased))
 
 
 def _unknown(passage: Passage, mentions: Sequence[Mention]) -> list[dict[str, Any]]:
     """The names that are linked nowhere, commonest first. A surname counts towards its full name."""
     linked = {mention.key for mention in mentions if mention.id}
-    groups: dict[str, list[Mention]] = {}
+    groups: dict[str, list[Mention]] = defaultdict(list)
     for mention in mentions:
         full = mention.follows or mention
         if not (mention.id or mention.adjective or mention.borrowed) and full.key not in linked:
-            groups.setdefault(full.key, []).append(full)
+            groups[full.key].append(full)
     unknown = []
     for group in sorted(groups.values(), key=lambda group: -len(group)):
-        name, kind = group[0], Counter(mention.kind for mention in group).most_common(1)[0][0]
-        if kind != OTHER or not _is_plain(passage, name):
-            unknown.append({"name": name.text, "type": kind, "count": len(group)})
+        name, kind = group[0].text, Counter(mention.kind for mention in group).most_common(1)[0][0]
+        # A common word with a capital, or a word for a group of people, is nothing to write a card about.
+        plain = " " not in name and (
+            passage.lexicon.is_ordinary(name.lower()) or passage.lexicon.is_group(name.lower())
+        )
+        if kind != OTHER or not plain:
+            unknown.append({"name": name, "type": kind, "count": len(group)})
     return unknown
-
-
-def _is_plain(passage: Passage, name: Mention) -> bool:
-    """A common word with a capital, or a word for a group of people, is nothing to write a card about."""
-    lexicon, word = passage.lexicon, name.text.lower()
-    return name.stop - name.first == 1 and (lexicon.is_ordinary(word) or lexicon.is_group(word))

@@ -4,10 +4,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from sidecue_analysis.knowledge import Candidate, Knowledge, name_key
+from sidecue_analysis.knowledge import Candidate, name_key
 from sidecue_analysis.layers import Name
-from sidecue_analysis.linking.homographs import is_proper
-from sidecue_analysis.linking.passage import Passage
+from sidecue_analysis.linking.passage import Extent, Passage, is_proper
 
 _SIGNS = ("+", "#", "$")
 """Keys ignore punctuation, but "C#" is not "C"."""
@@ -35,6 +34,10 @@ class Mention:
     follows: "Mention | None" = None  # The full name, if this is a short one.
 
     @property
+    def extent(self) -> Extent:
+        return self.first, self.stop
+
+    @property
     def words(self) -> list[str]:
         return self.key.split()
 
@@ -42,36 +45,48 @@ class Mention:
     def is_acronym(self) -> bool:
         return self.stop - self.first == 1 and self.text.isupper()
 
-    def link(self, id: str, confidence: float) -> None:
-        self.id, self.confidence = id, round(confidence, 2)
+    def link(self, id: str | None, confidence: float) -> None:
+        self.id, self.confidence = id, round(confidence, 2) if id else 0.0
+
+    def follow(self, full: "Mention | None") -> None:
+        """Stand for whatever a fuller name does."""
+        self.follows = full
+        if full and full.id:
+            self.link(full.id, full.confidence - 0.05)
 
 
-def mentions_of(passage: Passage, names: Sequence[Name], knowledge: Knowledge) -> list[Mention]:
+def mentions_of(passage: Passage, names: Sequence[Name]) -> list[Mention]:
     mentions = []
     for span in names:
         first = bisect_right(passage.tokens, span.begin, key=lambda token: token.end)
         stop = bisect_left(passage.tokens, span.end, key=lambda token: token.begin)
         if first < stop:
-            text = passage.surface(first, stop)
+            text = " ".join(passage.text[slice(*passage.offsets(first, stop))].split())
             mentions.append(Mention(first, stop, text, span.type, name_key(text), span.sure))
-    language = passage.language.code
-    knowledge.fetch_names(list(dict.fromkeys(mention.text for mention in mentions)), language)
+    passage.knowledge.fetch_names(list(dict.fromkeys(mention.text for mention in mentions)), passage.language.code)
     variants = [_keys(passage, mention) for mention in mentions]
-    found = knowledge.lookup({key for keys in variants for key in keys})
+    found = passage.knowledge.lookup({key for keys in variants for key in keys})
     for mention, keys in zip(mentions, variants, strict=True):
-        signed = passage.text.startswith(_SIGNS, passage.tokens[mention.stop - 1].end)
-        for key in keys:
-            mention.candidates = _distinct([one for one in found.get(key, ()) if _fits(mention, one, signed)])
-            if mention.candidates:
-                break
+        mention.candidates = _candidates(passage, mention, [found.get(key, []) for key in keys])
+        if len(mention.candidates) == 1 and mention.candidates[0].in_glossary:
+            mention.link(mention.candidates[0].id, 1.0)
     return mentions
+
+
+def _candidates(passage: Passage, mention: Mention, by_key: list[list[Candidate]]) -> list[Candidate]:
+    """Those of the first key that has any, each entity once. The glossary's rule out all others."""
+    signed = passage.text.startswith(_SIGNS, passage.tokens[mention.stop - 1].end)
+    candidates = next(filter(None, ([one for one in found if _fits(mention, one, signed)] for found in by_key)), [])
+    primary = {one.id for one in candidates if one.primary}
+    distinct = list({one.id: one for one in candidates if one.primary or one.id not in primary}.values())
+    return [one for one in distinct if one.in_glossary] or distinct
 
 
 def _keys(passage: Passage, mention: Mention) -> list[str]:
     """The keys to try in turn: with the title before it, as written, and in other common spellings."""
     key, last = mention.key, passage.before(mention.first)
     keys = [key]
-    if passage.is_title(last) and len(mention.words) == 1:
+    if last in passage.cues.titles and len(mention.words) == 1:
         keys.insert(0, f"{name_key(last)} {key}")
     if mention.is_acronym:
         keys += [key.replace(" ", ""), " ".join(key)]
@@ -95,11 +110,3 @@ def _fits(mention: Mention, candidate: Candidate, signed: bool) -> bool:
     if mention.is_acronym and not shortened:
         return len(mention.key) > 4 and is_proper(candidate)
     return is_proper(candidate)
-
-
-def _distinct(candidates: Sequence[Candidate]) -> list[Candidate]:
-    best: dict[str, Candidate] = {}
-    for candidate in candidates:
-        if candidate.id not in best or (candidate.primary and not best[candidate.id].primary):
-            best[candidate.id] = candidate
-    return list(best.values())

@@ -5,13 +5,13 @@ A prepared model is a folder with `model.onnx`, `tokenizer.json` and `config.jso
 
 import hashlib
 import json
-from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from sidecue_analysis.models import Fetch, convert_bert, files_of, filling
 from sidecue_core.errors import SidecueError, Warn, missing_extra
-from sidecue_core.files import MIB, read_bytes, write_atomically
+from sidecue_core.files import MIB, read_bytes
 
 DEFAULT_MODEL = "dslim/bert-base-NER"
 
@@ -49,63 +49,35 @@ def prepared(model: str, data: Path, say: Warn) -> Path:
 
 def prepare(model: str, folder: Path, say: Warn) -> None:
     require_extra()
-    fetch = _from_folder(Path(model)) if Path(model).is_dir() else _from_hub(model, say)
+    fetch = files_of(model, say)
     config = _json(fetch("config.json"), model)
     if not any("PER" in str(label).upper() for label in config.get("id2label", {}).values()):
         raise SidecueError("expected a model that tags names, with labels such as B-PER in config.json", file=model)
     made = {"tokenizer.json": _tokenizer(fetch, model), "config.json": json.dumps(config).encode()}
     if config.get("model_type") == "bert" and (weights := fetch("model.safetensors")):
-        from sidecue_analysis.models.bert import convert
-
         try:
-            made["model.onnx"] = convert(weights, config)
+            made["model.onnx"] = convert_bert(weights, config)
         except Exception as error:  # safetensors and onnx share no narrower class.
             raise SidecueError(f"cannot be converted to ONNX: {error}", file=weights) from error
     elif ready := next(filter(None, map(fetch, _READY_MADE)), None):
         made["model.onnx"] = read_bytes(ready, _LIMIT)
     else:
         raise SidecueError("expected an ONNX file or BERT weights in model.safetensors, found neither", file=model)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / "model.onnx").unlink(missing_ok=True)  # It is written last, so a half-made folder never looks ready.
-    except OSError as error:
-        raise SidecueError(f"cannot hold the model: {error.strerror}", file=folder) from error
-    for name in _FILES:
-        write_atomically(folder / name, made[name])
-
-
-def _from_folder(folder: Path) -> Callable[[str], Path | None]:
-    return lambda name: folder / name if (folder / name).is_file() else None
-
-
-def _from_hub(model: str, say: Warn) -> Callable[[str], Path | None]:
-    from huggingface_hub import errors, hf_hub_download
-
-    if model.count("/") != 1 or model.startswith(("/", ".", "~")):
-        raise SidecueError(f"expected a folder or a model's name on the hub, such as {DEFAULT_MODEL}", file=model)
-    say(f"fetching the model {model} from the Hugging Face hub; this happens once")
-
-    def fetch(name: str) -> Path | None:
-        try:
-            return Path(hf_hub_download(model, name))
-        except (errors.EntryNotFoundError, errors.HFValidationError, OSError) as error:
-            if name != "config.json":
-                return None
-            raise SidecueError("no such folder, and the hub did not give a model of this name", file=model) from error
-
-    return fetch
+    with filling(folder, "model.onnx") as scratch:
+        for name in _FILES:
+            (scratch / name).write_bytes(made[name])
 
 
 def _json(path: Path | None, model: str) -> dict[str, Any]:
     if path is None:
-        raise SidecueError("expected a model's folder, but it has no config.json", file=model)
+        raise SidecueError("expected a model's folder or its name on the hub, but found no config.json", file=model)
     try:
         return dict(json.loads(read_bytes(path, 16 * MIB)))
     except (ValueError, TypeError) as error:
         raise SidecueError(f"expected a JSON object: {error}", file=path) from error
 
 
-def _tokenizer(fetch: Callable[[str], Path | None], model: str) -> bytes:
+def _tokenizer(fetch: Fetch, model: str) -> bytes:
     if ready := fetch("tokenizer.json"):
         return read_bytes(ready, 256 * MIB)
     if not (vocabulary := fetch("vocab.txt")):

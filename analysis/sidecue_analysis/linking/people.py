@@ -12,21 +12,8 @@ from sidecue_analysis.linking.passage import STRONG
 _HOUSEHOLD = 0.45
 """The popularity from which one name, such as "Plato", calls one person to mind."""
 # In English descriptions.
-_LEARNED = (
-    "scientist",
-    "icist",
-    "logist",
-    "physician",
-    "politician",
-    "chemist",
-    "economist",
-    "historian",
-    "philosopher",
-    "activist",
-)
-_PUBLIC_LIVES = frozenset(
-    {"politician", "statesman", "president", "minister", "monarch", "emperor", "military", "priest"}
-)
+_LEARNED = ("scientist", "icist", "logist", "mist", "activist", "physician", "politician", "historian", "philosopher")
+_PUBLIC_LIVES = {"politician", "statesman", "president", "minister", "monarch", "emperor", "military", "priest"}
 _SUFFIXES = frozenset({"jr", "sr", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"})
 
 
@@ -36,22 +23,21 @@ def person_score(candidate: Candidate, group: Sequence[Mention], evidence: Evide
     name, topics = group[0], evidence.topic_words(candidate.id)
     if not candidate.primary and set(name.words).isdisjoint(evidence.name_words(candidate.id)):
         return 0.0  # An epithet or a title, such as "the Boss", has many bearers.
-    if len(name.words) > 2 and passage.is_title(name.words[0]) and name.words[1] in passage.cues.of:
+    if len(name.words) > 2 and name.words[0] in passage.cues.titles and name.words[1] in passage.cues.of:
         return 0.0  # "The Prince of Wales" passes from one bearer to the next.
     if all(_is_named_after(one, evidence) for one in group):
         return 0.0
     confirmed = any(_role(mention, evidence) & topics for mention in group)
     if not confirmed and any(_is_private(one, evidence) or _has_other_role(one, topics, evidence) for one in group):
         return 0.0
-    support = 0.3 * confirmed + 0.1 * min(evidence.overlap(candidate.id, group), 2)
-    support += 0.1 * min(evidence.affinity(candidate.id), 2)
-    said = passage.lower(name.first, name.stop)
+    support = 0.3 * confirmed + evidence.support(candidate.id, group)
+    said = passage.lower(*name.extent)
     if len(said) > 1:
         commonplace = lexicon.is_given_name(said[0], common=True) and lexicon.is_surname(said[-1], common=True)
         if commonplace and len(said) == 2:
             return candidate.popularity + support + (0.3 if lexicon.is_rare_pairing(*said) else 0.15)
         return candidate.popularity + support + 0.5
-    if passage.is_title(candidate.spelling.partition(" ")[0].lower()):
+    if candidate.spelling.partition(" ")[0].lower() in passage.cues.titles:
         return candidate.popularity + support + 0.3
     return _mononym_score(candidate, group, support, confirmed, evidence)
 
@@ -61,13 +47,12 @@ def _mononym_score(
 ) -> float:
     """One name alone may be anyone's, or that of a firm or a ship named after its famous bearer."""
     passage, lexicon, word = evidence.passage, evidence.passage.lexicon, group[0].text.lower()
-    if any(
-        passage.is_modified(one.first) or passage.before(one.first) == "'s" for one in group
-    ) or passage.cues.business & evidence.words_around(group, 3):
+    owned = any(passage.is_modified(one.first) or passage.before(one.first) == "'s" for one in group)
+    if owned or passage.cues.business & evidence.words_around(group, 3):
         return candidate.popularity + support - 0.3 if confirmed else 0.0
-    if lexicon.is_given_name(word, common=True) or lexicon.is_surname(word, common=True) or lexicon.is_ordinary(word):
+    if lexicon.is_personal(word, common=True) or lexicon.is_ordinary(word):
         return candidate.popularity + support - 0.2 if confirmed else 0.0
-    if lexicon.is_given_name(word) or lexicon.is_surname(word):
+    if lexicon.is_personal(word):
         return candidate.popularity + support - 0.1 if support else 0.0
     shown = candidate.primary or support or group[0].personal
     return candidate.popularity + support + (-0.1 if candidate.popularity < _HOUSEHOLD else 0.1 if shown else 0.05)
@@ -122,33 +107,35 @@ def _has_other_role(mention: Mention, topics: set[str], evidence: Evidence) -> b
 
 def full_names(mentions: Sequence[Mention], evidence: Evidence) -> dict[Mention, Mention | None]:
     """For each short name that is part of a full one, that full name, or None if several people share the part."""
-    bearers: dict[str, list[Mention]] = defaultdict(list)
-    surnames = {" ".join(one.words[cut:]) for one in mentions if one.kind == PERSON for cut in range(1, len(one.words))}
-    for mention in mentions:
-        said = [word for word in mention.words if word not in _SUFFIXES]
-        if mention.kind == PERSON and mention.stop - mention.first > 1 and said:
-            if mention.key in surnames:
-                continue
-            parts = {said[0], *(" ".join(said[cut:]) for cut in range(1, len(said)))} - {mention.key}
-            for part in parts:
-                bearers[part].append(mention)
+    passage, bearers = evidence.passage, _bearers(mentions)
     people = {part: _clear_bearer(named) for part, named in bearers.items()}
     found: dict[Mention, Mention | None] = {}
-    genitive = evidence.passage.language.genitive_ending
     for mention in mentions:
-        key = mention.key if mention.key in bearers else mention.key.removesuffix(genitive)
-        placed = mention.kind != PERSON and evidence.passage.place_cue(mention.first, mention.stop) == STRONG
+        key = mention.key if mention.key in bearers else mention.key.removesuffix(passage.language.genitive_ending)
+        placed = mention.kind != PERSON and passage.place_cue(*mention.extent) == STRONG
         if key not in bearers or (placed and mention.candidates) or any(one.in_glossary for one in mention.candidates):
             continue
-        relative = evidence.passage.before(mention.first) in evidence.passage.cues.relatives
+        relative = passage.before(mention.first) in passage.cues.relatives
         found[mention] = None if relative or _may_be_a_thing(mention, bearers[key][0], evidence) else people[key]
     return found
+
+
+def _bearers(mentions: Sequence[Mention]) -> dict[str, list[Mention]]:
+    """The full names that each given name or surname is part of."""
+    people = [one for one in mentions if one.kind == PERSON and one.stop - one.first > 1]
+    surnames = {" ".join(one.words[cut:]) for one in people for cut in range(1, len(one.words))}
+    bearers: dict[str, list[Mention]] = defaultdict(list)
+    for mention in (one for one in people if one.key not in surnames):
+        said = [word for word in mention.words if word not in _SUFFIXES]
+        for part in {*said[:1], *(" ".join(said[cut:]) for cut in range(1, len(said)))} - {mention.key}:
+            bearers[part].append(mention)
+    return bearers
 
 
 def _may_be_a_thing(short: Mention, full: Mention, evidence: Evidence) -> bool:
     """Whether "Ford" is a firm or a common word here, though the text also has a Harrison Ford."""
     passage = evidence.passage
-    if short.stop - short.first > 1 or passage.person_cue(short.first, short.stop):
+    if short.stop - short.first > 1 or passage.person_cue(*short.extent):
         return False
     firm = passage.after(short.stop) in passage.cues.business
     firm = firm or any(one.type == "organisation" for one in short.candidates)

@@ -1,15 +1,14 @@
 """Chooses among places of one name, or none of them."""
 
 from collections.abc import Sequence
-from itertools import chain, islice, pairwise, permutations
+from itertools import pairwise, permutations
 
 from sidecue_analysis.knowledge import Candidate, Entity, name_key
 from sidecue_analysis.knowledge.entity import PLACE_TYPES
 from sidecue_analysis.knowledge.ids import is_item
 from sidecue_analysis.linking.evidence import Evidence
-from sidecue_analysis.linking.finder import Name
 from sidecue_analysis.linking.homographs import is_famous
-from sidecue_analysis.linking.kinds import PERSON, PLACE, are_listed
+from sidecue_analysis.linking.kinds import PERSON, PLACE
 from sidecue_analysis.linking.mentions import Mention
 from sidecue_analysis.linking.passage import STRONG
 
@@ -23,32 +22,33 @@ def link_addresses(mentions: Sequence[Mention], evidence: Evidence) -> set[Menti
     for index, (left, right) in enumerate(pairwise(mentions)):
         comma = left.stop == right.first and (passage.comma_at(right.first) or passage.joined(right.first))
         inside = left.stop + 1 == right.first and passage.before(right.first) in passage.cues.locatives
-        areas = {one.id: one for one in right.candidates if one.type in _AREAS}
+        areas = {one.id for one in right.candidates if one.type in _AREAS}
         if not areas or not (comma or inside) or any(one.in_glossary for one in left.candidates):
             continue
-        if left.kind == PERSON and (inside or passage.person_cue(left.first, left.stop)):
+        if left.kind == PERSON and (inside or passage.person_cue(*left.extent)):
             continue
-        pairs = [
-            (one.id, area)
-            for one in left.candidates
-            if one.type in PLACE_TYPES and one.type != "country"
-            for area in sorted(evidence.containers(one.id) & areas.keys())
-        ]
-        if pairs:
-            left.link(pairs[0][0], 0.98)
-            right.link(pairs[0][1], 0.98)
+        if pair := _town_within(left, areas, evidence):
+            left.link(pair[0], 0.98)
+            right.link(pair[1], 0.98)
             right.qualifies = True
-        elif passage.comma_at(right.first):
-            if comma and _is_address(mentions, index, evidence):
-                unknown.add(left)
-        elif _lies_elsewhere(left, right, evidence) and (inside or right.candidates[0].type == "region"):
+        elif (
+            _is_address(mentions, index, evidence)
+            if passage.comma_at(right.first)
+            else _lies_elsewhere(left, right, evidence)
+        ):
             unknown.add(left)
     return unknown
 
 
+def _town_within(town: Mention, areas: set[str], evidence: Evidence) -> tuple[str, str] | None:
+    places = (one.id for one in town.candidates if one.type in PLACE_TYPES and one.type != "country")
+    return next(((id, area) for id in places for area in sorted(evidence.containers(id) & areas)), None)
+
+
 def _lies_elsewhere(town: Mention, area: Mention, evidence: Evidence) -> bool:
     """Whether "Boston in Lincolnshire" or "paris kentucky" is in another country than the best-known such town."""
-    if not town.candidates or town.candidates[0].type != "city" or area.candidates[0].type not in _AREAS:
+    kinds = _AREAS if town.stop < area.first else ("region",)
+    if not town.candidates or town.candidates[0].type != "city" or area.candidates[0].type not in kinds:
         return False
     countries = {country for one in area.candidates for country in evidence.countries(one.id)}
     # A region whose country we lack tells only against a name that several towns share.
@@ -58,10 +58,15 @@ def _lies_elsewhere(town: Mention, area: Mention, evidence: Evidence) -> bool:
 def _is_address(mentions: Sequence[Mention], index: int, evidence: Evidence) -> bool:
     """Whether "A, B" ends its phrase, and is neither the start of a list nor, as in "In A, B won", of a clause."""
     left, right, passage = mentions[index], mentions[index + 1], evidence.passage
-    if not left.candidates or left.candidates[0].type in _AREAS or right.candidates[0].type not in _AREAS:
+    if (
+        left.stop < right.first
+        or not left.candidates
+        or left.candidates[0].type in _AREAS
+        or right.candidates[0].type not in _AREAS
+    ):
         return False
     following = mentions[index + 2] if index + 2 < len(mentions) else None
-    listed = following and are_listed(passage, Name(right.first, right.stop), Name(following.first, following.stop))
+    listed = following and passage.are_listed(right.stop, following.first)
     after = passage.after(right.stop)
     subject = after in passage.cues.auxiliaries or (bool(after) and not passage.lexicon.is_function(after))
     return not listed and not subject
@@ -73,7 +78,7 @@ def place_score(candidate: Candidate, group: Sequence[Mention], evidence: Eviden
         return 0.0
     passage, cues, name = evidence.passage, evidence.passage.cues, group[0]
     score = candidate.popularity + _support(candidate, group, evidence) - 0.08 * (not candidate.primary)
-    cue = max(passage.place_cue(one.first, one.stop) or int(one.listed) for one in group)
+    cue = max(passage.place_cue(*one.extent) or int(one.listed) for one in group)
     if candidate.type == "country" and cues.statecraft & evidence.words_around(group, 8):
         cue = STRONG
     called = {word for one in group for word in (passage.before(one.first, 2), passage.after(one.stop))}
@@ -93,17 +98,9 @@ def _is_town_at_home(candidate: Candidate, name: Mention, evidence: Evidence) ->
 
 def _is_ruled_out(candidate: Candidate, group: Sequence[Mention], evidence: Evidence) -> bool:
     name = group[0]
-    if name.personal or all(evidence.passage.is_quoted(one.first, one.stop) for one in group):
+    if name.personal or all(_names_something_else(candidate, one, evidence) for one in group):
         return True
-    cues = evidence.passage.cues
-    labels = cues.named_after | (cues.work_cues if candidate.type == "city" else frozenset())
-    if all(evidence.passage.before(one.first) in labels for one in group):  # "The band Boston", "we watched Fargo"
-        return True
-    patron = name.words[0] in ("st", "saint") and all(evidence.passage.after(one.stop) == "'s" for one in group)
-    if patron and not is_famous(candidate):  # "St Mary's" is a church or a school.
-        return True
-    numbered = all(evidence.passage.before(one.first).isdigit() for one in group) and candidate.type != "country"
-    if name.is_acronym and (numbered or not _are_initials(name, evidence.entity(candidate.id))):
+    if name.is_acronym and not _are_initials(name, evidence.entity(candidate.id)):
         return True
     # A country is still itself in a report on its firms, students or sport.
     nation = is_famous(candidate) and candidate.type != "city"
@@ -112,10 +109,19 @@ def _is_ruled_out(candidate: Candidate, group: Sequence[Mention], evidence: Evid
     return _is_foreign(name, candidate, evidence)
 
 
+def _names_something_else(candidate: Candidate, name: Mention, evidence: Evidence) -> bool:
+    """As in "the band Boston", "we watched Fargo", "300 BC" and "St Mary's", which is a church or a school."""
+    passage, before = evidence.passage, evidence.passage.before(name.first)
+    labelled = before in passage.cues.named_after or (candidate.type == "city" and before in passage.cues.work_cues)
+    patron = name.words[0] in ("st", "saint") and passage.after(name.stop) == "'s" and not is_famous(candidate)
+    numbered = name.is_acronym and before.isdigit() and candidate.type != "country"
+    return labelled or patron or numbered or passage.is_quoted(*name.extent)
+
+
 def _distinctiveness(candidate: Candidate, group: Sequence[Mention], cue: int, evidence: Evidence) -> float:
     """Above zero for a name that is only ever a place's, and below for one that has other uses."""
     passage, lexicon, name = evidence.passage, evidence.passage.lexicon, group[0]
-    said = passage.lower(name.first, name.stop)
+    said = passage.lower(*name.extent)
     if name.kind == PERSON:
         return -0.3
     if name.is_acronym:
@@ -131,17 +137,23 @@ def _distinctiveness(candidate: Candidate, group: Sequence[Mention], cue: int, e
         return -0.25 * guessed + (0.0 if cue else -0.15) + 0.1 * (len(said) > 1)
     if len(said) > 1:
         return 0.25 if name.kind == PLACE or candidate.type != "city" else 0.1
+    return _one_word_distinctiveness(candidate, group, cue, evidence)
+
+
+def _one_word_distinctiveness(candidate: Candidate, group: Sequence[Mention], cue: int, evidence: Evidence) -> float:
+    passage, lexicon, name = evidence.passage, evidence.passage.lexicon, group[0]
+    word = passage.tokens[name.first].lower
     if candidate.type == "city" and passage.language.title_case and all(_has_article(one, evidence) for one in group):
         return -0.4
-    if lexicon.is_surname(said[0], common=True) or lexicon.is_given_name(said[0], common=True):
+    if lexicon.is_personal(word, common=True):
         return 0.0 if cue == STRONG or name.sure else -0.15
-    listed = lexicon.is_surname(said[0]) or lexicon.is_given_name(said[0])
+    listed = lexicon.is_personal(word)
     if candidate.popularity >= _SIZEABLE or candidate is not name.candidates[0]:
         return 0.05 + 0.1 * bool(cue or name.sure) - 0.05 * listed
     # A name that is said far more often than so small a place would be has a better-known bearer.
     # A language other than English says its own towns' names about ten times as often as English would.
     local = cue == STRONG and lexicon.code != "en" and evidence.speaks_the_language(candidate.id)
-    excess = lexicon.zipf(said[0]) - (2.3 + 3.2 * candidate.popularity) - local
+    excess = lexicon.zipf(word) - (2.3 + 3.2 * candidate.popularity) - local
     return min(max(-0.4 * excess, -0.2), 0.1) + 0.1 * (not listed and excess < 0.3)
 
 
@@ -208,15 +220,12 @@ def _support(candidate: Candidate, group: Sequence[Mention], evidence: Evidence)
         frames += [weight(town, 0.3, 0.1) for town in evidence.inside(id) if evidence.entity(town).type == "city"]
     close = evidence.ties(id).union(*map(evidence.inside, regions)) - countries - regions - {id}
     beside = [0.15 for other in near - {id} if other in close or evidence.are_neighbours(id, other)]
-    far = (
-        other for other in chain(close, evidence.neighbours(id)) if other not in near and evidence.is_named(other, name)
-    )
-    beside += [0.07 for _ in islice(far, 2)]
+    beside += [0.07 for other in close - near if evidence.is_named(other, name)]
     return min(max(frames, default=0.0) + sum(beside[:2]), 0.6) + 0.2 * evidence.share(id, name)
 
 
 def _has_article(mention: Mention, evidence: Evidence) -> bool:
     """Towns take none: "the Hudson" is a river, and "a Pontiac" a car. "The Oakland mayor" is another matter."""
     passage = evidence.passage
-    determined = passage.before(mention.first) in passage.cues.determiners | passage.cues.possessives
+    determined = passage.before(mention.first) in passage.cues.determiners
     return determined and passage.before(mention.first) != "that" and passage.ends_phrase(mention.stop)

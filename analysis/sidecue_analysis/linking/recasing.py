@@ -1,166 +1,201 @@
-"""Chooses the case of each word from the lexicon, the known names and the words around it."""
+"""Restores the case of text that has none, from the lexicon, the known names and the words around each word."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
-from sidecue_analysis.knowledge import Candidate, Knowledge
+from sidecue_analysis.knowledge import Candidate
 from sidecue_analysis.knowledge.entity import PLACE_TYPES
-from sidecue_analysis.linking.homographs import is_famous, is_proper, reads_as_place
-from sidecue_analysis.linking.passage import STRONG, Known, Passage
+from sidecue_analysis.linking.homographs import NOTABLE, is_famous, reads_as_place
+from sidecue_analysis.linking.passage import STRONG, Passage, is_proper
 from sidecue_analysis.text import is_upper
 
-_ESTABLISHED, _NOTED = 0.45, 0.35
-"""The popularity from which a name made of common words, such as "White House", is taken as one: alone, and
-after "the"."""
+_SHOUT = 3
+"""So many common words in capitals, with no small letter between, are not acronyms."""
+_UNCAPITALISED = 60
+"""So many words without one capital letter are not prose with its case intact."""
+_ESTABLISHED = 0.45
+"""The popularity from which a name made of common words, such as "White House", is taken as one without "the"."""
+_RARE = 3.5
+"""On the Zipf scale. An unlisted word that is rarer than this belongs to the name beside it."""
 
 
-def recase(passage: Passage, stretches: Sequence[range], knowledge: Knowledge) -> str:
-    """The text, with the tokens in `stretches` in their likely case. Its length stays the same."""
-    known = passage.known(knowledge)
-    spellings = [token.text for token in passage.tokens]
+def restore_case(passage: Passage) -> tuple[str, list[range]]:
+    """The text in its likely case and with the same length, and the stretches of words that had lost theirs."""
+    stretches = [range(len(passage.tokens))] if _has_no_case(passage) else list(_caseless_stretches(passage))
+    characters, spellings = list(passage.text), [token.text for token in passage.tokens]
     for stretch in stretches:
+        spellings[stretch.start : stretch.stop] = (_usual_spelling(passage, index) for index in stretch)
+        _spell_known_names(passage, stretch, spellings)
+        for order, is_name in ((stretch, _continues_name), (reversed(stretch), _opens_name)):
+            for index in order:
+                if spellings[index].islower() and is_name(passage, index, spellings):
+                    spellings[index] = spellings[index].capitalize()
         for index in stretch:
             token = passage.tokens[index]
-            keep = token.capitalised and not is_upper(token.text) and not passage.lexicon.is_ordinary(token.lower)
-            usual = passage.lexicon.spelling(token.lower)
-            common = (
-                usual != token.lower
-                and _is_common_here(passage, index, index + 1)
-                and not passage.lexicon.is_nationality(token.lower)
-            )
-            spellings[index] = token.text if keep else token.lower if common else usual
-        _spell_known_names(passage, known, stretch, spellings)
-        for index in stretch:
-            if spellings[index].islower() and _continues_name(passage, index, spellings):
-                spellings[index] = spellings[index].capitalize()
-        for index in reversed(stretch):
-            if spellings[index].islower() and _opens_name(passage, index, spellings):
-                spellings[index] = spellings[index].capitalize()
-    characters = list(passage.text)
-    for index in (index for stretch in stretches for index in stretch):
-        token, spelling = passage.tokens[index], spellings[index].ljust(len(passage.tokens[index].text))
-        for offset, character in enumerate(token.text):
-            capital = spelling[offset].isupper() or (offset == 0 and index in passage.starts)
-            changed = character.upper() if capital else character.lower()
-            characters[token.begin + offset] = changed if len(changed) == 1 else character
-    return "".join(characters)
+            for offset, character in enumerate(token.text):
+                capital = spellings[index][offset : offset + 1].isupper() or (offset == 0 and index in passage.starts)
+                changed = character.upper() if capital else character.lower()
+                characters[token.begin + offset] = changed if len(changed) == 1 else character
+    return "".join(characters), [stretch for stretch in stretches if stretch]
 
 
-def _spell_known_names(passage: Passage, known: Known, stretch: range, spellings: list[str]) -> None:
+def _has_no_case(passage: Passage) -> bool:
+    """Whether the text is all in one case, or most words that call for a capital lack it, as in live captions."""
+    inner = [token for index, token in enumerate(passage.tokens) if index not in passage.starts]
+    lacking = sum(
+        len(one.text) > 2 and not one.capitalised and passage.lexicon.spelling(one.lower).istitle() for one in inner
+    )
+    present = sum(token.text.istitle() and token.lower.partition("'")[0] != "i" for token in inner)
+    return is_upper(passage.text) or passage.text.islower() or lacking > present
+
+
+def _caseless_stretches(passage: Passage) -> Iterator[range]:
+    tokens, lexicon = passage.tokens, passage.lexicon
+    cased = (index for index, token in enumerate(tokens) if token.text.upper() != token.text.lower())
+    for (upper, lower), group in groupby(
+        cased, lambda index: (is_upper(tokens[index].text), tokens[index].text.islower())
+    ):
+        run = list(group)
+        words = [tokens[index].lower for index in run if tokens[index].text.isalpha()]
+        shouted = upper and sum(len(word) > 1 and lexicon.is_ordinary(word) for word in words) >= _SHOUT
+        if shouted or (
+            lower and len(run) >= _UNCAPITALISED and any(not lexicon.spelling(one).islower() for one in words)
+        ):
+            yield range(run[0], run[-1] + 1)
+
+
+def _usual_spelling(passage: Passage, index: int) -> str:
+    token, lexicon = passage.tokens[index], passage.lexicon
+    if token.capitalised and not is_upper(token.text) and not lexicon.is_ordinary(token.lower):
+        return token.text
+    usual = lexicon.spelling(token.lower)
+    common = usual != token.lower and _is_common_here(passage, index) and not lexicon.is_nationality(token.lower)
+    return token.lower if common else usual
+
+
+def _spell_known_names(passage: Passage, stretch: range, spellings: list[str]) -> None:
     reached = stretch.start
     for first in stretch:
-        for stop, candidates in known.get(first, {}).items() if first >= reached else ():
-            fitting = (one for one in candidates if is_proper(one) and _is_meant(passage, known, first, stop, one))
+        for stop, candidates in passage.known.get(first, {}).items() if first >= reached else ():
+            fitting = (one for one in candidates if is_proper(one) and _is_meant(passage, first, stop, one))
             if stop <= stretch.stop and (chosen := next(fitting, None)):
-                written = [token.text for token in passage.words_of(chosen.spelling)]
-                for index in range(first, stop):
-                    word = passage.tokens[index].lower
-                    spellings[index] = written[index - first] if len(written) == stop - first else word.capitalize()
+                written, said = [token.text for token in passage.words_of(chosen.spelling)], passage.lower(first, stop)
+                spellings[first:stop] = written if len(written) == len(said) else map(str.capitalize, said)
                 reached = stop
                 break
 
 
-def _is_meant(passage: Passage, known: Known, first: int, stop: int, candidate: Candidate) -> bool:
-    lexicon = passage.lexicon
-    said = passage.lower(first, stop)
+def _is_meant(passage: Passage, first: int, stop: int, candidate: Candidate) -> bool:
+    lexicon, said = passage.lexicon, passage.lower(first, stop)
     content = [word for word in said if not lexicon.is_function(word)]
-    if candidate.spelling.replace(".", "").isupper() and len(said) == 1:
-        if lexicon.is_ordinary(said[0]) or len(said[0]) < 3:
-            spoken = len(said[0]) < 3 and _are_spoken_initials(passage, said[0], candidate)
-            return spoken and _is_attributive(passage, first)
-        return not lexicon.spelling(said[0]).istitle() or candidate.in_glossary or candidate.type == "country"
-    if not content or (said[0] in passage.cues.definite and stop in known.get(first + 1, ())):
+    if len(said) == 1 and candidate.spelling.replace(".", "").isupper():
+        return _is_acronym(passage, first, candidate)
+    if not content or (said[0] in passage.cues.definite and stop in passage.known.get(first + 1, ())):
         return False
     if not all(map(lexicon.is_ordinary, content)):
         edges = lexicon.is_function(said[-1]) or (lexicon.is_function(said[0]) and candidate.type == "work")
-        return candidate.in_glossary or not (edges or _is_common_here(passage, first, stop))
+        return candidate.in_glossary or not (edges or (len(said) == 1 and _is_common_here(passage, first)))
+    return _is_meant_though_common(passage, first, stop, candidate, len(content))
+
+
+def _is_meant_though_common(passage: Passage, first: int, stop: int, candidate: Candidate, content: int) -> bool:
+    word, before = passage.tokens[first].lower, passage.before(first)
     if candidate.in_glossary:
         cued = passage.person_cue(first, stop) or passage.place_cue(first, stop)
-        return len(said) > 1 or (bool(cued) and not passage.is_modified(first))
-    if len(content) > 1 and passage.before(first) not in passage.cues.indefinite and candidate.primary:
+        return stop - first > 1 or (bool(cued) and not passage.is_modified(first))
+    if content > 1 and (candidate.type == "country" or (candidate.primary and before not in passage.cues.indefinite)):
         if candidate.type == "person":
-            return lexicon.is_given_name(said[0]) and not passage.is_modified(first)
-        titled = not candidate.spelling.rpartition(" ")[2].islower() or not passage.language.title_case
-        definite = passage.before(first) in passage.cues.definite and candidate.popularity >= _NOTED
-        established = (
-            candidate.popularity >= _ESTABLISHED or definite or len(content) > 2
-        ) and not lexicon.is_function(said[0])
-        if candidate.type in ("country", "region") or (
-            established and titled and candidate.type not in ("work", "city")
-        ):
+            return passage.lexicon.is_given_name(word) and not passage.is_modified(first)
+        if candidate.type in ("country", "region") or _is_established(passage, first, candidate, content):
             return True
-    if len(content) > 1 and candidate.type == "country":
-        return True
-    return candidate.type in PLACE_TYPES and reads_as_place(passage, known, first, stop)
+    return candidate.type in PLACE_TYPES and reads_as_place(passage, first, stop)
 
 
-def _are_spoken_initials(passage: Passage, word: str, candidate: Candidate) -> bool:
-    """As in "the us" and "the un". Other short words after an article, as in "the tv", are just words."""
-    return is_famous(candidate) and (passage.lexicon.is_function(word) or not passage.lexicon.is_ordinary(word))
-
-
-def _is_attributive(passage: Passage, index: int) -> bool:
-    """As "us" is in "the us", "us officials say" and "and us president", but not in "gave us power"."""
-    before, after, cues = passage.before(index), passage.after(index + 1), passage.cues
-    official = after in cues.offices or after in cues.statecraft
-    opens = not before or (passage.lexicon.is_function(before) and before != "let")
-    return before in cues.definite or (official and opens)
-
-
-def _is_common_here(passage: Passage, first: int, stop: int) -> bool:
-    """A name with a rare common sense has that sense in "a green chile"."""
-    if (
-        stop - first > 1
-        or not passage.language.title_case
-        or not passage.lexicon.is_in_dictionary(passage.tokens[first].lower)
-    ):
-        return False
-    determined = passage.is_modified(first) and not passage.cues.determiners.isdisjoint(
-        (passage.before(first), passage.before(first, 2))
+def _is_established(passage: Passage, first: int, candidate: Candidate, content: int) -> bool:
+    titled = not candidate.spelling.rpartition(" ")[2].islower() or not passage.language.title_case
+    known = content > 2 or candidate.popularity >= (
+        NOTABLE if passage.before(first) in passage.cues.definite else _ESTABLISHED
     )
-    return (determined and passage.ends_phrase(stop)) or passage.is_on_the_menu(first, stop)
+    return (
+        known
+        and titled
+        and candidate.type not in ("work", "city")
+        and not passage.lexicon.is_function(passage.tokens[first].lower)
+    )
+
+
+def _is_acronym(passage: Passage, index: int, candidate: Candidate) -> bool:
+    """As in "nasa", "the un" and "us officials say", but not in "the tv" or "gave us power"."""
+    lexicon, cues, word = passage.lexicon, passage.cues, passage.tokens[index].lower
+    if len(word) > 2:
+        named = not lexicon.spelling(word).istitle() or candidate.in_glossary or candidate.type == "country"
+        return named and not lexicon.is_ordinary(word)
+    before, after = passage.before(index), passage.after(index + 1)
+    official = (after in cues.offices or after in cues.statecraft) and before != "let"
+    attributive = before in cues.definite or (official and (not before or lexicon.is_function(before)))
+    return attributive and is_famous(candidate) and (lexicon.is_function(word) or not lexicon.is_ordinary(word))
+
+
+def _is_common_here(passage: Passage, index: int) -> bool:
+    """A name with a rare common sense has that sense in "a green chile"."""
+    if not passage.lexicon.has_tags or not passage.lexicon.is_in_dictionary(passage.tokens[index].lower):
+        return False
+    determined = passage.is_modified(index) and passage.cues.determiners & {
+        passage.before(index),
+        passage.before(index, 2),
+    }
+    return bool(determined and passage.ends_phrase(index + 1)) or passage.is_food(index, index + 1)
 
 
 def _continues_name(passage: Passage, index: int, spellings: Sequence[str]) -> bool:
     """Whether a word is a name because of the title, given name or preposition before it."""
-    lexicon, cues = passage.lexicon, passage.cues
-    word, last = passage.tokens[index].lower, passage.before(index)
-    if lexicon.is_function(word) or not word[0].isalpha() or passage.is_title(word):
+    lexicon, cues, word, last = passage.lexicon, passage.cues, passage.tokens[index].lower, passage.before(index)
+    if lexicon.is_function(word) or not word[0].isalpha() or word in cues.titles:
         return False
     named = bool(last) and not spellings[index - 1].islower() and not lexicon.is_ordinary(last)
-    if not lexicon.is_ordinary(word):
-        listed = len(word) > 2 and (lexicon.is_given_name(word) or lexicon.is_surname(word))
-        placed = len(word) > 3 and passage.place_cue(index, index + 1) == STRONG and passage.ends_phrase(index + 1)
-        return listed or passage.is_title(last) or placed or (named and lexicon.zipf(word) < 3.5)
-    if passage.after(index + 1) in cues.club_words and lexicon.tag(word) in ("JJ", "NN") and word not in cues.civic:
-        return named and not lexicon.is_nationality(last)  # "lincoln high school"
-    if word in cues.place_heads or word in cues.club_words:
-        capital = (
-            bool(last)
-            and passage.after(index + 1) not in cues.civic
-            and spellings[index - 1].istitle()
-            and passage.language.title_case
+    if lexicon.is_ordinary(word):
+        return _is_surname(passage, index, named) or (
+            bool(last) and _is_head(passage, index, spellings[index - 1], named)
         )
-        return capital and (named or index - 1 not in passage.starts) and not lexicon.is_nationality(last)
-    if last in cues.honorifics and last in cues.abbreviations:
-        return True
+    placed = len(word) > 3 and passage.place_cue(index, index + 1) == STRONG and passage.ends_phrase(index + 1)
+    listed = len(word) > 2 and lexicon.is_personal(word)
+    return listed or placed or last in cues.titles or (named and lexicon.zipf(word) < _RARE)
+
+
+def _is_surname(passage: Passage, index: int, after_name: bool) -> bool:
+    lexicon, word, last = passage.lexicon, passage.tokens[index].lower, passage.before(index)
+    honoured = last in passage.cues.honorifics
     surname = lexicon.is_surname(word, common=True) and not lexicon.tag(word).startswith(("VB", "RB"))
-    return surname and ((named and lexicon.is_given_name(last, common=True)) or last in cues.honorifics)
+    given = after_name and lexicon.is_given_name(last, common=True)
+    return (honoured and last in passage.cues.abbreviations) or (surname and (honoured or given))
+
+
+def _is_head(passage: Passage, index: int, last: str, after_name: bool) -> bool:
+    """As the common words are in "oxford street" and "lincoln high school"."""
+    cues, word, following = passage.cues, passage.tokens[index].lower, passage.after(index + 1)
+    if not passage.language.title_case or passage.lexicon.is_nationality(last.lower()):
+        return False
+    if following in cues.club_words and passage.lexicon.tag(word) in ("JJ", "NN") and word not in cues.civic:
+        return after_name
+    head = (word in cues.place_heads or word in cues.club_words) and following not in cues.civic
+    return head and last.istitle() and (after_name or index - 1 not in passage.starts)
 
 
 def _opens_name(passage: Passage, index: int, spellings: Sequence[str]) -> bool:
-    """Whether a word belongs to the name after it: "mark hamilton", "lake geneva", "mr jones"."""
-    lexicon, cues = passage.lexicon, passage.cues
-    word, following = passage.tokens[index].lower, passage.after(index + 1)
+    """Whether a word belongs to the name after it: "mark hamilton", "lake geneva", "mr jones", "treaty of rome"."""
+    lexicon, cues, word, following = (
+        passage.lexicon,
+        passage.cues,
+        passage.tokens[index].lower,
+        passage.after(index + 1),
+    )
     if following in cues.of and (word in cues.event_heads or word in cues.organisation_heads):
-        return (
-            passage.language.title_case
-            and passage.after(index + 1, 2) not in {"", *cues.calendar}
-            and not spellings[index + 2].islower()
-        )
+        named = passage.after(index + 1, 2) not in {"", *cues.calendar} and not spellings[index + 2].islower()
+        return named and passage.language.title_case
     if not following or spellings[index + 1].islower() or lexicon.is_ordinary(following) or lexicon.is_function(word):
         return False
     if not lexicon.is_ordinary(word):
-        return word[0].isalpha() and lexicon.zipf(word) < 3.5 and not passage.is_title(word)
+        return word[0].isalpha() and lexicon.zipf(word) < _RARE and word not in cues.titles
     if word in cues.name_openers or (word in cues.honorifics and passage.language.title_case):
         return not lexicon.is_nationality(following)
     return lexicon.is_given_name(word, common=True) and not passage.is_modified(index) and passage.before(index) != "to"

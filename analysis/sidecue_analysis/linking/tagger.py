@@ -3,27 +3,21 @@
 import json
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 from tokenizers.implementations.bert_wordpiece import BertWordPieceTokenizer
 
+from sidecue_analysis.linking.passage import Passage
+from sidecue_analysis.linking.revision import Tag
 from sidecue_analysis.text import Token
 from sidecue_core.errors import SidecueError
 
 _LONGEST = 512
 _KINDS = {"PER": "person", "LOC": "place", "GPE": "place", "ORG": "organisation"}
-
-
-class Tag(NamedTuple):
-    """What a token is part of, if anything, whether it starts a new name, and how sure the model is."""
-
-    kind: str | None
-    starts: bool
-    probability: float
 
 
 class Tagger:
@@ -40,7 +34,15 @@ class Tagger:
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_LONGEST)
 
-    def tags(self, text: str, tokens: Sequence[Token]) -> Iterator[Tag]:
+    def tag(self, passage: Passage) -> list[Tag]:
+        """A tag for each word. The model is slow, and most spoken sentences have no capital that could be a name's."""
+        tags: list[Tag] = []
+        for first, stop in pairwise(sorted(passage.starts)):
+            named = any(_may_be_name(passage, index) for index in range(first, stop))
+            tags += self._tags(passage.text, passage.tokens[first:stop]) if named else [Tag()] * (stop - first)
+        return tags
+
+    def _tags(self, text: str, tokens: Sequence[Token]) -> Iterator[Tag]:
         """A tag for each token of one sentence, taken from the first piece of the word."""
         begin = tokens[0].begin
         encoding = self._tokenizer.encode(text[begin : tokens[-1].end + 1])
@@ -57,9 +59,13 @@ class Tagger:
             yield Tag(None if label == "O" else _KINDS.get(name, "other"), label.startswith("B-"), probability)
 
 
-@lru_cache(maxsize=1)
-def tagger(folder: Path) -> Tagger:
-    return Tagger(folder)
+tagger = lru_cache(maxsize=1)(Tagger)
+
+
+def _may_be_name(passage: Passage, index: int) -> bool:
+    token, lexicon = passage.tokens[index], passage.lexicon
+    opener = index in passage.starts and lexicon.is_ordinary(token.lower) and not lexicon.is_proper(token.lower)
+    return token.capitalised and not opener and not lexicon.is_function(token.lower)
 
 
 def word_piece_tokenizer(vocabulary: Path, *, lower_case: bool) -> str:

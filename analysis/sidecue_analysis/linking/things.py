@@ -9,46 +9,56 @@ from sidecue_analysis.linking.evidence import Evidence
 from sidecue_analysis.linking.homographs import is_famous
 from sidecue_analysis.linking.kinds import PERSON
 from sidecue_analysis.linking.mentions import Mention
-from sidecue_analysis.linking.passage import Passage
 
 
 def thing_score(candidate: Candidate, group: Sequence[Mention], evidence: Evidence) -> float:
     """How well something other than a person or a place fits all mentions of a name, on the scale of popularity."""
-    passage, lexicon, name = evidence.passage, evidence.passage.lexicon, group[0]
+    passage, name, overlap = evidence.passage, group[0], evidence.overlap(candidate.id, group)
     tokens = passage.tokens[name.first : name.stop]
-    content = [token.lower for token in tokens if token.text.isupper() or not lexicon.is_function(token.lower)]
-    overlap, ties = evidence.overlap(candidate.id, group), evidence.affinity(candidate.id)
-    score = candidate.popularity + 0.1 * min(overlap, 2) + 0.1 * min(ties, 2)
+    content = [token.lower for token in tokens if token.text.isupper() or not passage.lexicon.is_function(token.lower)]
+    town = max((one.popularity for one in name.candidates if one.type in PLACE_TYPES), default=0.0)
+    bonus: float | None
     if candidate.type == "work":
-        return score + 0.4 if _is_title(group, content, evidence) else 0.0
-    if candidate.type != "organisation" and _is_common_noun(candidate, group, evidence):
-        return 0.0
-    if name.is_acronym:
-        return score + _acronym_bonus(candidate, name, overlap, evidence)
-    if not candidate.primary and any(one.type in PLACE_TYPES and one.popularity > 0.3 for one in name.candidates):
-        return score + 0.2 if _is_that_university(candidate, group, evidence) else 0.0
-    if not overlap and any(
-        one.type in PLACE_TYPES and one.popularity > candidate.popularity for one in name.candidates
-    ):
-        return 0.0
-    common = all(map(lexicon.is_ordinary, content)) and not any(token.text.isupper() for token in tokens)
-    if common and content and content[-1] in passage.cues.national_heads and evidence.is_elsewhere(candidate.id, group):
-        return 0.0
+        bonus = 0.4 if _is_title(group, content, evidence) else None
+    elif candidate.type != "organisation" and _is_common_noun(candidate, group, evidence):
+        bonus = None
+    elif name.is_acronym:
+        bonus = _acronym_bonus(candidate, name, overlap, evidence)
+    elif town > 0.3 and not candidate.primary:
+        bonus = 0.2 if _is_that_university(candidate, group, evidence) else None
+    else:
+        bonus = _name_bonus(candidate, group, content, evidence) if overlap or town <= candidate.popularity else None
+    return 0.0 if bonus is None else candidate.popularity + evidence.support(candidate.id, group) + bonus
+
+
+def _name_bonus(candidate: Candidate, group: Sequence[Mention], content: list[str], evidence: Evidence) -> float | None:
+    """The more distinctive a name, the less else it needs."""
+    lexicon, name, overlap = evidence.passage.lexicon, group[0], evidence.overlap(candidate.id, group)
+    common = all(map(lexicon.is_ordinary, content)) and not any(map(str.isupper, name.text.split()))
+    if common and name.words[-1] in evidence.passage.cues.national_heads and evidence.is_elsewhere(candidate.id, group):
+        return None
     if common and not candidate.primary:
-        # Many countries have a "Congress" or a "Supreme Court". It is that of the country being talked about.
-        at_home = evidence.share(candidate.id, name) >= 0.3 or (
-            overlap > 0 and evidence.name_words(candidate.id)[0] == name.key
-        )
-        return score + 0.25 if at_home and set(name.words) <= set(evidence.name_words(candidate.id)) else 0.0
+        return 0.25 if _is_at_home(candidate, name, overlap, evidence) else None
     if len(content) > 1:
-        return score + (0.4 if candidate.primary else 0.3) - 0.2 * (name.kind == PERSON)
-    if name.kind == PERSON or lexicon.is_given_name(name.key, common=True) or lexicon.is_surname(name.key, common=True):
-        return score - 0.1 if overlap and not name.personal else 0.0
+        return (0.4 if candidate.primary else 0.3) - 0.2 * (name.kind == PERSON)
+    if name.kind == PERSON or lexicon.is_personal(name.key, common=True):
+        return -0.1 if overlap and not name.personal else None
     if common:
-        return score + (0.1 if candidate.type == "organisation" or overlap else -0.1)
-    # Stars, gods and moons lend their names to ships and firms, so a mere thing needs a word about its subject.
-    unsupported = candidate.type == "other" and not overlap and not ties and lexicon.is_proper(name.key)
-    return score + (0.1 if unsupported else 0.45 if candidate.primary else 0.15)
+        return 0.1 if candidate.type == "organisation" or overlap else -0.1
+    return 0.1 if _may_be_lent(candidate, group, evidence) else 0.45 if candidate.primary else 0.15
+
+
+def _may_be_lent(candidate: Candidate, group: Sequence[Mention], evidence: Evidence) -> bool:
+    """Stars, gods and moons lend their names to ships and firms, so a mere thing needs a word about its subject."""
+    proper = evidence.passage.lexicon.is_proper(group[0].key)
+    return candidate.type == "other" and proper and not evidence.support(candidate.id, group)
+
+
+def _is_at_home(candidate: Candidate, name: Mention, overlap: int, evidence: Evidence) -> bool:
+    """Many countries have a "Congress" or a "Supreme Court". It is that of the country being talked about."""
+    own = evidence.name_words(candidate.id)
+    at_home = evidence.share(candidate.id, name) >= 0.3 or (overlap > 0 and own[:1] == [name.key])
+    return at_home and set(name.words) <= set(own)
 
 
 def _acronym_bonus(candidate: Candidate, name: Mention, overlap: int, evidence: Evidence) -> float:
@@ -63,41 +73,42 @@ def _acronym_bonus(candidate: Candidate, name: Mention, overlap: int, evidence: 
 
 def _is_common_noun(candidate: Candidate, group: Sequence[Mention], evidence: Evidence) -> bool:
     """Encyclopedias give every title a capital, be it "Laser" or "Air force". Wikidata's labels show true case."""
-    passage, name, label = evidence.passage, group[0], evidence.entity(candidate.id).name
-    said = passage.lower(name.first, name.stop)
+    passage, said, label = (
+        evidence.passage,
+        evidence.passage.lower(*group[0].extent),
+        evidence.entity(candidate.id).name,
+    )
     if len(said) == 1:
-        counted = all(_is_counted(one, passage) for one in group)
-        numbered = all(passage.after(one.stop).isdigit() for one in group)
-        if counted or numbered or label.islower() or label.lower() in passage.cues.calendar:
+        counted = all(_is_counted(one, evidence) or passage.after(one.stop).isdigit() for one in group)
+        if counted or label.islower() or label.lower() in passage.cues.calendar:
             return True
-    if not all(map(passage.lexicon.is_ordinary, said)):
-        return False
-    return label.islower() or (label[1:].islower() and (len(said) > 1 or not is_item(candidate.id)))
+    plain = label.islower() or (label[1:].islower() and (len(said) > 1 or not is_item(candidate.id)))
+    return plain and all(map(passage.lexicon.is_ordinary, said))
 
 
-def _is_counted(mention: Mention, passage: Passage) -> bool:
+def _is_counted(mention: Mention, evidence: Evidence) -> bool:
     """As in "a Phoenix" and "a free DVD"."""
+    passage = evidence.passage
     distance = 2 if passage.lexicon.tag(passage.before(mention.first)) in ("JJ", "NN") else 1
     return passage.before(mention.first, distance) in passage.cues.indefinite and passage.ends_phrase(mention.stop)
 
 
 def _is_that_university(candidate: Candidate, group: Sequence[Mention], evidence: Evidence) -> bool:
     """Whether a town's name stands for this university. Which of its teams it stands for, we cannot tell."""
-    scholarly = bool(evidence.passage.cues.academic & evidence.words_around(group, 6))
-    school = not {"university", "college"}.isdisjoint(evidence.name_words(candidate.id))
-    return group[0].institution and scholarly and school
+    school = {"university", "college"}.intersection(evidence.name_words(candidate.id))
+    return group[0].institution and bool(school and evidence.passage.cues.academic & evidence.words_around(group, 6))
 
 
 def _is_title(group: Sequence[Mention], content: Sequence[str], evidence: Evidence) -> bool:
     """Works borrow their names from people, days and sayings, so the text must show that it means the work."""
-    passage, lexicon = evidence.passage, evidence.passage.lexicon
-    cues, around = passage.cues.work_cues, evidence.words_around(group, 15)
-    beside = {word for one in group for word in (passage.before(one.first), *passage.apposition(one.stop)[:5])}
-    if cues & beside:
+    passage, cues = evidence.passage, evidence.passage.cues
+    if any(cues.work_cues & {passage.before(one.first), *passage.apposition(one.stop)[:5]} for one in group):
         return True
-    quoted = any(passage.is_quoted(one.first, one.stop) for one in group)
+    quoted, cued = (
+        any(passage.is_quoted(*one.extent) for one in group),
+        cues.work_cues & evidence.words_around(group, 15),
+    )
     if len(content) <= 1:
-        return quoted and bool(cues & around)
-    headed = content[-1] in passage.cues.place_heads | passage.cues.organisation_heads | passage.cues.event_heads
-    named = headed or lexicon.is_given_name(content[0], common=True) or group[0].personal
-    return quoted or (not named and (len(content) > 2 or bool(cues & around)))
+        return quoted and bool(cued)
+    named = content[-1] in cues.heads or passage.lexicon.is_given_name(content[0], common=True) or group[0].personal
+    return quoted or (not named and (len(content) > 2 or bool(cued)))

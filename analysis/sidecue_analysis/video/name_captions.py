@@ -103,8 +103,7 @@ def _looks_personal(name: Sequence[str], words: Lexicon, *, titled: bool, descri
     kept = [part for at, part in enumerate(name) if not (0 < at < len(name) - 1 and _is_particle(part, words))]
     lower = [part.lower() for part in kept if not part.endswith(".")]
     cues = get_language(words.code).cues
-    heads = cues.place_heads | cues.organisation_heads | cues.event_heads
-    if not lower or len(kept) > 4 or not all(part[0].isupper() for part in kept) or lower[-1] in heads - {"hill"}:
+    if not lower or len(kept) > 4 or not all(part[0].isupper() for part in kept) or lower[-1] in cues.heads - {"hill"}:
         return False
     if lower[0] in cues.name_openers or any(word.endswith(("'s", "’s")) for word in lower):
         return False

@@ -113,7 +113,9 @@ class Respeller:
                         likeness = _ratio(_sound(said), _sound(text)) + _ratio(name_key(said), name_key(text))
                         allowance = name.fame * (_SAME_SOUND if _sound(said) == _sound(text) else _NEAR_SOUND)
                         one = _Try(likeness + name.fame / 4, first, last, text, allowance)
-                        if name.expected or _calls_for_place(_with(words, one), first + bool(cut), name.text, known):
+                        if name.expected or _calls_for_place(
+                            _with(words, one), first + bool(cut), name.text, known, self._knowledge
+                        ):
                             yield one
 
     def _index(self, language: str) -> dict[str, list[_Name]]:
@@ -137,14 +139,14 @@ def _ratio(one: str, other: str) -> float:
     return SequenceMatcher(None, one, other).ratio()
 
 
-def _calls_for_place(words: Sequence[Word], at: int, name: str, known: Lexicon) -> bool:
+def _calls_for_place(words: Sequence[Word], at: int, name: str, known: Lexicon, knowledge: Knowledge) -> bool:
     """As "in", "the port of" and "we flew to" do, before the name that starts at that word."""
     text = Text("".join(word.text for word in words), get_language(known.code))
     tokens = text.all_words
     begin = sum(len(word.text) for word in words[:at])
     first = sum(token.begin < begin for token in tokens)
     starts = [index for index, token in enumerate(tokens) if {*token.gap} & {*".!?"}]
-    passage = Passage(text, starts)
+    passage = Passage(text, starts, knowledge)
     return passage.place_cue(first, first + len(passage.words_of(name))) == STRONG
 
 

@@ -10,9 +10,7 @@ from sidecue_analysis.document import Document
 from sidecue_analysis.knowledge.base import Knowledge
 from sidecue_analysis.knowledge.names import name_key
 from sidecue_analysis.lang import get_language
-from sidecue_analysis.layers import (
-    OnScreen,
-)
+from sidecue_analysis.layers import OnScreen
 
 MAX_NAMES = 2000
 _NEAR = 60.0

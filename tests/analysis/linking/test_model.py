@@ -1,6 +1,7 @@
 import json
 from importlib.util import find_spec
 
+import httpx
 import pytest
 
 from tests.support.needs import need
@@ -71,7 +72,8 @@ def test_a_hub_model_is_announced_and_fetched_once(sidecue, places_data, checkpo
 
     def download(model, name):
         asked.append(model)
-        (checkpoint / name).stat()
+        if not (checkpoint / name).exists():
+            raise type("NotFound", (OSError,), {"response": httpx.Response(404)})
         return str(checkpoint / name)
 
     monkeypatch.setattr("huggingface_hub.hf_hub_download", download)

@@ -1,8 +1,6 @@
 """German."""
 
 import re
-from collections.abc import Mapping
-from typing import ClassVar
 
 from sidecue_analysis.lang.de.lexicon import GermanLexicon
 from sidecue_analysis.lang.language import Language
@@ -26,14 +24,6 @@ class German(Language):
     genitive_ending = "s"
     infinitive_endings = ("en", "ern", "eln")
     lexicon_class = GermanLexicon
-    region_names: ClassVar[Mapping[str, str]] = {
-        "Nördliches Amerika": "Nordamerika",
-        "Mikronesisches Inselgebiet": "Ozeanien",
-    }
-    region_forms: ClassVar[Mapping[str, str]] = {
-        "Karibik": "in der Karibik",
-        "Südliches Afrika": "im südlichen Afrika",
-    }
 
     def numerals(self) -> dict[str, int]:
         """Units come before tens, as in "dreiundvierzig"."""

@@ -1,8 +1,6 @@
 """English."""
 
 import re
-from collections.abc import Mapping
-from typing import ClassVar
 
 from sidecue_analysis.lang.en.lexicon import EnglishLexicon
 from sidecue_analysis.lang.language import Language
@@ -24,17 +22,6 @@ class English(Language):
     title_case = True
     decimal_mark = "."
     lexicon_class = EnglishLexicon
-    region_names: ClassVar[Mapping[str, str]] = {
-        "Eastern Africa": "East Africa",
-        "Western Africa": "West Africa",
-        "Northern Africa": "North Africa",
-        "Middle Africa": "Central Africa",
-        "Eastern Asia": "East Asia",
-        "Southern Asia": "South Asia",
-        "Northern America": "North America",
-        "Micronesian Region": "Oceania",
-    }
-    region_forms: ClassVar[Mapping[str, str]] = {"Caribbean": "in the Caribbean"}
 
     def takes_article(self, name: str, abstract: str) -> bool:
         if name.startswith("The ") or abstract.startswith(name):

@@ -1,8 +1,5 @@
 """Spanish."""
 
-from collections.abc import Mapping
-from typing import ClassVar
-
 from sidecue_analysis.lang.language import Language
 
 # The articles of countries, by ISO code and by the first word of the name.
@@ -14,8 +11,6 @@ class Spanish(Language):
     head_first = True
     infinitive_endings = ("ar", "er", "ir", "ír")
     adverb_endings = ("mente",)
-    region_names: ClassVar[Mapping[str, str]] = {"Región de Micronesia": "Oceanía"}
-    region_forms: ClassVar[Mapping[str, str]] = {"Caribe": "del Caribe", "Sudeste asiático": "del Sudeste asiático"}
 
     def _inflect(self, name: str, country: str | None, article: bool) -> tuple[str, str, str, str]:
         word = (_BY_CODE.get(country) or _BY_WORD.get(name.partition(" ")[0])) if country else None

@@ -1,8 +1,5 @@
 """French."""
 
-from collections.abc import Mapping
-from typing import ClassVar
-
 from sidecue_analysis.lang.language import Language
 from sidecue_analysis.lang.table import fold
 
@@ -20,14 +17,6 @@ class French(Language):
     infinitive_endings = ("er", "ir", "re")
     adverb_endings = ("ement",)
     plural_endings = ("s", "aux")
-    region_names: ClassVar[Mapping[str, str]] = {
-        "Afrique septentrionale": "Afrique du Nord",
-        "Afrique occidentale": "Afrique de l’Ouest",
-        "Afrique orientale": "Afrique de l’Est",
-        "Amérique septentrionale": "Amérique du Nord",
-        "région micronésienne": "Océanie",
-    }
-    region_forms: ClassVar[Mapping[str, str]] = {"Caraïbes": "des Caraïbes"}
 
     def numerals(self) -> dict[str, int]:
         """The seventies and nineties count on from sixty and eighty, as in "soixante-douze"."""

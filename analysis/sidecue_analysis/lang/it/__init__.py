@@ -1,8 +1,6 @@
 """Italian."""
 
 import re
-from collections.abc import Mapping
-from typing import ClassVar
 
 from sidecue_analysis.lang.language import Language
 from sidecue_analysis.lang.table import fold
@@ -28,10 +26,6 @@ class Italian(Language):
     infinitive_endings = ("are", "ere", "ire", "rre")
     adverb_endings = ("mente",)
     plural_endings = ("i", "e")
-    region_names: ClassVar[Mapping[str, str]] = {
-        "Africa del Sud": "Africa meridionale",
-        "Regione micronesiana": "Oceania",
-    }
 
     def numerals(self) -> dict[str, int]:
         """Where two vowels meet, one is dropped, as in "ventuno" and "centottanta"."""
@@ -50,7 +44,7 @@ class Italian(Language):
         return name, f"di {name}", f"{to} {name}", name
 
     def world_region(self, name: str) -> dict[str, str]:
-        name = self.region_names.get(name, name)
+        name = self.table("places").data["world_names"].get(name, name)
         return self.forms(name, country=_REGIONS_LIKE.get(name, "IT"))
 
 
