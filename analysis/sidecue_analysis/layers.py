@@ -95,6 +95,13 @@ class Segment(Annotation, frozen=True, omit_defaults=False):
     opening: Opening | None = None
 
 
+class Story(Annotation, frozen=True):
+    """One part of a programme, which may hold several topics. Its `title` is empty where no good one was found."""
+
+    LAYER = "stories"
+    title: str
+
+
 class Sentiment(Annotation, frozen=True):
     """A sentence's mood, from -1 for sombre to 1 for cheerful."""
 
