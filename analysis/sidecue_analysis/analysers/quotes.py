@@ -2,19 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 from sidecue_analysis.analyser import Analyser, Context
-from sidecue_analysis.document import Document, Layer, Spans
+from sidecue_analysis.document import TRANSCRIPT, Document, Layer, Spans
 from sidecue_analysis.lang import fold
-from sidecue_analysis.layers import (
-    Caption,
-    Link,
-    Name,
-    Quote,
-    Sentence,
-    Speaker,
-)
+from sidecue_analysis.layers import Caption, Link, Name, Quote, Sentence, Speaker
 from sidecue_analysis.text import Text, text_of
 
 MAX_QUOTE = 400
@@ -27,6 +21,7 @@ _QUOTED = re.compile(
 _ROLE = re.compile(r", (\w+) [^,.;:]+,")
 _REACH = 90
 _SURE = 0.8
+_LONGEST_PAUSE = 1.0
 
 
 class _Finder:
@@ -52,9 +47,21 @@ class _Finder:
             if not first or not last or not label or self.text.language.pattern("role").search(fold(label)):
                 continue
             others = captions.covered(first.end, last.end)
-            if not any(other.turn or other.speaker not in (None, label) for other in others):
+            if all(self._goes_on(*pair, label) for pair in pairwise([first, *others])):
                 name = label.title() if label.isupper() or label.islower() else label
                 yield Quote(sentence.begin, sentence.end, name, reported=False)
+
+    def _goes_on(self, last: Caption, caption: Caption, label: str) -> bool:
+        """Whether the same voice goes on. Where a full stop was left out, a capital or a pause may be another's."""
+        if caption.turn or caption.speaker not in (None, label):
+            return False
+        view = self.document.views[TRANSCRIPT]
+        ended, started = view.times(last.begin, last.end), view.times(caption.begin, caption.end)
+        pause = started[0] - ended[1] if ended and started else 0.0
+        closing = self.text.tokens(last.begin, last.end)[-1:]
+        unfinished = any(token.text == "," or token.key in self.text.language.closed_class for token in closing)
+        opens = any(token.capitalised for token in self.text.words(caption.begin, caption.end)[:1])
+        return caption.speaker == label or (pause < _LONGEST_PAUSE and (unfinished or not opens))
 
     def named(self) -> Iterator[Quote]:
         """Sentences of a voice that a name caption names."""
@@ -147,4 +154,4 @@ def _run(document: Document, context: Context) -> Layer:
     return Quote.layer(spans)
 
 
-ANALYSER = Analyser(name="quotes", version="2", description=Path(__file__).with_suffix(".ttl"), run=_run)
+ANALYSER = Analyser(name="quotes", version="3", description=Path(__file__).with_suffix(".ttl"), run=_run)

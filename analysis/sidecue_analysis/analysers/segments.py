@@ -14,10 +14,7 @@ from pathlib import Path
 
 from sidecue_analysis.analyser import Analyser, Context
 from sidecue_analysis.document import Document, Layer
-from sidecue_analysis.layers import (
-    Segment,
-    Sentence,
-)
+from sidecue_analysis.layers import Segment, Sentence
 from sidecue_analysis.text import text_of
 from sidecue_analysis.topics import CUT, Join, Joins, Titles
 
@@ -37,9 +34,8 @@ def _run(document: Document, context: Context) -> Layer:
     bounds = pairwise([0, *(sentences[first].begin for first in firsts[1:]), len(text.text)])
     titles = Titles(document)
     spans = []
-    for first, (begin, end) in zip(firsts, bounds, strict=True):
-        opening = joins[first].opening
-        spans.append(Segment(begin, end, titles.title(begin, end, opening), opening))
+    for (first, last), (begin, end) in zip(pairwise([*firsts, len(sentences)]), bounds, strict=True):
+        spans.append(Segment(begin, end, titles.title(first, last), joins[first].opening))
     return Segment.layer(spans)
 
 
@@ -69,4 +65,4 @@ def _cuts(stems: list[list[str]], costs: list[float]) -> list[int]:
     return cuts[-2::-1]
 
 
-ANALYSER = Analyser(name="segments", version="2", description=Path(__file__).with_suffix(".ttl"), run=_run)
+ANALYSER = Analyser(name="segments", version="3", description=Path(__file__).with_suffix(".ttl"), run=_run)

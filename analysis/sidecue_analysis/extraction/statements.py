@@ -41,7 +41,9 @@ def stands_alone(sentence: Tagged, first: int, last: int, *, has_antecedent: boo
     ):
         return False
     verb = next((index for index, tag in enumerate(tags) if tag in "VX"), 0)
-    dangles = not has_antecedent and sentence.has(table.words("anaphors"), first, first + verb + 1)
+    # "His" needs a name before it, and "its" the subject.
+    reach = first + verb + 1 if "P" in tags[:verb] or not sentence.has(table.words("of_persons"), first, last) else last
+    dangles = not has_antecedent and sentence.has(table.words("anaphors"), first, reach)
     if dangles or _points_back(sentence, first, last):
         return False
     roles = language.table("roles")

@@ -20,6 +20,7 @@ from sidecue_analysis.text import Text, Token, text_of
 MAX_WORDS = 120
 """A longer sentence is read no further."""
 
+_SHORT_FORMS = ("address", "company_forms", "abbreviations")
 _QUOTATION_MARKS = frozenset("\"“”„«»‘’'")
 _MARKS = dict.fromkeys(".!?", ".") | {",": ",", "&": "C", "/": "C"}
 _PENN = {"NN": "N", "JJ": "A", "RB": "B", "VB": "V", "CD": "9", "IN": "I", "UH": "B", "WR": "W", "MD": "X", "RP": "B"}
@@ -127,7 +128,7 @@ def _lacks_comma(tags: str, index: int) -> bool:
 def _words(text: Text, tokens: list[Token]) -> Iterator[Word]:
     runs: list[list[Token]] = []
     for token in tokens:
-        if runs and _continues(runs[-1][-1], token, token is tokens[-1]):
+        if runs and (_continues(runs[-1][-1], token) or _is_abbreviated(text, runs[-1][-1], token, tokens[-1])):
             runs[-1].append(token)
         else:
             runs.append([token])
@@ -146,16 +147,21 @@ def _words(text: Text, tokens: list[Token]) -> Iterator[Word]:
             )
 
 
-def _continues(last: Token, token: Token, closes: bool) -> bool:
+def _is_abbreviated(text: Text, word: Token, stop: Token, closing: Token) -> bool:
+    """Whether a full stop is that of "Dr." or of an initial."""
+    if stop.text != "." or stop is closing or word.end != stop.begin or not word.capitalised:
+        return False
+    return len(word.text) <= 2 or any(word.key in text.language.table("roles").words(name) for name in _SHORT_FORMS)
+
+
+def _continues(last: Token, token: Token) -> bool:
     if token.is_word and token.gap in ("-", "‐", "&"):
         return last.is_word
     if last.end != token.begin:
         return False
-    abbreviated = last.capitalised and len(last.text) <= 4 and not closes
     return (
         (last.text in "$£€" and token.key[0].isdigit())
         or (last.key[0].isdigit() and token.text in "%°")
-        or (token.text == "." and abbreviated)
         or (token.text == last.text and token.text in "-.")
     )
 

@@ -1,6 +1,7 @@
 """Where one topic gives way to the next, and what to call each."""
 
 from sidecue_analysis.topics.joins import CUT, Join, Joins
-from sidecue_analysis.topics.titles import Titles
+from sidecue_analysis.topics.stories import story_starts
+from sidecue_analysis.topics.titles import BRIEF, Phrase, Titles
 
-__all__ = ["CUT", "Join", "Joins", "Titles"]
+__all__ = ["BRIEF", "CUT", "Join", "Joins", "Phrase", "Titles", "story_starts"]

@@ -1,123 +1,256 @@
-"""A title for a stretch of text: the keyphrase that it keeps returning to, and that the rest of the text does not."""
+"""Titles for a stretch of text, in its own words: the phrases that it keeps returning to, or its opening clause."""
 
-from collections import Counter, defaultdict
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sidecue_analysis.document import Document
-from sidecue_analysis.layers import Keyphrase, Name, Opening, Sentence
-from sidecue_analysis.text import sentence_case, text_of
+from sidecue_analysis.extraction import Tagged, is_role, stands_alone, tagged_sentences
+from sidecue_analysis.layers import Name
+from sidecue_analysis.text import sentence_case, text_of, tokenize
 
-_BRIEF = 10
-"""In sentences. A story this short cannot repeat its subject often."""
-_RECURRING = 9
-"""How often the whole show must name a subject that no opening brings in."""
-_PLAIN = 4.3
-"""On the Zipf scale. One word that is commoner than this says too little alone."""
-_OPENING_SENTENCES = {"link": 3, "lead": 1, "turn": 1}
+BRIEF = 9
+"""In sentences. A story this short cannot repeat its subject, so its opening must name it."""
+_OPENING = 3
+"""In sentences."""
+_ROOT = 7
+"""In letters. Words that share these, as "philanthropy" and "philanthropist" do, are about one thing."""
+_LONGEST_HEADLINE = 12
+_COMMON, _RARE = 6.0, 3.5
+"""On the Zipf scale, a word this common says nothing, and all that are rarer than this say as much."""
+_PLAIN = 3.6
+"""One word that is commoner than this says too little alone."""
+
+_PHRASE = re.compile(r"(?:[ANP]|(?<=P)S(?=[ANP])|9(?=[NP])){0,4}[NP](?:(?<=P)9)?")
+_HEAD_FIRST_PHRASE = re.compile(r"[NP]{1,3}")
+_GERMAN_PHRASE = re.compile(r"P{2,3}|[NP]")
+_SUBJECT = re.compile(r"D?([ANPS9]*[NP](?:[OI]D?[ANPS9]*[NP9]){0,3})")
+_COMPLEMENT = re.compile(r"[OI]D?")
 
 
-class _Subject(NamedTuple):
-    """What a segment of `length` sentences names in `mentions` of them, from the sentence `first` on."""
+class Phrase(NamedTuple):
+    """`kind` is the type of a name, or nothing for a common noun. `begin` is where it is first said."""
 
-    span: Keyphrase
-    type: str | None
-    forms: Counter[str]
-    first: int
-    mentions: int
-    length: int
-    opened: bool
+    wording: str
+    stems: tuple[str, ...]
+    kind: str
+    begin: int
+    score: float = 0.0
+    count: int = 1
 
 
 class Titles:
     def __init__(self, document: Document) -> None:
-        self.document, self.text = document, text_of(document)
-        self.table = self.text.language.table("topics")
-        self.totals = Counter(map(self._head, document.select(Keyphrase)))
+        self._text, self._names = text_of(document), document.select(Name)
+        self._language = self._text.language
+        self._table = self._language.table("topics")
+        self._sentences = tagged_sentences(document)
+        self._totals = Counter(word.stem for one in self._sentences for word in one.words)
 
-    def title(self, begin: int, end: int, opening: Opening | None) -> str:
-        """Empty when no phrase stands out. Less is asked of a subject that the segment's `opening` brings in."""
-        sentences = self.document.select(Sentence).covered(begin, end)
-        if section := self._section(sentences[0]):
+    def title(self, first: int, last: int) -> str:
+        """Return the title of the sentences `first:last`, or nothing if no words of theirs stand out."""
+        sentences = self._told(first, last)
+        if not sentences:
+            return ""
+        if section := self._section(self._sentences[first]):
             return section
-        if opening != "link" and self.text.text[sentences[0].end - 1] != ".":
-            opening = None  # A scrap of talk with no full stop opens nothing.
-        # "The reef" and "the Great Barrier Reef" are one subject. Each has at most one mention a sentence here.
-        mentions: dict[str, dict[int, Keyphrase]] = defaultdict(dict)
-        for index, sentence in enumerate(sentences):
-            for span in self.document.select(Keyphrase).covered(sentence.begin, sentence.end):
-                mentions[self._head(span)].setdefault(index, span)
-        subjects = (self._subject(found, len(sentences), opening) for found in mentions.values())
-        fit = [one for one in subjects if self._stands_out(one) and self._reads_well(one) and self._fits(one, opening)]
-        return sentence_case(max(fit, key=self._merit).span.phrase) if fit else ""
+        if announced := self._announced(sentences):
+            return announced
+        lead = any(sentences[0].find(self._table.pattern(name)) for name in ("news_day", "lead"))
+        if len(sentences) <= (3 * BRIEF if lead else BRIEF) and (headline := self._headline(sentences[0])):
+            return headline
+        return self.from_phrases(self.phrases(first, last))
 
-    def _section(self, opening: Sentence) -> str:
-        """As in "And now the weather"."""
-        words = self.text.tokens(opening.begin, opening.end)[:8]
-        if words and (link := self.text.opens_with(self.table.pattern("shift"), words[0].begin, opening.end)):
-            for word in words:
-                if word.key in self.table.words("sections") and word.begin <= link.end() + 5:
-                    return word.text.capitalize()
+    def of_part(self, whole: str, first: int, last: int) -> str:
+        """Return the title of sentences that go on with the story called `whole`, if they still speak of it."""
+        own = self.title(first, last)
+        stems = [token.stem for token in tokenize(whole, self._language) if token.stem]
+        said = Counter(word.stem for one in self._sentences[first:last] for word in one.words)
+        still = sum(said[stem] > 1 for stem in stems) >= len(stems) / 2
+        repeats = any(token.stem in stems for token in tokenize(own, self._language))
+        if not own or not still or repeats or len(f"{whole} {own}") > 64 or whole.count(" ") > 5:
+            return own
+        return self._table.say("part", whole=whole, part=own)
+
+    def from_phrases(self, ranked: Sequence[Phrase]) -> str:
+        """Return the best phrase, and the next with it where one alone would not tell what the story is."""
+        if not ranked:
+            return ""
+        best = ranked[0]
+        others = (
+            one for one in ranked[1:6] if set(one.stems).isdisjoint(best.stems) and one.score >= 0.35 * best.score
+        )
+        second = next((one for one in others if one.count > 1 and not (one.kind == best.kind == "person")), None)
+        telling = len(best.stems) > 1 and best.kind not in ("person", "place")
+        close = second and len(second.stems) > 1 and second.score >= 0.7 * best.score and second.kind != "person"
+        if second and (not telling or (close and len(best.stems + second.stems) <= 5)):
+            return sentence_case(self._table.say("both", first=best.wording, second=second.wording))
+        rare = best.kind or self._text.lexicon.zipf(best.wording.lower()) <= _PLAIN
+        return sentence_case(best.wording) if len(best.stems) > 1 or rare else ""
+
+    def phrases(self, first: int, last: int) -> list[Phrase]:
+        """Return the noun phrases of the sentences `first:last`, the most telling first."""
+        sentences = self._told(first, last)
+        weights = self._weights(sentences)
+        found: dict[tuple[str, ...], Phrase] = {}
+        counts: Counter[tuple[str, ...]] = Counter()
+        opening: set[tuple[str, ...]] = set()
+        for index, sentence in enumerate(sentences):
+            for phrase, whole in self._phrases_of(sentence):
+                counts[phrase.stems] += 1
+                found.setdefault(phrase.stems, phrase)
+                opening |= {phrase.stems} if index < _OPENING and whole else set()
+        ranked = []
+        for stems, phrase in found.items():
+            count, merits = counts[stems], [weights.get(stem, 0.0) for stem in set(stems)]
+            # A phrase that is said once must open the story, and be made of the story's own words.
+            if count > 1 or (stems in opening and sum(map(bool, merits)) > len(merits) / 2):
+                score = sum(merits) / math.sqrt(len(merits)) * math.sqrt(1 + math.log(count))
+                score *= _preference(phrase, stems in opening)
+                ranked.append(phrase._replace(score=score, count=count))
+        ranked.sort(key=lambda phrase: -phrase.score)
+        return [self._fullest(phrase, ranked, found) for phrase in ranked[:12]]
+
+    def _fullest(self, phrase: Phrase, ranked: list[Phrase], found: dict[tuple[str, ...], Phrase]) -> Phrase:
+        """ "Okafor" is better called "Ada Okafor", and "reef" "coral reef"."""
+        if len(phrase.stems) > 1:
+            return phrase
+        pool = found.values() if phrase.kind else [one for one in ranked if one.count >= max(2, phrase.count / 4)]
+        longer = (
+            one for one in pool if 1 < len(one.stems) <= 3 and phrase.stems[0] in one.stems and one.kind == phrase.kind
+        )
+        fuller = next(longer, phrase)
+        return fuller._replace(score=phrase.score, count=phrase.count)
+
+    def _told(self, first: int, last: int) -> list[Tagged]:
+        """The sentences without the programme's talk about itself."""
+        patterns = self._table.pattern("closing"), self._language.table("statements").pattern("housekeeping")
+        return [one for one in self._sentences[first:last] if one.words and not any(map(one.find, patterns))]
+
+    def _weights(self, sentences: list[Tagged]) -> dict[str, float]:
+        """A word counts for being frequent here, rare elsewhere in the text, and rare in the language."""
+        counts = Counter(stem for one in sentences for stem in {word.stem for word in one.words})
+        said = Counter(word.stem for one in sentences for word in one.words)
+        forms = {word.stem: word.lower.rpartition("-")[2] for one in sentences for word in one.words if word.stem}
+        return {
+            stem: math.log(counts[stem])
+            * (said[stem] / self._totals[stem]) ** 0.6
+            * (_COMMON - min(max(self._text.lexicon.zipf(form), _RARE), _COMMON)) ** 0.7
+            for stem, form in forms.items()
+        }
+
+    def _phrases_of(self, sentence: Tagged) -> Iterator[tuple[Phrase, bool]]:
+        """Each noun phrase, its shorter forms, and the same with what follows "of". True marks one that is whole."""
+        language, tags = self._language, sentence.tags
+        pattern = (
+            _HEAD_FIRST_PHRASE if language.head_first else _GERMAN_PHRASE if language.capitalises_nouns else _PHRASE
+        )
+        for match in pattern.finditer(tags):
+            first, last = match.span()
+            spans = (
+                [(first, end) for end in range(last, first, -1)]
+                if language.head_first
+                else [(begin, last) for begin in range(first, last)]
+            )
+            link = _COMPLEMENT.match(tags, last)
+            if link and (complement := pattern.match(tags, link.end())) and complement.end() - first <= 7:
+                spans.append((first, complement.end()))
+            for begin, end in spans:
+                if phrase := self._phrase(sentence, begin, end):
+                    yield phrase, begin == first and end >= last
+
+    def _phrase(self, sentence: Tagged, first: int, last: int) -> Phrase | None:
+        words, tags = sentence.words[first:last], sentence.tags
+        head, name = words[0] if self._language.head_first else words[-1], self._names.at(words[-1].begin)
+        starts = self._names.at(words[0].begin)
+        cut = (starts and starts.begin < words[0].begin and starts.type != "person") or (
+            name and name.end > words[-1].end
+        )
+        if cut or tags[first] in "S9" or not words[0].stem or not (head.stem or head.capitalised):
+            return None
+        if sentence.find(self._table.pattern("untitled"), first, last) or is_role(self._language, words[-1].key):
+            return None
+        if (
+            name
+            and name.type == "person"
+            and name.begin > words[0].begin
+            and "O" not in tags[first:last]
+            and "I" not in tags[first:last]
+        ):
+            return None  # The name alone is offered too.
+        kind = name.type if name and name.begin <= words[0].begin else ""
+        if not self._is_noun(sentence, first, last):
+            return None
+        wording = sentence.say(first, last)
+        if self._language.capitalises_nouns and not kind and wording.endswith("s"):
+            wording = self._text.lexicon.lemma(head.lower).capitalize() if last - first == 1 else wording
+        if first == 0 and tags[0] != "P" and not self._language.capitalises_nouns:
+            wording = wording[0].lower() + wording[1:]
+        return Phrase(wording, tuple(word.stem for word in words if word.stem), kind, words[0].begin)
+
+    def _is_noun(self, sentence: Tagged, first: int, last: int) -> bool:
+        """Not so for an opinion such as "excellent choice", a first name, or a phrase that stops short of its verb."""
+        words, lexicon = sentence.words[first:last], self._text.lexicon
+        judging = self._language.table("roles").words("judging") | self._language.table("terms").words("empty")
+        alone = len(words) == 1 and (
+            lexicon.is_given_name(words[0].lower, common=True) or lexicon.is_nationality(words[0].lower)
+        )
+        return not alone and not sentence.has(judging, first, last) and sentence.tags[last : last + 1] != "S"
+
+    def _announced(self, sentences: list[Tagged]) -> str:
+        """What the presenter says that it is about, as in "a look at the life of bees", if the story bears that out."""
+        roots = Counter(word.key[:_ROOT] for one in sentences[1:] for word in one.words if word.stem)
+        for sentence in sentences[:_OPENING]:
+            cues = self._table.pattern("about").finditer(self._text.folded, sentence.begin, sentence.end)
+            starts = [sentence.index(cue.end()) for cue in cues]
+            if link := sentence.after(self._table.pattern("shift"), 0):
+                starts.insert(0, link + (sentence.tags[link : link + 1] in (",", "-")))
+            for match in filter(None, (_SUBJECT.match(sentence.tags, start) for start in starts)):
+                first, last = match.span(1)
+                words = [word for word in sentence.words[first:last] if word.stem]
+                name = self._names.at(sentence.words[last - 1].begin)
+                person = name and name.type == "person" and name.begin <= sentence.words[first].begin
+                whole = sentence.tags[last : last + 1] not in ("V", "X", "S", "W") and last - first <= 10
+                borne_out = any(roots[word.key[:_ROOT]] > 1 for word in words)
+                if len(words) > 1 and whole and borne_out and not person and stands_alone(sentence, first, last):
+                    return sentence_case(sentence.say(first, last))
         return ""
 
-    def _head(self, span: Keyphrase) -> str:
-        stems = [word.stem for word in self.text.words(span.begin, span.end) if word.stem] or [span.phrase]
-        return stems[0] if self.text.language.head_first and self._type(span) != "person" else stems[-1]
+    def _section(self, opening: Tagged) -> str:
+        """As in "And now the weather"."""
+        after = opening.after(self._table.pattern("shift"), 0)
+        sections = (word for word in opening.words[: (after or -1) + 1] if word.key in self._table.words("sections"))
+        return next((word.text.capitalize() for word in sections), "")
 
-    def _type(self, span: Keyphrase) -> str | None:
-        name = self.document.select(Name).at(span.begin)
-        return name.type if name else None
+    def _headline(self, sentence: Tagged) -> str:
+        """The main clause of a short story's first sentence, which in news says what happened."""
+        tags, timely = sentence.tags, self._table.pattern("news_day")
+        first = sentence.after(self._table.pattern("shift"), 0) or sentence.after(self._table.pattern("turn"), 0) or 0
+        first += len(re.match("(?:[BIO][^,VX]{0,4},|,)?", tags[first:])[0])  # type: ignore[index]
+        clause = re.compile("D?[ANPS9OC]*[NP](?:[IO]D?[ANP9]+)*B?[VX][XGVB]*").match(tags, first)
+        if not clause or not tags.endswith(".") or sentence.words[0].text.islower():
+            return ""
+        stop = re.compile("[^,.-]*").match(tags, clause.end()).end()  # type: ignore[union-attr]
+        # A verb-final language has no clause until its last word.
+        listed = re.compile(",[^,.VX]*C").match(tags, stop)
+        ends = [stop] * (not listed) + [at for at in range(stop - 1, clause.end(), -1) if self._may_end(sentence, at)]
+        for end in ends:
+            kept = [at for at in range(first, end) if not (tags[at] == "B" and sentence.find(timely, at, at + 1))]
+            if 3 <= len(kept) <= _LONGEST_HEADLINE and stands_alone(sentence, first, kept[-1] + 1, has_antecedent=True):
+                runs = re.finditer("x+", "".join("x" if at in kept else " " for at in range(end)))
+                return sentence_case(" ".join(sentence.say(*run.span()) for run in runs))
+        return ""
 
-    def _subject(self, mentions: dict[int, Keyphrase], length: int, opening: Opening | None) -> _Subject:
-        """Its wording is the commonest, unless a longer one recurs or is how the subject is introduced."""
-        first, forms = min(mentions), Counter(span.phrase for span in mentions.values())
-        introduced = mentions[first].phrase if first <= 1 or self._type(mentions[first]) else ""
-        wording = max(forms, key=lambda form: (" " in form and (forms[form] > 1 or form == introduced), forms[form]))
-        span = next(span for span in mentions.values() if span.phrase == wording)
-        opened = first < _OPENING_SENTENCES.get(opening or "", 0)
-        return _Subject(span, self._type(span), forms, first, len(mentions), length, opened)
+    def _may_end(self, sentence: Tagged, at: int) -> bool:
+        before_more = sentence.tags[at] in "IWG" or re.match("C[VGX]", sentence.tags[at:])
+        return bool(before_more) and sentence.tags[at - 1] in "NP9" and not self._language.capitalises_nouns
 
-    def _share(self, subject: _Subject) -> float:
-        return subject.mentions / self.totals[self._head(subject.span)]
 
-    def _merit(self, subject: _Subject) -> float:
-        """Frequent here and rare elsewhere. A full phrase and an early mention count for more, a person for less."""
-        weight = (2 if " " in subject.span.phrase else 1) * (1.5 if subject.first <= 1 else 1)
-        return float(subject.mentions * self._share(subject) ** 0.5 * weight * (0.6 if subject.type == "person" else 1))
-
-    def _stands_out(self, subject: _Subject) -> bool:
-        if subject.mentions < 2 + subject.length // 16 or subject.first > max(subject.length // 2, 1):
-            return False
-        # In the flow of talk, only what the whole show returns to is a subject, and not a phrase that caught on.
-        recurs = self.totals[self._head(subject.span)] >= (_RECURRING // 2 if subject.type else _RECURRING)
-        return self._share(subject) >= 0.25 and (subject.opened or recurs)
-
-    def _reads_well(self, subject: _Subject) -> bool:
-        span, wording = subject.span, subject.span.phrase
-        if any(self.text.find(self.table.pattern(name), span.begin, span.end) for name in ("untitled", "private")):
-            return False
-        after = self.text.tokens(span.end, span.end + 8)[:2]
-        # "Fish" is only part of "the Fish and Wildlife Service".
-        cut_short = subject.type and len(after) == 2 and after[0].key in ("and", "&") and after[1].text.istitle()
-        return not cut_short and (len(wording) >= 4 or wording.isupper())
-
-    def _fits(self, subject: _Subject, opening: Opening | None) -> bool:
-        """The vaguer a kind of subject, the more often it must be mentioned."""
-        wording, count, length = subject.span.phrase, subject.mentions, subject.length
-        if subject.type:
-            return self._fits_as_name(subject)
-        if " " not in wording:
-            plain = self.text.lexicon.zipf(wording) > _PLAIN
-            return subject.first <= 1 and count >= max(3, length / 3) and not plain
-        catchphrase = len(subject.forms) == 1 and wording.count(" ") > 1 and opening != "link"
-        dominant = count >= 0.4 * length or (length <= _BRIEF and subject.forms[wording] > 1)
-        return not catchphrase and (subject.forms[wording] >= 3 or (subject.first <= 1 and dominant))
-
-    def _fits_as_name(self, subject: _Subject) -> bool:
-        wording, count, length, lexicon = subject.span.phrase, subject.mentions, subject.length, self.text.lexicon
-        if subject.type == "place":
-            return subject.opened and count >= max(3, length / 4)
-        if " " in wording:
-            return count >= 3 or (subject.first <= 2 and (length <= _BRIEF or subject.type == "person"))
-        vague = lexicon.is_nationality(wording.lower()) or lexicon.is_ordinary(wording.lower())
-        telling = wording.isupper() or (not vague and (subject.first <= 1 or count > 3))
-        return subject.type != "person" and count >= 3 + length // 20 and telling
+def _preference(phrase: Phrase, opens: bool) -> float:
+    """A story names its subject early. One common noun says little, and a person's name says who and not what."""
+    if not opens:
+        return 0.6 if phrase.kind == "person" or (len(phrase.stems) == 1 and not phrase.kind) else 1.0
+    named = phrase.kind != "person" and phrase.wording != phrase.wording.lower() and len(phrase.stems) > 1
+    return 1.9 if named else 1.4 if len(phrase.stems) > 1 or phrase.kind else 0.9

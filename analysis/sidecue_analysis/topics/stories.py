@@ -1,0 +1,142 @@
+"""Stories: the few long stretches that a viewer would call the parts of a programme.
+
+The model is that of the segments, with a longer memory. A story may start at a segment, or at a sentence that sounds
+like an opening, and the better it sounds the less the cut costs.
+"""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from sidecue_analysis.document import TRANSCRIPT, Document
+from sidecue_analysis.extraction import Tagged, tagged_sentences
+from sidecue_analysis.layers import Caption, Name, Segment
+
+CUT = 32.0
+"""What it costs to start a story where nothing speaks for it, in nats. The next figures are taken off this."""
+_LINK, _AFTER_CLOSING, _LEAD, _TURN, _SETTING, _NARRATOR, _PAUSE = 50.0, 30.0, 36.0, 20.0, 16.0, 14.0, 16.0
+_HABIT = 250.0
+"""After how many words a story trusts its own vocabulary as much as the whole text's."""
+_SHORT, _LONG = 120.0, 540.0
+"""In seconds. Only a story that is clearly opened may be shorter than the first, and few are longer than the second."""
+_MOST_BLOCKS = 40
+_RECENT = 6
+"""In sentences. A word is familiar when it was heard this recently."""
+
+
+def story_starts(document: Document) -> dict[int, bool]:
+    """Return the index of each story's first sentence, and whether that sounds like a clear opening."""
+    sentences = tagged_sentences(document)
+    if not sentences:
+        return {}
+    openings, segments = _Openings(document, sentences), {one.begin for one in document.select(Segment)}
+    merits = {index: openings.merit(index) for index in range(1, len(sentences)) if sentences[index].words}
+    firsts = [0, *(at for at, merit in merits.items() if merit >= _NARRATOR / 2 or sentences[at].begin in segments)]
+    blocks = [
+        Counter(word.stem for one in sentences[first:last] for word in one.words if word.stem)
+        for first, last in pairwise([*firsts, len(sentences)])
+    ]
+    times = [openings.start(index) for index in firsts] + [openings.stop(len(sentences) - 1)]
+    kept = [_LINK, *(merits[first] for first in firsts[1:]), _LINK]
+    return {firsts[block]: kept[block] >= _NARRATOR for block in _cuts(blocks, kept, times)}
+
+
+def _cuts(blocks: list[Counter[str]], merits: list[float], times: list[float]) -> list[int]:
+    totals: Counter[str] = Counter()
+    for block in blocks:
+        totals.update(block)
+    size = totals.total() + 600  # A short text says little about how rare its words are.
+    expected = {stem: _HABIT * count / size for stem, count in totals.items()}
+    best, starts = [0.0] + [math.inf] * len(blocks), [0] * (len(blocks) + 1)
+    for first in range(len(blocks)):
+        cost, length, seen = best[first] + CUT - merits[first], _HABIT, dict[str, float]()
+        for last in range(first, min(first + _MOST_BLOCKS, len(blocks))):
+            seconds = times[last + 1] - times[first]
+            if last > first and seconds > 1.8 * _LONG:
+                break
+            for stem, count in blocks[last].items():
+                had = seen.get(stem) or expected[stem]
+                cost -= math.log(had) if count == 1 else math.lgamma(had + count) - math.lgamma(had)
+                seen[stem] = had + count
+            cost += math.lgamma(length + blocks[last].total()) - math.lgamma(length)
+            length += blocks[last].total()
+            total = cost + _length_cost(seconds, min(merits[first], merits[last + 1]))
+            if total < best[last + 1]:
+                best[last + 1], starts[last + 1] = total, first
+    cuts = [starts[-1]]
+    while cuts[-1]:
+        cuts.append(starts[cuts[-1]])
+    return cuts[::-1]
+
+
+def _length_cost(seconds: float, merit: float) -> float:
+    short = max(1 - seconds / (_SHORT if merit < _TURN else _SHORT / 8), 0.0)
+    return 2 * CUT * short + CUT * max(seconds / _LONG - 1, 0.0)
+
+
+def _starts_afresh(sentence: Tagged, last: Tagged) -> bool:
+    """Not so for the second half of a sentence that was cut at a pause."""
+    return last.tags.endswith(".") or not sentence.tags.endswith(".")
+
+
+class _Openings:
+    """How much each sentence sounds like the start of a story."""
+
+    def __init__(self, document: Document, sentences: Sequence[Tagged]) -> None:
+        self._sentences, self._view = sentences, document.views[TRANSCRIPT]
+        self._names, self._captions = document.select(Name), document.select(Caption)
+        self._language = sentences[0].text.language
+        self._pattern = self._language.table("topics").pattern
+        speakers = Counter(caption.speaker for caption in self._captions if caption.speaker and caption.turn)
+        self._presenters = {name for name in speakers if self._language.pattern("role").search(name.lower())}
+
+    def start(self, index: int) -> float:
+        return self._times(index)[0]
+
+    def stop(self, index: int) -> float:
+        return self._times(index)[1]
+
+    def _times(self, index: int) -> tuple[float, float]:
+        """A text with no times is read at 15 characters a second."""
+        sentence = self._sentences[index]
+        return self._view.times(sentence.begin, sentence.end) or (sentence.begin / 15, sentence.end / 15)
+
+    def merit(self, index: int) -> float:
+        sentence, last = self._sentences[index], self._sentences[index - 1]
+        if self._is_link(last) and len(last.words) <= 16:
+            return -CUT  # "And now the weather." belongs with what follows.
+        if self._is_link(sentence):
+            return _LINK
+        if sentence.find(self._pattern("closing")) or not _starts_afresh(sentence, last):
+            return -CUT / 2
+        pause = min(max(self.start(index) - self.stop(index - 1) - 1.5, 0.0) * 3, _PAUSE)
+        merit = pause + _AFTER_CLOSING * bool(last.find(self._pattern("closing")))
+        if sentence.tags[0] in "UMC":
+            return merit - _SETTING
+        return merit + self._by_wording(index) + _NARRATOR * self._is_presenter_back(sentence)
+
+    def _is_link(self, sentence: Tagged) -> bool:
+        opens = (sentence.after(self._pattern(name), 0) for name in ("shift", "link"))
+        return any(opens) and not sentence.find(self._pattern("closing"))
+
+    def _is_presenter_back(self, sentence: Tagged) -> bool:
+        caption = self._captions.at(sentence.begin)
+        return bool(caption and caption.turn and caption.speaker in self._presenters)
+
+    def _by_wording(self, index: int) -> float:
+        sentence = self._sentences[index]
+        stems = {word.stem for word in sentence.words if word.stem}
+        heard = {word.stem for one in self._sentences[max(index - _RECENT, 0) : index] for word in one.words}
+        novelty = len(stems - heard) / max(len(stems), 4)
+        if sentence.has(self._language.words("personal")) or sentence.key(len(sentence.words) - 1) == "?":
+            return 0.0
+        if sentence.after(self._pattern("turn"), 0):
+            return _TURN * novelty
+        if sentence.after(self._pattern("lead"), 0) or sentence.find(self._pattern("news_day")):
+            return _LEAD * novelty * (1 if novelty > 0.6 else 0.5)
+        name = re.match("ID?A?(P+)", sentence.tags) and self._names.covered(
+            *sentence.span(0, min(6, len(sentence.words)))
+        )
+        return _SETTING * novelty if name and name[0].type != "person" else 0.0
