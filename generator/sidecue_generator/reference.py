@@ -79,7 +79,7 @@ class Reference:
         self.show = show
         self.knowledge = show.knowledge
         self.language = show.language
-        self.date = show.settings.date
+        self.date = show.date
         self.archive = self.date is not None and self.date.year < datetime.date.today().year - ARCHIVE_YEARS
         self._having: dict[tuple[str, str], list[Entity]] = {}
         self._memory: dict[object, object] = {}

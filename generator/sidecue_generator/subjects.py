@@ -28,6 +28,8 @@ class Subject:
     spoken: str
     importance: float
     moments: list[Moment]
+    mentions: list[Mention]
+    """Those that say its name, and not only its adjective."""
 
 
 def subjects(show: Show) -> list[Subject]:
@@ -45,7 +47,7 @@ def subjects(show: Show) -> list[Subject]:
         spoken = max((show.text[mention.begin : mention.end] for mention in named), key=len)
         importance = 0.8 * math.log(len(mentions)) / math.log(max(most, 4))
         importance += 0.5 * (entry.in_glossary or f" {name_key(spoken)} " in title)
-        found.append(Subject(entry, " ".join(spoken.split()), min(importance, 1.0), _moments(show, named)))
+        found.append(Subject(entry, " ".join(spoken.split()), min(importance, 1.0), _moments(show, named), named))
     return found
 
 

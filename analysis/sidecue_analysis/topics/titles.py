@@ -59,9 +59,9 @@ class Titles:
         if announced := self._announced(sentences):
             return announced
         lead = any(sentences[0].find(self._table.pattern(name)) for name in ("news_day", "lead"))
-        if len(sentences) <= (3 * BRIEF if lead else BRIEF) and (headline := self._headline(sentences[0])):
-            return headline
-        return self.from_phrases(self.phrases(first, last))
+        headline = self._headline(sentences[0]) if len(sentences) <= (3 * BRIEF if lead else BRIEF) else ""
+        phrase = self.from_phrases(self.phrases(first, last))
+        return headline if headline and (lead or " " not in phrase) else phrase
 
     def of_part(self, whole: str, first: int, last: int) -> str:
         """Return the title of sentences that go on with the story called `whole`, if they still speak of it."""

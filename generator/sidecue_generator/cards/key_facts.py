@@ -93,12 +93,11 @@ def _year(label: str, property: str, reference: Reference, entity: Entity) -> Ro
 
 
 def _population(reference: Reference, entity: Entity) -> Row | None:
-    if not (found := reference.amount(entity, POPULATION)):
-        return None
-    amount, claim = found
-    if claim.as_of:
-        return "population", f"{figures.rounded(amount, reference.language, 3)} ({claim.as_of.year})", claim
-    return "population", reference.say("about", figure=figures.rounded(amount, reference.language, 2)), claim
+    """Only with its year, or it would pass for today's."""
+    for claim in reference.claims(entity, POPULATION):
+        if claim.amount and claim.as_of:
+            return "population", f"{figures.rounded(claim.amount, reference.language, 3)} ({claim.as_of.year})", claim
+    return None
 
 
 def _area(reference: Reference, entity: Entity) -> Row | None:

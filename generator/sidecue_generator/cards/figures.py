@@ -1,0 +1,110 @@
+"""Cards for key figures: the figure as the title, and the programme's sentence for what it measures."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from sidecue_analysis import layers
+from sidecue_analysis.extraction import Tagged
+from sidecue_analysis.text import sentence_case
+from sidecue_core.cues import Card, Entity, Fact
+from sidecue_generator.candidate import Candidate, stable_id
+from sidecue_generator.outline import Outline
+
+APART_SECONDS = 240.0
+"""Of the figures in so long a stretch, one is aired. The others only fill a lull."""
+_MOST_FIGURES = 2
+_LEAST_COUNT = 20
+"""A smaller count is no key figure, unless it has a unit."""
+_FIGURE = re.compile("9+(?:[CI]9+)?")
+_YEAR = re.compile(r"(?:1\d|20)\d\d")
+
+
+def figure_cards(outline: Outline) -> Iterator[Candidate]:
+    offers = [offer for index in range(len(outline.sentences)) if (offer := _offer(outline, index))]
+    kept: list[float] = []
+    for offer in sorted(offers, key=lambda one: -one.weight):
+        key = not outline.is_clip and all(abs(offer.earliest - other) >= APART_SECONDS for other in kept)
+        kept += [offer.earliest] * key
+        yield offer if key else replace(offer, filler=True, patience=60.0)
+
+
+def _offer(outline: Outline, index: int) -> Candidate | None:
+    sentence, show = outline.sentences[index], outline.show
+    if "9" not in sentence.tags:
+        return None
+    figures = [span for match in _FIGURE.finditer(sentence.tags) if (span := _with_unit(sentence, *match.span()))]
+    if not 0 < len(figures) <= _MOST_FIGURES:
+        return None
+    first, last = max(figures, key=lambda span: _is_measure(sentence, *span))
+    said = outline.fact(index, sentence.words[last - 1].end)
+    centrality = _centrality(outline, sentence, first, last)
+    if not said or not centrality:
+        return None
+    title, evidence = sentence_case(sentence.say(first, last)), outline.evidence(sentence.begin, sentence.end)
+    id = stable_id("c", "figure", name := title.lower())
+    # An old programme's figure must not pass for today's.
+    dated = show.date and not any(_YEAR.fullmatch(word.key) for word in sentence.words)
+    label = outline.language.table("cards").say("label_said_in")
+    body = Card(
+        v=1,
+        title=title,
+        text=said,
+        facts=[Fact(label, str(show.date.year))] if dated and show.date else [],
+        entity=Entity(f"figure:{name.replace(' ', '-')}", title, "figure"),
+        source=outline.source,
+        evidence=evidence,
+        confidence=0.8,
+        origin="programme",
+    )
+    weight = 0.3 + 0.06 * centrality + 0.04 * _is_measure(sentence, first, last) - 0.03 * (len(figures) - 1)
+    topics = frozenset({f"sentence:{sentence.begin}"})
+    return Candidate(id=id, family="figure", body=body, earliest=evidence.end, weight=weight, topics=topics)
+
+
+def _with_unit(sentence: Tagged, first: int, last: int) -> tuple[int, int] | None:
+    """The figure with its "more than" and what it counts. A year, a date, an age or a label is none."""
+    language, tags = sentence.text.language, sentence.tags
+    table, figure = language.table("statements"), sentence.words[first].text
+    labelled = tags[first - 1 : first] == "P" or sentence.key(first - 1) in table.words("labels")
+    if labelled or _YEAR.fullmatch(figure) or ":" in figure or sentence.key(last) in language.months:
+        return None
+    end = last
+    if not figure.endswith("%") and not (figure[0] in "$£€"):
+        end = sentence.after(table.pattern("unit"), last) or _counted(sentence, last)
+    elif rate := sentence.after(table.pattern("rate"), last):
+        end = rate
+    if not _is_measure(sentence, first, end) and (end == last or not _is_large(sentence, first, last)):
+        return None
+    if sentence.after(table.pattern("moment"), end):
+        return None
+    bounded = (start for start in range(max(first - 3, 0), first) if sentence.after(table.pattern("bound"), start) == first)
+    return next(bounded, first), end
+
+
+def _counted(sentence: Tagged, last: int) -> int:
+    pattern = "O?N" if sentence.text.language.head_first else "[AP]{0,2}N{1,2}(?![NP])|P(?![NPA])"
+    match = re.compile(pattern).match(sentence.tags, last)
+    return match.end() if match else last
+
+
+def _is_measure(sentence: Tagged, first: int, last: int) -> bool:
+    """Whether it has a currency, a percentage, a word such as "million", or a unit other than of time."""
+    language, said = sentence.text.language, sentence.say(first, last)
+    measured = sentence.find(language.table("statements").pattern("measure"), first, last)
+    return bool(measured or re.search("[$£€%°]", said) or sentence.has(language.words("scales"), first, last))
+
+
+def _is_large(sentence: Tagged, first: int, last: int) -> bool:
+    digits = re.sub(r"\D", "", sentence.words[first].key)
+    return len(digits) > 2 or int(digits or 0) >= _LEAST_COUNT
+
+
+def _centrality(outline: Outline, sentence: Tagged, first: int, last: int) -> float:
+    """How much the thing measured matters to the show: nothing, if the sentence does not name it."""
+    document, (begin, end) = outline.show.document, sentence.span(first, last)
+    phrases = document.select(layers.Keyphrase).covered(sentence.begin, sentence.end)
+    scores = [one.score for one in phrases if one.end <= begin or one.begin >= end]
+    named = bool(document.select(layers.Name).covered(sentence.begin, sentence.end))
+    best = max(scores, default=0.0)
+    return best if best >= 0.35 or (named and len(scores) > 1) else 0.0

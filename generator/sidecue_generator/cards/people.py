@@ -1,0 +1,131 @@
+"""Cards for the people and organisations that the programme introduces."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from msgspec import structs
+
+from sidecue_analysis.extraction import as_sentence
+from sidecue_analysis.knowledge import Entity, name_key
+from sidecue_analysis.layers import Role
+from sidecue_core import cues
+from sidecue_generator.candidate import Candidate, stable_id
+from sidecue_generator.cards.joining import joined, known_words, roots
+from sidecue_generator.cards.knowledge import card_forms
+from sidecue_generator.outline import Outline
+from sidecue_generator.reference import Reference
+
+PATIENCE_SECONDS = 90.0
+"""Four guests may be introduced in one sentence, and each gets their turn."""
+REMINDER_SECONDS = 150.0
+"""After so long, a lull may be filled by telling again who a guest is."""
+_MOMENTS = 6
+_LATER = 0.02
+
+
+def role_cards(reference: Reference, outline: Outline, described: set[str]) -> Iterator[Candidate]:
+    """Yield the cards, and add to `described` the entities that should get no other."""
+    show = reference.show
+    linked = {offset: one.entry for one in show.mentions for offset in (one.begin, -one.end)}
+    cast: defaultdict[tuple[str, str], list[Role]] = defaultdict(list)
+    for mention in show.document.select(Role):
+        cast[mention.type, mention.name].append(mention)
+    for (kind, name), mentions in cast.items():
+        entries = (linked.get(one.begin) or linked.get(-one.end) for one in mentions if _says_name(show.text, one))
+        entry = next((one for one in entries if one and (one.type == kind or one.in_glossary)), None)
+        id = f"{kind}:{name_key(name).replace(' ', '-')}"
+        if entry and entry.in_glossary:
+            continue  # The operator's own words stand.
+        blocked = reference.blocks(entry, "card") if entry else show.settings.blocklist.blocks_option(name)
+        if blocked or mentions[0].harmed or id in show.settings.corrections:
+            continue
+        agreed = entry if entry and _agrees(reference, outline, entry, mentions) else None
+        offers = list(_offers(reference, outline, cues.Entity(id, name, kind), agreed, mentions))
+        # A namesake's card would be wrong, however sure the link.
+        if entry and (offers or not agreed):
+            described.add(entry.id)
+        yield from offers
+
+
+def _says_name(text: str, mention: Role) -> bool:
+    """Not so where a label names the speaker, and the mention is their first word."""
+    return text[mention.begin : mention.end].split()[-1] in mention.name
+
+
+def _agrees(reference: Reference, outline: Outline, entry: Entity, mentions: list[Role]) -> bool:
+    """Whether the knowledge's entry is for the one whom the programme means, and not for a namesake."""
+    language = outline.language
+    said = roots(" ".join({one.role for one in mentions}), language) - roots(mentions[0].name, language)
+    if any(word in language.cues.offices for one in mentions for word in one.role.lower().split()):
+        said |= roots(" ".join(language.table("cards").spelled("politician")), language)
+    return not said.isdisjoint(known_words(reference, entry, language))
+
+
+def _offers(
+    reference: Reference, outline: Outline, entity: cues.Entity, entry: Entity | None, mentions: list[Role]
+) -> Iterator[Candidate]:
+    show = reference.show
+    known = next(iter(card_forms(reference, entry)), None) if entry else None
+    id, introduced, count = stable_id("c", known.entity.id if known and known.entity else entity.id), None, 0
+    for mention in _apart(outline, mentions):
+        grim = outline.is_grim(mention.begin, mention.end)
+        if (grim and not _is_central(outline, mention, mentions)) or not (known or _says_enough(outline, mention)):
+            continue
+        own = _card(outline, entity, mention)
+        body = joined(own, known, outline.source) if known else own
+        at = show.times(mention.begin, max(mention.end, mention.said[1]))[1]
+        first = mention.said[0] <= mention.begin < mention.said[1]
+        offer = Candidate(
+            id=id,
+            family="person" if entity.type == "person" else "card",
+            body=structs.replace(body, facts=[]) if grim else body,
+            plainer=own if known else None,
+            earliest=at,
+            patience=PATIENCE_SECONDS if first and entity.type == "person" else 20.0,
+            weight=(0.7 if mention.bare or entity.type != "person" else 0.9) - _LATER * count,
+        )
+        introduced, count = introduced or at, count + 1
+        if count <= _MOMENTS:
+            yield offer
+        if at - introduced > REMINDER_SECONDS and entity.type == "person" and not mention.bare and not grim:
+            again = stable_id("c", entity.id, (at - introduced) // (2 * REMINDER_SECONDS))
+            yield replace(offer, id=again, family="reminder", weight=0.25, filler=True, patience=45.0)
+
+
+def _apart(outline: Outline, mentions: list[Role]) -> Iterator[Role]:
+    """The mentions that bring a new role, or come a while after the last."""
+    last, role = 0.0, None
+    for mention in mentions:
+        at = outline.show.times(mention.begin, mention.end)[1]
+        if mention.role != role or at - last > 20:
+            last, role = at, mention.role
+            yield mention
+
+
+def _is_central(outline: Outline, mention: Role, mentions: list[Role]) -> bool:
+    """A grim story's people are those whom it returns to, and those who act or speak in it."""
+    story, sentence = outline.story(mention.begin), outline.sentences[outline.index(mention.begin)]
+    if mention.type != "person" or mention.bare:
+        return False
+    acts = "V" in sentence.tags[sentence.index(mention.end) :][:8] or not _says_name(outline.show.text, mention)
+    return acts or sum(story.begin <= one.begin < story.end for one in mentions) > 1
+
+
+def _says_enough(outline: Outline, mention: Role) -> bool:
+    """ "Owner" does not, for it leaves out of what."""
+    relational = outline.language.table("roles").words("relational")
+    return not mention.bare or mention.role.lower() not in relational
+
+
+def _card(outline: Outline, entity: cues.Entity, mention: Role) -> cues.Card:
+    return cues.Card(
+        v=1,
+        title=mention.name,
+        text=as_sentence(mention.role),
+        entity=entity,
+        source=outline.source,
+        evidence=outline.evidence(*mention.said),
+        confidence=0.8 if mention.bare else 0.9,
+        origin="programme",
+    )

@@ -1,0 +1,105 @@
+"""Whether a mention is of what its story is about, or only in passing."""
+
+import re
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from enum import Enum
+
+from babel.languages import get_territory_language_info
+
+from sidecue_analysis.knowledge import Entity, name_key
+from sidecue_analysis.knowledge.entity import PLACE_TYPES
+from sidecue_analysis.topics import BRIEF
+from sidecue_generator.outline import Outline
+from sidecue_generator.reference import Reference
+from sidecue_generator.show import Mention
+
+_LIST = 3
+"""So many names in a row are a list."""
+_OFTEN = 3
+_NATIVE = 75
+"""The percentage of a country's people who speak a language, for a show in that language to be at home there."""
+
+
+class Salience(Enum):
+    SUBJECT = "subject"
+    PASSING = "passing"
+    NONE = "none"
+    """It is one of a list, or beside the point of a grim story."""
+
+
+class Judge:
+    def __init__(self, reference: Reference, outline: Outline) -> None:
+        self._reference, self._outline, self._show = reference, outline, reference.show
+        self._offsets: defaultdict[str, list[int]] = defaultdict(list)
+        for mention in self._show.mentions:
+            self._offsets[mention.entry.id].append(mention.begin)
+        self._listed = self._lists()
+        self._home = self._own_country()
+
+    def salience(self, mention: Mention) -> Salience:
+        entry, outline = mention.entry, self._outline
+        story = outline.story(mention.begin)
+        offsets = self._offsets[entry.id]
+        count = bisect_left(offsets, story.end) - bisect_left(offsets, story.begin)
+        if outline.is_grim(mention.begin, mention.end):
+            fitting = entry.in_glossary or entry.type == "person" or entry.type in PLACE_TYPES
+            central = count >= _OFTEN or self._sets_scene(mention)
+            listed = mention.begin in self._listed
+            return Salience.SUBJECT if fitting and central and not listed and entry.id != self._home else Salience.NONE
+        if entry.in_glossary or self._is_in(mention, str(self._show.document.metadata.get("name", ""))):
+            return Salience.SUBJECT
+        if mention.begin in self._listed or entry.id == self._home:
+            return Salience.NONE
+        if outline.is_clip or self._is_in(mention, story.title) or self._sets_scene(mention):
+            return Salience.SUBJECT
+        length = outline.index(story.end - 1) - outline.index(story.begin) + 1
+        return Salience.SUBJECT if count >= (2 if length <= 2 * BRIEF else _OFTEN) else Salience.PASSING
+
+    def _is_in(self, mention: Mention, title: str) -> bool:
+        return f" {name_key(self._show.text[mention.begin : mention.end])} " in f" {name_key(title)} "
+
+    def _sets_scene(self, mention: Mention) -> bool:
+        """Whether a story's opening says that it happened there, or to them. "His Leeds flat" says neither."""
+        outline = self._outline
+        if not outline.sentences:
+            return True
+        index, opening = outline.index(mention.begin), outline.index(outline.story(mention.begin).begin)
+        sentence = outline.sentences[index]
+        first, last = sentence.index(mention.begin), sentence.index(mention.end)
+        describes = sentence.tags[last : last + 1] in ("N", "A") and not outline.language.capitalises_nouns
+        dateline = sentence.tags[:first] in ("I", "ID") and sentence.tags[last : last + 1] == ","
+        opens = index - opening < 2 or (dateline and not outline.is_grim(mention.begin, mention.end))
+        return opens and not describes and not sentence.has(outline.language.words("pointers"), 0, 1)
+
+    def _lists(self) -> set[int]:
+        """The offsets of the names that stand in a list."""
+        listed = self._outline.language.words
+        joints = listed("conjunctions") | listed("articles") | listed("prepositions")
+        runs: list[list[Mention]] = []
+        for mention in self._show.mentions:
+            gap = self._show.text[runs[-1][-1].end : mention.begin] if runs else ""
+            words = re.findall(r"\w+", gap[:40].lower())
+            joined = "," in gap or not listed("conjunctions").isdisjoint(words)
+            if joined and len(gap) < 24 and not re.search("[.!?;]", gap) and joints.issuperset(words):
+                runs[-1].append(mention)
+            else:
+                runs.append([mention])
+        # "Leeds, Yorkshire, England" is one place.
+        kinds = ((run, Counter(one.entry.type for one in run)) for run in runs if len(run) >= _LIST)
+        return {one.begin for run, count in kinds if len(count) < len(run) for one in run}
+
+    def _own_country(self) -> str | None:
+        """The country of most of a long show's places, if its people speak the show's language. They know it."""
+        if self._outline.is_clip:
+            return None
+        places = {one.entry.id: one.entry for one in self._show.mentions if one.entry.type in ("city", "region")}
+        countries = [country for place in places.values() if (country := self._reference.country(place))]
+        for id, count in Counter(country.id for country in countries).most_common(1):
+            if count >= _OFTEN and self._speaks_language(next(one for one in countries if one.id == id)):
+                return id
+        return None
+
+    def _speaks_language(self, country: Entity) -> bool:
+        spoken = get_territory_language_info(country.iso_code or "ZZ").get(self._show.spoken_language, {})
+        return float(spoken.get("population_percent") or 0) >= _NATIVE
