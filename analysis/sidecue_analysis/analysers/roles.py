@@ -4,12 +4,15 @@ from pathlib import Path
 
 from sidecue_analysis.analyser import Analyser, Context
 from sidecue_analysis.document import Document, Layer
-from sidecue_analysis.extraction import Cast
-from sidecue_analysis.layers import Role
+from sidecue_analysis.extraction import Cast, read_roles
+from sidecue_analysis.layers import Role, is_recognised
 
 
 def _run(document: Document, context: Context) -> Layer:
-    return Role.layer(Cast(document).roles())
+    cast = Cast(document)
+    if document.language == "en" and not is_recognised(document) and (reader := context.models.reader):
+        read_roles(cast, reader)
+    return Role.layer(cast.roles())
 
 
 ANALYSER = Analyser(name="roles", version="1", description=Path(__file__).with_suffix(".ttl"), run=_run)

@@ -4,6 +4,7 @@ from sidecue_analysis.extraction.cast import Cast, readings_of
 from sidecue_analysis.extraction.definitions import Definitions
 from sidecue_analysis.extraction.labels import read_label
 from sidecue_analysis.extraction.people import is_role
+from sidecue_analysis.extraction.reading import read_roles
 from sidecue_analysis.extraction.statements import as_sentence, stands_alone, statement
 from sidecue_analysis.extraction.tagging import Tagged, Word, tag, tagged_sentences
 
@@ -15,6 +16,7 @@ __all__ = [
     "as_sentence",
     "is_role",
     "read_label",
+    "read_roles",
     "readings_of",
     "stands_alone",
     "statement",

@@ -55,8 +55,17 @@ class Introductions:
         return None
 
     def phrase(self, first: int, heads: str = "R") -> Found | None:
-        """Return the role that starts at a word."""
-        return self._role_at(first, first, heads)
+        """Return the role that starts at a word, unless it is only supposed, asked about or past."""
+        past = self.sentence.has(self._table.words("was"), max(first - 2, 0), first)
+        return None if self._asks or past or self._is_supposed(first) else self._role_at(first, first, heads)
+
+    def is_taken(self, found: Found) -> bool:
+        """Return whether the sentence gives these words to someone as their role."""
+        return any(
+            own.first < found.last and found.first < own.last and not own.bare
+            for name in self.people
+            for own in self.of(name)
+        )
 
     def _title(self, name: Name) -> Found | None:
         """As in "harbour master Ada Okafor" and "the mayor of Leeds, Ada Okafor,"."""

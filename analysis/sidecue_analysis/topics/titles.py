@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 from sidecue_analysis.document import Document
@@ -73,6 +74,37 @@ class Titles:
         if not own or not still or repeats or len(f"{whole} {own}") > 64 or whole.count(" ") > 5:
             return own
         return self._table.say("part", whole=whole, part=own)
+
+    def alternatives(self, first: int, last: int) -> list[str]:
+        """Return more titles that could be made of the best phrases, for a model to choose among."""
+        best = list({one.wording: one for one in self.phrases(first, last)}.values())[:5]
+        pairs = (pair for pair in combinations(best, 2) if set(pair[0].stems).isdisjoint(pair[1].stems))
+        titles = [
+            self._table.say("both", first=one.wording, second=other.wording)
+            for one, other in pairs
+            if len(one.stems + other.stems) <= 5 and other.count > 1
+        ]
+        return [sentence_case(title) for title in (*(one.wording for one in best if len(one.stems) > 1), *titles)]
+
+    def digest(self, first: int, last: int, words: int) -> str:
+        """Return the opening and the most telling sentences of `first:last`, in about so many words."""
+        sentences = self._told(first, last)
+        weights = self._weights(sentences)
+
+        def merit(index: int) -> float:
+            stems = {word.stem for word in sentences[index].words}
+            return (
+                math.inf
+                if index < 2
+                else sum(weights.get(stem, 0.0) for stem in stems) / math.sqrt(len(sentences[index].words) + 10)
+            )
+
+        kept = []
+        for index in sorted(range(len(sentences)), key=merit, reverse=True):
+            if words > 0:
+                kept.append(sentences[index])
+                words -= len(sentences[index].words)
+        return " ".join(one.say(0, len(one.words)) for one in sorted(kept, key=lambda one: one.begin))
 
     def from_phrases(self, ranked: Sequence[Phrase]) -> str:
         """Return the best phrase, and the next with it where one alone would not tell what the story is."""

@@ -78,7 +78,9 @@ def _with_unit(sentence: Tagged, first: int, last: int) -> tuple[int, int] | Non
         return None
     if sentence.after(table.pattern("moment"), end):
         return None
-    bounded = (start for start in range(max(first - 3, 0), first) if sentence.after(table.pattern("bound"), start) == first)
+    bounded = (
+        start for start in range(max(first - 3, 0), first) if sentence.after(table.pattern("bound"), start) == first
+    )
     return next(bounded, first), end
 
 

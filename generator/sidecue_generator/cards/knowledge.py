@@ -84,7 +84,9 @@ def _offer(outline: Outline, subject: Subject, mention: Mention, forms: list[Car
         plainer=plainer[0] if plainer else None,
         earliest=at,
         patience=PATIENCE_SECONDS,
-        weight=(0.3 if passing else 0.4 if concept else 0.55) + (0.1 if passing else 0.3) * subject.importance + 0.1 * bool(why),
+        weight=(0.3 if passing else 0.4 if concept else 0.55)
+        + (0.1 if passing else 0.3) * subject.importance
+        + 0.1 * bool(why),
         topics=topics,
         filler=passing and (place or concept),
     )

@@ -143,7 +143,9 @@ def _article(reference: Reference, outline: Outline, term: _Term, linked: Entity
     knowledge.fetch_facts(ids, language.code)
     near = outline.sentences[max(term.sentence - 8, 0) : term.sentence + 9]
     story = roots(outline.show.text[near[0].begin : near[-1].end], language) - roots(term.name, language)
-    entries = [one for one in knowledge.get_many(ids).values() if not one.in_glossary and not reference.blocks(one, "card")]
+    entries = [
+        one for one in knowledge.get_many(ids).values() if not one.in_glossary and not reference.blocks(one, "card")
+    ]
     shared = {one.id: len(story & known_words(reference, one, language)) for one in entries}
     best = max(entries, key=lambda one: shared[one.id], default=None)
     return best if best and shared[best.id] >= _SHARED and best.id not in reference.show.settings.corrections else None

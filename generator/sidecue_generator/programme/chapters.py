@@ -1,35 +1,47 @@
-"""A chapter cue at the start of each topic that has a title."""
+"""A chapter cue at the start of each story that is not grim."""
 
 from collections.abc import Iterator
 
+from sidecue_analysis.layers import Story
 from sidecue_core.cues import Chapter
 from sidecue_generator.candidate import Candidate, stable_id
-from sidecue_generator.programme.common import has_layers, is_tragic, source
+from sidecue_generator.headlines import titled
+from sidecue_generator.outline import Outline
 from sidecue_generator.show import Show
 
 MIN_SECONDS = 12.0
+_LONGEST_PATIENCE = 60.0
 
 
 def chapters(show: Show) -> Iterator[Candidate]:
-    if not has_layers(show, "segments") or len(show.spans("segments")) < 2:
+    outline, stories = Outline(show), show.document.select(Story)
+    if not outline.is_readable or (len(stories) < 2 and outline.is_clip):
         return
-    used = set()
-    for segment in show.spans("segments"):
-        title = segment.features["title"]
-        start, stop = show.times(segment.begin, segment.end)
-        if not title or title in used or stop - start < MIN_SECONDS:
+    airable = [part for story in stories if (part := _clear_part(outline, story))]
+    last = None
+    for story in titled(outline, airable):
+        start, stop = show.times(story.begin, story.end)
+        if not story.title or (last and last.title == story.title and last.end == story.begin):
             continue
-        # A chapter waits for its title to be spoken, so that it gives nothing away.
-        named = segment.begin + max(show.text[segment.begin : segment.end].lower().find(title.lower()), 0)
-        if is_tragic(show, segment.begin, named + len(title)):
-            continue
-        used.add(title)
-        evidence = show.evidence(named, named + len(title))
+        last = story
+        evidence = show.evidence(story.begin, story.begin + 1)
         yield Candidate(
-            id=stable_id("chapter", title),
+            id=stable_id("chapter", story.title, round(start / 600)),
             family="chapter",
-            body=Chapter(v=1, title=title, source=source(show), evidence=evidence, confidence=0.7),
-            earliest=show.times(named, named + len(title))[1],
-            patience=min((stop - start) / 3, 20.0),
-            weight=0.45,
+            body=Chapter(
+                v=1, title=story.title, source=outline.source, evidence=evidence, confidence=0.7, origin="programme"
+            ),
+            earliest=start,
+            patience=min((stop - start) / 2, _LONGEST_PATIENCE),
+            weight=0.95,
         )
+
+
+def _clear_part(outline: Outline, story: Story) -> Story | None:
+    """The story from its first sentence that is not grim, unless most of it is."""
+    sentences = outline.sentences[outline.index(story.begin) : outline.index(story.end - 1) + 1]
+    clear = [one for one in sentences if not outline.is_grim(one.begin, one.end)]
+    if 2 * len(clear) <= len(sentences):
+        return None
+    start, stop = outline.show.times(clear[0].begin, story.end)
+    return Story(clear[0].begin, story.end, story.title) if stop - start >= MIN_SECONDS else None

@@ -1,0 +1,134 @@
+"""Quote cues: a few notable lines, each by a person who is known by their full name."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sidecue_analysis import layers
+from sidecue_analysis.extraction import Tagged, as_sentence, read_label, tag
+from sidecue_analysis.text import text_of
+from sidecue_core.cues import Quote
+from sidecue_generator import about
+from sidecue_generator.candidate import Candidate, stable_id
+from sidecue_generator.outline import Outline
+from sidecue_generator.show import Show
+
+WORDS = range(6, 29)
+APART_SECONDS = 480.0
+"""The least time between two quotes."""
+_NOTABLE = 0.3
+
+
+@dataclass(frozen=True)
+class Saying:
+    """`merit` runs from 0 to 1."""
+
+    span: layers.Quote
+    text: str
+    speaker: str
+    merit: float
+
+
+def quotes(show: Show) -> Iterator[Candidate]:
+    outline, kept = Outline(show), list[float]()
+    linked = {mention.entry.id: mention.entry for mention in show.mentions}
+    for saying in sorted(notable_sayings(show), key=lambda one: -one.merit):
+        evidence = show.evidence(saying.span.begin, saying.span.end)
+        if any(abs(evidence.end - other) < APART_SECONDS for other in kept):
+            continue
+        kept.append(evidence.end)
+        entry = linked.get(saying.span.id or "")
+        body = Quote(
+            v=1,
+            text=saying.text,
+            speaker=saying.speaker,
+            entity=about.entity(entry, show.language) if entry else None,
+            source=outline.source,
+            evidence=evidence,
+            confidence=0.9,
+            origin="programme",
+        )
+        yield Candidate(
+            id=stable_id("quote", saying.text),
+            family="quote",
+            body=body,
+            earliest=evidence.end,
+            patience=15.0,
+            weight=0.3 + 0.25 * saying.merit,
+            topics=frozenset({f"quote:{saying.span.begin}"}),
+        )
+
+
+def notable_sayings(show: Show) -> Iterator[Saying]:
+    """Yield the lines that stand alone and say something, outside the passages that no game may touch."""
+    outline, document = Outline(show), show.document
+    if not outline.is_readable or layers.is_recognised(document):
+        return
+    spans, names = document.select(layers.Quote), _full_names(outline)
+    presenter = _presenter(show, names)
+    guarded = [] if show.settings.games_over_tragedy else document.select(layers.Tragedy)
+    for span in spans:
+        speaker = names.get(span.speaker)
+        if not speaker or span.id in show.settings.corrections or (speaker == presenter and not span.reported):
+            continue
+        line = tag(text_of(document), span.begin, span.end)
+        if _stands_alone(line, span.reported) and not any(
+            one.begin < span.end and span.begin < one.end for one in guarded
+        ):
+            merit = _merit(document.select(layers.Keyphrase).covered(span.begin, span.end), line, span.reported)
+            if merit >= _NOTABLE and speaker.split()[0] not in show.text[span.begin : span.end]:
+                last = len(line.words) - (line.tags[-1] in ",-")
+                said = line.say(0, last)
+                yield Saying(span, said if said.endswith("!") else as_sentence(said), speaker, merit)
+
+
+def _full_names(outline: Outline) -> dict[str, str]:
+    """The full name of each speaker who has one. A label may give the surname alone once it has given the whole."""
+    document = outline.show.document
+    labels = {one.speaker for one in document.select(layers.Quote)}
+    said = {label: read.name for label in labels if (read := read_label(label, outline.language))}
+    people = {one.name for one in document.select(layers.Role) if one.type == "person"}
+    bearers: dict[str, set[str]] = {}
+    for name in {*said.values(), *people}:
+        if " " in name:
+            bearers.setdefault(name.split()[-1], set()).add(name)
+    fitting = {label: {name} if " " in name else bearers.get(name, set()) for label, name in said.items()}
+    return {label: min(names) for label, names in fitting.items() if len(names) == 1}
+
+
+def _presenter(show: Show, names: dict[str, str]) -> str | None:
+    """Whoever has most of the labelled lines is telling the story, and is not quoted."""
+    captions = show.document.select(layers.Caption)
+    lines = Counter(names.get(one.speaker, one.speaker) for one in captions if one.speaker)
+    return next((name for name, count in lines.most_common(1) if count > lines.total() / 2), None)
+
+
+def _stands_alone(line: Tagged, reported: bool) -> bool:
+    language, tags = line.text.language, line.tags
+    table = language.table("statements")
+    if sum(tag not in ",.-" for tag in tags) not in WORDS or "-" in tags[:-1] or "." in tags[:-1]:
+        return False
+    if any(line.find(language.pattern(name)) for name in ("chatter", "coarse", "private")):
+        return False
+    if line.find(language.table("roles").pattern("charged")) or line.find(table.pattern("housekeeping")):
+        return False
+    if reported:
+        return True
+    whole = line.key(len(tags) - 1) in (".", "!") and not line.words[0].text.islower() and "V" in tags.replace("X", "V")
+    leans = tags[0] in "CWB" or line.has(language.words("pointers"), 0, 2) or line.has(table.words("deictic"))
+    return whole and not leans and not line.find(language.pattern("hedge")) and "9" not in tags
+
+
+def _merit(phrases: list[layers.Keyphrase], line: Tagged, reported: bool) -> float:
+    """A line is notable if the programme itself quotes it, or if it is a general truth about what the show is about."""
+    language = line.text.language
+    if reported:
+        return 1.0
+    sweeping = bool(line.find(language.table("statements").pattern("sweeping")))
+    personal = line.has(language.words("personal"), 0, 2)
+    return (
+        0.3 * sweeping
+        + 0.3 * max((one.score for one in phrases), default=0.0)
+        - 0.1 * personal
+        + 0.05 * (len(line.words) < 16)
+    )
