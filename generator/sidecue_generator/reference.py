@@ -28,6 +28,7 @@ from sidecue_analysis.knowledge.entity import (
 from sidecue_analysis.lang import get_language
 from sidecue_analysis.text import sentence_case
 from sidecue_generator.changes import capital_stood, country_stood
+from sidecue_generator.dating import date_of
 from sidecue_generator.show import Show
 from sidecue_generator.subjects import Subject, subjects
 
@@ -79,7 +80,7 @@ class Reference:
         self.show = show
         self.knowledge = show.knowledge
         self.language = show.language
-        self.date = show.date
+        self.date = date_of(show)
         self.archive = self.date is not None and self.date.year < datetime.date.today().year - ARCHIVE_YEARS
         self._having: dict[tuple[str, str], list[Entity]] = {}
         self._memory: dict[object, object] = {}

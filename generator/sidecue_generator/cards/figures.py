@@ -9,6 +9,7 @@ from sidecue_analysis.extraction import Tagged
 from sidecue_analysis.text import sentence_case
 from sidecue_core.cues import Card, Entity, Fact
 from sidecue_generator.candidate import Candidate, stable_id
+from sidecue_generator.dating import date_of
 from sidecue_generator.outline import Outline
 
 APART_SECONDS = 240.0
@@ -44,13 +45,13 @@ def _offer(outline: Outline, index: int) -> Candidate | None:
     title, evidence = sentence_case(sentence.say(first, last)), outline.evidence(sentence.begin, sentence.end)
     id = stable_id("c", "figure", name := title.lower())
     # An old programme's figure must not pass for today's.
-    dated = show.date and not any(_YEAR.fullmatch(word.key) for word in sentence.words)
+    date = None if any(_YEAR.fullmatch(word.key) for word in sentence.words) else date_of(show)
     label = outline.language.table("cards").say("label_said_in")
     body = Card(
         v=1,
         title=title,
         text=said,
-        facts=[Fact(label, str(show.date.year))] if dated and show.date else [],
+        facts=[Fact(label, str(date.year))] if date else [],
         entity=Entity(f"figure:{name.replace(' ', '-')}", title, "figure"),
         source=outline.source,
         evidence=evidence,
