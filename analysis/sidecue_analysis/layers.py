@@ -147,7 +147,7 @@ class Tragedy(Annotation, frozen=True):
     """
 
     LAYER = "tragedy"
-    terms: list[str]
+    terms: list[str] = []
     grim: bool = True
 
 

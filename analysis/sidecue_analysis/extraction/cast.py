@@ -62,6 +62,7 @@ class Cast:
         self.readings = readings_of(document)
         self.members: dict[str, Member] = {}
         self._by_surname: dict[str, list[Member]] = {}
+        self._by_given_name: dict[str, list[Member]] = {}
         named = [(index, name) for index, reading in enumerate(self.readings) for name in reading.people]
         full = {pair for pair in named if self._people.is_full(self.readings[pair[0]].sentence.words[slice(*pair[1])])}
         for index, name in sorted(full):
@@ -108,6 +109,7 @@ class Cast:
         if key not in self.members:
             self.members[key] = Member(name, "person")
             self._by_surname.setdefault(parts[-1], []).append(self.members[key])
+            self._by_given_name.setdefault(parts[0], []).append(self.members[key])
         return self.members[key]
 
     def _bearer(self, index: int, name: Name) -> Member | None:
@@ -119,6 +121,12 @@ class Cast:
             near = [one for one in bearers if any(abs(index - other.sentence) <= _NEAR for other in one.mentions)]
             fitting = near if titled or len(bearers) > 1 else bearers
             return fitting[0] if len(fitting) == 1 else None
+        if called := self._by_given_name.get(surname):
+            # A guest is addressed by their first name. No role is taken from such a mention.
+            near = [one for one in called if any(0 < index - other.sentence <= 2 * _NEAR for other in one.mentions)]
+            if len(called) == len(near) == 1:
+                near[0].mentions.append(Mention(index, *reading.sentence.span(*name)))
+            return None
         word = reading.sentence.words[name[0]]
         if not self._people.is_sure_surname(word):
             return None

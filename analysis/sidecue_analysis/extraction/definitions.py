@@ -58,7 +58,7 @@ class Definitions:
             elif first := sentence.after(table.pattern("is"), subject.end() + (tags[subject.end() :][:2] == ",U")):
                 yield from _described(reading, subject.span(1), first)
         names = {last: first for first, last in proper_names(reading)}
-        for comma in re.finditer("(?<=[NPH])[,-](?=D)", tags):
+        for comma in re.finditer("(?<=[NPH]),(?=D)|(?<=P)-(?=D)", tags):
             found = re.search(f"(?<=D){term.pattern}$", tags[: comma.start()])
             span = (names[comma.start()], comma.start()) if comma.start() in names else found and found.span(1)
             if span and self._is_term(reading, *span) and _is_apposition(reading, span, comma.end()):
@@ -113,7 +113,7 @@ def _described(reading: Introductions, term: tuple[int, int], first: int) -> Ite
     vague = sentence.words[phrase.head].head in language.table("terms").words("empty") and phrase.last - phrase.head < 5
     judged = sentence.has(language.table("roles").words("judging"), first, phrase.head)
     whole = sentence.tags[phrase.last : phrase.last + 1] in ("", ",", ".", "-", "W", "C")
-    informative = sum(bool(word.stem) for word in sentence.words[first : phrase.last]) >= 2
+    informative = sum(bool(word.stem) + ("-" in word.key) for word in sentence.words[first : phrase.last]) >= 2
     if whole and informative and not vague and not judged and stands_alone(sentence, first, phrase.core):
         yield Defined(sentence, *term, sentence.say(first, phrase.last))
 
@@ -128,6 +128,8 @@ def _called(reading: Introductions) -> Iterator[Defined]:
     term = _term_pattern(sentence).match(tags, start)
     if not term or tags[term.end() : term.end() + 1] in ("C", "O") or not _has_article_at_most(sentence, term):
         return
+    if re.match(r"\.\w", sentence.text.text[sentence.words[term.end() - 1].end :][:2]):
+        return  # Only the start of an address on the web.
     described = _DESCRIBED.search(tags[: verb - (tags[verb - 1 : verb] == ",")])
     # "The mayor called the plan a failure" has the same words.
     active = (
@@ -150,7 +152,16 @@ def _called(reading: Introductions) -> Iterator[Defined]:
     words = sum(bool(word.stem) for word in sentence.words[described.start() : described.end()])
     whole = tags[described.start()] == "D" or tags[described.start() - 1 : described.start()] in ("", "V", "X", "G")
     if words >= 2 and whole and stands_alone(sentence, *described.span()) and (phrase or tags[verb] == "X"):
-        yield Defined(sentence, *term.span(1), sentence.say(*described.span()))
+        first = described.start() + (sentence.key(described.start()) in sentence.text.language.words("definite"))
+        yield Defined(sentence, *term.span(1), sentence.say(first, described.end()) + _clause_after(sentence, term.end()))
+
+
+def _clause_after(sentence: Tagged, first: int) -> str:
+    """As in "a beam called the keel that runs under the boat"."""
+    relatives = sentence.text.language.table("statements").words("relatives")
+    last = clause_end(sentence, first) if sentence.key(first) in relatives else None
+    fits = last and last - first <= descriptors.LONGEST / 2 and stands_alone(sentence, first + 1, last)
+    return f" {sentence.say(first, last)}" if last and fits else ""
 
 
 def _named_afterwards(reading: Introductions, last: Tagged) -> Iterator[Defined]:

@@ -76,7 +76,7 @@ class Introductions:
             return None
         end -= comma
         phrase = self._ending_at(end, comma)
-        if not phrase or (comma and self._belongs_to_last_name(phrase.first)):
+        if not phrase or (comma and self._belongs_to_last_name(phrase.first)) or self._is_cut_off(phrase):
             return None
         if last - first == 1 and self.sentence.has(self._table.words("restrictive"), phrase.first, phrase.head):
             return None  # "The first President Roe" tells one namesake from another.
@@ -87,6 +87,9 @@ class Introductions:
             joined = ", " if self.tags[last] == "O" else f" {self.sentence.say(last, last + 1)} "
             return Found(role + joined + self.sentence.say(last + 1, reach), phrase.first, reach)
         return Found(role, phrase.first, last, self._is_bare(phrase)) if role else None
+
+    def _is_cut_off(self, phrase: Descriptor) -> bool:
+        return phrase.first == 0 and self.tags[0] != "D" and self.sentence.is_cut_off
 
     def _ending_at(self, end: int, comma: bool) -> Descriptor | None:
         tags, before = self.tags, descriptors.grammar(self._language, "R").before
@@ -144,7 +147,7 @@ class Introductions:
 
     def _belongs_to_last_name(self, first: int) -> bool:
         """In "Ada Okafor, the mayor, Ben Roe, …" the role may be either's."""
-        return self.tags[:first].endswith("Q,")
+        return re.search("(Q|(?<![ILOP])P+),$", self.tags[:first]) is not None
 
     def _affiliation(self, last: int) -> int:
         match = _AFFILIATION.match(self.tags, last)
@@ -213,7 +216,7 @@ class Introductions:
             return self._after_copula(reach + 1, name[0]) or self._doing(reach + 1, name[0])
         heads = self._language.cues.organisation_heads
         if name[1] - name[0] > 1 and any(word.lower in heads for word in self.sentence.words[name[1] : reach]):
-            return Found(self.sentence.say(name[1] + 1, reach), name[0], reach, bare=True)
+            return Found(self._table.say("from", name=self.sentence.say(name[1] + 1, reach)), name[0], reach, bare=True)
         return None
 
     def _doing(self, verb: int, first: int) -> Found | None:

@@ -5,7 +5,7 @@ import re
 from sidecue_analysis.extraction.tagging import Tagged
 from sidecue_analysis.text import sentence_case
 
-SHORTEST, LONGEST = 5, 30
+SHORTEST, LONGEST = 5, 33
 """In words and marks."""
 
 _MAIN_CLAUSE = re.compile(r"[^WVX]*[NP9][^WVX]*(?:W[^,]*,)?B*[VX]")
@@ -21,10 +21,13 @@ def statement(sentence: Tagged, through: int = 0) -> str | None:
     if sentence.find(language.pattern("hedge")) or sentence.find(table.pattern("housekeeping")):
         return None
     first = sentence.after(table.pattern("lead_in"), 0) or 0
-    if first >= len(tags) or tags[first] in "UVXWCG,-." or sentence.after(table.pattern("leaning"), first):
+    main = first
+    if sentence.key(first) in table.words("subordinators") and re.search("[VX]", tags[first : tags.find(",", first)]):
+        main = tags.find(",", first) + 1 or len(tags)
+    if main >= len(tags) or tags[main] in "UVXWCG,-." or sentence.after(table.pattern("leaning"), first):
         return None
-    for last in _ends(sentence, max(through, first + SHORTEST)):
-        if last - first <= LONGEST and _MAIN_CLAUSE.match(tags, first, last) and stands_alone(sentence, first, last):
+    for last in _ends(sentence, max(through, main + SHORTEST)):
+        if last - first <= LONGEST and _MAIN_CLAUSE.match(tags, main, last) and stands_alone(sentence, first, last):
             return as_sentence(sentence.say(first, last))
     return None
 

@@ -78,6 +78,12 @@ class Tagged:
         match = first < len(self.words) and self.text.opens_with(pattern, self.words[first].begin, self.end)
         return self.index(match.end()) if match else None
 
+    @property
+    def is_cut_off(self) -> bool:
+        """Whether it may be the rest of a phrase, as after "Vice" and a long pause."""
+        before = self.text.tokens(max(self.begin - 30, 0), self.begin)[-1:]
+        return any(one.is_word and (one.capitalised or not one.stem) for one in before)
+
     def has(self, listed: frozenset[str], first: int = 0, last: int = MAX_WORDS) -> bool:
         return any(word.key in listed for word in self.words[first:last])
 
@@ -122,7 +128,8 @@ def _drops_commas(text: str, captions: Sequence[int]) -> bool:
 
 
 def _lacks_comma(tags: str, index: int) -> bool:
-    return tags[index - 1] in "NP" and (tags[index] in "DMU" or tags[index - 1 : index + 1] == "NP")
+    opening = "DMU" if tags[0] in "WI" else "DM"
+    return tags[index - 1] in "NP" and (tags[index] in opening or tags[index - 1 : index + 1] == "NP")
 
 
 def _words(text: Text, tokens: list[Token]) -> Iterator[Word]:
@@ -135,7 +142,9 @@ def _words(text: Text, tokens: list[Token]) -> Iterator[Word]:
     quoted = False
     for run in runs:
         begin, last = run[0].begin, run[-1]
-        if last.text in _QUOTATION_MARKS:
+        if last.text in "'’" and not quoted and text.folded[begin - 1 : begin] == "s":
+            yield Word(begin, last.end, last.text, "'s", "'s", "'s", "")
+        elif last.text in _QUOTATION_MARKS:
             quoted = not quoted and not text.text[begin - 1 : begin].isalnum()
         elif len(run) == 1:
             yield Word(begin, last.end, last.text, last.lower, last.key, last.key, last.stem, quoted)

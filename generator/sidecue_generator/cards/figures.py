@@ -17,7 +17,7 @@ APART_SECONDS = 240.0
 _MOST_FIGURES = 2
 _LEAST_COUNT = 20
 """A smaller count is no key figure, unless it has a unit."""
-_FIGURE = re.compile("9+(?:[CI]9+)?")
+_FIGURE = re.compile("9+")
 _YEAR = re.compile(r"(?:1\d|20)\d\d")
 
 
@@ -25,7 +25,7 @@ def figure_cards(outline: Outline) -> Iterator[Candidate]:
     offers = [offer for index in range(len(outline.sentences)) if (offer := _offer(outline, index))]
     kept: list[float] = []
     for offer in sorted(offers, key=lambda one: -one.weight):
-        key = not outline.is_clip and all(abs(offer.earliest - other) >= APART_SECONDS for other in kept)
+        key = not outline.is_clip and not offer.filler and all(abs(offer.earliest - other) >= APART_SECONDS for other in kept)
         kept += [offer.earliest] * key
         yield offer if key else replace(offer, filler=True, patience=60.0)
 
@@ -35,6 +35,7 @@ def _offer(outline: Outline, index: int) -> Candidate | None:
     if "9" not in sentence.tags:
         return None
     figures = [span for match in _FIGURE.finditer(sentence.tags) if (span := _with_unit(sentence, *match.span()))]
+    figures = figures or _year(sentence)
     if not 0 < len(figures) <= _MOST_FIGURES:
         return None
     first, last = max(figures, key=lambda span: _is_measure(sentence, *span))
@@ -59,8 +60,8 @@ def _offer(outline: Outline, index: int) -> Candidate | None:
         origin="programme",
     )
     weight = 0.3 + 0.06 * centrality + 0.04 * _is_measure(sentence, first, last) - 0.03 * (len(figures) - 1)
-    topics = frozenset({f"sentence:{sentence.begin}"})
-    return Candidate(id=id, family="figure", body=body, earliest=evidence.end, weight=weight, topics=topics)
+    topics, year = frozenset({f"sentence:{sentence.begin}"}), bool(_YEAR.fullmatch(title))
+    return Candidate(id=id, family="figure", body=body, earliest=evidence.end, weight=weight, topics=topics, filler=year)
 
 
 def _with_unit(sentence: Tagged, first: int, last: int) -> tuple[int, int] | None:
@@ -70,6 +71,9 @@ def _with_unit(sentence: Tagged, first: int, last: int) -> tuple[int, int] | Non
     labelled = tags[first - 1 : first] == "P" or sentence.key(first - 1) in table.words("labels")
     if labelled or _YEAR.fullmatch(figure) or ":" in figure or sentence.key(last) in language.months:
         return None
+    ranged = tags[first - 2 : first] in ("9I", "9C") or tags[last : last + 2] in ("I9", "C9", "CD")
+    if ranged or not any(map(str.isdigit, figure)):
+        return None
     end = last
     if not figure.endswith("%") and not (figure[0] in "$£€"):
         end = sentence.after(table.pattern("unit"), last) or _counted(sentence, last)
@@ -77,12 +81,20 @@ def _with_unit(sentence: Tagged, first: int, last: int) -> tuple[int, int] | Non
         end = rate
     if not _is_measure(sentence, first, end) and (end == last or not _is_large(sentence, first, last)):
         return None
-    if sentence.after(table.pattern("moment"), end):
+    describes = tags[end : end + 1] in ("N", "A") and not language.head_first and not language.capitalises_nouns
+    if describes or sentence.after(table.pattern("moment"), end) or sentence.after(table.pattern("period"), last):
         return None
     bounded = (
         start for start in range(max(first - 3, 0), first) if sentence.after(table.pattern("bound"), start) == first
     )
     return next(bounded, first), end
+
+
+def _year(sentence: Tagged) -> list[tuple[int, int]]:
+    """The one year of a sentence that dates something by it, as "in 1852" does."""
+    years = [index for index, word in enumerate(sentence.words) if _YEAR.fullmatch(word.key)]
+    dates = len(years) == 1 and sentence.key(years[0] - 1) in sentence.text.language.words("dated")
+    return [(years[0], years[0] + 1)] if dates and sentence.tags[years[0] + 1 : years[0] + 2] != "N" else []
 
 
 def _counted(sentence: Tagged, last: int) -> int:

@@ -1,6 +1,7 @@
 """Cards for the things that a story is about and the knowledge can describe."""
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -98,9 +99,14 @@ def _why_it_matters(outline: Outline, mention: Mention) -> str | None:
         return None
     index = outline.index(mention.begin)
     sentence = outline.sentences[index]
-    after = sentence.tags[sentence.index(mention.end) :][:1]
-    describes = after in ("N", "A", "P") and not outline.language.capitalises_nouns
-    return None if describes else outline.fact(index, mention.end)
+    first, last = sentence.index(mention.begin), sentence.index(mention.end)
+    before, after = sentence.tags[:first], sentence.tags[last : last + 2]
+    if after[:1] in ("N", "A", "P") and not outline.language.capitalises_nouns:
+        return None
+    subject = re.fullmatch("([IB][^VX]*,|[CW])?D?", before) and re.match("[VXB]|,[WD]", after)
+    setting = before in ("I", "ID") or (before.endswith("X") and after == ".") or after == ",W"
+    opening = index - outline.index(outline.story(mention.begin).begin) < 2 or outline.is_clip
+    return outline.fact(index, mention.end) if subject or setting or opening else None
 
 
 def card_forms(reference: Reference, entity: Entity) -> list[Card]:

@@ -1,5 +1,6 @@
 """Cards for the people and organisations that the programme introduces."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -50,7 +51,7 @@ def role_cards(reference: Reference, outline: Outline, described: set[str]) -> I
 
 def _says_name(text: str, mention: Role) -> bool:
     """Not so where a label names the speaker, and the mention is their first word."""
-    return text[mention.begin : mention.end].split()[-1] in mention.name
+    return text[mention.begin : mention.end].split()[-1] in mention.name.split()
 
 
 def _agrees(reference: Reference, outline: Outline, entry: Entity, mentions: list[Role]) -> bool:
@@ -67,30 +68,39 @@ def _offers(
 ) -> Iterator[Candidate]:
     show = reference.show
     known = next(iter(card_forms(reference, entry)), None) if entry else None
-    id, introduced, count = stable_id("c", known.entity.id if known and known.entity else entity.id), None, 0
+    id = stable_id("c", known.entity.id if known and known.entity else entity.id)
+    times: list[float] = []
     for mention in _apart(outline, mentions):
         grim = outline.is_grim(mention.begin, mention.end)
-        if (grim and not _is_central(outline, mention, mentions)) or not (known or _says_enough(outline, mention)):
-            continue
         own = _card(outline, entity, mention)
+        if (grim and not _is_central(outline, mention, mentions)) or not (known or _says_enough(outline, own, mentions)):
+            continue
         body = joined(own, known, outline.source) if known else own
         at = show.times(mention.begin, max(mention.end, mention.said[1]))[1]
-        first = mention.said[0] <= mention.begin < mention.said[1]
+        introduces = mention.said[0] <= mention.begin < mention.said[1] and entity.type == "person"
         offer = Candidate(
             id=id,
             family="person" if entity.type == "person" else "card",
             body=structs.replace(body, facts=[]) if grim else body,
             plainer=own if known else None,
             earliest=at,
-            patience=PATIENCE_SECONDS if first and entity.type == "person" else 20.0,
-            weight=(0.7 if mention.bare or entity.type != "person" else 0.9) - _LATER * count,
+            patience=PATIENCE_SECONDS if introduces else 20.0,
+            weight=(0.7 if mention.bare or entity.type != "person" else 0.9) - _LATER * len(times),
         )
-        introduced, count = introduced or at, count + 1
-        if count <= _MOMENTS:
+        times.append(at)
+        if len(times) <= _MOMENTS:
             yield offer
-        if at - introduced > REMINDER_SECONDS and entity.type == "person" and not mention.bare and not grim:
-            again = stable_id("c", entity.id, (at - introduced) // (2 * REMINDER_SECONDS))
-            yield replace(offer, id=again, family="reminder", weight=0.25, filler=True, patience=45.0)
+        if at - times[0] > REMINDER_SECONDS and not mention.bare and not grim and _takes_part(outline, mention):
+            again = stable_id("c", entity.id, "again", at - times[0] > 3 * REMINDER_SECONDS)
+            yield replace(offer, id=again, family="reminder", weight=0.25, filler=True, patience=60.0)
+
+
+def _takes_part(outline: Outline, mention: Role) -> bool:
+    """Whether the person speaks here, or is addressed."""
+    sentence = outline.sentences[outline.index(mention.begin)]
+    first, last = sentence.index(mention.begin), sentence.index(mention.end)
+    addressed = sentence.tags[last : last + 1] in (",", ".", "-") and re.search("(^|,)P*$", sentence.tags[:first])
+    return mention.type == "person" and (bool(addressed) or not _says_name(outline.show.text, mention))
 
 
 def _apart(outline: Outline, mentions: list[Role]) -> Iterator[Role]:
@@ -112,17 +122,29 @@ def _is_central(outline: Outline, mention: Role, mentions: list[Role]) -> bool:
     return acts or sum(story.begin <= one.begin < story.end for one in mentions) > 1
 
 
-def _says_enough(outline: Outline, mention: Role) -> bool:
-    """ "Owner" does not, for it leaves out of what."""
-    relational = outline.language.table("roles").words("relational")
-    return not mention.bare or mention.role.lower() not in relational
+def _says_enough(outline: Outline, card: cues.Card, mentions: list[Role]) -> bool:
+    """Not so for "Owner" or "President" alone, nor for an office that is named once, to date something else."""
+    listed, words = outline.language.table("roles").words, card.text.lower().rstrip(".").split()
+    if len(words) == 1 and words[0] in listed("relational") | listed("titles"):
+        return False
+    sentence = outline.sentences[outline.index(mentions[0].begin)]
+    aside = len(mentions) == 1 and re.search("[IO][PA]{0,3}$", sentence.tags[: sentence.index(mentions[0].begin)])
+    return not (aside and len(words) <= 2 and words[-1] in listed("titles"))
 
 
 def _card(outline: Outline, entity: cues.Entity, mention: Role) -> cues.Card:
+    """A role of one word is told with its sentence, where that can be read alone."""
+    index = outline.index(mention.said[0])
+    sentence = outline.sentences[index]
+    first, last = sentence.index(mention.begin), sentence.index(mention.end)
+    acts = re.fullmatch("([IB][^,]*,)?[NP]", sentence.tags[:first]) and sentence.tags[last : last + 1] in ("V", "X")
+    reports = sentence.find(outline.language.table("roles").pattern("reports"))
+    thin = " " not in mention.role and (sentence.begin, sentence.end) == mention.said and acts and not reports
+    told = outline.fact(index, min(mention.end + 20, sentence.end - 2)) if thin else None
     return cues.Card(
         v=1,
         title=mention.name,
-        text=as_sentence(mention.role),
+        text=told if told and mention.role in told else as_sentence(mention.role),
         entity=entity,
         source=outline.source,
         evidence=outline.evidence(*mention.said),

@@ -9,6 +9,7 @@ from babel.languages import get_territory_language_info
 
 from sidecue_analysis.knowledge import Entity, name_key
 from sidecue_analysis.knowledge.entity import PLACE_TYPES
+from sidecue_analysis.layers import Name
 from sidecue_analysis.topics import BRIEF
 from sidecue_generator.outline import Outline
 from sidecue_generator.reference import Reference
@@ -49,12 +50,21 @@ class Judge:
             return Salience.SUBJECT if fitting and central and not listed and entry.id != self._home else Salience.NONE
         if entry.in_glossary or self._is_in(mention, str(self._show.document.metadata.get("name", ""))):
             return Salience.SUBJECT
-        if mention.begin in self._listed or entry.id == self._home:
+        if mention.begin in self._listed or entry.id == self._home or self._is_affiliation(mention):
             return Salience.NONE
         if outline.is_clip or self._is_in(mention, story.title) or self._sets_scene(mention):
             return Salience.SUBJECT
         length = outline.index(story.end - 1) - outline.index(story.begin) + 1
-        return Salience.SUBJECT if count >= (2 if length <= 2 * BRIEF else _OFTEN) else Salience.PASSING
+        return Salience.SUBJECT if count >= (2 if length <= 2 * BRIEF else _OFTEN + length // 50) else Salience.PASSING
+
+    def _is_affiliation(self, mention: Mention) -> bool:
+        """As in "Senator Roe of Ohio", which says who he is and nothing of Ohio."""
+        if self._outline.is_clip or not self._outline.sentences:
+            return False
+        sentence = self._outline.sentences[self._outline.index(mention.begin)]
+        match = re.search("P(OP*,?)$", sentence.tags[: sentence.index(mention.begin)])
+        name = match and self._show.document.select(Name).at(sentence.words[match.start()].begin)
+        return bool(name and name.type == "person")
 
     def _is_in(self, mention: Mention, title: str) -> bool:
         return f" {name_key(self._show.text[mention.begin : mention.end])} " in f" {name_key(title)} "
@@ -69,7 +79,9 @@ class Judge:
         first, last = sentence.index(mention.begin), sentence.index(mention.end)
         describes = sentence.tags[last : last + 1] in ("N", "A") and not outline.language.capitalises_nouns
         dateline = sentence.tags[:first] in ("I", "ID") and sentence.tags[last : last + 1] == ","
-        opens = index - opening < 2 or (dateline and not outline.is_grim(mention.begin, mention.end))
+        # A short story is named by any place of its opening, and a long one by its dateline.
+        brief = outline.index(outline.story(mention.begin).end - 1) - opening < 2 * BRIEF
+        opens = index - opening < 2 and (brief or dateline or first == 0)
         return opens and not describes and not sentence.has(outline.language.words("pointers"), 0, 1)
 
     def _lists(self) -> set[int]:

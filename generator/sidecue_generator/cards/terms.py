@@ -1,14 +1,14 @@
 """Cards for the terms that the programme defines, and for the concepts that it keeps returning to."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from sidecue_analysis import layers
-from sidecue_analysis.extraction import Tagged, as_sentence, is_role
+from sidecue_analysis.extraction import as_sentence, is_role
 from sidecue_analysis.knowledge import Entity, name_key
 from sidecue_analysis.knowledge.entity import PLACE_TYPES
 from sidecue_analysis.text import sentence_case
@@ -26,9 +26,12 @@ _CENTRAL = 5
 """A concept that is named this often needs no lull to get its card."""
 _RARE = 3.7
 """On the Zipf scale. A commoner word needs no card."""
+_MOMENTS = 12
+_TELLING = 6
+"""The least words that a sentence must add to its subject."""
 _SHARED = 3
 """How many words an article must share with the story to be about the same thing."""
-_BEFORE_SUBJECT = re.compile(r"(?:[IB][^VXW,]*,)?D?(?:NOD)?A?")
+_BEFORE_SUBJECT = re.compile(r"(?:[IBGCW][^,]{0,12},){0,2}[CW]?D?(?:NOD)?")
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,7 @@ class _Term:
     meaning: str | None
     weight: float
     filler: bool = False
+    type: str = "term"
 
 
 def term_cards(reference: Reference, outline: Outline, described: set[str]) -> Iterator[Candidate]:
@@ -50,7 +54,7 @@ def term_cards(reference: Reference, outline: Outline, described: set[str]) -> I
     linked = {offset: one.entry for one in show.mentions for offset in (one.begin, -one.end)}
     terms = [
         term
-        for term in (*_defined(outline), *_concepts(outline))
+        for term in (*_defined(outline), *_concepts(outline), *_named(outline))
         if not outline.is_grim(term.begin, term.end) and not show.settings.blocklist.blocks_option(term.name)
     ]
     show.knowledge.fetch_names(list(dict.fromkeys(term.name for term in terms)), show.language)
@@ -66,7 +70,7 @@ def term_cards(reference: Reference, outline: Outline, described: set[str]) -> I
 def _offer(reference: Reference, outline: Outline, term: _Term, entry: Entity | None) -> Candidate | None:
     show, sentence = reference.show, outline.sentences[term.sentence]
     key = "-".join(sorted(roots(term.name, outline.language))) or name_key(term.name)
-    entity = cues.Entity(f"term:{name_key(term.name).replace(' ', '-')}", term.name, "term")
+    entity = cues.Entity(f"{term.type}:{name_key(term.name).replace(' ', '-')}", term.name, term.type)
     known = next(iter(card_forms(reference, entry)), None) if entry else None
     if entity.id in show.settings.corrections or not (term.meaning or known):
         return None
@@ -108,26 +112,44 @@ def _concepts(outline: Outline) -> Iterator[_Term]:
     document, lexicon = outline.show.document, outline.language.lexicon
     mentions: defaultdict[str, list[layers.Keyphrase]] = defaultdict(list)
     for one in document.select(layers.Keyphrase):
-        name = document.select(layers.Name).at(one.begin)
         words = one.phrase.lower().split()
         plain = len(words) == 1 and lexicon.zipf(words[0]) > _RARE
-        if not plain and not (name and name.type in ("person", "place")) and not is_role(outline.language, words[-1]):
+        if not plain and not document.select(layers.Name).at(one.begin) and not is_role(outline.language, words[-1]):
             mentions[one.phrase].append(one)
-    recurring = [spans for spans in mentions.values() if len(spans) >= (_RECURRING if outline.is_clip else 2)]
+    recurring = [spans for spans in mentions.values() if len(spans) >= _RECURRING]
     for spans in sorted(recurring, key=lambda spans: -spans[0].score)[:MOST_CONCEPTS]:
-        central = len(spans) >= _CENTRAL
-        for rank, one in enumerate(spans[:12]):
-            index = outline.index(one.begin)
-            said = outline.fact(index, one.end) if _is_subject(outline.sentences[index], one) else None
-            if said or (rank == 0 and len(spans) >= _RECURRING):
+        for rank, one in enumerate(spans[:_MOMENTS]):
+            said = _told(outline, one.begin, one.end)
+            if said or rank == 0:
                 weight = 0.3 + 0.1 * one.score + 0.05 * bool(said) - 0.005 * rank
-                yield _Term(one.phrase, one.begin, one.end, index, said, weight, filler=not central)
+                filler = len(spans) < _CENTRAL or " " not in one.phrase
+                yield _Term(one.phrase, one.begin, one.end, outline.index(one.begin), said, weight, filler)
 
 
-def _is_subject(sentence: Tagged, phrase: layers.Keyphrase) -> bool:
-    first, last = sentence.index(phrase.begin), sentence.index(phrase.end)
-    whole = sentence.tags[last : last + 1] in ("V", "X", "B")
-    return whole and _BEFORE_SUBJECT.fullmatch(sentence.tags, 0, first) is not None
+def _named(outline: Outline) -> Iterator[_Term]:
+    """Houses, ships and the like that no knowledge has, where a sentence has one for its subject."""
+    text, document = outline.show.text, outline.show.document
+    names, links = document.select(layers.Name), document.select(layers.Link)
+    counts = Counter(text[name.begin : name.end] for name in names)
+    for name in names:
+        said = text[name.begin : name.end]
+        if " " not in said or name.type == "person" or links.at(name.begin) or document.select(layers.Role).at(name.begin):
+            continue
+        if told := _told(outline, name.begin, name.end):
+            central = counts[said] > 1 or said in outline.story(name.begin).title
+            kind = name.type if name.type in ("place", "organisation") else "term"
+            yield _Term(said, name.begin, name.end, outline.index(name.begin), told, 0.36 + 0.1 * central, not central, kind)
+
+
+def _told(outline: Outline, begin: int, end: int) -> str | None:
+    """The sentence, if these characters are its subject and it says more of them than a few words."""
+    index = outline.index(begin)
+    sentence = outline.sentences[index]
+    first, last = sentence.index(begin), sentence.index(end)
+    if not re.match("B?[VX]|G[^VX,]*[VX]|,[^,]*,V", sentence.tags[last:]) or not _BEFORE_SUBJECT.fullmatch(sentence.tags, 0, first):
+        return None
+    said = outline.fact(index, end)
+    return said if said and len(said.partition(outline.show.text[begin:end])[2].split()) >= _TELLING else None
 
 
 def _article(reference: Reference, outline: Outline, term: _Term, linked: Entity | None) -> Entity | None:
