@@ -171,6 +171,7 @@ def _continues(last: Token, token: Token) -> bool:
     return (
         (last.text in "$£€" and token.key[0].isdigit())
         or (last.key[0].isdigit() and token.text in "%°")
+        or ("/" in (last.text, token.text) and len(last.text + token.text) <= 3)
         or (token.text == last.text and token.text in "-.")
     )
 

@@ -116,11 +116,11 @@ def _concepts(outline: Outline) -> Iterator[_Term]:
         plain = len(words) == 1 and lexicon.zipf(words[0]) > _RARE
         if not plain and not document.select(layers.Name).at(one.begin) and not is_role(outline.language, words[-1]):
             mentions[one.phrase].append(one)
-    recurring = [spans for spans in mentions.values() if len(spans) >= _RECURRING]
+    recurring = [spans for spans in mentions.values() if len(spans) >= _RECURRING - (" " in spans[0].phrase)]
     for spans in sorted(recurring, key=lambda spans: -spans[0].score)[:MOST_CONCEPTS]:
         for rank, one in enumerate(spans[:_MOMENTS]):
             said = _told(outline, one.begin, one.end)
-            if said or rank == 0:
+            if said or (rank == 0 and len(spans) >= _RECURRING):
                 weight = 0.3 + 0.1 * one.score + 0.05 * bool(said) - 0.005 * rank
                 filler = len(spans) < _CENTRAL or " " not in one.phrase
                 yield _Term(one.phrase, one.begin, one.end, outline.index(one.begin), said, weight, filler)
@@ -137,7 +137,7 @@ def _named(outline: Outline) -> Iterator[_Term]:
             continue
         if told := _told(outline, name.begin, name.end):
             central = counts[said] > 1 or said in outline.story(name.begin).title
-            kind = name.type if name.type in ("place", "organisation") else "term"
+            kind = name.type if name.type == "organisation" else "term"
             yield _Term(said, name.begin, name.end, outline.index(name.begin), told, 0.36 + 0.1 * central, not central, kind)
 
 
