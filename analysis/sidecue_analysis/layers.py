@@ -147,7 +147,7 @@ class Tragedy(Annotation, frozen=True):
     """
 
     LAYER = "tragedy"
-    terms: list[str] = []
+    terms: list[str] = msgspec.field(default_factory=list)
     grim: bool = True
 
 

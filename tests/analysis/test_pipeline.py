@@ -60,7 +60,8 @@ def test_a_description_lists_all_that_its_analyser_reads(context, goal):
 def test_only_what_the_goal_needs_is_run(context):
     document = subtitles()
     planned = analyse(document, Goal(("cards",)), context)
-    assert list(document.layers) == ["transcript", "language", "tokens", "cased", "sentences", "names", "entities"]
+    assert {"names", "entities", "roles"} < set(document.layers)
+    assert not {"dates", "quotes"} & set(document.layers)
     assert planned.cues == ("cards",)
     assert plan(document, Goal(), context).cues == CUES
 

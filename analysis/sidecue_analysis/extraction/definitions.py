@@ -153,7 +153,9 @@ def _called(reading: Introductions) -> Iterator[Defined]:
     whole = tags[described.start()] == "D" or tags[described.start() - 1 : described.start()] in ("", "V", "X", "G")
     if words >= 2 and whole and stands_alone(sentence, *described.span()) and (phrase or tags[verb] == "X"):
         first = described.start() + (sentence.key(described.start()) in sentence.text.language.words("definite"))
-        yield Defined(sentence, *term.span(1), sentence.say(first, described.end()) + _clause_after(sentence, term.end()))
+        yield Defined(
+            sentence, *term.span(1), sentence.say(first, described.end()) + _clause_after(sentence, term.end())
+        )
 
 
 def _clause_after(sentence: Tagged, first: int) -> str:

@@ -118,7 +118,11 @@ def _with_clause(sentence: Tagged, first: int, core: int) -> int:
     if not relative and tags[opening : opening + 1] not in ("G", "I", "B", "A"):
         return core
     last = clause_end(sentence, opening)
-    if last and sentence.key(last - 1) in sentence.text.language.table("statements").words("here") and tags[last - 2] in "NP":
+    if (
+        last
+        and sentence.key(last - 1) in sentence.text.language.table("statements").words("here")
+        and tags[last - 2] in "NP"
+    ):
         last -= 1
     if last and last - first <= LONGEST and stands_alone(sentence, opening + relative, last, has_antecedent=True):
         return last

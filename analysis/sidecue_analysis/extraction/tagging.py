@@ -316,7 +316,9 @@ def _settle_noun(at: _Context) -> str:
 
 def _settle_adjective(at: _Context) -> str:
     """An adjective ends a noun phrase only where it must be a noun, as in "the lemon tart comes"."""
-    return "N" if at.before == "N" and at.after in "VX." and at.penn(at.last) == "NN" and at.penn(at.word) == "JJ" else "A"
+    return (
+        "N" if at.before == "N" and at.after in "VX." and at.penn(at.last) == "NN" and at.penn(at.word) == "JJ" else "A"
+    )
 
 
 _SETTLERS = {"A": _settle_adjective, "V": _settle_verb, "G": _settle_participle, "N": _settle_noun}

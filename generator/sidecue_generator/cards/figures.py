@@ -25,7 +25,11 @@ def figure_cards(outline: Outline) -> Iterator[Candidate]:
     offers = [offer for index in range(len(outline.sentences)) if (offer := _offer(outline, index))]
     kept: list[float] = []
     for offer in sorted(offers, key=lambda one: -one.weight):
-        key = not outline.is_clip and not offer.filler and all(abs(offer.earliest - other) >= APART_SECONDS for other in kept)
+        key = (
+            not outline.is_clip
+            and not offer.filler
+            and all(abs(offer.earliest - other) >= APART_SECONDS for other in kept)
+        )
         kept += [offer.earliest] * key
         yield offer if key else replace(offer, filler=True, patience=60.0)
 
@@ -61,7 +65,9 @@ def _offer(outline: Outline, index: int) -> Candidate | None:
     )
     weight = 0.3 + 0.06 * centrality + 0.04 * _is_measure(sentence, first, last) - 0.03 * (len(figures) - 1)
     topics, year = frozenset({f"sentence:{sentence.begin}"}), bool(_YEAR.fullmatch(title))
-    return Candidate(id=id, family="figure", body=body, earliest=evidence.end, weight=weight, topics=topics, filler=year)
+    return Candidate(
+        id=id, family="figure", body=body, earliest=evidence.end, weight=weight, topics=topics, filler=year
+    )
 
 
 def _with_unit(sentence: Tagged, first: int, last: int) -> tuple[int, int] | None:
@@ -75,7 +81,7 @@ def _with_unit(sentence: Tagged, first: int, last: int) -> tuple[int, int] | Non
     if ranged or not any(map(str.isdigit, figure)):
         return None
     end = last
-    if not figure.endswith("%") and not (figure[0] in "$£€"):
+    if not figure.endswith("%") and figure[0] not in "$£€":
         end = sentence.after(table.pattern("unit"), last) or _counted(sentence, last)
     elif rate := sentence.after(table.pattern("rate"), last):
         end = rate

@@ -73,7 +73,9 @@ def _offers(
     for mention in _apart(outline, mentions):
         grim = outline.is_grim(mention.begin, mention.end)
         own = _card(outline, entity, mention)
-        if (grim and not _is_central(outline, mention, mentions)) or not (known or _says_enough(outline, own, mentions)):
+        if (grim and not _is_central(outline, mention, mentions)) or not (
+            known or _says_enough(outline, own, mentions)
+        ):
             continue
         body = joined(own, known, outline.source) if known else own
         at = show.times(mention.begin, max(mention.end, mention.said[1]))[1]

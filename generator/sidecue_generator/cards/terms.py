@@ -133,12 +133,19 @@ def _named(outline: Outline) -> Iterator[_Term]:
     counts = Counter(text[name.begin : name.end] for name in names)
     for name in names:
         said = text[name.begin : name.end]
-        if " " not in said or name.type == "person" or links.at(name.begin) or document.select(layers.Role).at(name.begin):
+        if (
+            " " not in said
+            or name.type == "person"
+            or links.at(name.begin)
+            or document.select(layers.Role).at(name.begin)
+        ):
             continue
         if told := _told(outline, name.begin, name.end):
             central = counts[said] > 1 or said in outline.story(name.begin).title
             kind = name.type if name.type == "organisation" else "term"
-            yield _Term(said, name.begin, name.end, outline.index(name.begin), told, 0.36 + 0.1 * central, not central, kind)
+            yield _Term(
+                said, name.begin, name.end, outline.index(name.begin), told, 0.36 + 0.1 * central, not central, kind
+            )
 
 
 def _told(outline: Outline, begin: int, end: int) -> str | None:
@@ -146,7 +153,9 @@ def _told(outline: Outline, begin: int, end: int) -> str | None:
     index = outline.index(begin)
     sentence = outline.sentences[index]
     first, last = sentence.index(begin), sentence.index(end)
-    if not re.match("B?[VX]|G[^VX,]*[VX]|,[^,]*,V", sentence.tags[last:]) or not _BEFORE_SUBJECT.fullmatch(sentence.tags, 0, first):
+    if not re.match("B?[VX]|G[^VX,]*[VX]|,[^,]*,V", sentence.tags[last:]) or not _BEFORE_SUBJECT.fullmatch(
+        sentence.tags, 0, first
+    ):
         return None
     said = outline.fact(index, end)
     return said if said and len(said.partition(outline.show.text[begin:end])[2].split()) >= _TELLING else None

@@ -14,12 +14,12 @@ Beat six eggs with the sugar until they are pale. Chill the lemon tart for 90 mi
 """
 
 
-def test_each_topic_but_a_tragedy_gets_a_chapter_once_its_title_is_spoken(spoken):
+def test_each_story_but_a_grim_one_gets_a_chapter_at_its_start(spoken):
     show = spoken(FARES + FERRY + TART)
     made = list(chapters(show))
     assert [one.body.title for one in made] == ["Rail fares", "Lemon tart"]
-    said = show.text.index("lemon tart")
-    assert made[1].earliest == show.times(said, said + len("lemon tart"))[1]
+    opening = show.text.index("Our next recipe")
+    assert made[1].earliest == show.times(opening, opening + 1)[0]
 
 
 def test_a_show_with_one_topic_has_no_chapters(spoken):
