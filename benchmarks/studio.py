@@ -17,8 +17,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 from websockets.sync.client import connect
 
-from sidecue_analysis.subtitles import read_subtitles
-from sidecue_analysis.subtitles.writer import as_webvtt
+from sidecue_analysis.subtitles import as_webvtt, read_subtitles
 from sidecue_analysis.transcript import Caption
 from tests.support.browser_fixtures import FLAGS
 from tests.support.needs import program

@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 from sidecue_analysis.analyser import Context
 from sidecue_analysis.document import TRANSCRIPT, Document
 from sidecue_analysis.pipeline import Goal, Plan, plan, run
-from sidecue_analysis.subtitles.block import Block, Line
-from sidecue_analysis.subtitles.speakers import to_captions
+from sidecue_analysis.subtitles import Block, Line, to_captions
 from sidecue_analysis.transcript import Caption, document_from_captions
 
 WINDOW_CHARACTERS = 2400

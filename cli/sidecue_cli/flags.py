@@ -21,11 +21,17 @@ def add_generation_flags(parser: argparse.ArgumentParser) -> None:
     add("--blocklist", metavar="FILE", type=Path, help="your own list of contested facts, to keep off the air")
     add("--games-over-tragedy", action="store_true", help="also ask during stories of death, violence or disaster")
     add("--own-url", metavar="URL", action="append", help="the show's page, which is no related story")
+    add_track_flag(parser)
     add_goal_flags(parser)
     add_writer_flags(parser)
     add_knowledge_flags(parser)
     add_linking_flags(parser)
     add_media_flags(parser)
+
+
+def add_track_flag(parser: argparse.ArgumentParser) -> None:
+    about = "read the subtitle track with this number inside the video (default: the full dialogue)"
+    parser.add_argument("--track", metavar="N", type=int, help=about)
 
 
 def add_goal_flags(parser: argparse.ArgumentParser) -> None:

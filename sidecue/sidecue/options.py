@@ -29,6 +29,7 @@ class Options(TypedDict, total=False):
     # Files
     data: File
     subtitles: File
+    track: Annotated[int | None, values.whole(0, 1000)]
     output: File
     unknown_names: File
     glossary: File
@@ -99,4 +100,6 @@ def checked(options: Mapping[str, Any]) -> Options:
                 raise OptionError(str(error), option=name) from error
     if "want" in found and "query" in found:
         raise OptionError("it is the long form of `want`, so give only one of them", option="query")
+    if "subtitles" in found and "track" in found:
+        raise OptionError("it chooses subtitles inside the video, so give either it or `subtitles`", option="track")
     return cast(Options, found)

@@ -12,7 +12,7 @@ from sidecue_analysis.document import TRANSCRIPT
 from sidecue_analysis.knowledge import Knowledge
 from sidecue_analysis.knowledge.store import in_memory
 from sidecue_analysis.pipeline import Goal, analyse, plan, run
-from sidecue_analysis.subtitles import read_subtitles
+from sidecue_analysis.subtitles import read_embedded, read_subtitles, subtitles_beside, warn_of_unused_tracks
 from sidecue_analysis.transcript import Caption, transcript_layer
 from sidecue_core.errors import OptionError, SidecueError
 
@@ -30,15 +30,27 @@ class ShowFiles:
         self.subtitles: Path | None = source
         self.media = source if "subtitles" in options or is_media(source) else None
         if self.media:
-            from sidecue_analysis.ingest.files import media_metadata, subtitles_beside
+            from sidecue_analysis.ingest.files import media_metadata
 
             metadata = media_metadata(source, workspace.warn) | metadata | {MEDIA: str(source)}
-            language = options.get("language", "")
-            self.subtitles = options.get("subtitles") or subtitles_beside(source, language, workspace.warn)
+            self.subtitles = options.get("subtitles")
+        elif "track" in options:
+            raise OptionError("it chooses among the subtitle tracks of a video, and this is no video", option="track")
         self.document = Document(metadata=metadata)
-        self.captions = read_subtitles(self.subtitles, workspace.warn) if self.subtitles else []
-        if self.subtitles:
+        self.captions = self._read_captions(source)
+        if self.captions:
             self.document.add(transcript_layer(self.captions))
+
+    def _read_captions(self, source: Path) -> list[Caption]:
+        options, warn = self._workspace.options, self._workspace.warn
+        language = options.get("language", "")
+        if "track" in options:
+            return read_embedded(source, warn, number=options["track"])
+        self.subtitles = self.subtitles or subtitles_beside(source, language, warn)
+        if self.subtitles:
+            return read_subtitles(self.subtitles, warn, language)
+        warn_of_unused_tracks(source, warn)
+        return []
 
     def context(self, knowledge: Knowledge) -> Context:
         """Naming speakers takes minutes, so a show whose subtitles make it a matter of seconds must ask for it."""
@@ -46,7 +58,7 @@ class ShowFiles:
         speakers = options.get("speakers")
         if speakers is None:
             asked = " ".join([*options.get("want", ()), options.get("query", "")]).lower()
-            bare = not self.subtitles and embedded.ANALYSER.unsuitable(self.document)
+            bare = not self.captions and embedded.ANALYSER.unsuitable(self.document)
             speakers = bool(bare or options.get("portraits")) or "speakers" in asked or "everything" in asked
         return self._workspace.context(knowledge, speakers=speakers)
 

@@ -233,13 +233,13 @@ def _in_force(given: dict[str, Any], choices: Choices) -> dict[str, Any]:
 
 
 def _check_video_models(options: Mapping[str, Any]) -> None:
-    from sidecue_analysis.video import needs, portraits, voice_models
+    from sidecue_analysis.video import list_portraits, voice_models, without_extra
 
-    if options.get("speakers") and needs.without_extra("vision"):
+    if options.get("speakers") and without_extra("vision"):
         raise missing_extra("vision", "Naming speakers")
-    if options.keys() & {"voice_model", "portraits"} and needs.without_extra("people"):
+    if options.keys() & {"voice_model", "portraits"} and without_extra("people"):
         raise missing_extra("people", "Telling voices and faces apart")
     if (folder := options.get("voice_model")) and not Path(folder, voice_models.WEIGHTS).is_file():
         raise SidecueError("holds no voice model. Prepare one with: sidecue model --voices -o DIR", file=folder)
     if folder := options.get("portraits"):
-        portraits.list_portraits(Path(folder), lambda _: None)
+        list_portraits(Path(folder), lambda _: None)

@@ -177,7 +177,7 @@ def test_a_missing_model_names_the_command_that_prepares_it(sidecue, places_data
 
 
 def test_a_missing_extra_names_the_command_that_installs_it(sidecue, places_data, ffmpeg, monkeypatch):
-    monkeypatch.setattr("sidecue_analysis.video.needs.find_spec", lambda name: None)
+    monkeypatch.setattr("sidecue_analysis.video.requirements.find_spec", lambda name: None)
     result = sidecue("generate", ffmpeg("tone.wav", TONE))
     assert result.code == 2
     assert 'pip install ".[speech]"' in result.err

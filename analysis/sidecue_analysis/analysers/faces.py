@@ -6,27 +6,22 @@ from typing import TYPE_CHECKING
 
 from sidecue_analysis.analyser import Analyser, Context
 from sidecue_analysis.document import Document, Layer
-from sidecue_analysis.media import probe, read_pictures
-from sidecue_analysis.video.keeping import Shelf, stamp
-from sidecue_analysis.video.needs import media_path, without_extra, without_stream
-from sidecue_analysis.video.portraits import list_portraits
-from sidecue_analysis.video.progress import Meter
+from sidecue_analysis.media import file_stamp, probe, read_pictures
+from sidecue_analysis.video import LayerCache, Meter, list_portraits, media_path, without_extra, without_stream
 from sidecue_core.errors import Warn
 
 if TYPE_CHECKING:
     from sidecue_analysis.media import Pixels
 
-VERSION = "1"
+VERSION = "2"
 
 
 def _watch(path: Path, portraits: list[Path], say: Warn, warn: Warn) -> Layer:
-    from sidecue_analysis.video import face_tracks
-    from sidecue_analysis.video.faceprints import WIDTH
-    from sidecue_analysis.video.naming import MOUTH_STEP
+    from sidecue_analysis.video import MOUTH_STEP, face_tracks, faceprints
 
     def pictures() -> Iterator[tuple[float, "Pixels"]]:
         meter = Meter("following faces", probe(path).duration, say)
-        for time, picture in read_pictures(path, MOUTH_STEP, WIDTH, warn):
+        for time, picture in read_pictures(path, MOUTH_STEP, faceprints.WIDTH, warn):
             yield time, picture
             meter(time)
 
@@ -37,8 +32,8 @@ def _watch(path: Path, portraits: list[Path], say: Warn, warn: Warn) -> Layer:
 def _run(document: Document, context: Context) -> Layer:
     path, folder = media_path(document), context.options.get("portraits")
     portraits = list_portraits(Path(folder), context.warn) if folder else []
-    shelf = Shelf(context, path, "faces", VERSION, list(map(stamp, portraits)))
-    return shelf.layer(lambda warn: _watch(path, portraits, context.say, warn))
+    layer_cache = LayerCache(context, path, "faces", VERSION, list(map(file_stamp, portraits)))
+    return layer_cache.layer(lambda warn: _watch(path, portraits, context.say, warn))
 
 
 ANALYSER = Analyser(

@@ -9,9 +9,7 @@ from sidecue_analysis.analyser import Analyser, Context
 from sidecue_analysis.document import Anchor, Document, Layer, View
 from sidecue_analysis.layers import OnScreen
 from sidecue_analysis.media import probe, read_pictures
-from sidecue_analysis.video.keeping import Shelf
-from sidecue_analysis.video.needs import media_path, stated_language, without_extra, without_stream
-from sidecue_analysis.video.progress import Meter
+from sidecue_analysis.video import LayerCache, Meter, media_path, stated_language, without_extra, without_stream
 from sidecue_core.errors import Warn
 
 VERSION = "1"
@@ -19,8 +17,7 @@ NAME = "onscreen"
 
 
 def _watch(path: Path, say: Warn, warn: Warn) -> Layer:
-    from sidecue_analysis.video.lettering import EVERY, WIDTH, Watcher
-    from sidecue_analysis.video.ocr import read_lines
+    from sidecue_analysis.video import EVERY, WIDTH, Watcher, read_lines
 
     watcher, meter = Watcher(read_lines), Meter("reading text on screen", probe(path).duration, say)
     for time, picture in read_pictures(path, EVERY, WIDTH, warn):
@@ -30,10 +27,10 @@ def _watch(path: Path, say: Warn, warn: Warn) -> Layer:
 
 
 def _run(document: Document, context: Context) -> Layer:
-    from sidecue_analysis.video.name_captions import read_caption
+    from sidecue_analysis.video import read_caption
 
     path = media_path(document)
-    seen = Shelf(context, path, NAME, VERSION).layer(partial(_watch, path, context.say)).data
+    seen = LayerCache(context, path, NAME, VERSION).layer(partial(_watch, path, context.say)).data
     texts, anchors, spans, begin = [], [], [], 0
     for shown in seen["shown"]:
         texts.append(text := "\n".join(shown["lines"]))

@@ -11,8 +11,7 @@ def _run(document: Document, context: Context) -> Layer:
 
     # Were this `unavailable`, installing the extra would change the queue's version, and redo every transcript.
     need_extra("Parsing a page")
-    from sidecue_analysis.crawl.page import from_layer
-    from sidecue_analysis.crawl.parser import parse
+    from sidecue_analysis.crawl import from_layer, parse
 
     parsed = parse(from_layer(document.layers[PAGE]), context.warn, context.options.get("tika"))
     data = {"metadata": parsed.metadata, "links": parsed.links}

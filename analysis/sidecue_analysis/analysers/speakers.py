@@ -8,8 +8,17 @@ from sidecue_analysis.document import TRANSCRIPT, Document, Layer
 
 
 def _run(document: Document, context: Context) -> Layer:
-    from sidecue_analysis.video.name_captions import tells_of_stand_in
-    from sidecue_analysis.video.naming import LIKELY, SURE, Face, NameCaption, Naming, Person, Sentence, Turn
+    from sidecue_analysis.video import (
+        LIKELY,
+        SURE,
+        Face,
+        NameCaption,
+        Naming,
+        Person,
+        Sentence,
+        Turn,
+        tells_of_stand_in,
+    )
 
     timed, text = document.views[TRANSCRIPT], document.views["cased"].text
     sentences = {

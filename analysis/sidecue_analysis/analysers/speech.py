@@ -15,17 +15,23 @@ from msgspec.structs import replace
 
 from sidecue_analysis.analyser import Analyser, Context
 from sidecue_analysis.document import Document, Layer
-from sidecue_analysis.media import probe, read_sound
+from sidecue_analysis.media import file_stamp, probe, read_sound
 from sidecue_analysis.transcript import transcript_layer
-from sidecue_analysis.video import speech_models
-from sidecue_analysis.video.keeping import Shelf, stamp
-from sidecue_analysis.video.needs import media_path, stated_language, without_extra, without_stream
-from sidecue_analysis.video.progress import Meter
-from sidecue_analysis.video.words import Word, as_captions
+from sidecue_analysis.video import (
+    LayerCache,
+    Meter,
+    Word,
+    as_captions,
+    media_path,
+    speech_models,
+    stated_language,
+    without_extra,
+    without_stream,
+)
 from sidecue_core.errors import Warn, locate
 
 if TYPE_CHECKING:
-    from sidecue_analysis.video.whisper import Recogniser, Stretch
+    from sidecue_analysis.video import Recogniser, Stretch
 
 VERSION = "3"
 _PAUSE, _MARGIN = 0.4, 0.3
@@ -36,20 +42,19 @@ _ENOUGH_WORDS = 20
 
 class _Listener:
     def __init__(self, document: Document, context: Context) -> None:
-        from sidecue_analysis.video.vocabulary import vocabulary
+        from sidecue_analysis.video import expected_names
 
         self._path, self._context = media_path(document), context
         self._model = speech_models.prepared(context.options.get("speech_model"), context.data, context.say)
         self._language = stated_language(document)
-        self._names = vocabulary(document, context.knowledge)
-        weights = stamp(self._model / speech_models.WEIGHTS)
-        self.shelf = Shelf(context, self._path, "speech", VERSION, weights, self._language, self._names)
+        self._names = expected_names(document, context.knowledge)
+        weights = file_stamp(self._model / speech_models.WEIGHTS)
+        self.layer_cache = LayerCache(context, self._path, "speech", VERSION, weights, self._language, self._names)
         self._meter = Meter("recognising speech", probe(self._path).duration, context.say)
         self._fresh: set[int] = set()
 
     def listen(self, warn: Warn) -> Layer:
-        from sidecue_analysis.video.respelling import Respeller
-        from sidecue_analysis.video.whisper import Recogniser, voiced
+        from sidecue_analysis.video import Recogniser, Respeller, voiced
 
         respeller = Respeller(self._context.knowledge, self._names.around(0, 0))
         recogniser = Recogniser(self._model, self._context.options.get("device", "cpu"), respeller)
@@ -68,7 +73,7 @@ class _Listener:
         try:
             for number, passage in enumerate(_passages(voiced(read_sound(self._path, warn), _PAUSE, _MARGIN))):
                 hear = partial(self._hear, recogniser, number, passage)
-                result = pool.submit(self.shelf.part, number, tuple[str, list[Word]], hear)
+                result = pool.submit(self.layer_cache.part, number, tuple[str, list[Word]], hear)
                 pending.append((number, passage[-1].end, result))
                 # Until the language is known they go one by one, so that the words do not depend on the cores.
                 while len(pending) > (recogniser.workers if self._language else 0):
@@ -115,7 +120,7 @@ def _passages(stretches: Iterable[Stretch]) -> Iterator[list[Stretch]]:
 
 def _run(document: Document, context: Context) -> Layer:
     listener = _Listener(document, context)
-    return listener.shelf.layer(listener.listen)
+    return listener.layer_cache.layer(listener.listen)
 
 
 ANALYSER = Analyser(

@@ -5,11 +5,8 @@ from pathlib import Path
 
 from sidecue_analysis.analyser import Analyser, Context
 from sidecue_analysis.document import Document, Layer
-from sidecue_analysis.media import probe, read_sound
-from sidecue_analysis.video import voice_models
-from sidecue_analysis.video.keeping import Shelf, stamp
-from sidecue_analysis.video.needs import media_path, without_extra, without_stream
-from sidecue_analysis.video.progress import Meter
+from sidecue_analysis.media import file_stamp, probe, read_sound
+from sidecue_analysis.video import LayerCache, Meter, media_path, voice_models, without_extra, without_stream
 from sidecue_core.errors import Warn
 
 VERSION = "1"
@@ -21,8 +18,7 @@ def _model(context: Context) -> Path:
 
 
 def _listen(path: Path, context: Context, warn: Warn) -> Layer:
-    from sidecue_analysis.video.voiceprints import Print, Printer, turns
-    from sidecue_analysis.video.whisper import voiced
+    from sidecue_analysis.video import Print, Printer, turns, voiced
 
     printer, meter = Printer(_model(context)), Meter("telling voices apart", probe(path).duration, context.say)
     prints: list[Print] = []
@@ -34,7 +30,9 @@ def _listen(path: Path, context: Context, warn: Warn) -> Layer:
 
 def _run(document: Document, context: Context) -> Layer:
     path = media_path(document)
-    return Shelf(context, path, "voices", VERSION, stamp(_model(context))).layer(partial(_listen, path, context))
+    return LayerCache(context, path, "voices", VERSION, file_stamp(_model(context))).layer(
+        partial(_listen, path, context)
+    )
 
 
 def _unavailable(context: Context) -> str | None:

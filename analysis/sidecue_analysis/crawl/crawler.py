@@ -10,10 +10,10 @@ from http.client import responses
 from msgspec.structs import replace
 
 from sidecue_analysis.crawl.addresses import canonical, host_of, origin_of, site_of, within
-from sidecue_analysis.crawl.keeper import Keeper
+from sidecue_analysis.crawl.archiver import Archiver
 from sidecue_analysis.crawl.ledger import Known, Ledger, Link, Status, Visit
-from sidecue_analysis.crawl.manners import BUSY, REDIRECTS, Manners
 from sidecue_analysis.crawl.page import MAX_BODY
+from sidecue_analysis.crawl.politeness import BUSY, REDIRECTS, PoliteClient
 from sidecue_analysis.crawl.web import Failure, Reply, Web
 from sidecue_analysis.store.model import digest
 from sidecue_core.errors import Warn
@@ -42,22 +42,28 @@ class Order:
         return digest([sorted(self.urls), sorted(self.scope), self.depth])
 
 
-def crawl(order: Order, ledger: Ledger, keeper: Keeper, warn: Warn, tick: Callable[[Known], None]) -> None:
+def crawl(order: Order, ledger: Ledger, archiver: Archiver, warn: Warn, tick: Callable[[Known], None]) -> None:
     """Run a crawl to its end, from where it was stopped. `tick` is told of each URL that is settled."""
 
     async def run() -> None:
         async with aclosing(Web([*order.urls, *order.scope], order.contact, order.timeout)) as web:
-            await _Crawl(order, ledger, keeper, Manners(web, ledger, 1 / order.rate), warn, tick).run()
+            await _Crawl(order, ledger, archiver, PoliteClient(web, ledger, 1 / order.rate), warn, tick).run()
 
     asyncio.run(run())
 
 
 class _Crawl:
     def __init__(
-        self, order: Order, ledger: Ledger, keeper: Keeper, manners: Manners, warn: Warn, tick: Callable[[Known], None]
+        self,
+        order: Order,
+        ledger: Ledger,
+        archiver: Archiver,
+        client: PoliteClient,
+        warn: Warn,
+        tick: Callable[[Known], None],
     ) -> None:
         self._order, self._name = order, order.name
-        self._ledger, self._keeper, self._manners = ledger, keeper, manners
+        self._ledger, self._archiver, self._client = ledger, archiver, client
         self._warn, self._tick = warn, tick
         if not ledger.hosts_left(self._name):  # It was killed after its last visit.
             ledger.end(self._name)
@@ -116,13 +122,13 @@ class _Crawl:
     async def _visit(self, visit: Visit) -> tuple[Known, list[Visit]]:
         link = visit.link
         old = self._ledger.known(link.url)
-        old = old if old and self._keeper.still_has(old) else None
+        old = old if old and self._archiver.still_has(old) else None
         if old and link.stamp and (old.status, old.stamp) == ("fetched", link.stamp):
             known = self._unchanged(old, link)
         else:
             asked = {"If-None-Match": old.etag, "If-Modified-Since": old.modified} if old else {}
             asked = {name: value for name, value in asked.items() if value and value.isprintable()}
-            reply = await self._manners.get(link.url, asked, self._order.max_size)
+            reply = await self._client.get(link.url, asked, self._order.max_size)
             if reply.status in REDIRECTS:
                 return self._redirected(visit, reply)
             if reply.status == 304 and old:
@@ -130,10 +136,10 @@ class _Crawl:
             else:
                 self._check(reply)
                 page = replace(reply.page, listed=link.metadata)
-                known = await asyncio.to_thread(self._keeper.keep, page, link.stamp)
+                known = await asyncio.to_thread(self._archiver.keep, page, link.stamp)
         links = known.links
         if visit.named and link.role == "link" and link.url == f"{origin_of(link.url)}/":
-            links = [*links, *(Link(url) for url in await self._manners.sitemaps(link.url))]
+            links = [*links, *(Link(url) for url in await self._client.sitemaps(link.url))]
         return known, list(self._following(visit, links))
 
     def _unchanged(self, old: Known, link: Link) -> Known:
@@ -144,7 +150,7 @@ class _Crawl:
 
     def _check(self, reply: Reply) -> None:
         if reply.status == 410:
-            self._keeper.withdraw(reply.page.url)
+            self._archiver.withdraw(reply.page.url)
         if not 200 <= reply.status < 300:
             reason = f"HTTP {reply.status} {responses.get(reply.status, '')}".strip()
             raise Failure(reason, soon=reply.status >= 500 or reply.status in BUSY)
@@ -162,7 +168,7 @@ class _Crawl:
         if not (visit.named or self._in_scope(target, visit)):
             raise Failure(f"redirects out of the scope, to {target}")
         if reply.status in (301, 308):  # The page would otherwise be in the archive under both addresses.
-            self._keeper.withdraw(url)
+            self._archiver.withdraw(url)
         known = Known(url, "fetched", f"redirects to {target}")
         self._ledger.note(known)
         site = site_of(target) if visit.named else visit.site

@@ -47,7 +47,10 @@ def format_of(page: Page) -> Format:
     if opening.startswith(b"PK\3\4") and (b"word/document" in page.body or "wordprocessingml" in declared):
         return "word"
     if opening.startswith(b"\x1f\x8b"):
-        return "sitemap" if _root(unzipped(page.body, _OPENING)) == "sitemap" else "unwanted"
+        opening = unzipped(page.body, _OPENING)
+        return "sitemap" if _root(opening) == "sitemap" or is_list_of_urls(opening) else "unwanted"
+    if is_list_of_urls(opening):
+        return "sitemap"
     # Some signatures are plain letters, such as "BM" and "MZ", with which a text may well start.
     binary = bool(re.search(rb"\0\0|[\1-\7]", opening[:1024])) and not opening.startswith((b"\xff\xfe", b"\xfe\xff"))
     if _FOR_TIKA.search(filetype.guess_mime(opening) or (declared if binary or declared == "message/rfc822" else "")):
@@ -59,6 +62,13 @@ def format_of(page: Page) -> Format:
     if binary:
         return "other" if _FOR_TIKA.search(declared) else "unwanted"
     return "html" if opening.lstrip().startswith(b"<") else "text"
+
+
+def is_list_of_urls(body: bytes) -> bool:
+    """Whether it begins as a sitemap in plain text does: with one URL on each line, and nothing else."""
+    lines = body[:_OPENING].removeprefix(b"\xef\xbb\xbf").splitlines()
+    whole = [line for line in lines[: -1 if len(body) >= _OPENING else None] if line.strip()]
+    return bool(whole) and all(re.fullmatch(rb"(?i)\s*https?://\S+\s*", line) for line in whole)
 
 
 def _root(opening: bytes) -> Format | None:

@@ -4,6 +4,7 @@ import html
 import io
 import textwrap
 import time
+from itertools import islice
 from typing import Any
 
 import feedparser
@@ -11,7 +12,7 @@ import msgspec
 from lxml import etree
 
 from sidecue_analysis.crawl.addresses import canonical, site_of
-from sidecue_analysis.crawl.formats import html_tree, unzipped
+from sidecue_analysis.crawl.formats import html_tree, is_list_of_urls, unzipped
 from sidecue_analysis.crawl.ledger import Link
 from sidecue_analysis.crawl.page import ENTRY, Entry, Page
 from sidecue_analysis.store.model import digest
@@ -22,9 +23,13 @@ _FIELD = 2000
 
 
 def read_sitemap(page: Page) -> list[Link]:
+    body = unzipped(page.body)
+    if is_list_of_urls(body):
+        lines = filter(None, map(str.strip, body.decode("utf-8-sig", "replace").splitlines()))
+        return [Link(url, "listed") for line in islice(lines, MAX_LISTED) if (url := canonical(line))]
     parser = etree.XMLParser(recover=True, resolve_entities=False, no_network=True)
     try:
-        root = etree.fromstring(unzipped(page.body).lstrip(), parser)
+        root = etree.fromstring(body.lstrip(), parser)
     except etree.LxmlError:
         return []
     links = []

@@ -1,6 +1,5 @@
 """Tells what a file is, reads it, and stores it under an id that comes from its content."""
 
-import glob
 import hashlib
 import mimetypes
 import re
@@ -18,7 +17,7 @@ from sidecue_analysis.media import probe
 from sidecue_analysis.store import Item, Store
 from sidecue_analysis.store.archive import MAX_METADATA
 from sidecue_analysis.store.model import BARE_MEDIA, CAPTIONED_MEDIA, CAPTIONS, ITEM_ID, TEXT, digest
-from sidecue_analysis.subtitles import read_subtitles
+from sidecue_analysis.subtitles import SUFFIXES, read_subtitles, subtitles_beside, warn_of_unused_tracks
 from sidecue_analysis.transcript import transcript_layer
 from sidecue_core.errors import SidecueError, Warn, locate
 from sidecue_core.files import MIB, decode_text, read_bytes
@@ -27,10 +26,9 @@ MAX_TEXT_BYTES = 8 * MIB
 MAX_METADATA_FILE = 8 * MIB
 ID_LENGTH = 16
 
-_SUBTITLES = (".vtt", ".srt", ".ttml", ".dfxp", ".stl", ".scc")
 _MEDIA = (".mkv", ".mxf", ".ts", ".m2ts", ".m4a", ".m4v", ".flac", ".ogg", ".opus", ".webm", ".m3u8", ".mpd")
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".html", ".htm", ".xlsx", ".zip", ".gz", ".jpg", ".jpeg", ".png")
-_TIMED = re.compile(rb"\d:\d\d[.,]\d+ *--> *\d|\A\W*(WEBVTT|Scenarist_SCC)|<(\w+:)?tt[\s>]")
+_TIMED = re.compile(rb"\d:\d\d[.,]\d+ *--> *\d|\A\W*(WEBVTT|Scenarist_SCC|Script Info\]|(?i:sami)>)|<(\w+:)?tt[\s>]")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -96,7 +94,8 @@ def _read(path: Path, extras: Extras, warn: Warn) -> _Read:
         found = read_xmi(path, extras.type_systems, warn)
         item = found.id if ITEM_ID.fullmatch(found.id) else digest(found.layers)[:ID_LENGTH]
         return _Read(item, found.layers, found.original, found.metadata)
-    layer = transcript_layer(read_subtitles(path, warn)) if form == "subtitles" else read_text(path)
+    language = str(extras.metadata.get("inLanguage", ""))
+    layer = transcript_layer(read_subtitles(path, warn, language)) if form == "subtitles" else read_text(path)
     view = layer.views[0]
     words = " ".join(unicodedata.normalize("NFC", view.text).split())
     return _Read(digest([words, view.anchors])[:ID_LENGTH], [layer])
@@ -112,7 +111,7 @@ def form_of(path: Path) -> str:
     except OSError as error:
         raise SidecueError(f"cannot be read: {error.strerror}", file=path) from error
     suffix, letters = path.suffix.lower(), start.replace(b"\0", b"")
-    if suffix in _SUBTITLES:
+    if suffix in SUFFIXES:
         return "subtitles"
     if suffix in _MEDIA or (mimetypes.guess_type(path)[0] or "").startswith(("video/", "audio/")):
         return "media"
@@ -144,8 +143,11 @@ def _read_media(path: Path, extras: Extras, warn: Warn) -> _Read:
     shown: dict[str, Any] = {"@type": "VideoObject" if media.size else "AudioObject"}
     if media.size:
         shown["width"], shown["height"] = media.size
-    subtitles = extras.subtitles or subtitles_beside(path, str(extras.metadata.get("inLanguage", "")), warn)
-    layers = [transcript_layer(read_subtitles(subtitles, warn))] if subtitles else []
+    language = str(extras.metadata.get("inLanguage", ""))
+    subtitles = extras.subtitles or subtitles_beside(path, language, warn)
+    layers = [transcript_layer(read_subtitles(subtitles, warn, language))] if subtitles else []
+    if not subtitles:
+        warn_of_unused_tracks(path, warn)
     with path.open("rb") as file:
         item = hashlib.file_digest(file, "sha256").hexdigest()[:ID_LENGTH]
     if media_type := mimetypes.guess_type(path)[0]:
@@ -157,29 +159,6 @@ def media_metadata(path: Path, warn: Warn) -> dict[str, Any]:
     """What a media file's tags, and a metadata file beside it, say of its subject and its people."""
     said = normalise(probe(path).tags | _metadata_file(path, Extras(), warn), lambda _: None)
     return {name: said[name] for name in ("name", "description", "keywords", "author") if name in said}
-
-
-def subtitles_beside(media: Path, language: str, warn: Warn) -> Path | None:
-    """`show.srt` or `show.en.vtt` for `show.mp4`. A cue track is WebVTT too, but it is not subtitles."""
-    tagged = {
-        path: match[1] or ""
-        for path in media.parent.glob(f"{glob.escape(media.stem)}.*")
-        if (match := re.fullmatch(r"(?:\.([a-z]{2,3})(?:[-_]\w{2,4})?)?", path.stem[len(media.stem) :].lower()))
-        and path.suffix.lower() in _SUBTITLES
-        and not is_cue_track(path)
-    }
-    found = sorted(tagged, key=lambda path: (not language or tagged[path] != language[:2], tagged[path], path.name))
-    if len(found) > 1:
-        warn(locate(f"using {found[0].name}, not {found[1].name}. Choose with `subtitles`", file=media))
-    return found[0] if found else None
-
-
-def is_cue_track(path: Path) -> bool:
-    try:
-        with path.open("rb") as file:
-            return re.search(rb'\n\{\s*"', file.read(4096)) is not None
-    except OSError:
-        return False  # Reading it as subtitles says what is wrong.
 
 
 def _metadata_file(path: Path, extras: Extras, warn: Warn) -> dict[str, Any]:

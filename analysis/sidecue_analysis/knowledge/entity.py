@@ -34,7 +34,7 @@ DISSOLVED = "P576"
 
 SOVEREIGN_STATE = "Q3624078"
 
-YEAR, MONTH, DAY = 9, 10, 11
+CENTURY, DECADE, YEAR, MONTH, DAY = 7, 8, 9, 10, 11
 
 _Day = tuple[int, int, int]
 _YEARS_IN = {8: 10, 7: 100, 6: 1000}
@@ -50,6 +50,16 @@ class Time(Struct, frozen=True, array_like=True):
     month: int = 0
     day: int = 0
     precision: int = YEAR
+
+    def __str__(self) -> str:
+        """No more exact than it is known: `1952-03`, `1950s`, `1901 to 2000`."""
+        if self.precision >= YEAR:
+            return "-".join([str(self.year), *(f"{part:02}" for part in (self.month, self.day) if part)])
+        if self.year > 0 and self.precision == DECADE:
+            return f"{self.year // 10 * 10}s"
+        if self.year > 0 and (span := _YEARS_IN.get(self.precision)):
+            return f"{(first := (self.year - 1) // span * span + 1)} to {first + span - 1}"
+        return f"about {self.year}"
 
     @property
     def earliest(self) -> _Day:

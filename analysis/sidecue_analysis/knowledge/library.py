@@ -70,17 +70,17 @@ def open_knowledge(
     if own.unfilled:
         shown = ", ".join(own.unfilled[:5]) + (", …" if len(own.unfilled) > 5 else "")
         say(f"{glossary}: {len(own.unfilled):,} not filled in yet, and so not used: {shown}")
-    return _Library(Store(open_database(data, say)), own, services or Services(), warn)
+    return _Library(Store(open_database(data, say)), own, services or Services(), warn, say)
 
 
 class _Library(Knowledge):
-    def __init__(self, store: Store, glossary: Glossary, services: Services, warn: Warn) -> None:
+    def __init__(self, store: Store, glossary: Glossary, services: Services, warn: Warn, say: Warn) -> None:
         self._store = store
         self._own = in_memory(glossary.entries)
         self._entries = glossary.entries
         self._credits = glossary.credits
         self._allowed = services
-        self._warn = warn
+        self._warn, self._say = warn, say
 
     def lookup(self, keys: Collection[str]) -> dict[str, list[Candidate]]:
         return self._store.lookup(keys) | self._own.lookup(keys)
@@ -141,7 +141,7 @@ class _Library(Knowledge):
     def _web(self) -> "Web":
         from sidecue_analysis.knowledge.web import Web
 
-        return Web(self._allowed.contact)
+        return Web(self._allowed.contact, self._say)
 
     @cached_property
     def _services(self) -> list["Service"]:

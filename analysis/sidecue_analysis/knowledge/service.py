@@ -1,17 +1,19 @@
 """What the online sources share: asking each thing once, keeping the answer, and carrying on when a service is down."""
 
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable
 
 from sidecue_analysis.knowledge.database import batches
 from sidecue_analysis.knowledge.records import Change, changing
 from sidecue_analysis.knowledge.store import Store
-from sidecue_analysis.knowledge.web import Unavailable, Web
+from sidecue_analysis.knowledge.web import Unavailable, Web, host_of
 from sidecue_core.errors import SidecueError, Warn
 
 FRESH_SECONDS = 30 * 24 * 3600
 MAX_ASKED = 2000
 MAX_NAME_LENGTH = 120
+PROGRESS_SECONDS = 5
 
 Save = Callable[[Change], object]
 
@@ -42,11 +44,15 @@ class Service(ABC):
         database, topic = self.store.database, f"{url} {about}"
         wanted = list(dict.fromkeys(keys))
         if len(wanted) > most:
-            self.warn(f"{_host(url)} is asked about the first {most:,} of {len(wanted):,} {about.split()[0]} only")
+            self.warn(f"{host_of(url)} is asked about the first {most:,} of {len(wanted):,} {about.split()[0]} only")
         known = database.memos(topic, wanted[:most], FRESH_SECONDS)
-        for batch in batches((key for key in wanted[:most] if key not in known), size):
+        unknown, told = [key for key in wanted[:most] if key not in known], time.monotonic()
+        for number, batch in enumerate(batches(unknown, size)):
             if url in self._down:
                 return
+            if time.monotonic() - told >= PROGRESS_SECONDS:
+                self.web.say(f"asking {host_of(url)}: {number * size:,} of {len(unknown):,} {about.split()[0]}")
+                told = time.monotonic()
             try:
                 save = fetch(batch)
                 with changing(database) as change:
@@ -59,7 +65,7 @@ class Service(ABC):
 
     def _give_up(self, url: str, cause: str) -> None:
         self._down.add(url)
-        self.warn(f"{_host(url)} is unavailable: {cause}. Carrying on with what is already known")
+        self.warn(f"{host_of(url)} is unavailable: {cause}. Carrying on with what is already known")
 
 
 def askable(names: Iterable[str]) -> list[str]:
@@ -70,8 +76,3 @@ def askable(names: Iterable[str]) -> list[str]:
         for name in tidy
         if 1 < len(name) <= MAX_NAME_LENGTH and name.isprintable() and not any(mark in name for mark in "#<>[]|{}")
     ]
-
-
-def _host(url: str) -> str:
-    """Without any password or key that the URL holds."""
-    return url.partition("//")[2].partition("/")[0].partition("?")[0].rpartition("@")[2]

@@ -194,13 +194,29 @@ def _claims(property: str, values: list[tuple[str, str | None]], source: str) ->
     if property in _ITEMS:
         return [Claim(item=id_of(value), source=source) for value, language in values if language is None]
     if property in _DATES:
-        # RDF has no precision, and writes a bare year as the first of January.
-        dates = (f"{value}-00-00" if _YEAR.fullmatch(value) else value for value, _ in values)
-        times = (read_time(date, e.YEAR if "-01-01" in date else e.DAY) for date in dates)
+        times = (_time(value, source) for value, _ in values)
         return [Claim(time=time, source=source) for time in dict.fromkeys(times) if time]
     if property == e.POPULATION:
         return [Claim(amount=amount, source=source) for value, _ in values if (amount := _number(value))]
     return []
+
+
+def _time(value: str, source: str) -> e.Time | None:
+    """A date in RDF has no precision, so it is taken for the vaguest one that is written that way.
+
+    A month is written as its first day, and a year as 1 January. Wikidata writes a decade as its first year, and a
+    century as 1901 or 2000.
+    """
+    if _YEAR.fullmatch(value):
+        return read_time(f"{value}-00-00", e.YEAR)
+    time = read_time(f"{value}-00" if re.fullmatch(r"\d{4}-\d\d", value) else value, e.DAY)
+    if time is None or time.day != 1:
+        return time
+    if time.month != 1:
+        return e.Time(time.year, time.month, precision=e.MONTH)
+    if source == "wikidata" and (time.year % 10 == 0 or time.year % 100 == 1):
+        return e.Time(time.year, precision=e.CENTURY if time.year % 100 < 2 else e.DECADE)
+    return e.Time(time.year)
 
 
 def _number(text: str) -> float | None:

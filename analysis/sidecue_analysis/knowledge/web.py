@@ -3,11 +3,12 @@
 import time
 from collections.abc import Mapping
 from email.utils import parsedate_to_datetime
-from importlib.metadata import version
+from importlib.metadata import metadata
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from sidecue_core.errors import Warn
 from sidecue_core.files import MIB
 
 if TYPE_CHECKING:
@@ -15,7 +16,8 @@ if TYPE_CHECKING:
 
 MAX_REPLY_BYTES = 64 * MIB
 MAX_TRIES = 4
-MAX_WAIT_SECONDS = 60
+MAX_WAIT_SECONDS = 120
+MAX_WAIT_SECONDS_AN_HOUR = 600
 TIMEOUT_SECONDS = 30
 
 _BUSY = (429, 502, 503, 504)
@@ -35,14 +37,16 @@ class Refused(Unavailable):
 
 
 class Web:
-    """One request at a time. `contact` is how a service can reach the operator, which Wikimedia asks for."""
+    """One request at a time. `contact` is how a service can reach the operator, and `say` hears of each wait."""
 
-    def __init__(self, contact: str | None = None) -> None:
+    def __init__(self, contact: str | None = None, say: Warn = lambda message: None) -> None:
         import httpx  # It is slow to load, and an offline run needs only the errors above.
 
-        about = f" ({contact})" if contact else ""
+        self.say = say
+        self._has_contact = bool(contact)
+        self._waits: dict[str, list[tuple[float, float]]] = {}
         self._client = httpx.Client(
-            headers={"User-Agent": f"Sidecue/{version('sidecue')}{about} httpx/{httpx.__version__}"},
+            headers={"User-Agent": f"{_identity(contact)} httpx/{httpx.__version__}"},
             timeout=httpx.Timeout(TIMEOUT_SECONDS, connect=5),
             follow_redirects=True,
             max_redirects=5,
@@ -82,13 +86,21 @@ class Web:
             if reply.status_code not in _BUSY and not lagging:
                 break
             wait = _retry_after(reply.headers.get("Retry-After"), attempt, reply.status_code)
-            if attempt + 1 == MAX_TRIES or (waited := waited + wait) > MAX_WAIT_SECONDS:
+            if attempt + 1 == MAX_TRIES or (waited := waited + wait) > MAX_WAIT_SECONDS or self._is_slow(url, wait):
                 state = "its databases are lagging" if lagging else f"HTTP {reply.status_code}"
                 raise Unavailable(f"it is too busy ({state})")
+            advice = ". Setting `contact` may raise its limit" * (reply.status_code == 429 and not self._has_contact)
+            self.say(f"{host_of(url)} is busy; waiting {wait:.0f} s{advice}")
             time.sleep(wait)
         if not reply.is_success:
             raise (Refused if reply.status_code in (400, 404, 410) else Unavailable)(f"HTTP {reply.status_code}")
         return body
+
+    def _is_slow(self, url: str, wait: float) -> bool:
+        """Whether, with this wait, the host has held us up for too much of the last hour."""
+        now, host = time.monotonic(), host_of(url)
+        self._waits[host] = [*(one for one in self._waits.get(host, ()) if now - one[0] < 3600), (now, wait)]
+        return sum(seconds for _, seconds in self._waits[host]) > MAX_WAIT_SECONDS_AN_HOUR
 
     def _once(
         self, url: str, params: Mapping[str, str] | None, form: Mapping[str, str] | None, accept: str, limit: int
@@ -110,6 +122,19 @@ class Web:
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             raise Unavailable(str(error) or type(error).__name__) from error
         return reply, bytes(body)
+
+
+def host_of(url: str) -> str:
+    """Without any password or key that the URL holds."""
+    return url.partition("//")[2].partition("/")[0].partition("?")[0].rpartition("@")[2]
+
+
+def _identity(contact: str | None) -> str:
+    """`name/version (contact)`, as Wikimedia's User-Agent policy asks. The package's own addresses are contacts too."""
+    package = metadata("sidecue")
+    homes = [entry.rpartition(", ")[2] for entry in package.get_all("Project-URL") or ()]
+    about = "; ".join(filter(None, [*homes[:1], contact])) or "cards and quiz questions for second screens"
+    return f"Sidecue/{package['Version']} ({about})"
 
 
 def _error_code(body: bytes) -> object:

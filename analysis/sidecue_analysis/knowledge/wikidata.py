@@ -26,7 +26,7 @@ _START, _END, _POINT_IN_TIME = "P580", "P582", "P585"
 _DOUBTS = ("P518", "P1310", "P1480", "P5102")  # Applies to part, disputed by, sourcing circumstances, nature.
 _KM2 = {"Q712226": 1.0, "Q35852": 0.01, "Q25343": 1e-6, "Q232291": 2.589988, "Q81292": 0.00404686}
 _TIME = re.compile(r"([+-]?\d{1,16})-(\d\d)-(\d\d)")
-_EARTH = "Q2"
+_EARTH, _JULIAN = "Q2", "Q1985786"
 
 
 class _Value(Struct):
@@ -34,6 +34,7 @@ class _Value(Struct):
     number: int | None = msgspec.field(name="numeric-id", default=None)
     time: str | None = None
     precision: float | None = None
+    calendarmodel: str = ""
     amount: str | None = None
     unit: str = "1"
     latitude: float | None = None
@@ -195,7 +196,9 @@ def _claim(property: str, statement: _Statement) -> Claim | None:
 def _time(value: _Value | str) -> Time | None:
     if isinstance(value, str) or not value.time:
         return None
-    return read_time(value.time, e.DAY if value.precision is None else int(value.precision))
+    # A Julian day or month would be taken for a Gregorian one, so only its year is kept.
+    finest = e.YEAR if value.calendarmodel.rpartition("/")[2] == _JULIAN else e.DAY
+    return read_time(value.time, finest if value.precision is None else min(int(value.precision), finest))
 
 
 def _amount(property: str, value: _Value) -> float | None:

@@ -27,7 +27,8 @@ MAX_SEARCHES = 200
 MATCHES_A_SEARCH = 4
 MAX_VALUES_A_PROPERTY = 12
 
-COMMON = {"format": "json", "formatversion": "2", "maxlag": "5"}
+_FORMAT = {"format": "json", "formatversion": "2"}
+COMMON = _FORMAT | {"maxlag": "5"}
 
 _WORDED = {
     "P17", "P19", "P20", "P27", "P30", "P31", "P35", "P36", "P37", "P38", "P39", "P50", "P57", "P69", "P86", "P102",
@@ -214,7 +215,8 @@ class Wikimedia(Service):
         return [record for item in items.values() if (record := read_item(msgspec.json.encode(item)))]
 
     def _call(self, asked: dict[str, str]) -> Any:
-        return self.web.json(self._wikidata or "", params=COMMON | asked)
+        """Wikidata's `maxlag` also counts its query service's lag, which lasts hours and does not affect reading."""
+        return self.web.json(self._wikidata or "", params=_FORMAT | asked)
 
 
 def _likeliest(entity: Entity, property: str) -> list[str]:

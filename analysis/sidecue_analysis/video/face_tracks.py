@@ -67,7 +67,7 @@ def follow(pictures: Iterable[tuple[float, Pixels]]) -> list[Track]:
         for track in current:
             track.end = round(time + MOUTH_STEP, 3)
             steps = max(round((track.end - track.start) / MOUTH_STEP) - len(track.mouth), 1)
-            track.mouth += [round(100 * faceprints.mouth(picture, track.box))] * steps
+            track.mouth += [round(10 * faceprints.mouth(picture, track.box))] * steps
     return tracks
 
 

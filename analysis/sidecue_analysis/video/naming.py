@@ -20,7 +20,7 @@ _LEAST_SPEECH = 1.0
 _LONGEST_CAPTION = 60.0
 """A name that stays longer is the programme's, unless the whole programme is one voice."""
 _TALKING = 2.0
-"""How far the lips move in a step, in hundredths of the distance between the eyes."""
+"""How much a talking mouth's contrast changes in a step, in tenths of the face's brightness."""
 _INTRODUCES_SELF = re.compile(r"\b(?:i m|i am|name s|name is|ich bin|heisse|name ist|soy|me llamo|je suis|m appelle) $")
 
 
@@ -54,7 +54,7 @@ class Turn(NamedTuple):
 
 
 class Face(NamedTuple):
-    """A track. `mouth` has the gap between the lips at each `MOUTH_STEP`."""
+    """A track. `mouth` says how open the mouth looks at each `MOUTH_STEP`."""
 
     start: float
     end: float

@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 from sidecue_analysis.models import files_of, filling
-from sidecue_analysis.video.needs import without_extra
+from sidecue_analysis.video.requirements import without_extra
 from sidecue_core.errors import SidecueError, Warn, missing_extra
 
 DEFAULT_MODEL = "openai/whisper-base"

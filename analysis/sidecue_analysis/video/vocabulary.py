@@ -34,7 +34,7 @@ class Vocabulary(Struct, frozen=True):
         return list(names.values())
 
 
-def vocabulary(document: Document, knowledge: Knowledge) -> Vocabulary:
+def expected_names(document: Document, knowledge: Knowledge) -> Vocabulary:
     shown = [(span.start, span.name) for span in document.select(OnScreen) if span.name]
     given = [entry.name for entry in knowledge.glossary()]
     given += [name for key in _NAMING for name in _texts(document.metadata.get(key))]

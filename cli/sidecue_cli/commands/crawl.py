@@ -20,9 +20,7 @@ from sidecue_cli.terminal import printable, say, warn
 from sidecue_core.errors import SidecueError
 
 if TYPE_CHECKING:
-    from sidecue_analysis.crawl.crawler import Order
-    from sidecue_analysis.crawl.keeper import Keeper
-    from sidecue_analysis.crawl.ledger import Known, Ledger
+    from sidecue_analysis.crawl import Archiver, Known, Ledger, Order
 
 PROGRESS_SECONDS = 10
 FAILURES_SHOWN = 20
@@ -71,8 +69,7 @@ def run(args: argparse.Namespace) -> int:
     from sidecue_analysis.crawl import need_extra
 
     need_extra("Crawling")
-    from sidecue_analysis.crawl.keeper import Keeper
-    from sidecue_analysis.crawl.ledger import Ledger
+    from sidecue_analysis.crawl import Archiver, Ledger
 
     if args.json and not args.status:
         raise SidecueError("this goes with --status", place="--json")
@@ -84,10 +81,10 @@ def run(args: argparse.Namespace) -> int:
         if args.status:
             return _list(ledger, order.urls, as_json=args.json)
         with open_store(args) as store:
-            keeper = Keeper(store, ledger, lambda item: print(item, flush=True))
+            archiver = Archiver(store, ledger, lambda item: print(item, flush=True))
             for path in files:
-                _import(path, order, ledger, keeper)
-            return _repeat(order, ledger, keeper, args.every) if order.urls else 0
+                _import(path, order, ledger, archiver)
+            return _repeat(order, ledger, archiver, args.every) if order.urls else 0
 
 
 def _is_file(source: str) -> bool:
@@ -95,7 +92,7 @@ def _is_file(source: str) -> bool:
 
 
 def _order(args: argparse.Namespace, urls: list[str]) -> Order:
-    from sidecue_analysis.crawl.crawler import Order
+    from sidecue_analysis.crawl import Order
 
     if not re.fullmatch(r"[ -'*-~]{0,200}", args.contact):
         raise SidecueError("expected up to 200 ASCII characters, without brackets", place="--contact")
@@ -112,7 +109,7 @@ def _order(args: argparse.Namespace, urls: list[str]) -> Order:
 
 
 def _url(typed: str) -> str:
-    from sidecue_analysis.crawl.addresses import canonical
+    from sidecue_analysis.crawl import canonical
 
     typed = typed.strip()
     whole = f"https://{typed}" if re.match(r"[\w-]+(\.[\w-]+)+(:\d+)?(/|$)", typed[:300]) else typed
@@ -123,37 +120,36 @@ def _url(typed: str) -> str:
     return url
 
 
-def _import(path: Path, order: Order, ledger: Ledger, keeper: Keeper) -> None:
-    from sidecue_analysis.crawl.addresses import within
-    from sidecue_analysis.crawl.warc import read_warc
+def _import(path: Path, order: Order, ledger: Ledger, archiver: Archiver) -> None:
+    from sidecue_analysis.crawl import read_warc, within
 
     reasons: Counter[str] = Counter()
     for page in read_warc(path, order.max_size, warn):
         old = ledger.known(page.url)
         if order.scope and not within(page.url, order.scope):
             reasons["out of the scope"] += 1
-        elif old and old.fetched > page.fetched and keeper.still_has(old):
+        elif old and old.fetched > page.fetched and archiver.still_has(old):
             reasons["older than the archive's"] += 1
         else:
-            reasons[_outcome(keeper.keep(page))] += 1
+            reasons[_outcome(archiver.keep(page))] += 1
     say(f"{path}: {_counted(reasons) or 'no pages'}")
 
 
-def _repeat(order: Order, ledger: Ledger, keeper: Keeper, every: float | None) -> int:
+def _repeat(order: Order, ledger: Ledger, archiver: Archiver, every: float | None) -> int:
     from sidecue_analysis.store import Unavailable
 
     while every:
         started = time.monotonic()
         try:
-            _crawl_once(order, ledger, keeper)
+            _crawl_once(order, ledger, archiver)
         except Unavailable as error:
             warn(f"{error}. The next round goes on from here")
         time.sleep(max(started + every - time.monotonic(), 0))
-    return _crawl_once(order, ledger, keeper)
+    return _crawl_once(order, ledger, archiver)
 
 
-def _crawl_once(order: Order, ledger: Ledger, keeper: Keeper) -> int:
-    from sidecue_analysis.crawl.crawler import crawl
+def _crawl_once(order: Order, ledger: Ledger, archiver: Archiver) -> int:
+    from sidecue_analysis.crawl import crawl
 
     outcomes: Counter[str] = Counter()
     reported = time.monotonic()
@@ -170,7 +166,7 @@ def _crawl_once(order: Order, ledger: Ledger, keeper: Keeper) -> int:
     resumed = bool(ledger.hosts_left(order.name))
     if resumed:
         say("Resuming a crawl that was stopped.")
-    crawl(order, ledger, keeper, warn, tick)
+    crawl(order, ledger, archiver, warn, tick)
     say(f"Crawled: {_counted(outcomes)}. `sidecue crawl --status` has each URL, and `sidecue worker` parses the pages.")
     return 0 if resumed or outcomes.keys() - {"failed", "failed for now", "redirected"} else 2
 
@@ -191,7 +187,7 @@ def _counted(counts: Counter[str]) -> str:
 def _list(ledger: Ledger, prefixes: tuple[str, ...], *, as_json: bool) -> int:
     import msgspec
 
-    from sidecue_analysis.crawl.addresses import within
+    from sidecue_analysis.crawl import within
 
     for known in ledger.everything():
         if not prefixes or within(known.url, prefixes):

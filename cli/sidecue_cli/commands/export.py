@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _export_many(args: argparse.Namespace, name: str) -> int:
-    from sidecue_analysis.crawl.export import write_json_lines, write_warc
+    from sidecue_analysis.crawl import write_json_lines, write_warc
     from sidecue_core.files import replacing
 
     with open_store(args) as store, replacing(args.output) as file:

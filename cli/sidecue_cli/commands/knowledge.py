@@ -90,7 +90,7 @@ def _worded(claim: Claim, knowledge: Knowledge) -> str:
         value = knowledge.get(claim.item)
         return value.name if value else claim.item
     if claim.time:
-        return "-".join([str(claim.time.year), *(f"{part:02}" for part in (claim.time.month, claim.time.day) if part)])
+        return str(claim.time)
     if claim.amount is not None:
         return f"{claim.amount:,.10g}" + (f" ({claim.as_of.year})" if claim.as_of else "")
     return claim.text or ""

@@ -2,6 +2,7 @@
 
 import argparse
 import re
+import tempfile
 from pathlib import Path
 
 from sidecue_cli.flags import add_generation_flags
@@ -23,15 +24,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     stage = Stage(args)
-    stage.play(_programme(args))
+    with tempfile.TemporaryDirectory(prefix="sidecue-") as scratch:
+        stage.play(_programme(args, Path(scratch)))
     return 0
 
 
-def _programme(args: argparse.Namespace) -> Programme:
+def _programme(args: argparse.Namespace, scratch: Path) -> Programme:
     from sidecue.shows import ShowFiles, is_media
-    from sidecue_analysis.ingest.files import is_cue_track
     from sidecue_analysis.media import probe
-    from sidecue_analysis.video.playable import playing_advice
+    from sidecue_analysis.subtitles import is_cue_track
+    from sidecue_analysis.video import from_zero, playing_advice
     from sidecue_core.files import read_bytes
     from sidecue_core.track import MAX_TRACK_BYTES, read_track
 
@@ -52,7 +54,8 @@ def _programme(args: argparse.Namespace) -> Programme:
         say("\n".join(lines))
         cues, captions = made.cues, made.captions
     title = args.title or (media and media.tags.get("title")) or _title(args.input)
-    return Programme(title.encode(errors="replace").decode(), cues, captions, args.input if media else None, duration)
+    video = from_zero(args.input, scratch) if media else None
+    return Programme(title.encode(errors="replace").decode(), cues, captions, video, duration)
 
 
 def _title(path: Path) -> str:

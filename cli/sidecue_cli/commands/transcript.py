@@ -5,17 +5,18 @@ import json
 from pathlib import Path
 
 from sidecue_cli import values
-from sidecue_cli.flags import add_media_flags
+from sidecue_cli.flags import add_media_flags, add_track_flag
 from sidecue_cli.settings import workspace_of
 from sidecue_cli.terminal import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("input", metavar="INPUT", type=Path, help="SRT, WebVTT, TTML, EBU STL or SCC subtitles, or video or sound")
+    add("input", metavar="INPUT", type=Path, help="a subtitle file, or video or sound")
     add("--json", action="store_true", help="print a list of start, end, text and speaker")
-    add("--language", metavar="CODE", type=values.language, help="a video's language (default: detected)")
+    add("--language", metavar="CODE", type=values.language, help="the language to read (default: detected)")
     add("--glossary", metavar="FILE", type=Path, help="names to expect in its speech, as CSV or XLSX")
+    add_track_flag(parser)
     add_media_flags(parser)
 
 

@@ -11,7 +11,7 @@ import lxml.html
 import msgspec
 from lxml import etree
 
-from sidecue_analysis.subtitles.timestamps import read_timing
+from sidecue_analysis.subtitles import read_timing
 from sidecue_core.cues import Card, Cue, Fact, to_body, validate_cue
 from sidecue_core.errors import SidecueError, Warn, locate
 from sidecue_core.tables import fold

@@ -45,7 +45,7 @@ def import_cues(data: bytes, name: str, warn: Warn, captions: Sequence[Caption] 
         remedy = "write a time like 1:05 in a column headed Start"
         if captions:
             raise SidecueError(f"no passage of the subtitles gives the answer; {remedy}", file=name, place=place)
-        cause = f"expected a start; give the show's subtitles, to place each question after its answer, or {remedy}"
+        cause = f"expected a start; give the show's `subtitles` to place each question after its answer, or {remedy}"
         raise SidecueError(cause, file=name, place=place)
     return sorted((row.cue for row in rows), key=lambda cue: cue.start)
 

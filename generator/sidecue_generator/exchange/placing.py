@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from sidecue_analysis.lang import LANGUAGES, get_language
 from sidecue_analysis.transcript import Caption
 from sidecue_core.cues import QUESTION_KINDS
 from sidecue_core.tables import fold
@@ -42,6 +43,9 @@ class _Passages:
 
     def __init__(self, captions: Sequence[Caption]) -> None:
         self._captions = captions
+        words = [word for caption in captions[:2000] for word in fold(caption.text).split()]
+        lists = (frozenset(map(fold, get_language(code).stop_words)) for code in LANGUAGES)
+        self._stop_words = max(lists, key=lambda stop_words: sum(word in stop_words for word in words))
         self._words = [self._stems(caption.text) for caption in captions]
         self._where = defaultdict[str, list[int]](list)
         for index, words in enumerate(self._words):
@@ -70,7 +74,8 @@ class _Passages:
         return None if best is None else self._end_of_sentence(best)
 
     def _stems(self, text: str) -> set[str]:
-        return {word[:6] for word in fold(text).split() if len(word) > 3 or word.isdigit()}
+        words = (word for word in fold(text).split() if word not in self._stop_words)
+        return {word.removesuffix("s")[:6] for word in words if len(word) > 2 or word.isdigit()}
 
     def _said_up_to(self, last: int) -> set[str]:
         first, since = last, self._captions[last].start - _PASSAGE_SECONDS

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 pytest.importorskip("protego", reason="the crawl extra is not installed")
 
 from sidecue_analysis.crawl.addresses import canonical, is_private, within
-from sidecue_analysis.crawl.manners import MAX_HOLD_SECONDS, retry_after
+from sidecue_analysis.crawl.politeness import MAX_HOLD_SECONDS, retry_after
 
 PRIVATE = """127.0.0.2 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 169.254.169.254 100.64.0.1 224.0.0.1 255.255.255.255
     :: ::1 fe80::1 fd00::1 fec0::1 ff02::1 ::ffff:10.0.0.1 ::10.0.0.1 64:ff9b::a00:1 2002:a00:1::1"""

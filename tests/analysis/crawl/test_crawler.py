@@ -47,6 +47,22 @@ def test_a_sitemap_brings_its_pages_alone_and_its_dates_save_requests(crawl, web
     assert web.paths() == ["/robots.txt", "/index.xml", "/map.xml", "/b"]
 
 
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_a_sitemap_in_plain_text(crawl, web, pack):
+    listed = pack(f"\ufeff{web.url}/a\r\n\r\n{web.url}/b\r\n".encode())
+    web.pages = {"/map.txt": Served(listed, "text/plain"), "/a": article("A"), "/b": article("B")}
+    result = crawl("/map.txt")
+    assert (len(result.ids), result.states["/map.txt"]) == (2, ("fetched", "a sitemap of 2"))
+
+
+@pytest.mark.parametrize(
+    ("agent", "is_ours"), [("Sidecue/0.1.0", True), ("SIDECUE # us", True), ("side", False), ("Sidecue-News", False)]
+)
+def test_robots_groups_are_matched_by_the_whole_product_token(crawl, web, agent, is_ours):
+    web.pages = {"/robots.txt": Served(f"User-agent: {agent}\r\nDisallow: /\r\n", "text/plain"), "/a": article("A")}
+    assert len(crawl("/a").ids) == (0 if is_ours else 1)
+
+
 def test_links_are_followed_within_the_scope_and_the_depth(crawl, web):
     web.pages = {f"/news/{n}": front(f"{n + 1}", "/sport/", "away") for n in range(9)}
     web.pages["/news/away"] = redirect("/sport/")

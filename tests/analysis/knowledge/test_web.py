@@ -30,7 +30,7 @@ def test_it_says_who_is_asking_and_keeps_the_urls_own_parameters(get, wiki_serve
     assert get() == {"k": "1", "a": "&"}
     agent = wiki_server.requests[0].headers["User-Agent"]
     assert agent.startswith("Sidecue/")
-    assert "(desk@example.org)" in agent
+    assert "desk@example.org)" in agent
 
 
 def test_it_waits_as_long_as_it_is_told(get, waits):
@@ -43,6 +43,16 @@ def test_it_waits_as_long_as_it_is_told(get, waits):
     )
     assert waits[:2] == [7, 5]
     assert 10 < waits[2] <= 40
+
+
+def test_each_wait_is_told_and_a_run_is_not_held_up_for_ever(wiki_server, waits):
+    wiki_server.routes["/"], said = lambda params: {}, []
+    with closing(web.Web(None, said.append)) as client, pytest.raises(web.Unavailable, match="too busy"):
+        for _ in range(20):
+            wiki_server.first.append(Reply(b"", 429, {"Retry-After": 60}))
+            client.json(f"{wiki_server.url}/")
+    assert (sum(waits), len(said)) == (web.MAX_WAIT_SECONDS_AN_HOUR, len(waits))
+    assert said[0].endswith("is busy; waiting 60 s. Setting `contact` may raise its limit")
 
 
 def test_it_backs_off_and_gives_up(get, waits):

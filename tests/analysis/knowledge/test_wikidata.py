@@ -125,3 +125,13 @@ def test_a_label_is_tidied():
 
 def test_a_disambiguation_page_is_no_entity():
     assert read(item("Q1", "Mercury", P31="Q4167410")) is None
+
+
+def test_a_julian_day_is_known_by_its_year_alone():
+    def born(calendar):
+        value = {"time": "+1828-08-28T00:00:00Z", "precision": 11, "calendarmodel": f"http://w.example/{calendar}"}
+        claims = {"P569": [{"mainsnak": {"datavalue": {"value": value}}}]}
+        item = read_item(json.dumps({"id": "Q5000", "labels": {"en": {"value": "Ann"}}, "claims": claims}).encode())
+        return str(item.claims["P569"][0].time)
+
+    assert (born("Q1985727"), born("Q1985786")) == ("1828-08-28", "1828")

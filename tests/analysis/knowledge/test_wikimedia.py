@@ -80,7 +80,8 @@ def test_a_name_brings_its_item_abstract_and_the_names_of_its_facts(online, wiki
         assert knowledge.get(adams.facts("P19")[0].item).name == "Cambridge"
     assert adams.abstracts["en"].text.startswith("Douglas Noel Adams")
     assert adams.abstracts["en"].source.url == "https://en.wikipedia.org/wiki/Douglas_Adams"
-    assert all(request.params["maxlag"] == "5" for request in wiki.requests)
+    lags = {(request.params["action"].startswith("wb"), request.params.get("maxlag")) for request in wiki.requests}
+    assert lags == {(True, None), (False, "5")}
     assert online.warnings == []
 
 

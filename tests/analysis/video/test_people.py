@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from benchmarks.video import right_speaker
+from sidecue_analysis.video.naming import Face
 from sidecue_analysis.video.portraits import name_of
 from tests.support.needs import shared
 
@@ -31,6 +32,13 @@ def test_a_face_is_known_again_in_a_later_shot_and_named_by_its_portrait_alone(a
     assert len({(track["face"], track["portrait"]) for track in tracks}) == 2
     assert {track["portrait"] for track in tracks} == {"Joe Biden", None}
     assert analyse_media.warnings == [f"{portraits / 'Nobody.png'}: cannot be read as a picture, so it is not used"]
+
+
+def test_the_talking_face_is_told_from_the_listening_one(analyse_media, media_extras):
+    tracks = analyse_media(shared("media/obama_speech.mp4"), "faces").layers["faces"].data["tracks"]
+    faces = [Face(**track) for track in tracks if track["end"] - track["start"] > 4]
+    listening, talking = sorted(face.movement(face.start, face.end) for face in faces)
+    assert listening < 1.5 < 3 < talking
 
 
 @pytest.mark.parametrize(

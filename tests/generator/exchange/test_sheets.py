@@ -254,7 +254,7 @@ def test_headings_that_leave_the_answer_in_doubt_are_named(sheet, cause):
 
 
 def test_a_missing_column_is_named():
-    with pytest.raises(SidecueError, match="line 3: expected a start; give the show's subtitles"):
+    with pytest.raises(SidecueError, match="line 3: expected a start; give the show's `subtitles`"):
         read("Quiz night\nQuestion,A,B,Answer\nWhich?,Red,Blue,A")
 
 

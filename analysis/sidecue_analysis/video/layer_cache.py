@@ -9,7 +9,8 @@ from typing import TypeVar
 from sidecue_analysis.analyser import Context
 from sidecue_analysis.cache import cached
 from sidecue_analysis.document import Layer
-from sidecue_core.errors import SidecueError, Warn
+from sidecue_analysis.media import file_stamp
+from sidecue_core.errors import Warn
 
 FORMAT = 1
 """Each format has its own folder, and reads no other."""
@@ -17,20 +18,11 @@ FORMAT = 1
 T = TypeVar("T")
 
 
-def stamp(path: Path) -> tuple[str, int, int]:
-    """What tells a file from every other, and from itself before a change, without reading it."""
-    try:
-        status = path.stat()
-    except OSError as error:
-        raise SidecueError(f"cannot be read: {error.strerror}", file=path) from error
-    return str(path.resolve()), status.st_size, status.st_mtime_ns
-
-
-class Shelf:
+class LayerCache:
     """The place of one layer. `key` must hold all that the layer depends on, beside the media file."""
 
     def __init__(self, context: Context, media: Path, name: str, *key: object) -> None:
-        digest = hashlib.sha256(ascii((stamp(media), key)).encode()).hexdigest()[:32]
+        digest = hashlib.sha256(ascii((file_stamp(media), key)).encode()).hexdigest()[:32]
         self._parts = context.data / "layers" / f"v{FORMAT}" / f"{name}-{digest}"
         self._warn = context.warn
 

@@ -1,6 +1,7 @@
 """Requests as a site wants them: by its robots.txt, one at a time, spaced out, and not before its Retry-After."""
 
 import asyncio
+import re
 import time
 from collections import defaultdict
 from collections.abc import Mapping
@@ -22,9 +23,10 @@ BUSY = (408, 425, 429)
 
 _ROBOTS_REDIRECTS = 5
 _ROBOTS_ATTEMPTS = 2
+_AGENT = re.compile(r"(?<![^\r\n])[ \t]*user[- ]?agent[ \t:]+([a-z_-]+)[^\r\n]*", re.IGNORECASE)
 
 
-class Manners:
+class PoliteClient:
     """The times at which hosts are free are in the ledger, so they hold across crawls and processes."""
 
     def __init__(self, web: Web, ledger: Ledger, gap: float) -> None:
@@ -53,7 +55,7 @@ class Manners:
     async def _read_rules(self, origin: str, attempt: int = 1) -> Protego | Failure:
         """RFC 9309: a robots.txt that is absent allows everything, and one that is out of reach allows nothing."""
         try:
-            rules = Protego.parse(await self._robots_text(f"{origin}/robots.txt"))
+            rules = Protego.parse(_AGENT.sub(_exact_agent, await self._robots_text(f"{origin}/robots.txt")))
         except Failure as failure:
             if failure.soon and attempt < _ROBOTS_ATTEMPTS:
                 return await self._read_rules(origin, attempt + 1)
@@ -90,6 +92,11 @@ class Manners:
                 return reply
             finally:
                 self._ledger.hold(host, time.time() + max(self._gaps[host], asked))
+
+
+def _exact_agent(line: re.Match[str]) -> str:
+    """RFC 9309 matches the whole product token. Protego would obey `side`, and not `Sidecue/1.0`."""
+    return f"User-agent: {ROBOT if line[1].lower() == ROBOT.lower() else 'another'}"
 
 
 def retry_after(value: str, now: float) -> float:

@@ -27,7 +27,7 @@ def item_id(url: str) -> str:
     return digest(url)[:16]
 
 
-class Keeper:
+class Archiver:
     """`added` is told the id of each item that is new or has changed."""
 
     def __init__(self, store: Store, ledger: Ledger, added: Callable[[str], None]) -> None:

@@ -2,15 +2,15 @@ import pytest
 
 from sidecue_analysis.analyser import Context
 from sidecue_analysis.document import Layer
-from sidecue_analysis.video.keeping import Shelf
+from sidecue_analysis.video.layer_cache import LayerCache
 from sidecue_analysis.video.progress import Meter
 
 
 @pytest.fixture
-def shelf(tmp_path):
+def layer_cache(tmp_path):
     def open_shelf(*key):
         context = Context(knowledge=None, data=tmp_path, warn=open_shelf.warnings.append)
-        return Shelf(context, tmp_path / "show.mp4", "thing", *key)
+        return LayerCache(context, tmp_path / "show.mp4", "thing", *key)
 
     (tmp_path / "show.mp4").write_bytes(b"one")
     open_shelf.warnings = []
@@ -25,19 +25,19 @@ def making(value):
     return make
 
 
-def test_a_layer_is_made_once_and_warns_each_time(shelf):
-    assert [shelf().layer(making(value)).data["value"] for value in (1, 2)] == [1, 1]
-    assert shelf.warnings == ["made 1", "made 1"]
+def test_a_layer_is_made_once_and_warns_each_time(layer_cache):
+    assert [layer_cache().layer(making(value)).data["value"] for value in (1, 2)] == [1, 1]
+    assert layer_cache.warnings == ["made 1", "made 1"]
 
 
-def test_another_key_a_changed_file_or_a_damaged_copy_makes_it_again(shelf, tmp_path):
-    shelf().layer(making(1))
-    assert shelf("other").layer(making(2)).data["value"] == 2
+def test_another_key_a_changed_file_or_a_damaged_copy_makes_it_again(layer_cache, tmp_path):
+    layer_cache().layer(making(1))
+    assert layer_cache("other").layer(making(2)).data["value"] == 2
     (tmp_path / "show.mp4").write_bytes(b"another")
-    assert shelf().layer(making(3)).data["value"] == 3
+    assert layer_cache().layer(making(3)).data["value"] == 3
     for kept in tmp_path.glob("layers/v1/*.json"):
         kept.write_text("[{")
-    assert shelf().layer(making(4)).data["value"] == 4
+    assert layer_cache().layer(making(4)).data["value"] == 4
 
 
 def test_the_meter_tells_the_time_left_from_this_run_alone():
