@@ -12,7 +12,7 @@ from sidecue_core.errors import Warn
 from sidecue_core.track import MAX_CUES
 from sidecue_generator.candidate import Candidate
 from sidecue_generator.cards import cards
-from sidecue_generator.programme import MAKERS
+from sidecue_generator.programme import MAKERS, programme_questions, who_said
 from sidecue_generator.questions import questions
 from sidecue_generator.reference import Reference
 from sidecue_generator.schedule import OVERRUN_SECONDS, Limits, Slot, schedule
@@ -22,6 +22,10 @@ from sidecue_generator.speaking import speaking_cards
 from sidecue_generator.summary import Summary, summarise
 from sidecue_generator.tragedy import comes_from, may_ask, no_games
 from sidecue_generator.vetting import vetted
+
+SECONDS_A_QUESTION = 180
+LEAST_QUESTIONS = 8
+"""Unless a number is asked for, a show gets up to one question for each three minutes, and a short one up to this."""
 
 
 @dataclass(frozen=True)
@@ -33,9 +37,11 @@ class Generated:
     summary: Summary
 
 
-def generate(document: Document, knowledge: Knowledge, settings: Settings, warn: Warn) -> Generated:
-    """The same document, knowledge and settings give the same cues."""
-    show = Show(document, knowledge, settings, warn)
+def generate(
+    document: Document, knowledge: Knowledge, settings: Settings, warn: Warn, progress: Warn = lambda note: None
+) -> Generated:
+    """The same document, knowledge and settings give the same cues. `progress` is told what a slow step is doing."""
+    show = Show(document, knowledge, settings, warn, progress)
     offered, stretches = make_candidates(show), no_games(show)
     last = settings.duration - settings.offset if settings.duration else show.last_words
     limits = Limits(
@@ -44,6 +50,8 @@ def generate(document: Document, knowledge: Knowledge, settings: Settings, warn:
         last=min(last, MAX_SECONDS - OVERRUN_SECONDS - settings.offset),
         may_overrun=not settings.duration,
         no_games=stretches,
+        questions=_questions_wanted(show),
+        questions_first=settings.questions is not None,
     )
     slots = schedule([one for one in offered if one.earliest + settings.offset >= 0], limits)
     if len(slots) >= MAX_CUES:
@@ -63,8 +71,14 @@ def make_candidates(show: Show) -> list[Candidate]:
     return [
         one
         for one in vetted(show, _offers(show))
-        if not (one.kind == "quiz" and one.body.evidence and comes_from(stretches, one.body.evidence))
+        if not (one.is_question and one.body.evidence and comes_from(stretches, one.body.evidence))
     ]
+
+
+def _questions_wanted(show: Show) -> int:
+    if show.settings.questions is not None:
+        return show.settings.questions
+    return max(round(show.last_words / SECONDS_A_QUESTION), LEAST_QUESTIONS)
 
 
 def _offers(show: Show) -> Iterator[Candidate]:
@@ -81,6 +95,8 @@ def _offers(show: Show) -> Iterator[Candidate]:
         yield from speaking_cards(reference)
     if "quiz" in kinds:
         yield from questions(reference)
+        yield from programme_questions(reference, _questions_wanted(show))
+        yield from who_said(show)
     for kind, makers in MAKERS.items():
         if kind in kinds:
             for make in makers:

@@ -15,10 +15,10 @@ from sidecue_core.errors import Warn
 from sidecue_generator.candidate import Candidate
 from sidecue_generator.cards import cards
 from sidecue_generator.pacing import REVEAL_SECONDS, seconds_for
-from sidecue_generator.programme import MAKERS
+from sidecue_generator.programme import programme_questions, who_said
 from sidecue_generator.questions import questions
 from sidecue_generator.reference import Reference
-from sidecue_generator.schedule import WEAK, WORTHLESS
+from sidecue_generator.schedule import TRIVIA_ONE_IN, WEAK, WORTHLESS
 from sidecue_generator.settings import Settings
 from sidecue_generator.show import Show
 from sidecue_generator.spoilers import discreet, spoils
@@ -50,6 +50,7 @@ class Director:
         self._unfinished: list[Candidate] = []
         self._secrets: list[tuple[Candidate, float]] = []
         self._asked_at = self._grieved_at = -math.inf
+        self._asked = self._trivia = 0
         self._began = math.inf
         self._finished = 0.0
         self._joined_late = False
@@ -83,10 +84,10 @@ class Director:
             if is_ready:
                 self._waiting.pop(one.id, None)
                 self._waiting[one.id] = one, now
-            elif one.kind == "quiz":
+            elif one.is_question:
                 self._unfinished.append(one)
         self._finished = max(self._finished, analysis.finished)
-        kept = [item for item in self._waiting.items() if not (self.sombre and item[1][0].kind == "quiz")]
+        kept = [item for item in self._waiting.items() if not (self.sombre and item[1][0].is_question)]
         self._waiting = dict(kept[-MAX_WAITING:])
 
     def offers(self, now: float, *, held: bool, free: bool) -> list[tuple[str, Body]]:
@@ -139,7 +140,10 @@ class Director:
         reference = Reference(replace(show, document=document))
         makers: list[Callable[[], Iterable[Candidate]]] = [partial(cards, reference)] if "card" in kinds else []
         if "quiz" in kinds:
-            makers += [partial(questions, reference), *(partial(make, show) for make in MAKERS["quiz"])]
+            # What is still to be said is unknown, so nothing is a guess. Only the rules are quick enough to write.
+            settings = replace(show.settings, guess_first=False, llm=None, models=None)
+            programme = partial(programme_questions, Reference(replace(show, settings=settings)), 1)
+            makers += [partial(questions, reference), programme, partial(who_said, show)]
         for make in makers:
             try:
                 yield from vetted(show, make())
@@ -147,7 +151,9 @@ class Director:
                 self._warn(f"a maker of cues failed, and the others go on: {type(error).__name__}: {error}")
 
     def _is_worth_asking(self, one: Candidate, held: bool) -> bool:
-        """In a language whose tragedies we cannot tell, only a person may let a question out."""
+        """Only a person may let out extra trivia, or any question in a language whose tragedies we cannot tell."""
+        if one.trivia and not held and self._trivia * TRIVIA_ONE_IN > self._asked:
+            return False
         return (held or self._guarded) and one.weight >= WORTHLESS and not any(spoils(b, one) for b in self._shown)
 
     def _question(self, one: Candidate, now: float, held: bool) -> Body | None:
@@ -155,13 +161,15 @@ class Director:
         if now - self._asked_at < gap or not self._is_worth_asking(one, held):
             return None
         self._asked_at = now
+        self._asked += 1
+        self._trivia += one.trivia
         self._secrets.append((one, now + _HELD_SECONDS * held + seconds_for(one.body) + REVEAL_SECONDS * held))
         return one.body
 
     def _card(self, one: Candidate) -> Body | None:
         """The fullest form that gives away no question that is out, and if it can, not the best one to come either."""
         out = [question for question, _ in self._secrets]
-        coming = [*(other for other, _ in self._waiting.values() if other.kind == "quiz"), *self._unfinished]
+        coming = [*(other for other, _ in self._waiting.values() if other.is_question), *self._unfinished]
         about = sorted((other for other in coming if _subject(other) == _subject(one)), key=lambda q: -q.weight)
         forms = (discreet(one, [*out, *more]) for more in (*([question] for question in about), []))
         return next(filter(None, forms), None)

@@ -176,7 +176,7 @@ class _Plan:
         length, quiet = seconds_for(one.body), seconds_after(one.body)
         rivals = any(f"id {other.id}" in self.taken for other in self.ahead_of.get((one.id, one.earliest), ()))
         patience = max(one.patience, AFTER_QUESTION_SECONDS) if rivals else one.patience
-        latest = min(one.earliest + patience, last - length - (quiet if asks else 0))
+        latest = min(one.earliest + patience, last - length - (quiet if asks and not one.is_guess else 0))
         start = max(one.earliest, self.limits.first)
         while (start := _tenths(start)) <= latest:
             moves = self._room(one, start, length + quiet)

@@ -1,7 +1,6 @@
 """One show, or one window of a live show, as the makers of cues see it."""
 
 import random
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,7 +14,6 @@ from sidecue_generator.candidate import Candidate, digest
 from sidecue_generator.settings import Settings
 
 EVIDENCE_REACH = 300
-_WHOLE_NUMBER = re.compile(r"[$€£]?[1-9]\d{0,2}(?:[.,\s]\d{3})*%?")
 
 
 @dataclass(frozen=True)
@@ -34,6 +32,7 @@ class Show:
     knowledge: Knowledge
     settings: Settings
     warn: Warn
+    progress: Warn = lambda note: None
 
     @cached_property
     def spoken_language(self) -> str:
@@ -91,18 +90,21 @@ class Show:
         return Evidence(self.text[begin:end][:5000], *self.times(begin, end))
 
     def random(self, *key: object) -> random.Random:
-        """The only source of chance. It depends on the seed and the key alone, so one cue never disturbs another."""
-        return random.Random(digest(self.settings.seed, *key))
+        """The only source of chance. Each key has its own, so one cue never disturbs another.
+
+        It also depends on the whole transcript, which no phone has. One who knows the seed and sees a question still
+        cannot draw its wrong options again to find the right one.
+        """
+        return random.Random(digest(self.settings.seed, self._transcript_digest, *key))
 
     def options(self, cue_id: str, right: str, wrong: Iterable[str]) -> tuple[list[str], int]:
-        """The options and the answer's index. Their order is blind to which is right, even for one who has the seed.
-
-        Whole numbers ascend. Years do not: wrong ones lie on both sides, so the answer would never be first or last.
-        """
+        """The options and the answer's index. Their order is blind to which is right, even for one who has the seed."""
         options = sorted([right, *wrong], key=lambda option: digest(self.settings.seed, cue_id, option))
-        if all(map(_WHOLE_NUMBER.fullmatch, options)):
-            options.sort(key=lambda option: int(re.sub(r"\D", "", option)))
         return options, options.index(right)
+
+    @cached_property
+    def _transcript_digest(self) -> str:
+        return digest(ascii(self.document.views[TRANSCRIPT].text))
 
 
 Maker = Callable[[Show], Iterable[Candidate]]

@@ -3,14 +3,19 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from sidecue_core.cues import Cue
+from sidecue_analysis.models import Models
+from sidecue_core.cues import SCORED_KINDS, Cue
 from sidecue_generator.candidate import Candidate
 from sidecue_generator.show import Show
+from sidecue_generator.tragedy import may_ask
+
+_WORDS_A_STOP = 60
+"""Captions with more words than this to a full stop are taken for automatic ones."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Summary:
-    """Counts only. Each front end words its own advice from them, since what to do differs between them."""
+    """Each front end words its own advice from the counts, since what to do differs between them."""
 
     seconds: float
     language: str
@@ -26,6 +31,9 @@ class Summary:
     undescribed: int
     """Entities with no card on offer: blocked, at home, or with nothing to say in the cues' language."""
     tragedy_seconds: float
+    questions_wanted: int | None = None
+    fewer_questions: str | None = None
+    """A sentence that says why there are fewer questions than were asked for, if there are."""
     unknown: list[tuple[str, str, int]]
     """The name, type and count of each name that the knowledge lacks, the commonest first."""
 
@@ -38,6 +46,7 @@ def summarise(
     carded = {one.body.entity.id for one in offered if one.family == "card" and one.body.entity}
     listed = show.document.layers["entities"].data.get("unknown", []) if "entities" in show.document.layers else []
     unknown = [(str(one["name"]), str(one["type"]), int(one["count"])) for one in listed]
+    guarded = sum(min(end, last) - max(start, first) for start, end in no_games)
     return Summary(
         seconds=last - first,
         language=show.language,
@@ -48,6 +57,31 @@ def summarise(
         to_review=sum(bool(cue.body.get("review")) for cue in cues),
         entities=len(entities),
         undescribed=len(entities - carded) if "card" in show.settings.kinds else 0,
-        tragedy_seconds=sum(min(end, last) - max(start, first) for start, end in no_games),
+        tragedy_seconds=guarded,
+        questions_wanted=show.settings.questions,
+        fewer_questions=_why_fewer(show, cues, spares, guarded / max(last - first, 1)),
         unknown=sorted(unknown, key=lambda one: (-one[2], one[0])),
     )
+
+
+def _why_fewer(show: Show, cues: list[Cue], spares: list[Candidate], guarded: float) -> str | None:
+    """`guarded` is the share of the show that gets no game."""
+    settings, made = show.settings, sum(cue.kind in SCORED_KINDS for cue in cues)
+    if settings.questions is None or made >= settings.questions or "quiz" not in settings.kinds:
+        return None
+    opening = f"Made {made} of the {settings.questions} questions asked for"
+    if not may_ask(show):
+        return f"{opening}: tragedy cannot be recognised in this language."
+    causes = []
+    if guarded >= 0.1:
+        causes.append(f"{guarded:.0%} of the show is grim, or was not shown to be harmless")
+    if len(show.text.split()) > _WORDS_A_STOP * (show.text.count(". ") + show.text.count(".\n") + 1):
+        causes.append("the captions have little punctuation, so few sentences could be restored")
+    if crowded := sum(one.is_question and one.weight > 0 and not one.trivia for one in spares):
+        causes.append(f"{crowded} more found no room, or would repeat or give away another")
+    if guarded < 1:
+        causes.append("no other statement stands alone and passes every check")
+    models = Models(settings.models).writer and show.language == "en"
+    able = "The local models or a language-model server" if show.language == "en" else "A language-model server"
+    advice = "" if models or settings.llm or guarded >= 0.9 else f" {able} would find more."
+    return f"{opening}: {'; '.join(causes)}.{advice}"

@@ -4,10 +4,12 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from msgspec import structs
+
 from sidecue_analysis.knowledge import name_key
 from sidecue_core.cues import Quiz, to_body, validate_body
 from sidecue_core.errors import SidecueError
-from sidecue_generator.candidate import Candidate
+from sidecue_generator.candidate import Candidate, Question
 from sidecue_generator.show import Show
 
 SOMBRE = -0.3
@@ -19,22 +21,34 @@ SOMBRE_COST = 0.2
 def vetted(show: Show, candidates: Iterable[Candidate]) -> Iterator[Candidate]:
     moods = [(show.times(span.begin, span.end)[0], span.features["score"]) for span in show.spans("sentiment")]
     valid: dict[str, bool] = {}
-    for one in candidates:
+    for one in map(_with_origin, candidates):
         if one.id not in valid:
             valid[one.id] = _fits_format(show, one)
         if not valid[one.id]:
             continue
-        if not isinstance(one.body, Quiz):
+        if not isinstance(one.body, Question):
             yield one
-        elif _is_fair(show, one.body):
+        elif not isinstance(one.body, Quiz) or _is_fair(show, one.body):
             during = moods[bisect_left(moods, (one.earliest,)) : bisect_left(moods, (one.earliest + SOMBRE_SECONDS,))]
             sombre = sum(score for _, score in during) < SOMBRE * len(during)
             yield replace(
                 one,
                 weight=one.weight - SOMBRE_COST * sombre,
                 topics=one.topics | {f"question:{name_key(one.body.question)}"},
-                spoilers=one.spoilers or ((one.body.options[one.body.answer],),),
+                spoilers=one.spoilers or ((_answer(one.body),),),
             )
+
+
+def _with_origin(one: Candidate) -> Candidate:
+    origin = one.body.origin or (
+        "knowledge" if one.from_knowledge or one.family in ("card", "related") else "programme"
+    )
+    plainer = one.plainer and structs.replace(one.plainer, origin=one.plainer.origin or origin)
+    return replace(one, body=structs.replace(one.body, origin=origin), plainer=plainer)
+
+
+def _answer(body: Question) -> str:
+    return body.options[body.answer] if isinstance(body, Quiz) else str(body.answer)
 
 
 def _fits_format(show: Show, one: Candidate) -> bool:

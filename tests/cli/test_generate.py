@@ -55,7 +55,7 @@ def test_unknown_names_become_a_glossary_that_gives_cards_once_filled_in(generat
 
 
 def test_the_same_input_and_seed_give_the_same_bytes_in_any_process(sidecue, subtitles, places_data):
-    path = subtitles()
+    path = subtitles([*TRIP, "Harby Gardens opened in 1921."])
     here, reseeded = (sidecue("generate", path, "--seed", seed).out for seed in (7, 8))
     command = [sys.executable, "-m", "sidecue_cli", "generate", path, "--seed", "7"]
     there = subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": "1"}, capture_output=True, check=True)
@@ -98,7 +98,7 @@ def test_the_sample_video_bounds_its_cues(generate):
 
     sample = ROOT / "sample_media"
     cues, _ = generate(sample / "show.mp4", "--subtitles", sample / "show.vtt", "--glossary", sample / "glossary.csv")
-    assert sum(cue.kind == "quiz" for cue in cues) >= 3
+    assert sum(cue.kind in ("quiz", "estimate") for cue in cues) >= 3
     assert max(cue.end for cue in cues) <= media_duration(sample / "show.mp4")
 
 

@@ -19,28 +19,22 @@ def quizzes(generated):
     return [cue for cue in generated.cues if cue.kind == "quiz"]
 
 
-def test_a_tour_gets_a_valid_track_with_every_card_and_every_family(show_of, places_knowledge):
-    made = run(show_of(places_knowledge, *TOUR))
+def test_a_tour_gets_a_valid_track_with_every_card_and_no_trivia_about_places_in_passing(show_of, places_knowledge):
+    made = run(show_of(places_knowledge, *TOUR * 2, density=10))
     assert read_track(write_track(made.cues)) == made.cues
-    assert made.summary.made["card"] == len(TOUR)
+    assert made.summary.made == {"card": len(TOUR)}
     assert all(cue.start >= cue.body["evidence"]["end"] and cue.body["confidence"] > 0 for cue in made.cues)
-    questions = " ".join(cue.body["question"] for cue in quizzes(made))
-    assert all(word in questions for word in ("capital", "currency", "languages", "border", "larger", "which country"))
-    assert made.spares and {cue.id for cue in made.cues}.isdisjoint(one.id for one in made.spares)
+    assert {cue.body["origin"] for cue in made.cues} == {"knowledge"}
+    assert {cue.id for cue in made.cues}.isdisjoint(one.id for one in made.spares)
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_no_earlier_cue_about_the_same_place_shows_the_answer(show_of, places_knowledge, seed):
-    made = run(show_of(places_knowledge, *TOUR, *TOUR, seed=seed, density=10))
-    assert len(quizzes(made)) > len(TOUR)
-    for quiz in quizzes(made):
-        answer = quiz.body["options"][quiz.body["answer"]].lower()
-        earlier = [
-            cue.body for cue in made.cues if cue.start < quiz.start and cue.body["entity"] == quiz.body["entity"]
-        ]
-        assert not any(
-            answer in str([body.get(key) for key in ("text", "facts", "explanation")]).lower() for body in earlier
-        )
+def test_a_clip_about_a_country_gets_one_question_that_its_card_keeps_secret(show_of, places_knowledge, seed):
+    made = run(show_of(places_knowledge, "PE", "PE", "PE", seed=seed))
+    (quiz,) = quizzes(made)
+    shown = [cue.body.get(key) for cue in made.cues if cue.start < quiz.start for key in ("text", "facts")]
+    assert shown and quiz.body["options"][quiz.body["answer"]].lower() not in str(shown).lower()
+    assert quiz.body["origin"] == "knowledge" and any(one.is_question for one in made.spares)
 
 
 def test_ids_outlast_another_seed_and_offset(show_of, places_knowledge):
@@ -67,19 +61,11 @@ def test_every_cue_ends_within_the_video(show_of, places_knowledge):
 
 
 def test_tragedy_gets_cards_only_unless_the_operator_overrides(show_of, places_knowledge):
-    show = show_of(places_knowledge, *TOUR, density=10)
-    captions = show.spans("transcript")
-    show.document.add(Layer("tragedy", spans=[Span(captions[2].begin, captions[5].end)]))
+    show = show_of(places_knowledge, "PE", "PE", "PE")
+    show.document.add(Layer("tragedy", spans=[Span(0, len(show.text), {"terms": []})]))
     guarded, overridden = run(show), run(replace(show, settings=replace(show.settings, games_over_tragedy=True)))
-
-    def during(made):
-        return [cue for cue in quizzes(made) if cue.end > 120 and cue.start < 302]
-
-    assert not during(guarded) and during(overridden)
-    asked = [cue.body["entity"]["name"] for cue in quizzes(guarded)]
-    asked += [one.body.entity.name for one in guarded.spares if one.kind == "quiz"]
-    assert asked and set(asked).isdisjoint({"Vietnam", "Ghana", "Argentina", "Egypt"})
-    assert guarded.summary.made["card"] == len(TOUR)
+    assert guarded.summary.made == {"card": 1} and not any(one.is_question for one in guarded.spares)
+    assert quizzes(overridden)
 
 
 def test_a_correction_replaces_or_drops_an_entity_everywhere(show_of, places_knowledge):

@@ -105,7 +105,7 @@ def test_no_question_comes_of_a_tragedy_or_during_it_but_the_game_comes_back(sta
     assert (titles(cues), questions(cues), show.sombre) == (["Peru", "Bolivia"], [], True)
     for line in CHEER * 2:
         show.say(line, after=8)
-    assert questions(show.say("The tulips were grown in Portugal."))
+    assert questions(show.say("Harby Gardens opened in 1921."))
     assert not show.sombre
 
 

@@ -29,7 +29,9 @@ def offers(show_of):
 
     def make(knowledge, *ids, **settings):
         families = defaultdict(dict)
-        for one in make_candidates(show_of(knowledge, *ids, **settings)):
+        show = show_of(knowledge, *ids, **settings)
+        show.document.metadata["name"] = show.text  # Questions are only about what a show is about.
+        for one in make_candidates(show):
             families[one.family].setdefault(one.id, one.body)
         return defaultdict(list, {family: list(bodies.values()) for family, bodies in families.items()})
 

@@ -65,16 +65,35 @@ class Reader:
 
 @dataclass(frozen=True)
 class Writer:
+    """It follows English instructions."""
+
     folder: Path
     results: Results
 
-    def complete(self, prompts: Sequence[tuple[str, str]]) -> list[str]:
-        """A short reply to each English instruction. It begins with the words beside the instruction, if any."""
+    def complete(self, prompts: Sequence[tuple[str, str]], longest: int = 36) -> list[str]:
+        """A reply of up to `longest` tokens to each instruction. It begins with the words beside it, if any."""
 
         def compute(some: list[tuple[str, str]]) -> list[bytes]:
-            return [reply.encode() for reply in _generator(self.folder).complete(some)]
+            return [reply.encode() for reply in _generator(self.folder).complete(some, longest)]
 
-        return [reply.decode() for reply in self.results.of(WRITER.folder, prompts, compute, 16)]
+        return [reply.decode() for reply in self.results.of(f"{WRITER.folder} {longest}", prompts, compute, 32)]
+
+    def alternatives(self, prompt: str, start: str, count: int) -> list[str]:
+        """Up to `count` different replies of a few words that begin with `start`, the likeliest first."""
+
+        def compute(some: list[str]) -> list[bytes]:
+            return [msgspec.json.encode(_generator(self.folder).alternatives(one, start, count)) for one in some]
+
+        [kept] = self.results.of(f"{WRITER.folder} alternatives {count} {start}", [prompt], compute, 1)
+        return msgspec.json.decode(kept, type=list[str])
+
+    def denials(self, prompts: Sequence[str]) -> list[float]:
+        """For each question of yes or no, how sure the model is of "no". It is 0 unless that is its reply."""
+
+        def compute(some: list[str]) -> list[bytes]:
+            return [f"{sure:.3f}".encode() for sure in _generator(self.folder).denials(some)]
+
+        return [float(sure) for sure in self.results.of(f"{WRITER.folder} denials", prompts, compute, 32)]
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Converts a Transformers checkpoint of Flan-T5 to CTranslate2's form, in 8 bits, and runs it."""
 
+import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from safetensors import safe_open
 from tokenizers import Tokenizer
 
 _LONGEST_PROMPT = 384
-_LONGEST_REPLY = 36
+_LONGEST_ALTERNATIVE = 12
 
 
 class Generator:
@@ -20,17 +21,33 @@ class Generator:
         self._tokenizer.enable_truncation(_LONGEST_PROMPT)
         self._model = ctranslate2.Translator(str(folder), compute_type="int8", intra_threads=threads)
 
-    def complete(self, prompts: Sequence[tuple[str, str]]) -> list[str]:
+    def complete(self, prompts: Sequence[tuple[str, str]], longest: int) -> list[str]:
         """The likeliest reply to each prompt among those that begin with the words given beside it."""
-        results = self._model.translate_batch(
-            [self._tokenizer.encode(prompt).tokens for prompt, _ in prompts],
-            target_prefix=[self._tokenizer.encode(start, add_special_tokens=False).tokens for _, start in prompts],
-            beam_size=1,
-            max_decoding_length=_LONGEST_REPLY,
-            disable_unk=True,
-        )
-        ids = ([self._tokenizer.token_to_id(token) or 0 for token in result.hypotheses[0]] for result in results)
-        return [self._tokenizer.decode(one) for one in ids]
+        starts = [self._tokenizer.encode(start, add_special_tokens=False).tokens for _, start in prompts]
+        results = self._run([prompt for prompt, _ in prompts], longest, target_prefix=starts)
+        return [self._words(result.hypotheses[0]) for result in results]
+
+    def alternatives(self, prompt: str, start: str, count: int) -> list[str]:
+        """The likeliest short replies that each go on from `start` with another token."""
+        options = {
+            "target_prefix": [self._tokenizer.encode(start, add_special_tokens=False).tokens],
+            "num_hypotheses": count,
+        }
+        [result] = self._run([prompt], _LONGEST_ALTERNATIVE, return_alternatives=True, **options)
+        return [self._words(tokens) for tokens in result.hypotheses if len(tokens) < _LONGEST_ALTERNATIVE]
+
+    def denials(self, prompts: Sequence[str]) -> list[float]:
+        """The probability of the reply "no" to each prompt, or 0 if another reply is likelier."""
+        results = self._run(prompts, 1, return_scores=True)
+        return [math.exp(one.scores[0]) * (self._words(one.hypotheses[0]).lower() == "no") for one in results]
+
+    def _run(self, prompts: Sequence[str], longest: int, **options: Any) -> list[Any]:
+        tokens = [self._tokenizer.encode(prompt).tokens for prompt in prompts]
+        settings = {"beam_size": 1, "max_decoding_length": longest, "disable_unk": True, "max_batch_size": 8}
+        return list(self._model.translate_batch(tokens, **settings, **options))
+
+    def _words(self, tokens: list[str]) -> str:
+        return str(self._tokenizer.decode([self._tokenizer.token_to_id(token) or 0 for token in tokens]))
 
 
 def convert(weights: Path, config: Mapping[str, Any], folder: Path) -> None:

@@ -1,75 +1,167 @@
-"""Wrong numbers and years that look as likely as the right one."""
+"""The figures in a sentence that could be asked for, and how others like them are written."""
 
-import random
-from collections.abc import Collection
-from decimal import ROUND_HALF_UP, Decimal
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
 
-OPTIONS = 4
+from sidecue_analysis import layers
+from sidecue_analysis.lang import fold
+from sidecue_analysis.text import Number, Token, find_numbers
+from sidecue_generator.programme.script import Script
+
+_CURRENCIES = frozenset("$£€¥")
+_PER = re.compile(r"/\w+")
+_CEILINGS = {"percent": 100, "yearly": 365, "daily": 24, "weekly": 7}
 
 
-def wrong_years(year: int, latest: int | None, avoid: Collection[int], chance: random.Random) -> list[int]:
-    """Three, on both sides of `year` and none after `latest`. Empty where that cannot be done."""
-    gaps = range(1, 4) if year >= 1990 else range(2, 8) if year >= 1850 else range(6, 30)
-    sides: list[list[int]] = []
-    for direction in -1, 1:
-        side: list[int] = []
-        other = year
-        while len(side) < 2:
-            room = latest - other if latest and direction > 0 else gaps.stop
-            if room <= 0:
+@dataclass(frozen=True, kw_only=True)
+class Figure:
+    """A number at `begin:end`. `symbol` stands before it and `unit` after it, as in "$", "3", " million a year"."""
+
+    begin: int
+    end: int
+    value: Decimal
+    symbol: str
+    unit: str
+    most: Decimal | None = None
+    """The largest value that makes sense, such as 100 for a percentage."""
+    describes: bool = False
+    """As in "a $5 million house", where only a gap can ask for it."""
+    is_floor: bool = False
+    """As in "more than 200", of which any smaller number is true as well."""
+
+
+def figures(script: Script, begin: int, end: int) -> Iterator[Figure]:
+    """Those of one sentence, but not the ones in dates, names, scores, ranges and labels."""
+    tokens = script.text.tokens(begin, end)
+    numbers = find_numbers(script.text, tokens)
+    taken = {index for number in numbers for index in range(number.first, number.last)}
+    dates = script.show.document.select(layers.Date)
+    for number in numbers:
+        # As in "10 to 20", "one in three" and "2 hours 30".
+        paired = taken.intersection((number.first - 2, number.first - 1, number.last, number.last + 1))
+        paired |= {
+            index
+            for index in (number.first - 3, number.last + 2)
+            if index in taken and _is_one_amount(script, tokens, min(index, number.last - 1))
+        }
+        offset = tokens[number.first].begin
+        if not (paired or dates.at(offset) or script.names.at(offset)) and (found := _figure(script, tokens, number)):
+            yield found
+
+
+def written(script: Script, figure: Figure, value: Decimal) -> str:
+    """A number in digits, grouped as the figure is and with as many decimals."""
+    said, point = script.said(figure.begin, figure.end), script.language.decimal_mark
+    separator = script.table.say("thousands")
+    if grouping := re.search(r"\d([\s,.])\d{3}(?!\d)", said):
+        separator = grouping[1].replace(" ", "\u00a0") if grouping[1] != point else separator
+    elif re.fullmatch(r"\d{4}", said) and value < 10_000:
+        separator = ""
+    places = max(-int(figure.value.as_tuple().exponent), 0)
+    return f"{value:,.{places}f}".translate({ord(","): separator, ord("."): point})
+
+
+def _is_one_amount(script: Script, tokens: Sequence[Token], index: int) -> bool:
+    """Whether the number that ends at this index goes on as "4 minutes and 20 seconds" does."""
+    keys = [token.key for token in tokens[index + 1 : index + 3]]
+    return keys[0] in script.language.words("units") and keys[1] in script.language.words("conjunctions")
+
+
+def _figure(script: Script, tokens: Sequence[Token], number: Number) -> Figure | None:
+    first, last = tokens[number.first], tokens[number.last - 1]
+    before, after = tokens[max(number.first - 4, 0) : number.first], tokens[number.last : number.last + 7]
+    previous = before[-1].key if before else ""
+    symbol = previous if previous in _CURRENCIES else ""
+    if previous in script.table.words("labels") or previous in script.language.months or previous in tuple("-–/+#"):
+        return None
+    if first.gap == "-" or (after and after[0].key in tuple("-–/")):
+        return None
+    if after and after[0].gap == "-":
+        return None if symbol or previous == "an" else _joined_figure(script, first, after, number)
+    if previous in script.language.words("definite") and not (after and after[0].gap == "-"):
+        return None  # "The 100 metres" and "the 50 states" name something.
+    if number.spelled and number.value >= 100 and number.last == number.first + 1:
+        return None  # "A hundred" leaves no room for "a 150".
+    unit_end = _unit_end(script, after, money=bool(symbol))
+    counted = _ends_with(script, "counting", before[0].begin, first.begin) if before else False
+    if not (symbol or unit_end or counted) or (after and _leans_on_a_time(script, unit_end or last.end)):
+        return None
+    leading = (before[0].begin if before else first.begin, first.begin - len(symbol))
+    if _ends_with(script, "ceiling", *leading) or _ends_with(script, "spanning", *leading):
+        return None
+    unit = script.text.text[last.end : unit_end or last.end].replace("\n", " ")
+    words = [word for word in after if word.end <= (unit_end or 0)]
+    described = [word for word in words[:-1] if word.stem and not script.language.head_first]
+    for word in described if (words[-1:] and words[-1].stem) or len(words) == 2 else ():
+        unit = unit.replace(f" {word.text}", "", 1)  # "12 fine horses" gives the unit "horses".
+    following = after[len(words) : len(words) + 1]
+    capped = (most for name, most in _CEILINGS.items() if script.table.pattern(name).search(fold(unit)))
+    most = next(capped, None)
+    return Figure(
+        begin=first.begin,
+        end=last.end,
+        value=number.value,
+        symbol=symbol,
+        unit=unit,
+        most=Decimal(most) if most and number.value <= most else None,
+        describes=bool(
+            following
+            and following[0].stem
+            and script.syntax.tag(following[0]) in ("NN", "JJ")
+            and not script.says("dimension", following[0].begin, following[0].end)
+        ),
+        is_floor=_ends_with(script, "floor", *leading),
+    )
+
+
+def _joined_figure(script: Script, token: Token, after: Sequence[Token], number: Number) -> Figure | None:
+    """As in "a 60-foot tower"."""
+    unit = next((word for word in after[:2] if word.key in script.table.data.get("plurals", ())), None)
+    if not unit or number.spelled:
+        return None
+    said = script.text.text[token.end : unit.end]
+    return Figure(begin=token.begin, end=token.end, value=number.value, symbol="", unit=said, describes=True)
+
+
+def _unit_end(script: Script, after: Sequence[Token], *, money: bool) -> int | None:
+    """Where the scale, the measure or the plural noun ends, with an adjective before it or a rate after it."""
+    words, end = list(after), None
+    if words and words[0].key in script.language.words("scales"):
+        end = words.pop(0).end
+        words = words[1:] if words and words[0].key in script.language.words("of") and not money else words
+    if not money:
+        units = script.language.words("units") - script.table.words("singulars")
+        for index, word in enumerate(words[:3]):
+            following = words[index + 1] if index + 1 < len(words) else None
+            if (word.key in units and not (following and following.key in units)) or _is_plural_noun(script, word):
+                end = word.end
                 break
-            other += direction * min(chance.choice(gaps), room)
-            side += [] if other in avoid else [other]
-        sides.append(side)
-    earlier, later = sides
-    if not later:
-        return []
-    return earlier + later[:1] if len(later) < 2 or chance.random() < 0.5 else earlier[:1] + later
+            if word.key in script.table.words("singulars") - script.table.words("before_a_unit"):
+                break
+            if not (word.stem or word.key in script.language.words("units")) or script.syntax.is_verb(word):
+                break
+    if start := end or (money and after and after[0].begin - 1):
+        rate = script.table.pattern("rate").match(script.text.folded, start + 1)
+        rate = rate or _PER.match(script.text.folded, start)
+        return rate.end() if rate else end
+    return end
 
 
-def wrong_numbers(
-    value: Decimal, least: Decimal, most: Decimal | None, avoid: Collection[Decimal], chance: random.Random
-) -> list[Decimal]:
-    """Two or three, as round as `value`, among which it is equally likely to take each rank.
-
-    A value near a limit gets fewer options rather than a rank that gives it away, and none if that leaves a coin toss.
-    """
-    ratio = Decimal(str(round(chance.uniform(1.15, 1.4), 2)))
-    below = [step for step in _ladder(value, 1 / ratio, chance) if step >= least and step not in avoid]
-    above = [step for step in _ladder(value, ratio, chance) if (most is None or step <= most) and step not in avoid]
-    count = min(len(below), len(above), OPTIONS - 1)
-    if count < 2:
-        return []
-    rank = chance.randrange(count + 1)
-    return below[:rank] + above[: count - rank]
+def _is_plural_noun(script: Script, word: Token) -> bool:
+    if script.language.capitalises_nouns:
+        return word.capitalised and bool(word.stem)
+    plural = word.key.endswith(script.language.plural_endings) and script.syntax.tag(word) in ("NNS", "")
+    return word.key in script.table.words("counted") or (bool(word.stem) and plural and not word.capitalised)
 
 
-def _ladder(value: Decimal, ratio: Decimal, chance: random.Random) -> list[Decimal]:
-    """Steps away from `value` that end as it does: in the same zeros, in a five or a zero, or in the same decimals."""
-    unit = _unit(value)
-    steps, step = [], value
-    for _ in range(OPTIONS + 1):
-        if ratio < 1 and step == unit and unit >= 10:
-            unit /= 10  # Below 100 come 80 and 60.
-        rounded = (step * ratio / unit).to_integral_value(ROUND_HALF_UP) * unit
-        step = min(rounded, step - unit) if ratio < 1 else max(rounded, step + unit)
-        if value / unit > 20 and value / unit % 10 and step / unit % 10 == 0 and unit % 5:
-            step += unit * chance.choice((1, 2)) * (1 if ratio > 1 else -1)  # No round number beside an exact one.
-        if step <= 0:
-            break
-        steps.append(step)
-    return steps
+def _ends_with(script: Script, pattern: str, begin: int, end: int) -> bool:
+    return any(
+        match.end() >= end - 1 for match in script.table.pattern(pattern).finditer(script.text.folded, begin, end)
+    )
 
 
-def _unit(value: Decimal) -> Decimal:
-    exponent = int(value.as_tuple().exponent)
-    if exponent < 0:
-        return Decimal(1).scaleb(exponent)
-    digits = str(int(value))
-    kept = digits.rstrip("0")
-    unit = Decimal(10 ** (len(digits) - len(kept)))
-    if len(kept) > 1:
-        return unit * 5 if kept.endswith("5") else unit
-    if value == 10:
-        return Decimal(2)
-    return unit / 2 if kept in "12" and unit > 1 else unit
+def _leans_on_a_time(script: Script, offset: int) -> bool:
+    """As "five years later" and "three and a half" do, which mean nothing without the words around them."""
+    return bool(script.table.pattern("after_a_figure").match(script.text.folded, offset + 1))

@@ -1,4 +1,4 @@
-"""Quote cues, and "who said it" questions."""
+"""Quote cues."""
 
 import re
 from collections import Counter
@@ -6,17 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sidecue_analysis.document import Span
-from sidecue_analysis.lang import fold
 from sidecue_analysis.text import text_of
-from sidecue_core.cues import Quiz, Quote
+from sidecue_core.cues import Quote
 from sidecue_generator.about import entity
 from sidecue_generator.candidate import Candidate, stable_id
-from sidecue_generator.programme.common import capitalised, has_layers, is_tragic, quoted, source, wording
-from sidecue_generator.programme.names import Cast, other_speakers
+from sidecue_generator.programme.common import capitalised, has_layers, is_tragic, source
 from sidecue_generator.show import Show
 
 WORDS = range(6, 33)
-_CROWD = 12
 _UNFINISHED = re.compile(r"[\[\]()♪\"“”«»„]|\.\.\.|…|--")
 
 
@@ -53,49 +50,6 @@ def quotes(show: Show) -> Iterator[Candidate]:
             earliest=evidence.end,
             patience=15.0,
             weight=saying.weight,
-            topics=saying.topics,
-        )
-
-
-def who_said_it(show: Show) -> Iterator[Candidate]:
-    sayings = list(_sayings(show))
-    if not sayings:
-        return
-    reading, people = text_of(show.document), Cast(show).people()[:_CROWD]
-    speakers = [name for name, _ in Counter(saying.speaker for saying in sayings).most_common(_CROWD)]
-    # Words that two people say have no one speaker.
-    owners: dict[str, set[str]] = {}
-    for saying in sayings:
-        owners.setdefault(fold(saying.text), set()).add(saying.speaker)
-    for saying in sayings:
-        begin, end = saying.span.begin, saying.span.end
-        cue_id = stable_id("q", "who_said", saying.text)
-        # Whoever is heard in the show can be mistaken only for others who are.
-        others = speakers + people if saying.span.features["reported"] else speakers
-        wrong = other_speakers(saying.speaker, others, saying.text, show.random(cue_id))
-        if len(wrong) < 2 or len(owners[fold(saying.text)]) > 1 or reading.find("private", begin, end):
-            continue
-        options, answer = show.options(cue_id, saying.speaker, wrong)
-        evidence = show.evidence(begin, end)
-        text = saying.text.rstrip(".") if show.language in ("es", "fr") else saying.text
-        body = Quiz(
-            v=1,
-            question=wording(show.language).say("who_said", quote=quoted(show, text)),
-            options=options,
-            answer=answer,
-            explanation=wording(show.language).say("said_by", speaker=saying.speaker),
-            source=source(show),
-            evidence=evidence,
-            confidence=0.85,
-        )
-        yield Candidate(
-            id=cue_id,
-            family="who_said",
-            body=body,
-            earliest=evidence.end + 5,
-            patience=45.0,
-            weight=saying.weight,
-            spoilers=((saying.text,),),
             topics=saying.topics,
         )
 

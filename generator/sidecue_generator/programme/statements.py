@@ -1,247 +1,174 @@
-"""The part of a spoken sentence that can be read alone, and is fit to be asked about."""
+"""The sentences of a programme that state something. Credits, sponsors, trailers, chat and garbled speech do not."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
-from sidecue_analysis.document import TRANSCRIPT, Span
-from sidecue_analysis.text import Syntax, Token, text_of
-from sidecue_generator.programme.common import capitalised
-from sidecue_generator.programme.pronouns import Pronouns
-from sidecue_generator.show import Show
+from sidecue_analysis import layers
+from sidecue_analysis.models import Writer
+from sidecue_analysis.text import Token, find_numbers
+from sidecue_generator.programme.clauses import finite_verbs
+from sidecue_generator.programme.script import Range, Script, words_of
 
-WORDS = range(5, 25)
-_OPEN_WORDS = 20
-SOMBRE = -0.6
-_BROKEN = re.compile(r"[\[\]()♪*_?¿<>|]|\.\.|…|--|\b([\w']+) \1\b|[a-z]{4}[.!] |'$")
-_THIS = re.compile(r"\bthis (?!eu|one|h|u)(?=([a-z])[a-z]+ called\b)")
-"""Not before the letters where spelling does not settle "a" or "an"."""
-_BREAKS = frozenset(";:—–…")
-_SUBJECTS = frozenset({"i", "we", "he", "she", "they", "i'm", "it's", "he's", "she's", "we'd", "we're", "they're"})
-_UNFINISHED = ("determiners", "prepositions", "auxiliaries", "joiners", "connectives")
-_QUOTES = str.maketrans("“”„«»", "‘’‚‹›")
+WORDS = range(5, 50)
+RESTORED_WORDS = range(6, 23)
+PAUSE_SECONDS = 0.6
+"""Without punctuation, a silence this long before and after a run of words marks it as a sentence."""
+MAX_RESTORED_RUNS = 40
+"""The most runs of words in an hour that the local model punctuates."""
+
+_CLOSED = re.compile(r"[.!?…][\"”’»)\s]*$")
+_STOP = re.compile(r"[.!?]\s")
+_STATED = re.compile(r"(?<!\.\.)[.!][\"”’»)\s]*$")
+_BROKEN = re.compile(r"\.\.\.|…|[♪♫<>_*@]|https?:|www\.|\w\.(?:com|org|net)\b")
+_LABEL = re.compile(r"(?:[-–>]+\s*)?(?:[A-Z][\w.'’-]* ?){1,3}:\s+(?=[A-Z\d])|[-–>]+\s*")
+_LONGEST_JOINED = 300
+_PUNCTUATE = "Add punctuation and capital letters:\n\n{words}"
+_RUN_REACH = 24
+_KNOWN_ZIPF = 2.5
 
 
 @dataclass(frozen=True)
 class Statement:
-    """`words` are those of the programme. `subject` is who an opening "he" or "she" stands for."""
+    """`restored` says that the captions did not mark its ends, so that they are our guess."""
 
-    words: list[Token]
-    sentence: Span
-    subject: str | None
-    plain: bool
-    """One clause in the third person, which can be turned into a direct question."""
-    personal: bool
+    begin: int
+    end: int
+    restored: bool = False
 
     @property
-    def begin(self) -> int:
-        return self.words[0].begin
-
-    @property
-    def end(self) -> int:
-        return self.words[-1].end
+    def range(self) -> Range:
+        return self.begin, self.end
 
 
-class Statements:
-    def __init__(self, show: Show) -> None:
-        self.show = show
-        self.reading = text_of(show.document)
-        self.classes = Syntax(self.reading)
-        self.pronouns = Pronouns(show, self.reading)
-        self.listed = self.reading.language.words
+def statements(script: Script, punctuator: Writer | None = None) -> list[Statement]:
+    """In order. The sentences of automatic captions are restored by the local model if it is given, else by pauses."""
+    found, unpunctuated = [], []
+    for begin, end, opens in _sentences(script):
+        if not (opens and _CLOSED.search(script.said(begin, end))):
+            unpunctuated.append((begin, end))
+        elif _STATED.search(script.said(begin, end)):
+            found.append(Statement(begin, end))
+    automatic = [run for run in unpunctuated if not _is_among_stops(script, run[0])]
+    restored = set(_between_pauses(script, unpunctuated) if unpunctuated else ())
+    if punctuator:
+        restored = set(_punctuated(script, automatic, punctuator)) or restored
+    found += [Statement(begin, end, restored=True) for begin, end in restored]
+    return sorted((one for one in found if _states_something(script, one)), key=lambda one: one.begin)
 
-    def around(self, begin: int, end: int, *, plain: bool = False) -> Statement | None:
-        """The longest fit statement that holds these characters. With `plain`, a plain one comes first."""
-        found = list(self._all_around(begin, end))
-        return next((one for one in found if one.plain or not plain), found[0] if found else None)
 
-    def _all_around(self, begin: int, end: int) -> Iterator[Statement]:
-        sentence = self.show.document.layers["sentences"].at(begin)
-        if not sentence or end > sentence.end:
-            return
-        words = self._utterance(sentence, begin)
-        if not self._is_askable(sentence, words):
-            return
-        for first, last in self._cuts(words, begin, end):
-            clause = self._trimmed(words[first:last])
-            if not clause or clause[0].begin > begin or clause[-1].end < end:
+def is_off_limits(script: Script, begin: int, end: int) -> bool:
+    """Whether words are guarded, private or coarse, or are about the programme rather than a part of it."""
+    kinds = ("housekeeping", "routine", "private", "coarse")
+    return any(script.says(kind, begin, end) for kind in kinds) or script.is_guarded(begin, end)
+
+
+def _sentences(script: Script) -> list[tuple[int, int, bool]]:
+    """Each sentence without its speaker's label, and whether a full stop or a change of speaker comes before it.
+
+    In punctuated captions, a piece with no full stop is joined to the next if either of the two has no verb.
+    """
+    found: list[tuple[int, int, bool]] = []
+    for last, sentence in zip([None, *script.sentences], script.sentences, strict=False):
+        label = _LABEL.match(script.text.text, sentence.begin, sentence.end)
+        begin, end = label.end() if label else sentence.begin, sentence.end
+        opens = not last or label or last.speaker != sentence.speaker or _CLOSED.search(script.said(*found[-1][:2]))
+        if not opens and _is_among_stops(script, begin) and end - found[-1][0] < _LONGEST_JOINED:
+            pieces = (script.text.words(*piece) for piece in (found[-1][:2], (begin, end)))
+            if not all(finite_verbs(script, piece) for piece in pieces):
+                found[-1] = found[-1][0], end, found[-1][2]
                 continue
-            # What was cut off may have doubted or denied the rest.
-            if self.reading.find("hedge", words[0].begin, words[min(last + 1, len(words) - 1)].end):
-                continue
-            if any(word.key in self.listed("negations") for word in words[:last]):
-                continue
-            cut_subject = last < len(words) and not any(map(self.classes.is_verb, clause))
-            if cut_subject or not self._reads_well(clause, begin, end):
-                continue
-            if statement := self._standing_alone(clause, sentence):
-                yield statement
+        found.append((begin, end, bool(opens)))
+    return found
 
-    def text(self, statement: Statement, begin: int, end: int, *, verbatim: bool = True) -> str:
-        """A piece of it. In a quotation, the name that replaces a pronoun goes in brackets."""
-        text = self.reading.text[begin:end]
-        if (comma := self._stray_comma(statement.words)) and begin <= comma < end:
-            text = text[: comma - begin] + text[comma - begin + 1 :]
-        if begin == statement.begin < end:
-            if statement.subject:
-                name = f"[{statement.subject}]" if verbatim else statement.subject
-                text = name + text[statement.words[0].end - begin :]
-            text = capitalised(text)
-        return re.sub(r"\s+", " ", text)
 
-    def line(self, statement: Statement, gap: tuple[int, int] | None = None) -> str:
-        """The whole of it, for quoting, with a blank in place of `gap`."""
-        return self._sentence(statement, gap, verbatim=True).translate(_QUOTES)
+def _states_something(script: Script, statement: Statement) -> bool:
+    begin, end = statement.begin, statement.end
+    words = script.text.words(begin, end)
+    if len(words) not in WORDS or _BROKEN.search(script.text.text, begin, end):
+        return False
+    if any(word.key == following.key for word, following in pairwise(words)) or script.says("chatter", begin, end):
+        return False
+    if statement.restored and not _is_whole(script, words):
+        return False
+    return not is_off_limits(script, begin, end)
 
-    def restated(self, statement: Statement, gap: tuple[int, int]) -> str:
-        """The same as our own sentence: with no brackets, and "a firm called" for the spoken "this firm called"."""
-        text = self._sentence(statement, gap, verbatim=False)
-        return _THIS.sub(lambda found: "an " if found[1] in "aeio" else "a ", text)
 
-    def _sentence(self, statement: Statement, gap: tuple[int, int] | None, *, verbatim: bool) -> str:
-        text = self.text(statement, statement.begin, gap[0] if gap else statement.end, verbatim=verbatim)
-        text += "_____" + self.text(statement, gap[1], statement.end) if gap else ""
-        return re.sub(r'"([^"]*)"', r"“\1”", text).removesuffix(".") + "."
+def _is_whole(script: Script, words: list[Token]) -> bool:
+    """A restored sentence is short, has a verb, stops where one can stop, and has no word that looks misheard."""
+    lexicon, language = script.text.lexicon, script.language
+    dangling = language.closed_class - script.table.words("endings")
+    return (
+        len(words) in RESTORED_WORDS
+        and words[-1].key not in dangling
+        and words[0].key not in language.words("joiners") | language.words("auxiliaries")
+        and any(map(script.syntax.is_verb, words[1:]))
+        and not any(word.key in language.words("interjections") for word in words)
+        and all(word.key[0].isdigit() or word.key == "'s" or lexicon.zipf(word.lower) >= _KNOWN_ZIPF for word in words)
+    )
 
-    def _stray_comma(self, words: list[Token]) -> int | None:
-        """The offset of a lone comma between a person and their verb, as in "Brunel, builds a bridge"."""
-        commas = [index for index, word in enumerate(words[:-1]) if word.key == ","]
-        if len(commas) != 1 or self.reading.language.code != "en" or any(map(self.classes.is_verb, words[: commas[0]])):
-            return None
-        name, after = self.show.document.layers["names"].at(words[commas[0]].begin - 1), words[commas[0] + 1]
-        verb = bool(after.stem) and after.text.islower() and after.key.endswith(("s", "ed"))
-        return words[commas[0]].begin if name and name.features["type"] == "person" and verb else None
 
-    def _utterance(self, sentence: Span, offset: int) -> list[Token]:
-        """The sentence's words. Where its full stops were left out, those between two captions that start afresh."""
-        words = self.reading.tokens(sentence.begin, sentence.end)
-        if self.reading.language.code == "de" or self.reading.text[sentence.end - 1] == ".":
-            return words
-        starts = [index for index in range(1, len(words)) if self._starts_afresh(words, index)]
-        first = max((index for index in starts if words[index].begin <= offset), default=0)
-        return words[first : next((index for index in starts if words[index].begin > offset), None)]
+def _is_among_stops(script: Script, offset: int) -> bool:
+    """Whether the captions around an offset are punctuated as a rule."""
+    near = script.sentences.covered(offset - 600, offset + 600)
+    return sum(bool(_CLOSED.search(script.said(one.begin, one.end))) for one in near) > 0.7 * len(near)
 
-    def _starts_afresh(self, words: list[Token], index: int) -> bool:
-        last, word = words[index - 1], words[index]
-        caption = self.show.document.layers[TRANSCRIPT].at(word.begin)
-        if not caption or caption.begin != word.begin or not self.reading.text[word.begin].isupper():
-            return False
-        if last.key in "\"”'":
-            return True
-        if last.key == "," or last.text[0].isupper():
-            return False
-        if any(last.key in self.listed(name) for name in _UNFINISHED):
-            return False
-        following = words[index + 1 : index + 3]
-        return not word.stem or self.classes.is_lower_case(word) or any(map(self.classes.is_verb, following))
 
-    def _is_askable(self, sentence: Span, words: list[Token]) -> bool:
-        sentiment = self.show.document.layers.get("sentiment")
-        mood = sentiment and sentiment.at(sentence.begin)
-        if not words or (mood and mood.features["score"] <= SOMBRE) or any(word.key == "?" for word in words[-2:]):
-            return False
-        return not any(self.reading.find(name, words[0].begin, words[-1].end) for name in ("private", "coarse"))
-
-    def _cuts(self, words: list[Token], begin: int, end: int) -> Iterator[tuple[int, int]]:
-        """From the start of the clause that holds the answer, to each end of a clause after it, longest first."""
-        starts, stops = [0], [len(words)]
-        for index in range(1, len(words)):
-            word, after = words[index], words[min(index + 1, len(words) - 1)]
-            joins = word.key in self.listed("connectives")
-            hard = word.key in _BREAKS or self._runs_on(words, index)
-            hard = hard or (joins and (after.key in _SUBJECTS or words[index - 1].key == ","))
-            hard = hard or (joins and word.begin >= end and self.classes.is_verb(after))
-            soft = word.key in self.listed("trailing") or (word.key == "," and self._opens_clause(after))
-            if hard and word.begin < begin:
-                starts.append(index)
-            elif (hard or soft) and word.begin >= end:
-                stops.append(index)
-        for first in sorted({0, starts[-1]}):
-            yield from ((first, last) for last in sorted(stops, reverse=True) if last - first < 2 * WORDS.stop)
-
-    def _opens_clause(self, word: Token) -> bool:
-        return any(word.key in self.listed(name) for name in ("joiners", "pointers", "personal", "afterthoughts"))
-
-    def _runs_on(self, words: list[Token], index: int) -> bool:
-        """A new clause with no punctuation before it, as in unpunctuated captions."""
-        return self.reading.language.code == "en" and words[index].key in _SUBJECTS and bool(words[index - 1].stem)
-
-    def _trimmed(self, words: list[Token]) -> list[Token]:
-        begin, end = words[0].begin, words[-1].end
-        for word in words:
-            if word.begin < begin:
-                continue
-            if filler := self.reading.opens_with("filler", word.begin, end):
-                begin = filler.end()
-            elif word.key in _BREAKS or word.key in ",.-":
-                begin = word.end
-            else:
-                break
-        words = [word for word in words if word.begin >= begin]
-        while words and words[-1].key in ".,;:!-—–…":
-            words.pop()
-        return words
-
-    def _reads_well(self, clause: list[Token], begin: int, end: int) -> bool:
-        text = self.reading.text[clause[0].begin : clause[-1].end]
-        words = [word for word in clause if word.key[0].isalnum()]
-        if len(words) not in WORDS or _BROKEN.search(text) or text.count(",") > 3 or text.isupper():
-            return False
-        if sum(map(text.count, '"“”„«»')) % 2 or clause[0].key in '"“„«' or any(word.key in _BREAKS for word in clause):
-            return False
-        if any(self._runs_on(clause, index) for index in range(1, len(clause))):
-            return False
-        context = [word for word in words if word.stem and not begin <= word.begin < end]
-        if len(context) < 2 - (clause[0].key in ("he", "she")) or self.reading.find(
-            "chatter", clause[0].begin, clause[-1].end
+def _between_pauses(script: Script, runs: list[Range]) -> Iterator[Range]:
+    """The words from one silence to the next, where they begin in one of these runs."""
+    captions = script.show.document.select(layers.Caption)
+    starts, first = [begin for begin, _ in runs], 0
+    for index, (caption, following) in enumerate(pairwise([*captions, None])):
+        assert caption
+        end = script.show.times(caption.begin, caption.end)[1]
+        if (
+            not following
+            or following.turn
+            or script.show.times(following.begin, following.end)[0] - end >= PAUSE_SECONDS
         ):
-            return False
-        if any(word.text.islower() and not self._is_spelled_right(word) for word in context):
-            return False
-        if words[-1].key in self.reading.language.closed_class - self.listed("endings") or self._is_fragment(words[0]):
-            return False
-        verbs = [index for index, word in enumerate(words) if self.classes.is_verb(word)]
-        if words[0].key in ("a", "an") and verbs and words[verbs[0] - 1].key in ("that", "which", "who"):
-            return False  # "A machine that has made…" has no main verb.
-        closed = self.reading.text[clause[-1].end : clause[-1].end + 1] in (".", "!")
-        if closed:
-            return True
-        # With no full stop to vouch for it, it must look finished.
-        finite = any(not words[index].key.endswith("ing") for index in verbs)
-        return finite and len(words) <= _OPEN_WORDS and self.classes.tag(words[-1]) != "JJ"
+            begin, first = captions[first].begin, index + 1
+            run = bisect_right(starts, begin)
+            if run and begin < runs[run - 1][1] and not _STOP.search(script.text.text, begin, caption.end - 1):
+                yield begin, caption.end
 
-    def _is_spelled_right(self, word: Token) -> bool:
-        return self.classes.zipf(word) > 0 or self.classes.lexicon.is_ordinary(word.text)
 
-    def _is_fragment(self, opening: Token) -> bool:
-        """Its subject was in an earlier sentence, or was left out."""
-        if any(opening.key in self.listed(name) for name in ("joiners", "auxiliaries", "connectives")):
-            return opening.key != "hay"
-        if self.reading.language.code == "es":
-            return opening.text.endswith(("ó", "aron", "ieron", "aba", "ía")) and bool(opening.stem)
-        tag = "" if self.classes.is_name(opening, opening) else self.classes.tag(opening)
-        return tag in ("VBD", "VBZ", "VBG") or opening.key in ("of", "to", "than", "by") or "." in opening.key[1:2]
+def _punctuated(script: Script, runs: list[Range], punctuator: Writer) -> Iterator[Range]:
+    """The sentence that the model finds around each figure or name, where it changes none of the words."""
+    windows: list[tuple[list[Token], Token]] = []
+    for begin, end in runs:
+        tokens = script.text.words(begin, end)
+        points = [tokens[number.first].begin for number in find_numbers(script.text, tokens) if number.value > 3]
+        points += [name.begin for name in script.names.covered(begin, end) if name.type != "other"]
+        if points and not is_off_limits(script, begin, end):
+            before = script.text.words(points[0] - 12 * _RUN_REACH, points[0])[-_RUN_REACH:]
+            after = script.text.words(points[0], points[0] + 12 * _RUN_REACH)[:_RUN_REACH]
+            windows += [(before + after, after[0])] if after else []
+    most = max(round(MAX_RESTORED_RUNS * script.show.last_words / 3600), MAX_RESTORED_RUNS // 4)
+    windows = windows[:: max(-(-len(windows) // most), 1)]
+    said = (script.said(words[0].begin, words[-1].end) for words, _ in windows)
+    replies = punctuator.complete([(_PUNCTUATE.format(words=words), "") for words in said], longest=96)
+    found = (_sentence_in(script, reply, *window) for window, reply in zip(windows, replies, strict=True))
+    return iter(dict.fromkeys(filter(None, found)))
 
-    def _standing_alone(self, clause: list[Token], sentence: Span) -> Statement | None:
-        """Unless it leans on something said before."""
-        if self.reading.opens_with("vague", clause[0].begin, clause[-1].end) and self.classes.is_verb(clause[2]):
-            return None
-        subject = self.pronouns.resolve(clause[0])
-        named = subject is not None
-        noun = False
-        for word in clause[1:] if subject else clause:
-            if self.reading.opens_with("standing", word.begin, sentence.end):
-                continue
-            known = named if word.key in ("he", "she", "him", "his", "her") else noun
-            if word.key in self.listed("pointers") and not (known and word.key in self.listed("inner")):
-                return None
-            noun = noun or (bool(word.stem) and not self.classes.is_verb(word))
-            named = named or (bool(word.stem) and self.classes.is_name(word, clause[0]))
-        keys = {word.key for word in clause}
-        personal = not keys.isdisjoint(self.listed("personal"))
-        if not keys.isdisjoint(self.listed("private_voice")):
-            return None
-        commas = sum(word.key == "," for word in clause[4:])
-        commands = self.classes.is_command(clause)
-        plain = not (personal or commas or commands or keys & self.listed("joiners") or keys & set('"“„«'))
-        return Statement(clause, sentence, subject, plain, personal)
+
+def _sentence_in(script: Script, reply: str, words: list[Token], point: Token) -> Range | None:
+    """A window's first and last sentences are cut short, so the point must lie in another."""
+    written = words_of(script.parse(reply))
+    if [word.key for word in written] != [word.key for word in words]:
+        return None
+    subjects, connectives = script.table.words("subjects"), script.language.words("connectives")
+    starts = [
+        index
+        for index, (word, following) in enumerate(pairwise(written))
+        # The model often joins two sentences with a comma, or with "and".
+        if _STOP.search(word.gap)
+        or ("," in word.gap and word.key in subjects | connectives | script.language.words("articles"))
+        or (word.key in connectives and following.key in subjects)
+    ]
+    for first, stop in pairwise(starts):
+        if first <= words.index(point) < stop and "?" not in written[stop].gap:
+            doubted = script.says("hedge", words[0].begin, words[first].begin) and not _STOP.search(written[first].gap)
+            return None if doubted else (words[first].begin, words[stop - 1].end)
+    return None

@@ -3,6 +3,7 @@
 None of them reads health, cause of death, ethnicity, religion or partners.
 """
 
+import re
 from collections.abc import Iterator
 
 from sidecue_core.cues import Quiz
@@ -11,11 +12,18 @@ from sidecue_generator.candidate import Candidate, stable_id
 from sidecue_generator.questions import borders, makers, people, places, years
 from sidecue_generator.questions.draft import Draft, Family
 from sidecue_generator.reference import Reference
+from sidecue_generator.show import Show
 from sidecue_generator.subjects import Subject
 
 LEAST_CONFIDENCE = 0.6
 ROOM_FOR_CARDS = 15.0
 PATIENCE_SECONDS = 40.0
+MENTIONS = 3
+STORY_CHARACTERS = 2500
+"""A show is about what it names `MENTIONS` times within this many characters, which is about three minutes."""
+LINE_CHARACTERS = 150
+"""A show needs one mention for each line of this length, until it needs `MENTIONS`."""
+ATLAS = ("country", "city")
 
 FAMILIES: dict[str, dict[str, Family]] = {
     "country": {
@@ -43,14 +51,27 @@ def questions(reference: Reference) -> Iterator[Candidate]:
         entity = subject.entry
         if reference.blocks(entity, "question") or not reference.existed(entity) or not reference.name(entity):
             continue
-        for family, ask in FAMILIES.get(entity.type, {}).items():
+        for family, ask in FAMILIES.get(entity.type, {}).items() if _is_about(reference.show, subject) else ():
             if draft := ask(reference, entity, reference.show.random(family, entity.id)):
                 yield from _offers(reference, subject, family, draft)
+
+
+def _is_about(show: Show, subject: Subject) -> bool:
+    """Whether the show is about it, rather than naming it in passing."""
+    if subject.entry.in_glossary or subject.spoken.lower() in str(show.document.metadata.get("name", "")).lower():
+        return True
+    said = {match.start() for match in re.finditer(rf"\b{re.escape(subject.spoken)}\b", show.text)}
+    offsets = sorted(said | {one.begin for one in show.mentions if one.entry.id == subject.entry.id})
+    needed = min(len(show.text) // LINE_CHARACTERS + 1, MENTIONS)
+    return any(last - first <= STORY_CHARACTERS for first, last in zip(offsets, offsets[needed - 1 :], strict=False))
 
 
 def _offers(reference: Reference, subject: Subject, family: str, draft: Draft) -> Iterator[Candidate]:
     id = stable_id("q", family, subject.entry.id)
     options, answer = reference.show.options(id, draft.right, draft.wrong)
+    if all(map(str.isdigit, options)):
+        options.sort(key=int)
+        answer = options.index(draft.right)
     weight = draft.weight + 0.25 * subject.importance + reference.show.random("weight", id).uniform(-0.04, 0.04)
     moments = [moment for moment in subject.moments if moment.confidence >= LEAST_CONFIDENCE]
     for moment in moments[:1] if draft.before_card else moments:
@@ -74,4 +95,5 @@ def _offers(reference: Reference, subject: Subject, family: str, draft: Draft) -
             spoilers=draft.spoilers,
             topics=draft.topics,
             from_knowledge=True,
+            trivia=subject.entry.type in ATLAS,
         )

@@ -12,7 +12,7 @@ from sidecue_generator.reference import Reference
 WRONG_OPTIONS = 3
 POOL = 9
 OBVIOUS = -0.3
-"""The weight of a question that is aired only if the show has no other, and is otherwise kept as a spare."""
+"""The weight of a question that is never aired, and is only kept as a spare."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,11 +7,14 @@ from random import Random
 from sidecue_analysis.knowledge import Claim, Entity
 from sidecue_analysis.knowledge.entity import INCEPTION, INSTANCE_OF
 from sidecue_generator import about
-from sidecue_generator.questions.draft import WRONG_OPTIONS, Draft, distractors, overlap
+from sidecue_generator.numbers import wrong_years
+from sidecue_generator.questions.draft import Draft, distractors, overlap
 from sidecue_generator.reference import BEGAN, BORN, HAPPENED, OCCUPATION, PUBLISHED, Reference
 
 EARLIEST_YEAR = 1000
 """Earlier dates are too often legends."""
+SOURCES_DIFFER = 1
+"""By how many years sources often differ on a founding or a release."""
 CLEAR_YEARS, COMPARABLE_YEARS = 4, 30
 
 _DATES = {
@@ -34,7 +37,7 @@ def year(reference: Reference, subject: Entity, chance: Random) -> Draft | None:
         return None
     key, answer, claim = found
     latest = (reference.date or datetime.date.today()).year
-    if not (wrong := year_options(answer, latest - (15 if key == "born" else 0), chance)):
+    if not (wrong := wrong_years(answer, latest - (15 if key == "born" else 0), chance, SOURCES_DIFFER + 1)):
         return None
     forms = reference.forms(subject)
     # Mergers and refoundings give many organisations more than one year that could be called the first.
@@ -50,20 +53,6 @@ def year(reference: Reference, subject: Entity, chance: Random) -> Draft | None:
         certainty=0.9 if sure else 0.7,
         topics=frozenset({f"year:{subject.id}"}),
     )
-
-
-def year_options(answer: int, latest: int, chance: Random) -> list[int] | None:
-    """Three wrong years, evenly spaced with the answer, on both sides of it, and none after `latest`.
-
-    They are at least two years off, because sources often differ by one on a founding or a release.
-    """
-    room = latest - answer
-    if room < 2:
-        return None
-    step = chance.randint(3, 5) if room < 40 else chance.randint(5, 9) if room < 150 else chance.randint(11, 24)
-    after = chance.randint(1, min(WRONG_OPTIONS - 1, room // 2))
-    step = min(step, room // after)
-    return [answer + step * place for place in range(after - WRONG_OPTIONS, after + 1) if place]
 
 
 def first(reference: Reference, subject: Entity, chance: Random) -> Draft | None:

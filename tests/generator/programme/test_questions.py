@@ -1,164 +1,210 @@
+"""The pipeline with the rules as its writer."""
+
 import datetime
 
 import pytest
 
-from sidecue_core import read_track
-from sidecue_generator.programme.questions import programme_questions
-from tests.support.needs import shared
+from sidecue_analysis import Context
+from sidecue_analysis.pipeline import Goal, analyse
+from sidecue_analysis.transcript import Caption, document_from_captions
+from sidecue_core.cues import Estimate, Quiz
+from sidecue_generator import Settings, generate
 
-PEOPLE = " Daniel Okafor likes sailing boats. Peter Hallberg collects old maps. Marta Lindqvist teaches music."
-
-
-def asked(show):
-    return {one.body.question: one.body for one in programme_questions(show)}
-
-
-def right(quiz):
-    return quiz.options[quiz.answer]
+OPENING = "The fields are green and the river runs slowly past them.\n" * 8
+MILL = "Harby Mill was built in 1821."
 
 
-@pytest.mark.parametrize(
-    ("language", "text", "question", "answer"),
-    [
-        ("en", "The old lighthouse was built in 1874.", "In which year was the old lighthouse built?", "1874"),
-        ("en", "In 1908, a chemist invented cellophane.", "In which year did a chemist invent cellophane?", "1908"),
-        ("en", "So, the reef shelters 1,500 species of fish.", "The reef shelters how many species of fish?", "1,500"),
-        ("en", "The filling needs five ripe lemons.", "The filling needs how many ripe lemons?", "five"),
-        (
-            "en",
-            "Bake the loaf for 40 minutes.",
-            "Complete what you just heard: “Bake the loaf for _____ minutes.”",
-            "40",
-        ),
-        (
-            "en",
-            "The hall holds more than 900 guests.",
-            "Complete what you just heard: “The hall holds more than _____ guests.”",
-            "900",
-        ),
-        (
-            "en",
-            "Fiona Maxwell designed the harbour bridge." + PEOPLE,
-            "According to the programme, who designed the harbour bridge?",
-            "Fiona Maxwell",
-        ),
-        (
-            "en",
-            "The new path cost £250,000.",
-            "Complete what you just heard: “The new path cost _____.”",
-            "£250,000",
-        ),
-        ("de", "Der Zoo wurde 1878 gegründet.", "In welchem Jahr wurde der Zoo gegründet?", "1878"),
-        ("de", "Am Start standen 12.000 Läufer.", "Am Start standen wie viele Läufer?", "12.000"),
-        ("es", "En 1954 se inauguró el museo naval.", "¿En qué año se inauguró el museo naval?", "1954"),
-        ("fr", "Le jardin abrite 4 500 espèces rares.", "Le jardin abrite combien d’espèces rares ?", "4 500"),
-    ],
-)
-def test_a_statement_becomes_a_question(spoken, language, text, question, answer):
-    quiz = asked(spoken(text, language))[question]
-    assert right(quiz) == answer
-    assert answer in quiz.explanation and answer in quiz.evidence.text and quiz.source.name
-    assert len({option[0].isdigit() for option in quiz.options}) == 1
+def right(body):
+    return body.options[body.answer] if isinstance(body, Quiz) else body.answer
+
+
+def run(spoken, script, **settings):
+    show = spoken(script, **{"games_over_tragedy": True} | settings)
+    return generate(show.document, show.knowledge, show.settings, show.warn)
+
+
+def questions(made):
+    return [cue for cue in made.cues if "question" in cue.body]
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("language", "line", "question", "answer"),
     [
-        "THE OLD LIGHTHOUSE WAS BUILT IN 1874.",
-        "the old lighthouse was built in 1874.",
-        "The wind blows hard here|The old lighthouse was built in 1874|Visitors love the view",
+        ("en", MILL, "In which year was Harby Mill built?", "1821"),
+        (
+            "en",
+            "And in 1954, Alice Thorne rowed the Atlantic.",
+            "In which year did Alice Thorne row the Atlantic?",
+            "1954",
+        ),
+        ("en", "Harby Tower is about 108 feet tall.", "How tall is Harby Tower?", 108),
+        (
+            "en",
+            "Harby Zoo keeps twelve penguins, which live by the lake.",
+            "Fill the gap: Harby Zoo keeps _____ penguins.",
+            "12",
+        ),
+        ("en", "Harby Zoo opened in the 1930s.", "Fill the gap: Harby Zoo opened in the _____.", "1930s"),
+        ("en", "Harby Abbey has a 60-foot spire.", "Fill the gap: Harby Abbey has a _____-foot spire.", 60),
+        (
+            "en",
+            "Bake the sourdough for 45 minutes in a hot oven.",
+            "Fill the gap: Bake the sourdough for _____ minutes in a hot oven.",
+            45,
+        ),
+        ("de", "Der Kölner Dom wurde 1880 vollendet.", "In welchem Jahr wurde der Kölner Dom vollendet?", "1880"),
+        ("de", "Der Kölner Dom ist 157 Meter hoch.", "Wie hoch ist der Kölner Dom?", 157),
+        ("es", "El metro de Madrid se inauguró en 1919.", "¿En qué año se inauguró el metro de Madrid?", "1919"),
+        ("fr", "Le métro de Paris compte 16 lignes.", "Complétez : Le métro de Paris compte _____ lignes.", "16"),
+        (
+            "it",
+            "La metropolitana di Milano fu inaugurata nel 1964.",
+            "In che anno fu inaugurata la metropolitana di Milano?",
+            "1964",
+        ),
     ],
 )
-def test_captions_in_any_case_or_without_full_stops(spoken, text):
-    assert list(asked(spoken(text))) == ["In which year was the old lighthouse built?"]
+def test_a_statement_that_stands_alone_is_asked(asked, language, line, question, answer):
+    found = {body.question: body for body in asked(line, language)}
+    assert right(found[question]) == answer
+    assert found[question].origin == "programme" and found[question].evidence.text == line
 
 
 @pytest.mark.parametrize(
-    "text",
+    "line",
     [
-        "It was built in 1874 by local masons.",
-        "The lighthouse was not built in 1874.",
-        "Some say the lighthouse was built in 1874.",
-        "If the bridge holds, the lorries carry 40 tonnes.",
-        "Was the old lighthouse built in 1874?",
-        "I think the lighthouse has 200 steps.",
-        "Between 20 and 30 volunteers repair the path.",
-        "One in three walkers turns back early.",
-        "Please turn to page 12 of the agenda papers.",
-        "The group was founded in 1974.",
-        "The painter married a neighbour in 1874.",
-        "The painter was diagnosed with diabetes in 1974.",
-        "The painter became a Catholic in 1874.",
-        "The famous painter died in Delft in 1675.",
-        "The village has 400 Roma residents today.",
+        "The storm raged for nine days.",
+        "It was built in 1874.",
+        "I climbed Harby Tower in 1998.",
+        "Harby Mill was probably built in 1821.",
+        "Harby Mill was not built in 1821.",
+        "Was Harby Mill built in 1821?",
+        "Harby Mill has 10 to 20 visitors a day.",
+        "Harby Mill has fewer than 200 visitors a day.",
+        "Five years later, Harby Mill closed its doors.",
+        "Alice Thorne was diagnosed in 1998.",
+        "This programme is brought to you by Harby Bank, which was founded in 1901.",
+        "Coming up, Harby Zoo welcomes 40 penguins.",
+        "Harby Mill has, you know, like, 40 workers and stuff.",
+        "The Harby Index closed at 10,500 points.",
+        'Harby Theatre is staging "Twelve Angry Geese" by the lake.',
+        "Otto ran Harby Mill for 58 years.",
     ],
 )
-def test_what_is_doubtful_private_or_cannot_stand_alone_is_not_asked(spoken, text):
-    assert asked(spoken(text)) == {}
-
-
-def test_a_pronoun_is_named_only_when_it_can_be_nobody_else(spoken):
-    line = "She founded the rowing club in 1991."
-    sure = asked(spoken(f"Fiona Maxwell grew up by the sea. {line}"))
-    assert "“[Fiona Maxwell] founded" in sure["In which year did Fiona Maxwell found the rowing club?"].explanation
-    assert asked(spoken(f"Fiona Maxwell met Marta Lindqvist. {line}")) == {}
-    assert asked(spoken(f"Fiona Maxwell has a sister. {line}")) == {}
+def test_a_line_that_is_no_fact_of_its_own_gives_nothing(asked, line):
+    assert asked(line) == []
 
 
 @pytest.mark.parametrize(
-    ("line", "question"),
+    ("script", "question"),
     [
-        ("She trains more than 900 rowers.", "Fiona Maxwell trains more than _____ rowers."),
-        ("She sold this app called Oar for $900.", "Fiona Maxwell sold an app called Oar for _____."),
-        ("She sold this boat called Tern for $900.", "Fiona Maxwell sold a boat called Tern for _____."),
+        ("Harby Mill stands by the river. The mill was built in 1821.", "In which year was the Harby Mill built?"),
+        ("Harby Mill is a tall windmill. It was built in 1821.", "In which year was Harby Mill built?"),
+        (
+            "Alice Thorne grew up on a farm. She rowed the Atlantic in 1954.",
+            "In which year did Alice Thorne row the Atlantic?",
+        ),
+        (
+            "We met Alice Thorne on a farm. Thorne rowed the Atlantic in 1954.",
+            "In which year did Alice Thorne row the Atlantic?",
+        ),
     ],
 )
-def test_a_line_whose_pronoun_is_named_is_restated_and_not_quoted(spoken, line, question):
-    assert list(asked(spoken(f"Fiona Maxwell grew up by the sea. {line}"))) == [
-        f"According to the programme, {question}"
-    ]
+def test_a_subject_is_named_from_the_lines_before(asked, script, question):
+    assert [body.question for body in asked(script)] == [question]
 
 
-def test_a_stray_comma_is_not_quoted(spoken):
-    (question,) = asked(spoken("In 1874 Fiona Maxwell, builds the first harbour wall."))
-    assert "Fiona Maxwell builds" in question
+def test_a_pronoun_that_could_be_two_people_is_not_named(asked):
+    assert asked("Alice Thorne trained with Maria Holt. She rowed the Atlantic in 1954.") == []
 
 
-def test_a_city_is_asked_among_cities_of_its_country(spoken, places_knowledge):
-    (quiz,) = asked(spoken("The coffee beans are sold at auction in Nairobi.")).values()
-    assert right(quiz) == "Nairobi" and len(quiz.options) == 4
-    kenya = places_knowledge.get("iso3166:KE").id
-    assert set(quiz.options) <= {city.name for city in places_knowledge.having("P17", kenya)}
+def test_a_person_meets_other_people_but_no_presenter(asked):
+    script = """
+    Our correspondent Helen Marsh reports from the valley.
+    Daniel Okafor likes sailing boats. Peter Hallberg collects old maps. Laura Bennett keeps bees.
+    Alice Thorne founded the Harby Rowing Club.
+    """
+    (body,) = asked(script)
+    assert (body.question, right(body)) == ("Who founded the Harby Rowing Club?", "Alice Thorne")
+    assert set(body.options) == {"Alice Thorne", "Daniel Okafor", "Peter Hallberg", "Laura Bennett"}
 
 
-def test_a_name_from_a_tragedy_is_never_a_wrong_option(spoken):
-    show = spoken(f"Fiona Maxwell designed the harbour bridge.{PEOPLE} In other news, Gareth Pugh has been murdered.")
-    assert asked(show) and not any("Gareth Pugh" in quiz.options for quiz in asked(show).values())
+def test_a_city_meets_cities_of_its_own_country(asked, places_knowledge):
+    (body,) = asked("The Harby Orchestra has its home in Hamburg.")
+    cities = {one.name for one in places_knowledge.having("P17", places_knowledge.get("iso3166:DE").id)}
+    assert right(body) == "Hamburg" and set(body.options) <= cities and len(body.options) == 4
 
 
-def test_wrong_numbers_are_possible_and_were_not_said(spoken):
-    text = "Cloud covers the summit for 300 days a year. Snow lies on the summit for 200 days a year."
-    for seed in range(10):
-        for quiz in asked(spoken(text, seed=seed)).values():
-            assert max(map(int, quiz.options)) <= 365 and not {"200", "300"} <= set(quiz.options)
+def test_a_lower_bound_is_only_ever_a_slider(asked):
+    (body,) = asked("Harby Library holds more than 40,000 books.")
+    assert isinstance(body, Estimate) and (body.answer, body.unit) == (40_000, "books")
+    assert asked("Harby Library has more than six rooms.") == []
 
 
-def test_no_year_is_after_the_programme_was_made(spoken):
-    (quiz,) = asked(spoken("The new stadium was opened in 2013.", date=datetime.date(2014, 6, 1))).values()
-    assert max(quiz.options) == "2014"
+def test_no_year_is_offered_after_the_programme_was_made(asked):
+    for seed in range(8):
+        (body,) = asked("Harby Zoo opened in 1998.", date=datetime.date(2003, 1, 1), seed=seed)
+        assert body.options == sorted(body.options) and int(body.options[-1]) <= 2003
 
 
-def test_an_id_depends_on_neither_answer_nor_seed(spoken):
-    (one,) = programme_questions(spoken("The old lighthouse was built in 1874."))
-    (other,) = programme_questions(spoken("The old lighthouse was built in 1902.", seed=5))
-    assert one.id == other.id
+def test_automatic_captions_give_a_question_only_where_pauses_mark_a_sentence(places_knowledge, tmp_path):
+    def ask(pause):
+        lines = ["so here we are at last", "the eiffel tower was built in 1889", "and lots of people go up every day"]
+        captions = [Caption(30 + 4 * index, 34 + 4 * index - pause, line) for index, line in enumerate(lines)]
+        document = document_from_captions(captions, {"inLanguage": "en"})
+        analyse(document, Goal(), Context(knowledge=places_knowledge, data=tmp_path, warn=print))
+        made = generate(document, places_knowledge, Settings(games_over_tragedy=True), print)
+        return [cue.body["question"] for cue in questions(made)]
+
+    assert ask(0) == []
+    assert ask(0.8) == ["In which year was the Eiffel Tower built?"]
 
 
-def test_another_language_gets_no_questions(spoken):
-    assert asked(spoken("Il faro fu costruito nel 1874.", "it")) == {}
+def test_a_guess_closes_just_before_its_line(spoken):
+    (cue,) = questions(run(spoken, OPENING + MILL))
+    line = cue.body["evidence"]["start"]
+    assert cue.body["guess"] and 15 <= line - cue.start <= 25 and 0.5 < line - cue.end < 1.5
 
 
-def test_the_start_of_a_documentary_gets_a_game(sidecue, places_data, tmp_path):
-    sidecue("generate", shared("subtitles/real/internets_own_boy.en.srt"), "-o", tmp_path / "cues.vtt")
-    cues = read_track((tmp_path / "cues.vtt").read_bytes())
-    assert sum(cue.kind == "quiz" and cue.start < 11 * 60 for cue in cues) >= 5
+def test_the_operator_may_have_it_asked_afterwards(spoken):
+    (cue,) = questions(run(spoken, OPENING + MILL, guess_first=False))
+    assert "guess" not in cue.body and cue.start > cue.body["evidence"]["end"]
+
+
+def test_a_line_too_early_for_a_guess_is_asked_afterwards(spoken):
+    (cue,) = questions(run(spoken, f"{MILL}\n{OPENING}"))
+    assert "guess" not in cue.body and cue.start > cue.body["evidence"]["end"]
+
+
+@pytest.mark.parametrize(
+    ("teaser", "line"),
+    [("Our story goes back to 1821.", MILL), ("We climb sixty feet.", "Harby Tower is 60 feet tall.")],
+)
+def test_nothing_is_guessed_that_an_earlier_line_has_said(spoken, teaser, line):
+    assert questions(run(spoken, OPENING + line))
+    assert questions(run(spoken, f"{teaser}\n{OPENING}{line}")) == []
+
+
+def test_the_number_asked_for_is_kept_to_and_the_rest_are_spares(spoken):
+    towns = ["Harby", "Elston", "Norwell", "Caunton", "Ossington"]
+    script = "\n".join(f"{OPENING * 2}{town} Mill was built in {1811 + 13 * n}." for n, town in enumerate(towns))
+    three, nine = run(spoken, script, questions=3), run(spoken, script, questions=9)
+    assert (len(questions(three)), three.summary.fewer_questions) == (3, None)
+    assert sum(one.is_question for one in three.spares) == 2
+    assert nine.summary.fewer_questions.startswith("Made 5 of the 9 questions asked for: no other statement")
+    assert questions(run(spoken, script, questions=0)) == []
+
+
+def test_nothing_is_asked_of_a_grim_story_and_the_summary_says_so(spoken):
+    script = OPENING + "The Harby Queen left Dover with 412 passengers. She sank, and nearly all of them drowned."
+    made = run(spoken, script, games_over_tragedy=False, questions=2)
+    assert questions(made) == [] and "of the show is grim" in made.summary.fewer_questions
+    assert questions(run(spoken, script))
+
+
+def test_who_said_is_only_for_a_line_that_the_programme_quotes_from_a_full_name(asked):
+    people = "Daniel Okafor likes sailing boats. Peter Hallberg collects old maps. "
+    (body,) = asked(people + 'Fiona Maxwell said: "The tide waits for nobody on the north coast."')
+    assert (body.question, right(body)) == ("Who said “The tide waits for nobody on the north coast”?", "Fiona Maxwell")
+    assert asked(people + 'Fiona said: "The tide waits for nobody on the north coast."') == []
+    assert asked(people + "\nFIONA MAXWELL: The tide waits for nobody on the north coast.") == []

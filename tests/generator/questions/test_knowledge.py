@@ -118,7 +118,7 @@ def test_about_a_person(offers, world, seed):
 
     question, right, wrong = asked(made, "year")
     assert (question, right) == ("In which year was Ada Lind born?", "1950")
-    assert min(wrong) < right < max(wrong)
+    assert all(2 <= abs(int(year) - 1950) <= 27 for year in wrong)
 
     question, right, wrong = asked(made, "first")
     assert right == "Bo Dahl"

@@ -10,7 +10,6 @@ from sidecue_analysis.transcript import document_from_text
 from sidecue_generator import Settings, Show
 from sidecue_generator.questions.draft import distractors, echoes
 from sidecue_generator.questions.places import unit
-from sidecue_generator.questions.years import year_options
 
 NAMES = st.lists(st.text("abÀB", min_size=1, max_size=4), min_size=1, max_size=2).map(" ".join)
 SEEDS = st.integers(0, 10**6)
@@ -47,20 +46,12 @@ def test_the_order_is_the_same_whichever_option_is_right(names, seed):
     assert [options[answer] for options, answer in orders] == names
 
 
-def test_numbers_ascend_but_years_do_not():
-    assert show(0).options("q", "$900", ["$12,000", "$40", "$1,500"]) == (["$40", "$900", "$1,500", "$12,000"], 1)
-    assert {show(seed).options("q", "1990", ["1985", "1995", "2000"])[1] for seed in range(30)} == {0, 1, 2, 3}
-
-
-@given(st.integers(1000, 2030), st.integers(1900, 2030), SEEDS)
-def test_wrong_years_fall_on_both_sides_and_never_in_the_future(answer, latest, seed):
-    wrong = year_options(answer, latest, Random(seed))
-    if latest - answer < 2:
-        assert wrong is None
-    else:
-        assert len(set(wrong)) == 3
-        assert min(wrong) < answer < max(wrong) <= latest
-        assert all(abs(year - answer) >= 2 for year in wrong)
+def test_chance_cannot_be_drawn_again_without_the_transcript():
+    first, again, other = (
+        Show(document_from_text(text), None, Settings(), print).random("q").random()
+        for text in ("Ash.", "Ash.", "Elm.")
+    )
+    assert first == again != other
 
 
 @pytest.mark.parametrize(

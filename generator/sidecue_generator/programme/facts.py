@@ -1,0 +1,234 @@
+"""Step 1: which statements are worth a question, and which of their words should be its answer."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from sidecue_analysis import layers
+from sidecue_analysis.text import Token
+from sidecue_generator.programme.clauses import clause, finite_verbs
+from sidecue_generator.programme.figures import Figure, figures
+from sidecue_generator.programme.script import Range, Script
+from sidecue_generator.programme.statements import Statement
+
+Sort = Literal["year", "figure", "person", "place", "name", "term", "purpose", "cause", "thing", "idea"]
+"""A `name` is that of an organisation or a work. An `idea` is an answer in a language model's own words."""
+
+NUMERIC = ("year", "figure")
+NAMES = ("person", "place", "name")
+REASONS = ("purpose", "cause")
+
+FACTS_A_STATEMENT = 2
+REASON_WORDS = range(3, 11)
+LEAST_FIGURE = 4
+
+_WORTH: dict[Sort, float] = {
+    "year": 0.8,
+    "figure": 0.9,
+    "person": 0.6,
+    "place": 0.5,
+    "name": 0.5,
+    "term": 1.0,
+    "purpose": 0.8,
+    "cause": 0.8,
+    "thing": 0.4,
+    "idea": 0.9,
+}
+"""How much each sort of answer is worth knowing, before its statement is looked at."""
+_HOUSEHOLD = 4
+"""A name that has been heard more often than this is too easy an answer."""
+_COMMON_ZIPF = 4.8
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fact:
+    """The words `begin:end` of a statement, as the answer to a question still to be written."""
+
+    statement: Statement
+    begin: int
+    end: int
+    sort: Sort
+    figure: Figure | None = None
+    year: int | None = None
+    is_decade: bool = False
+    worth: float = 0.0
+    """From 0 to 1: how central, specific and self-contained it is."""
+
+    @property
+    def range(self) -> Range:
+        return self.begin, self.end
+
+
+def choose_facts(script: Script, statements: Iterable[Statement]) -> list[Fact]:
+    """The best few of each statement, the best first."""
+    chosen: list[Fact] = []
+    heard = _times_heard(script)
+    for statement in statements:
+        found = [*numeric_facts(script, statement), *_names(script, statement, heard), *phrase_facts(script, statement)]
+        ranked = sorted((rated(script, fact) for fact in found if _is_asserted(script, fact)), key=_best_first)
+        chosen += [fact for index, fact in enumerate(ranked) if index < FACTS_A_STATEMENT or fact.sort != "thing"]
+    return sorted(chosen, key=_best_first)
+
+
+def rated(script: Script, fact: Fact) -> Fact:
+    """The fact with its worth: the mean of that of its sort and of three qualities of its statement."""
+    begin, end = fact.statement.begin, fact.statement.end
+    words = script.text.words(begin, end)
+    content = [word for word in words if word.stem]
+    central = sum(min(script.mentions_near(word.stem, begin) - 1, 4) for word in content) / 6
+    specific = sum(script.syntax.zipf(word) < _COMMON_ZIPF for word in content) / 4
+    leaning = script.language.words("pointers") | script.language.words("personal")
+    named = any(word.capitalised and word.key in script.name_words and word.begin != fact.begin for word in words)
+    alone = (0.5 + 0.5 * named) / (1 + sum(word.key in leaning for word in words))
+    qualities = [math.tanh(central), min(specific, 1), alone]
+    return replace(fact, worth=round((_WORTH[fact.sort] + sum(qualities) / len(qualities)) / 2, 3))
+
+
+def numeric_facts(script: Script, statement: Statement) -> Iterator[Fact]:
+    """The years that date something, and the figures that count or measure."""
+    dates = script.show.document.select(layers.Date).covered(statement.begin, statement.end)
+    for date in dates:
+        year, before = int(date.value[:4]), script.text.words(statement.begin, date.begin)[-1:]
+        begin = date.end - 4 if script.said(date.end - 4, date.end) == str(year) else date.begin
+        paired = any(0 < abs(other.begin - date.begin) < 12 for other in dates)
+        dating = not before or before[0].key in script.table.words("in_a_year") or script.language.capitalises_nouns
+        if dating and not paired and (begin > date.begin or len(date.value) == 4):
+            yield Fact(statement=statement, begin=begin, end=date.end, sort="year", year=year)
+    for decade in script.table.pattern("decade").finditer(script.text.folded, *statement.range):
+        begin = decade.start() + decade[0].index("1")
+        year = int(script.said(begin, begin + 4))
+        if year % 100 and not _is_listed(script, decade.start() - 4, decade.end()):  # "The 1800s" is a century.
+            yield Fact(statement=statement, begin=begin, end=decade.end(), sort="year", year=year, is_decade=True)
+    for figure in figures(script, statement.begin, statement.end):
+        if figure.value >= LEAST_FIGURE or figure.value % 1:
+            yield Fact(statement=statement, begin=figure.begin, end=figure.end, sort="figure", figure=figure)
+
+
+def phrase_facts(script: Script, statement: Statement) -> Iterator[Fact]:
+    """Terms that the statement introduces, the reasons that it gives, and the things that it speaks of."""
+    for phrase in _noun_phrases(script, statement):
+        begin, end = phrase[0].begin, phrase[-1].end
+        before = script.text.words(statement.begin, begin)[-4:]
+        if not before or _is_listed(script, begin, end):
+            continue
+        cues = script.table.pattern("term_cue").finditer(script.text.folded, before[0].begin, begin)
+        if any(not script.text.words(cue.end(), begin) for cue in cues):
+            yield Fact(statement=statement, begin=begin, end=end, sort="term")
+        elif all(script.syntax.zipf(word) < _COMMON_ZIPF for word in phrase) and _is_object(script, before, end):
+            yield Fact(statement=statement, begin=begin, end=end, sort="thing")
+    yield from _reasons(script, statement)
+
+
+def _best_first(fact: Fact) -> tuple[float, int]:
+    return -fact.worth, fact.begin
+
+
+def _is_asserted(script: Script, fact: Fact) -> bool:
+    """Not doubted, denied or about its speaker, whom the viewer may not know. Each of these reaches rightwards."""
+    begin, end = fact.statement.begin, clause(script, fact.statement.range, fact.range)[1]
+    barred = script.language.words("negations") | script.table.words("speaker")
+    quoting = sum(script.text.text.count(mark, begin, fact.begin - (fact.sort == "term")) for mark in '"“”«»„') % 2
+    opinion = fact.sort not in NUMERIC and script.says("opinion", begin, fact.statement.end)
+    return not (
+        quoting
+        or opinion
+        or script.says("hedge", begin, end)
+        or any(w.key in barred and not script.names.at(w.begin) for w in script.text.words(begin, end))
+    )
+
+
+def _times_heard(script: Script) -> dict[int, int]:
+    """For each name, by its offset, how often its last word has been said as a name so far."""
+    heard: Counter[str] = Counter()
+    counts = {}
+    for name in script.names:
+        last = script.said(name.begin, name.end).rpartition(" ")[2]
+        heard[last] += 1
+        counts[name.begin] = heard[last]
+    return counts
+
+
+def _names(script: Script, statement: Statement, heard: dict[int, int]) -> Iterator[Fact]:
+    sorts: dict[str, Sort] = {"person": "person", "place": "place"}
+    names = script.names.covered(*statement.range)
+    for name in names:
+        said = script.said(name.begin, name.end)
+        if heard[name.begin] > _HOUSEHOLD or _is_listed(script, name.begin, name.end):
+            continue
+        if script.text.text[name.begin - 1 : name.begin] == "-" or script.text.text[name.end : name.end + 1] in "-'’":
+            continue
+        following = script.text.tokens(name.end, statement.end)[:1]
+        describes = following and following[0].stem and not script.syntax.is_verb(following[0])
+        nearby = any(
+            word.key in script.table.words("nearby") for word in script.text.words(statement.begin, name.begin)[-2:]
+        )
+        several = name.type == "place" and sum(one.type == "place" for one in names) > 2
+        if not (describes or nearby or several) and (name.type != "person" or script.full_name(said) == said):
+            yield Fact(statement=statement, begin=name.begin, end=name.end, sort=sorts.get(name.type, "name"))
+
+
+def _is_listed(script: Script, begin: int, end: int) -> bool:
+    """One of several has no claim to be the only right answer."""
+    before, after = script.text.tokens(begin - 30, begin)[-2:], script.text.tokens(end, end + 40)[:4]
+    joining = script.language.words("conjunctions")
+    before = [token for token in before if token.key not in script.language.words("articles")][-1:]
+    if any(token.key in joining for token in before + after[:1]):
+        return True
+    if after[1:] and after[0].key == "," and (script.names.at(after[1].begin) or {t.key for t in after} & joining):
+        return True
+    return bool(before and before[0].key == "," and script.names.at(before[0].begin - 1))
+
+
+def _noun_phrases(script: Script, statement: Statement) -> Iterator[list[Token]]:
+    tokens = script.text.tokens(statement.begin, statement.end)
+    unnamed = [token._replace(stem="") if script.names.at(token.begin) else token for token in tokens]
+    for phrase in script.syntax.noun_phrases(unnamed):
+        joined = phrase[0].gap == "-" or script.text.text[phrase[-1].end : phrase[-1].end + 1] in "-'’"
+        if len(phrase) <= 3 and not joined:
+            yield phrase
+
+
+def _is_object(script: Script, before: list[Token], end: int) -> bool:
+    """Whether a noun phrase is the whole of what something is made of, lives on or is done with."""
+    following = script.text.tokens(end, end + 20)[:1]
+    if following and (following[0].stem or following[0].key in script.language.words("of")):
+        return False
+    cues = script.table.pattern("thing_cue").finditer(script.text.folded, before[0].begin, before[-1].end)
+    return any(cue.end() == before[-1].end for cue in cues)
+
+
+def _reasons(script: Script, statement: Statement) -> Iterator[Fact]:
+    """A reason runs from its cue to the end of its clause. It must stand without the words before it."""
+    sort: Sort
+    for sort in ("purpose", "cause"):
+        for cue in script.table.pattern(sort).finditer(script.text.folded, statement.begin, statement.end):
+            fact = Fact(statement=statement, begin=cue.start(), end=cue.end(), sort=sort)
+            words = script.text.words(cue.start(), clause(script, fact.statement.range, fact.range)[1])
+            stop = script.text.find(script.table.pattern("after_a_reason"), cue.end(), words[-1].end)
+            words = [word for word in words if not stop or word.begin < stop.start()]
+            leaning = script.language.words("pointers") - script.language.words("possessives")
+            leaning -= {words[1].key} if sort == "cause" and words[1:] else set()
+            if len(words) not in REASON_WORDS or words[-1].key in script.language.closed_class:
+                continue
+            if any(word.key in leaning or word.key in script.language.words("personal") for word in words):
+                continue
+            if len(finite_verbs(script, words[2:] if sort == "purpose" else words)) > 1 or any(
+                w.key[0].isdigit() for w in words
+            ):
+                continue
+            if script.says("leaning", words[0].begin, words[-1].end):
+                continue
+            if sum(bool(word.stem) for word in words) >= 2 and (sort == "cause" or _is_aim(script, fact, words)):
+                yield replace(fact, end=words[-1].end)
+
+
+def _is_aim(script: Script, fact: Fact, words: list[Token]) -> bool:
+    """As opposed to "to the coast", and to the infinitive in "decided to leave"."""
+    before = script.text.words(clause(script, fact.statement.range, fact.range)[0], fact.begin)
+    if script.syntax.tag(words[1]) not in ("VB", "VBP") or not script.text.words(fact.statement.begin, fact.begin):
+        return False
+    if not before or script.says("aiming", before[0].begin, fact.begin):
+        return True
+    return len(before) >= 3 and not script.says("takes_infinitive", before[0].begin, fact.begin)

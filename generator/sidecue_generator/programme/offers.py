@@ -1,0 +1,185 @@
+"""A verified draft as a candidate for the schedule: its options or its slider, and when it is asked."""
+
+import datetime
+from decimal import Decimal
+from typing import Any
+
+from msgspec.structs import replace
+
+from sidecue_analysis import layers
+from sidecue_analysis.text import sentence_case
+from sidecue_core.cues import Estimate, Evidence, Quiz, Source
+from sidecue_generator.candidate import Candidate, Question, stable_id
+from sidecue_generator.numbers import SLIDER_RATIO, slider, wrong_decades, wrong_numbers, wrong_years
+from sidecue_generator.pacing import seconds_for
+from sidecue_generator.programme.clauses import clause
+from sidecue_generator.programme.draft import Draft
+from sidecue_generator.programme.facts import NUMERIC, REASONS, Fact
+from sidecue_generator.programme.figures import Figure, written
+from sidecue_generator.programme.options import Options
+from sidecue_generator.programme.script import STORY_REACH, Script
+from sidecue_generator.programme.verification import Rejected, Verified, answer_of
+
+PATIENCE_SECONDS = 40.0
+LEAD_SECONDS = 1.0
+"""A guess closes this long before the line that answers it."""
+LEAST_FOR_A_SLIDER = 25
+_LONGEST_QUOTE = 220
+_GAP_COST = 0.08
+_DISTINCTIVE = 20
+"""A number above this gives itself away wherever it was said before. A smaller one does so only with its unit."""
+
+
+def offer(script: Script, options: Options, verified: Verified, credit: str) -> Candidate:
+    """Raises `Rejected` if the draft cannot be given fair options, or has been answered before it could be asked."""
+    draft, fact, show = verified.draft, verified.draft.fact, script.show
+    question = script.table.say("gap", line=draft.question) if draft.has_gap else draft.question
+    if fact.sort in (*REASONS, "thing"):  # Only the local model words these, in English. Life may have other answers.
+        question = f"According to the programme, {question[0].lower()}{question[1:]}"
+    cue_id = stable_id("q", "programme", question)
+    evidence = Evidence(
+        script.said(fact.statement.begin, fact.statement.end), *show.times(fact.statement.begin, fact.statement.end)
+    )
+    fields: dict[str, Any] = {
+        "v": 1,
+        "question": question,
+        "explanation": script.table.say("explanation", quote=script.table.say("quoted", text=_quote(script, fact))),
+        "source": Source(script.table.say(credit)),
+        "evidence": evidence,
+        "confidence": round(verified.confidence, 2),
+        "review": draft.answer is not None,
+        "origin": "programme",
+    }
+    numeric = fact.sort in NUMERIC
+    body = _numeric(script, draft, cue_id, fields) if numeric else _worded(script, options, draft, cue_id, fields)
+    earliest, patience = evidence.end + 1, PATIENCE_SECONDS
+    if numeric and show.settings.guess_first and (opening := _opening(script, fact, body)) is not None:
+        if _was_said_before(script, fact):
+            raise Rejected("an earlier line gives the answer")
+        body, earliest, patience = replace(body, guess=True), opening, 0.1
+    sentence = script.sentences.at(fact.begin)
+    return Candidate(
+        id=cue_id,
+        family=f"said_{fact.sort}",
+        body=body,
+        earliest=earliest,
+        patience=patience,
+        weight=round(0.4 * fact.worth + 0.5 * verified.confidence - _GAP_COST * draft.has_gap, 3),
+        spoilers=_spoilers(script, draft),
+        topics=frozenset({f"sentence:{sentence.begin if sentence else fact.begin}", *_answer_topic(script, draft)}),
+    )
+
+
+def _quote(script: Script, fact: Fact) -> str:
+    """The statement or, if that is long, as much of it as leads up to the answer's clause."""
+    begin, end = fact.statement.begin, fact.statement.end
+    if end - begin <= _LONGEST_QUOTE:
+        return sentence_case(script.said(begin, end))
+    first, last = clause(script, fact.statement.range, fact.range)
+    first = begin if last - begin <= _LONGEST_QUOTE else first
+    return "…" * (first > begin) + script.said(first, last) + "…" * (last < end - 1)
+
+
+def _worded(script: Script, options: Options, draft: Draft, cue_id: str, fields: dict[str, Any]) -> Quiz:
+    right, *wrong = (
+        option if draft.has_gap else sentence_case(option)
+        for option in (answer_of(script, draft), *options.wrong(draft))
+    )
+    ordered, answer = script.show.options(cue_id, right, wrong)
+    return Quiz(options=ordered, answer=answer, **fields)
+
+
+def _numeric(script: Script, draft: Draft, cue_id: str, fields: dict[str, Any]) -> Question:
+    """Numbers ascend. That is blind to which is right, since the answer is equally likely to take each rank."""
+    fact, figure, chance = draft.fact, draft.fact.figure, script.show.random(cue_id)
+    if fact.year:
+        now = (script.show.settings.date or datetime.date.today()).year
+        if fact.is_decade:
+            decades = sorted([fact.year, *wrong_decades(fact.year, now, chance)])
+            return Quiz(options=[f"{one}s" for one in decades], answer=decades.index(fact.year), **fields)
+        if fact.year <= now:
+            years = sorted([fact.year, *wrong_years(fact.year, now, chance)])
+        else:  # A year to come has its options in the future, as a past one has them in the past.
+            years = sorted([fact.year, *(-year for year in wrong_years(-fact.year, -now, chance))])
+        return Quiz(options=list(map(str, years)), answer=years.index(fact.year), **fields)
+    assert figure
+    roomy = figure.most is None or figure.value * SLIDER_RATIO <= figure.most
+    if roomy and (figure.value >= LEAST_FOR_A_SLIDER or (figure.is_floor and figure.value >= 10)):
+        low, high, step, tolerance = map(_plain, slider(figure.value, chance))
+        unit = _unit(script, figure) or None
+        return Estimate(
+            min=low, max=high, step=step, unit=unit, answer=_plain(figure.value), tolerance=tolerance, **fields
+        )
+    least = Decimal("0.1") if figure.value % 1 else Decimal(2)  # "1" would not fit a plural.
+    if figure.is_floor or not (wrong := wrong_numbers(figure.value, least, figure.most, chance)):
+        raise Rejected("there are too few options that are surely wrong")
+    values = sorted([figure.value, *wrong])
+    frame = "{}" if draft.has_gap else f"{figure.symbol}{{}}{figure.unit}"
+    labels = [frame.replace("{}", written(script, figure, value)) for value in values]
+    return Quiz(options=labels, answer=values.index(figure.value), **fields)
+
+
+def _unit(script: Script, figure: Figure) -> str:
+    """What follows the number on a slider, as "million dollars" does for "$3 million"."""
+    words = figure.unit.replace("-", " ").split()
+    words[-1:] = [script.table.data.get("plurals", {}).get(word, word) for word in words[-1:]]
+    if figure.symbol:
+        scales = sum(word in script.language.words("scales") for word in words[:1])
+        words.insert(scales, script.table.data.get("currencies", {}).get(figure.symbol, figure.symbol))
+    return " ".join(words)
+
+
+def _plain(number: Decimal) -> float:
+    return float(number) if number % 1 else int(number)
+
+
+def _opening(script: Script, fact: Fact, body: Question) -> float | None:
+    """When a guess opens, or None if its line comes too early in the show for one.
+
+    It closes before the caption that holds the answer too, which a viewer may read ahead of the voice.
+    """
+    show = script.show
+    caption = show.document.select(layers.Caption).at(fact.begin)
+    line = show.times(min(fact.statement.begin, caption.begin if caption else fact.begin), fact.end)[0]
+    opening = round(line - LEAD_SECONDS - seconds_for(body), 1)
+    return opening if opening + show.settings.offset >= 0 else None
+
+
+def _was_said_before(script: Script, fact: Fact) -> bool:
+    if fact.year:
+        dates = script.show.document.select(layers.Date).covered(0, fact.begin)
+        step = 10 if fact.is_decade else 1
+        near = [date for date in dates if not fact.is_decade or date.begin > fact.begin - STORY_REACH]
+        said = any(int(date.value[:4]) // step == fact.year // step for date in near)
+        return said or str(fact.year) in script.text.text[: fact.begin]
+    assert fact.figure
+    unit = {token.key for token in script.parse(fact.figure.symbol + fact.figure.unit)}
+    distinctive = fact.figure.value > _DISTINCTIVE and len(str(fact.figure.value).strip("0")) > 1
+    company = script.stems(fact.statement.begin, fact.statement.end)
+    for offset in script.numbers.get(fact.figure.value, ()):
+        if offset < fact.begin:
+            around = script.text.tokens(offset - 1, offset + 30)
+            sentence = script.sentences.at(offset)
+            related = sentence and company & script.stems(sentence.begin, sentence.end)
+            if distinctive or related or unit & {token.key for token in around}:
+                return True
+    return False
+
+
+def _spoilers(script: Script, draft: Draft) -> tuple[tuple[str, ...], ...]:
+    """A number is given away by itself or with its unit, and another answer with any word of its question."""
+    fact, right = draft.fact, answer_of(script, draft)
+    if fact.year:
+        return ((str(fact.year),), (right,))
+    subjects = [token.text for token in script.parse(draft.question) if token.stem]
+    if figure := fact.figure:
+        forms = dict.fromkeys([right, written(script, figure, figure.value), str(_plain(figure.value))])
+        if figure.value > _DISTINCTIVE and len(str(figure.value).strip("0")) > 1:
+            return tuple((form,) for form in forms)
+        return tuple((form, word) for form in forms for word in (*figure.unit.split()[:1], *subjects))
+    return tuple((right, word) for word in subjects)
+
+
+def _answer_topic(script: Script, draft: Draft) -> list[str]:
+    """A show asks for the same name or phrase only once."""
+    return [] if draft.fact.sort in NUMERIC else [f"answer:{answer_of(script, draft).lower()}"]

@@ -1,0 +1,48 @@
+"""The pipeline with the real local models."""
+
+import pytest
+
+from sidecue_analysis.models import READER, Models
+from sidecue_generator.programme.draft import Draft
+from sidecue_generator.programme.facts import choose_facts
+from sidecue_generator.programme.script import Script
+from sidecue_generator.programme.statements import statements
+from sidecue_generator.programme.verification import Rejected, Verified, check_by_reading
+from tests.support.text_models import models_folder
+
+
+@pytest.fixture
+def models(tmp_path):
+    return {"models": models_folder(), "cache": tmp_path / "cache"}
+
+
+def test_the_model_words_what_the_rules_leave_as_a_gap_and_a_repeat_loads_no_model(asked, models, monkeypatch):
+    script = "Harby Brewery is the oldest in the valley. At its busiest, Harby Brewery employed 340 people."
+    assert asked(script)[0].question.startswith("Fill the gap")
+    (body,) = asked(script, **models)
+    assert body.question.startswith("How many people did Harby Brewery employ")
+    assert (body.answer, body.unit) == (340, "people") and body.confidence > 0.9
+    for runtime in ("_encoder", "_generator"):
+        monkeypatch.setattr(f"sidecue_analysis.models.installed.{runtime}", pytest.fail)
+    assert asked(script, **models) == [body]
+
+
+def test_the_model_restores_a_sentence_of_automatic_captions(spoken, models):
+    words = (
+        "so that was the station and we walked on from there it was a lovely day the eiffel tower was built in 1889 "
+        "it is made of iron and you can see it from all over the city"
+    )
+    script = Script(spoken(words, games_over_tragedy=True))
+    restored = statements(script, Models(models["models"], models["cache"]).writer)
+    assert statements(script) == []
+    assert [script.said(*one.range).lower() for one in restored] == ["the eiffel tower was built in 1889"]
+
+
+def test_the_reader_passes_only_a_question_whose_answer_it_finds(spoken, tmp_path):
+    script = Script(spoken("Harby Mill was built in 1821. Its sails were taken down in 1930.", games_over_tragedy=True))
+    facts = choose_facts(script, statements(script))
+    built = next(fact for fact in facts if fact.year == 1821)
+    wordings = ["When was Harby Mill built?", "When did Harby Mill lose its sails?", "When was Elston Church painted?"]
+    drafts = [Verified(Draft(fact=built, question=question), 1.0) for question in wordings]
+    reader = Models(models_folder(READER), tmp_path).reader
+    assert [type(one) for one in check_by_reading(script, reader, drafts, facts)] == [Verified, Rejected, Rejected]
