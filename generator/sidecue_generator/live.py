@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
+from sidecue_analysis import layers
 from sidecue_analysis.document import Layer
 from sidecue_analysis.knowledge import Knowledge
 from sidecue_analysis.window import Analysis
@@ -22,6 +23,7 @@ from sidecue_generator.schedule import TRIVIA_ONE_IN, WEAK, WORTHLESS
 from sidecue_generator.settings import Settings
 from sidecue_generator.show import Show
 from sidecue_generator.spoilers import discreet, spoils
+from sidecue_generator.tragedy import MARGIN_SECONDS
 from sidecue_generator.vetting import vetted
 
 KINDS = {"cards": "card", "quiz": "quiz"}
@@ -127,9 +129,11 @@ class Director:
             return
         if self._joined_late:
             self._grieved_at, self._joined_late = analysis.end, False
-        for span in show.spans("tragedy"):
-            self._grieved_at = max(self._grieved_at, show.times(span.begin, span.end)[1])
-        self.sombre = "tragedy" not in show.document.layers or analysis.end - self._grieved_at < QUIET_SECONDS
+        ends = [(show.times(span.begin, span.end)[1], span.grim) for span in show.document.select(layers.Tragedy)]
+        self._grieved_at = max([self._grieved_at, *(end for end, grim in ends if grim)])
+        # Words that are merely not shown to be harmless may be cleared by the next ones, so they are not remembered.
+        unsure = any(analysis.end - end < MARGIN_SECONDS for end, _ in ends)
+        self.sombre = not show.document.has(layers.Tragedy) or unsure or analysis.end - self._grieved_at < QUIET_SECONDS
 
     def _candidates(self, show: Show, kinds: set[str]) -> Iterator[Candidate]:
         """Maps and distractors take time, so they are made only for names since the last finished sentence."""
