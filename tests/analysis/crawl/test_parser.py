@@ -134,7 +134,7 @@ def test_what_arrived_of_a_pdf_is_read_and_a_cut_word_file_says_why_not():
 
 
 def test_other_formats_go_to_tika(web):
-    with pytest.raises(SidecueError, match="--tika URL"):
+    with pytest.raises(SidecueError, match="`tika`"):
         parsed(RTF, "application/rtf")
     with pytest.raises(SidecueError, match="answered 404"):
         parsed(RTF, "application/rtf", tika=web.url)

@@ -65,7 +65,7 @@ def test_glossary_pictures_are_files_beside_it_or_urls_fetched_only_online(place
     assert (ann.credit, opened(ann.src).getpixel((5, 5))) == ("Our desk", (255, 255, 255))
     warnings = []
     assert not any(picture(places_data, f"glossary:{name}", warnings.append, glossary) for name in ("bob", "cy"))
-    assert ("only with --online" in warnings[0], "gone.png" in warnings[1], commons.requests) == (True, True, [])
+    assert ("only with `online`" in warnings[0], "gone.png" in warnings[1], commons.requests) == (True, True, [])
     assert picture(places_data, "glossary:bob", glossary=glossary, pictures=True).credit == "Bob"
 
 
