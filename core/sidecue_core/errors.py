@@ -55,4 +55,5 @@ def check_format(found: int, known: int, file: File | None) -> None:
 
 
 def missing_extra(extra: str, purpose: str) -> MissingExtra:
-    return MissingExtra(f'{purpose} needs the {extra} extra. In the Sidecue folder, run: pip install ".[{extra}]"')
+    commands = f'uv sync --inexact --extra {extra}, or pip install ".[{extra}]"'
+    return MissingExtra(f"{purpose} needs the {extra} extra. In the Sidecue folder, run: {commands}")

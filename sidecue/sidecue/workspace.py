@@ -27,7 +27,18 @@ _WIKIMEDIA = {
     "wikidata_url": "https://www.wikidata.org/w/api.php",
     "commons_url": "https://commons.wikimedia.org/w/api.php",
 }
-_NOT_QUICK = ("online", "sparql", "spotlight", "tika", "llm", "store", "search", "voice_model", "portraits")
+_NOT_QUICK = (
+    "online",
+    "sparql",
+    "spotlight",
+    "tika",
+    "llm",
+    "llm_model",
+    "store",
+    "search",
+    "voice_model",
+    "portraits",
+)
 
 
 @dataclass(frozen=True)
@@ -225,7 +236,7 @@ def _in_force(given: dict[str, Any], choices: Choices) -> dict[str, Any]:
             chosen |= {"llm": choices.llm, "llm_model": choices.llm_model}
     options = {name: value for name, value in (chosen | given).items() if value is not None}
     if options.get("llm") == "none":
-        del options["llm"]
+        options = {name: value for name, value in options.items() if name not in ("llm", "llm_model")}
     if options.get("quick"):
         options = {name: value for name, value in options.items() if name not in _NOT_QUICK}
         options |= {"models": False, "ner_model": "none", "speakers": False}

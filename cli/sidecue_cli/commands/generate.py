@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sidecue import Made
 from sidecue_cli.flags import add_generation_flags
+from sidecue_cli.offering import offer_once
 from sidecue_cli.reporting import generate_show
 from sidecue_cli.terminal import printable, say, warn
 from sidecue_core.errors import SidecueError
@@ -25,6 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    offer_once(args)
     made, lines = generate_show(args, args.input, unknown_names=None)
     if not args.output:
         sys.stdout.write(made.track)

@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from sidecue_cli.flags import add_generation_flags
+from sidecue_cli.offering import offer_once
 from sidecue_cli.playing import Programme, Stage, add_playing_arguments
 from sidecue_cli.reporting import generate_show
 from sidecue_cli.settings import workspace_of
@@ -50,6 +51,7 @@ def _programme(args: argparse.Namespace, scratch: Path) -> Programme:
         if duration and (late := sum(cue.start >= duration for cue in cues)):
             warn(locate(f"{late} of its cues start after the video's end, at {duration:g} s", file=track))
     else:
+        offer_once(args)
         made, lines = generate_show(args, args.input)
         say("\n".join(lines))
         cues, captions = made.cues, made.captions
