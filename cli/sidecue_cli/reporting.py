@@ -11,6 +11,7 @@ import sidecue
 from sidecue.workspace import Workspace
 from sidecue_cli.settings import options_of, show_progress
 from sidecue_cli.terminal import warn, with_flags
+from sidecue_core.cues import SCORED_KINDS
 
 if TYPE_CHECKING:
     from sidecue_generator import Summary
@@ -31,7 +32,9 @@ def generate_show(args: argparse.Namespace, source: Path, **more: Any) -> tuple[
 
 
 def report(summary: Summary, online: bool) -> Iterator[str]:
-    made = [_count(summary.made.get(kind, 0), noun) for kind, noun in _NOUNS.items() if kind in summary.kinds]
+    counts = summary.made | {"quiz": sum(summary.made.get(kind, 0) for kind in SCORED_KINDS)}
+    made = [_count(counts.get(kind, 0), noun) for kind, noun in _NOUNS.items() if kind in summary.kinds]
+    enough = max(summary.seconds // LITTLE_SECONDS, 1) if summary.seconds else 0
     listed = ", ".join(made) or "No cues"
     yield f"{listed} for {_length(summary.seconds)} of programme, in {_language(summary)}."
     if summary.spoken_language != summary.language:
@@ -46,20 +49,23 @@ def report(summary: Summary, online: bool) -> Iterator[str]:
             f"No game runs over {_length(summary.tragedy_seconds)} about deaths, violence or disaster. "
             "To override that, give --games-over-tragedy."
         )
-    if _is_little(summary, "card"):
+    if "card" in summary.kinds and counts.get("card", 0) < enough:
         yield from _why_few_cards(summary, online)
     understood = summary.spoken_language == summary.language
-    if _is_little(summary, "quiz") and understood and summary.tragedy_seconds < summary.seconds / 2:
+    if summary.fewer_questions:
+        yield summary.fewer_questions
+    elif (
+        "quiz" in summary.kinds
+        and counts["quiz"] < enough
+        and understood
+        and summary.questions_wanted is None
+        and summary.tragedy_seconds < summary.seconds / 2
+    ):
         yield _why_few_questions(summary)
     if summary.unknown:
         names = ", ".join(name for name, _, _ in summary.unknown[:NAMES_SHOWN])
         more = len(summary.unknown) - NAMES_SHOWN
         yield f"No entry for {names}" + (f" and {_count(more, 'more name')}." if more > 0 else ".")
-
-
-def _is_little(summary: Summary, kind: str) -> bool:
-    enough = max(summary.seconds // LITTLE_SECONDS, 1) if summary.seconds else 0
-    return kind in summary.kinds and summary.made.get(kind, 0) < enough
 
 
 def _why_few_cards(summary: Summary, online: bool) -> Iterator[str]:
@@ -79,13 +85,13 @@ def _why_few_cards(summary: Summary, online: bool) -> Iterator[str]:
 
 
 def _why_few_questions(summary: Summary) -> str:
-    if spare := summary.spare.get("quiz", 0):
+    if spare := sum(summary.spare.get(kind, 0) for kind in SCORED_KINDS):
         return (
             f"Few questions: {spare} more found no room, or had been given away. A higher --density airs more of them."
         )
     return (
         "Few questions: the show has few names, numbers or years that make a fair one. "
-        "More knowledge, or --llm, gives more."
+        "The models of `sidecue setup` find more."
     )
 
 

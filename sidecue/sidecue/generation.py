@@ -104,7 +104,7 @@ def generate(
         kinds = frozenset(_KINDS[name] for name in planned.cues) | ({"related"} if coverage else set())
         workspace.begin(_READING_SHARE + _ANALYSIS_SHARE, "writes the cues")
         generated = sidecue_generator.generate(
-            files.document, knowledge, replace(settings, kinds=kinds), workspace.warn
+            files.document, knowledge, replace(settings, kinds=kinds), workspace.warn, workspace.say
         )
 
     captions = [_shifted(one, offset) for one in files.captions or files.analysed_captions() if one.end + offset > 0]

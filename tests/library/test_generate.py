@@ -94,3 +94,10 @@ def test_importing_it_in_the_checkout_finds_the_package_and_loads_no_analysis():
     code = "import sidecue, sys; sidecue.generate; print(*{name.partition('.')[0] for name in sys.modules})"
     loaded = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, check=True).stdout
     assert not {"sidecue_analysis", "sidecue_generator", "sidecue_server", "av", "babel"} & set(loaded.split())
+
+
+def test_a_cue_track_is_refused_as_subtitles(places_data, tmp_path):
+    library.generate(SHOW, data=places_data, want="cards", output=tmp_path / "cues.vtt")
+    for source, subtitles in ((tmp_path / "cues.vtt", None), (SAMPLE / "show.mp4", tmp_path / "cues.vtt")):
+        with pytest.raises(library.SidecueError, match=r"cues\.vtt.*cue track"):
+            library.generate(source, subtitles=subtitles, data=places_data)
