@@ -24,6 +24,7 @@ from websockets.asyncio.client import connect
 
 from sidecue_server import open_broker
 from sidecue_server.live import messages
+from sidecue_server.live.broker import NewViewer
 from sidecue_server.live.hub import Hub, Lifetimes
 from sidecue_server.live.records import Options, digest
 from tests.support.peers import card, quiz
@@ -60,7 +61,9 @@ async def fill(location: Path | str, keeper: psutil.Process, count: int, figures
     record, key = await hub.start_session(None, "full", options)
     viewers = [digest(str(number)) for number in range(count)]
     with cpu(figures, "broker: join, CPU µs", keeper, count):
-        await in_waves(broker.add_viewer(record, viewer, "Nimble Otter 123") for viewer in viewers)
+        await in_waves(
+            broker.add_viewer(NewViewer(record.uid, count, one, f"Nimble Otter {one[:9]}")) for one in viewers
+        )
     for turn in range(QUESTIONS):
         cue = f"crowd-{turn}"
         await (await hub.room("full")).command(messages.Cue(question(cue)))
@@ -75,7 +78,7 @@ async def fill(location: Path | str, keeper: psutil.Process, count: int, figures
         room = await hub.room("full")  # With nobody connected, it may have been unloaded meanwhile.
         with cpu(figures, "broker: close, CPU µs a viewer", keeper, count * QUESTIONS):
             await room.command(messages.Close(cue))
-        assert sum(room.session.questions[cue].counts) == count
+        assert room.session.questions[cue].outcome()["answered"] == count
     some = viewers[: 2 * WAVE]
     with cpu(figures, "broker: resume, CPU µs", keeper, len(some)):
         await in_waves(broker.find_viewer(record.uid, viewer) for viewer in some)

@@ -76,7 +76,7 @@ class Stage:
     def _broker(self, stack: contextlib.ExitStack) -> Broker:
         import tempfile
 
-        from sidecue_server.live.journal import InUseError
+        from sidecue_server.live.sqlite import InUseError
 
         try:
             return serving.open_broker(self._args)

@@ -69,14 +69,16 @@ def server_settings(args: argparse.Namespace, port: int) -> Settings:
     return Settings(operator_key(args), _public_url(args, port), _theme(args))
 
 
-def open_broker(args: argparse.Namespace, url: str | None = None) -> Broker:
+def open_broker(args: argparse.Namespace, url: str | None = None, accept_data_loss: bool = False) -> Broker:
     from sidecue_server import open_broker
 
-    return open_broker(url or data_folder(args) / "sessions.sqlite")
+    return open_broker(url or data_folder(args) / "sessions.sqlite", accept_data_loss=accept_data_loss)
 
 
 def operator_key(args: argparse.Namespace) -> str:
     """SIDECUE_OPERATOR_KEY, or else the one in the data folder, which is made at first start."""
+    from sidecue_server.site import MIN_KEY_LENGTH
+
     key, place = os.environ.get("SIDECUE_OPERATOR_KEY", "").strip(), "SIDECUE_OPERATOR_KEY"
     if not key:
         path = data_folder(args) / "operator.key"
@@ -89,6 +91,9 @@ def operator_key(args: argparse.Namespace) -> str:
             raise SidecueError(f"cannot hold the operator's key: {error.strerror}", file=path) from error
     if not (key and key.isascii() and key.isprintable()):
         raise SidecueError("expected a key of printable ASCII characters, as HTTP headers need", place=place)
+    if len(key) < MIN_KEY_LENGTH:
+        cause = f"expected a key of at least {MIN_KEY_LENGTH} characters, since a shorter one can be guessed"
+        raise SidecueError(f"{cause}. Without one, Sidecue makes its own", place=place)
     return key
 
 

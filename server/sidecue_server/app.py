@@ -35,7 +35,7 @@ _HANDLED = (ApiError, RefusedError, SidecueError, HTTPException, ClientDisconnec
 def create_app(settings: Settings, broker: Broker, extensions: Sequence[Extension] = ()) -> Starlette:
     """The whole server, for any ASGI server that runs lifespans. Earlier extensions' routes win, and all beat pages."""
     hub, responses = Hub(broker, settings.lifetimes), Counter[str]()
-    parts = [API, monitoring(hub, responses), *extensions]
+    parts = [API, monitoring(hub, responses, settings.group), *extensions]
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:

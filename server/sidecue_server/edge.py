@@ -31,6 +31,7 @@ class Edge:
             app, ["*"], ["*"], ["Authorization", "Content-Type", "Range"], expose_headers=["Content-Disposition"]
         )
         self._prefix = prefix
+        self._metrics = f"{prefix}/metrics"
         self._routes = routes
         self._responses = responses
 
@@ -54,8 +55,11 @@ class Edge:
         await (self._shared if path.startswith(_ANY_ORIGIN) else self._app)(scope, receive, respond)
 
     def _has_prefix(self, scope: Scope) -> bool:
-        """Under the prefix `/join`, the path `/join/ABC` may have lost it already. Then it is a route as it stands."""
-        if not self._prefix or not scope["path"].startswith(f"{self._prefix}/"):
+        """Under the prefix `/join`, the path `/join/ABC` may have lost it already. Then it is a route as it stands.
+
+        `/metrics` is never found under the prefix, or `/quiz/quiz/metrics` would get round a proxy's rule against it.
+        """
+        if not self._prefix or not scope["path"].startswith(f"{self._prefix}/") or scope["path"] == self._metrics:
             return False
         prefixed = {**scope, "root_path": self._prefix}
         return any(route.matches(prefixed)[0] != Match.NONE for route in self._routes)

@@ -21,14 +21,19 @@ def refusal(reply):
 
 
 def test_every_route_that_names_a_key_refuses_the_wrong_ones(api):
-    session, show, headers = api.start_session(), api.add_show(SHOW), {"X-Forwarded-For": "203.0.113.40"}
+    session, show, headers = api.start_session(), api.add_show(SHOW), {"X-Forwarded-For": ""}
     checked = 0
     for path, methods in API.openapi.items():
         for method, about in methods.items():
             wrong = [None, "wrong"] + [session.key] * (about["security"] == [{"operator": []}])
             for key in wrong if about["security"] else []:
-                url = path.format(session=session.code, show=show) + f"?key={api.operator_key}"
+                headers["X-Forwarded-For"] = f"203.0.114.{checked}"
+                url = (
+                    path.format(session=session.code, show=show, code="NONE", viewer="none")
+                    + f"?key={api.operator_key}"
+                )
                 expected = (404, "unknown_show") if about["operationId"] == "get_show" else (401, "bad_key")
+                expected = (401, "unknown_token") if about["security"] == [{"viewer": []}] else expected
                 assert refusal(api.request(method, url, key, headers=headers)) == expected, (method, path)
                 checked += 1
     assert checked > 30
@@ -53,13 +58,18 @@ def test_a_chosen_session_id_ignores_case_and_is_taken_once(nodes):
         ('{"options": {"dealy": 1}}', "dealy"),
         ('{"options": {"delay": 301}}', "300"),
         ('{"options": {"clip": [9, 3]}}', "clip"),
-        pytest.param('{"x": ' + "[" * 60_000, "nested", id="deep"),
+        ('{"options": {"max_lag": 121}}', "120"),
+        ('{"options": {"max_lag": 5, "speed_points": true}}', "false lag"),
+        ('{"options": {"starts_at": 1767225600}}', "milliseconds"),
+        ('{"options": {"starts_at": 9767225600000}}', "400 days"),
+        ('{"options": {"breaks": [[60, 30]]}}', "starts_at"),
+        pytest.param('{"x": ' + "[" * 60_000, "nested|truncated", id="deep"),
     ],
 )
 def test_a_bad_request_names_its_cause(api, body, cause):
     reply = api.request("POST", "/api/sessions", content=body)
     assert refusal(reply) == (400, "bad_request")
-    assert cause in reply.json()["message"]
+    assert re.search(cause, reply.json()["message"])
 
 
 def test_a_bad_track_is_refused_with_its_line(api):
@@ -94,18 +104,22 @@ def test_another_origin_may_use_the_api_and_responses_are_locked_down(api):
 
 
 def test_replies_fit_the_openapi_description_and_the_manual_has_every_route(stage_on, api):
-    stage = stage_on([api])
-    stage.ask(stage.host(), "q1", {stage.phone(): 1})
-    names = {"session": stage.session.code, "show": stage.get().json()["show"]["id"]}
+    series = api.request("POST", "/api/series").json()["series"]
+    stage = stage_on([api], series=series)
+    stage.ask(stage.host(), "q1", {(phone := stage.phone()): 1})
+    names = {"session": stage.session.code, "show": stage.get().json()["show"]["id"], "code": series}
     described, checked = api.http.get("/openapi.json").json()["paths"], 0
     manual = (ROOT / "docs/http-api.md").read_text()
     for path, methods in API.openapi.items():
         assert all(f"`{method.upper()} {path}`" in manual for method in methods), path
         content = described[path].get("get", {}).get("responses", {}).get("200", {}).get("content", {})
         if "application/json" in content:
-            jsonschema.validate(api.request("GET", path.format(**names)).json(), content["application/json"]["schema"])
+            key = phone.welcome["token"] if path.startswith("/api/join") else api.operator_key
+            jsonschema.validate(
+                api.request("GET", path.format(**names), key).json(), content["application/json"]["schema"]
+            )
             checked += 1
-    assert checked == 7
+    assert checked == 15
 
 
 def test_the_openapi_description_has_every_api_route_with_its_keys(server):

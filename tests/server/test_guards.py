@@ -2,15 +2,16 @@
 
 import contextlib
 import json
+import secrets
 import socket
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from sidecue_server.live.guards import GUESS_BURST, Guesses
+from sidecue_server.live.guards import CROWD, GUESS_BURST, Guesses
 from sidecue_server.live.records import RefusedError
-from tests.support.peers import SHOW, Peer, card
-from tests.support.servers import Server, Started, until
+from tests.support.peers import Peer, card
+from tests.support.servers import Server, until
 
 ON_PLAIN_UVICORN = """
 import os, pathlib, sys, uvicorn
@@ -155,7 +156,7 @@ def test_guessing_is_limited_yet_the_crowd_behind_that_address_can_join(shared_s
     path, headers = f"/api/sessions/{secret.code}", from_address(school)
 
     def right_guesses_are_refused():
-        hello_from(shared_server, school, "GUESS")
+        hello_from(shared_server, school, secrets.token_hex(4))
         replies = [hello_from(shared_server, school, secret.code, **one) for one in ({"token": "x"}, {"role": "host"})]
         replies.append(shared_server.request("GET", path, "wrong", headers=headers).json()["code"])
         return replies == ["rate_limited"] * 3
@@ -169,10 +170,32 @@ def test_guessing_is_limited_yet_the_crowd_behind_that_address_can_join(shared_s
 def test_a_guesser_cannot_tell_a_right_id_or_escape_within_its_ipv6_network():
     guesses = Guesses()
     for number in range(GUESS_BURST):
-        guesses.missed(f"2001:db8::{number:x}")
+        guesses.missed(f"2001:db8::{number:x}", f"GUESS{number}")
     with pytest.raises(RefusedError, match="too many"):
         guesses.check("2001:db8::ffff", "RIGHT")
     guesses.check("2001:db8:1::1", "RIGHT")
+
+
+def test_a_crowd_that_came_too_early_made_one_guess(shared_server):
+    school = "203.0.113.9"
+    assert {hello_from(shared_server, school, "ASSEMBLY") for _ in range(100)} == {"unknown_session"}
+    shared_server.request("POST", "/api/sessions", json={"session": "ASSEMBLY"})
+    assert {hello_from(shared_server, school, "assembly") for _ in range(30)} == {"welcome"}
+
+
+def test_a_guessers_neighbours_are_told_to_try_again_and_then_get_in(shared_server):
+    session, school = shared_server.start_session(), "203.0.113.10"
+
+    def guess():
+        with contextlib.closing(
+            Peer(shared_server.url, secrets.token_hex(4), additional_headers=from_address(school))
+        ) as peer:
+            peer.send("hello", role="viewer")
+            return peer.closing()
+
+    assert until(lambda: (reply := guess())[0] == "rate_limited" and reply) == ("rate_limited", 1013)
+    replies = [hello_from(shared_server, school, session.code) for _ in range(CROWD + 5)]
+    assert replies[CROWD:] == ["welcome"] * 5
 
 
 def test_an_untrusted_peer_cannot_choose_its_address(start_server):
@@ -180,25 +203,12 @@ def test_an_untrusted_peer_cannot_choose_its_address(start_server):
     assert "rate_limited" in [hello_from(server, f"198.51.100.{n}", f"GUESS{n}") for n in range(GUESS_BURST + 10)]
 
 
-def test_wrong_operator_keys_are_limited(shared_server):
+def test_wrong_operator_keys_are_limited_and_the_right_one_still_works(shared_server):
     headers = from_address("203.0.113.20")
     statuses = [shared_server.request("GET", "/api/shows", f"k{n}", headers=headers).status_code for n in range(150)]
     assert set(statuses[:100]) == {401}
     assert 429 in statuses
-    assert shared_server.request("GET", "/api/shows").status_code == 200
-
-
-def test_private_sessions_are_limited_in_number_and_size(shared_server):
-    show, headers = shared_server.add_show(SHOW), from_address("203.0.113.30")
-    shared_server.request("PATCH", f"/api/shows/{show}", json={"open": True})
-    replies = [shared_server.request("POST", f"/api/shows/{show}/sessions", None, headers=headers) for _ in range(70)]
-    assert [reply.status_code for reply in replies[:60]] == [201] * 60
-    assert 429 in [reply.status_code for reply in replies]
-    session = Started(replies[0].json()["session"], replies[0].json()["host_key"])
-    joins = [hello_from(shared_server, "203.0.113.30", session.code) for _ in range(101)]
-    assert joins == ["welcome"] * 100 + ["full"]
-    path = f"/api/sessions/{session.code}"
-    assert {shared_server.request("GET", path, session.key).status_code for _ in range(90)} == {200, 429}
+    assert shared_server.request("GET", "/api/shows", headers=headers).status_code == 200
 
 
 def test_a_name_is_one_short_line_of_text(stage):

@@ -27,6 +27,8 @@ def test_a_show_runs_over_tls_under_a_prefix_and_idles_past_the_proxys_timeout(s
         assert links
         assert {http.get(urljoin(started["join_url"], link)).status_code for link in links} == {200}
         assert http.get(f"{url}/metrics").status_code == 403
+        for path in "quiz/metrics", "quiz/%6detrics", "quiz/quiz/metrics":
+            assert http.get(f"{url}/{path}").status_code == 404
 
     with contextlib.closing(Peer(url, started["session"], ssl=trust).hello("viewer")) as phone:
         # A socket that the server does not ping, because it never says hello, shows that nginx's timeout has passed.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import secrets
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -28,6 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("operation").add_argument
     days = number(float, 0.00001, 36_500)
     add("--broker", metavar="URL", help="keep sessions on Valkey or Redis, as redis://host:6379")
+    add("--accept-data-loss", action="store_true", help="use a broker that may lose shows and answers")
     add("--workers", metavar="N", type=number(int, 1, MAX_WORKERS), default=1, help="processes, with --broker")
     add("--trusted-proxies", metavar="LIST", default=serving.LOOPBACK, help="whose X-Forwarded-For to believe")
     add("--heartbeat", metavar="SECONDS", type=number(float, 0.5, 3600), default=20, help="between pings (default: 20)")
@@ -56,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
         serve(args, settings, listeners[0], 0)
     else:
         log_as_json(args.log_level)
-        supervise(partial(serve, args, settings), listeners)
+        supervise(partial(serve, args, replace(settings, group=secrets.token_hex(8))), listeners)
     return 0
 
 
@@ -74,5 +76,5 @@ def serve(args: argparse.Namespace, settings: Settings, listener: socket.socket,
     args.worker = worker
     log_as_json(args.log_level)
     parts = extensions(args)
-    app = create_app(settings, serving.open_broker(args, args.broker), parts)
+    app = create_app(settings, serving.open_broker(args, args.broker, args.accept_data_loss), parts)
     runner.run(app, listener, args.trusted_proxies, None if worker else announce)

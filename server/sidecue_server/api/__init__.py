@@ -1,8 +1,8 @@
-"""The HTTP API of shows and sessions."""
+"""The HTTP API of shows, sessions, series and viewers."""
 
-from sidecue_server.api import sessions, shows
+from sidecue_server.api import series, sessions, shows, viewers
 from sidecue_server.api.operation import extension_of
 
-API = extension_of([*shows.OPERATIONS, *sessions.OPERATIONS])
+API = extension_of([*shows.OPERATIONS, *sessions.OPERATIONS, *series.OPERATIONS, *viewers.OPERATIONS])
 
 __all__ = ["API"]

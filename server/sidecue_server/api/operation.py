@@ -16,14 +16,16 @@ JSON = "application/json"
 SCHEMES = {
     "operator": "The operator's key",
     "host": "A session's host key",
+    "viewer": "A viewer's token",
     "analyser": "An outside analyser's key, from `sidecue keys add`",
 }
 
-Key = Literal["operator", "host", "archive", "analyser"]
+Key = Literal["operator", "host", "viewer", "archive", "analyser"]
 
 _OPENED_BY: dict[Key, tuple[str, ...]] = {
     "operator": ("operator",),
     "host": ("host", "operator"),
+    "viewer": ("viewer",),
     "archive": ("analyser", "operator"),
     "analyser": ("analyser",),
 }

@@ -1,7 +1,9 @@
 """The shapes of the API's replies, as OpenAPI describes them."""
 
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
+from sidecue_server.live.choices import Choice
+from sidecue_server.live.figures import EpisodeFigures, QuestionFigures
 from sidecue_server.live.records import Options
 
 
@@ -13,6 +15,7 @@ class Show(TypedDict):
     media: str | None
     subtitles: str | None
     watch_url: str | None
+    options: dict[str, Any]
 
 
 class Shows(TypedDict):
@@ -26,6 +29,7 @@ class Started(TypedDict):
     player_url: str
     console_url: str
     warnings: list[str]
+    left_out: int
 
 
 class Listed(TypedDict):
@@ -46,6 +50,9 @@ class Session(TypedDict):
     private: bool
     options: Options
     state: dict[str, Any]
+    created: int
+    players: int
+    left_out: int
     join_url: str
 
 
@@ -64,9 +71,16 @@ class Viewers(TypedDict):
     more: bool
 
 
-class ViewerResult(Viewer):
+class Standing(Viewer):
     rank: int
-    answers: dict[str, int]
+
+
+class Standings(TypedDict):
+    viewers: list[Standing]
+
+
+class ViewerResult(Standing):
+    answers: dict[str, Choice]
 
 
 class QuestionResult(TypedDict):
@@ -75,8 +89,16 @@ class QuestionResult(TypedDict):
     question: str
     options: list[str]
     state: str
-    answer: int | None
+    answer: float | None
     counts: list[int] | None
+    answered: int | None
+    right: int | None
+    answers: NotRequired[list[int]]
+    tolerance: NotRequired[float]
+    min: NotRequired[float]
+    max: NotRequired[float]
+    step: NotRequired[float]
+    unit: NotRequired[str | None]
 
 
 class AudiencePoint(TypedDict):
@@ -89,3 +111,72 @@ class Results(TypedDict):
     questions: list[QuestionResult]
     audience: list[AudiencePoint]
     viewers: list[ViewerResult]
+
+
+class Player(Viewer):
+    session: str
+    right: int
+    asked: int
+    started: int
+    finished: bool
+    again: bool
+
+
+class Players(TypedDict):
+    viewers: list[Player]
+
+
+class SeriesName(TypedDict):
+    series: str
+    title: str
+
+
+class Series(SeriesName):
+    join_url: str
+    created: int
+    active: int
+    episodes: list[str]
+
+
+class SeriesList(TypedDict):
+    series: list[Series]
+
+
+class Figures(SeriesName):
+    viewers: int
+    episodes: list[EpisodeFigures]
+    hardest: list[QuestionFigures]
+
+
+class Door(TypedDict):
+    session: str | None
+    title: str
+    name: str
+    nicknames: bool
+    locked: bool
+    ended: bool
+    next: str | None
+    starts_at: int | None
+    max_lag: float
+    series: SeriesName | None
+    ts: int
+
+
+class Leader(TypedDict):
+    name: str
+    score: int
+    rank: int
+
+
+class Team(TypedDict):
+    team: str
+    name: str
+    score: int
+    members: list[Standing]
+
+
+class Season(Standing):
+    top: list[Leader]
+    leaders: list[str]
+    players: int
+    team: Team | None

@@ -1,33 +1,22 @@
 """A session's results. Viewers are read a page at a time, so no size of audience stalls a live show."""
 
-import codecs
 from collections.abc import AsyncGenerator, AsyncIterator
-from itertools import count
-
-from msgspec.json import encode
+from contextlib import aclosing
+from typing import cast
 
 from sidecue_core.tables import write_csv
+from sidecue_server.api import streams
 from sidecue_server.api.replies import AudiencePoint, QuestionResult, ViewerResult
-from sidecue_server.live.broker import VIEWER_PAGE, Broker
+from sidecue_server.live import choices
+from sidecue_server.live.broker import Broker
+from sidecue_server.live.question import Question
 from sidecue_server.live.room import Room
+
+_SLIDER = ("min", "max", "step", "unit")
 
 
 def questions(room: Room) -> list[QuestionResult]:
-    found = []
-    for cue, question in room.session.questions.items():
-        item, revealed = question.item, question.state in ("closed", "void")
-        found.append(
-            QuestionResult(
-                id=cue,
-                kind=item.body["kind"],
-                question=item.body["question"],
-                options=item.body["options"],
-                state=question.state,
-                answer=item.answer if revealed else None,
-                counts=question.counts if revealed else None,
-            )
-        )
-    return found
+    return [_describe(question) for question in room.session.questions.values()]
 
 
 async def audience(broker: Broker, room: Room) -> list[AudiencePoint]:
@@ -36,44 +25,35 @@ async def audience(broker: Broker, room: Room) -> list[AudiencePoint]:
 
 async def viewers(broker: Broker, room: Room) -> AsyncGenerator[list[ViewerResult], None]:
     """Pages of viewers, all scored as things stood when the first was asked for."""
-    ranks = room.session.ranks
-    scoring = {cue for cue, question in room.session.questions.items() if question.state == "closed"}
-    for offset in count(0, VIEWER_PAGE):
-        page, results = await broker.viewers(room.record.uid, offset), []
-        for one in page:
-            if not one.removed:
+    session, ranks = room.session, room.session.ranks
+    scoring = {item.id for item in session.asked()}
+    async with aclosing(broker.viewers(room.record.uid)) as pages:
+        async for page in pages:
+            results = []
+            for one in page:
                 score = sum(points for cue, (_, points) in one.answers.items() if cue in scoring)
-                choices = {cue: choice for cue, (choice, _) in one.answers.items()}
-                rank = ranks.of(score)
-                results.append(ViewerResult(viewer=one.id, name=one.name, score=score, rank=rank, answers=choices))
-        yield results
-        if len(page) < VIEWER_PAGE:
-            return
+                given = session.choices_of(one.answers)
+                results.append(
+                    ViewerResult(viewer=one.id, name=one.name, score=score, rank=ranks.of(score), answers=given)
+                )
+            yield results
 
 
 async def as_json(broker: Broker, room: Room) -> AsyncIterator[bytes]:
-    points = await audience(broker, room)
-    yield encode({"session": room.record.code, "questions": questions(room), "audience": points, "viewers": []})[:-2]
-    separator = b""
-    async for page in viewers(broker, room):
-        if page:
-            yield separator + encode(page)[1:-1]
-            separator = b","
-    yield b"]}"
+    head = {"session": room.record.code, "questions": questions(room), "audience": await audience(broker, room)}
+    async for chunk in streams.as_json(head, viewers(broker, room)):
+        yield chunk
 
 
-async def viewers_csv(broker: Broker, room: Room) -> AsyncIterator[bytes]:
+def viewers_csv(broker: Broker, room: Room) -> AsyncIterator[bytes]:
     asked = questions(room)
     headings = (f"{number}. {question['question']}" for number, question in enumerate(asked, 1))
-    header = write_csv([["viewer", "name", "score", "rank", *headings]])
-    async for page in viewers(broker, room):
-        rows = (
-            [one["viewer"], one["name"], one["score"], one["rank"]]
-            + [_option(question, one["answers"].get(question["id"])) for question in asked]
-            for one in page
-        )
-        yield header + write_csv(rows).removeprefix(codecs.BOM_UTF8)
-        header = b""
+
+    def row(one: ViewerResult) -> list[object]:
+        given = [_in_words(question, one["answers"].get(question["id"])) for question in asked]
+        return [one["viewer"], one["name"], one["score"], one["rank"], *given]
+
+    return streams.as_csv(["viewer", "name", "score", "rank", *headings], viewers(broker, room), row)
 
 
 def questions_csv(room: Room) -> bytes:
@@ -82,15 +62,31 @@ def questions_csv(room: Room) -> bytes:
     rows: list[list[object]] = [["id", "kind", "question", "state", "answer", "answered", "right"]]
     rows[0] += [f"{name} {number}" for number in range(1, widest + 1) for name in ("option", "count")]
     for question in asked:
-        counts, answer = question["counts"], question["answer"]
+        counts, answers = question["counts"], question.get("answers")
         row: list[object] = [question["id"], question["kind"], question["question"], question["state"]]
-        row += [_option(question, answer), sum(counts) if counts else ""]
-        row.append(counts[answer] if counts and answer is not None else "")
+        row.append(_in_words(question, tuple(answers) if answers else question["answer"]))
+        row += ["" if number is None else number for number in (question["answered"], question["right"])]
         for choice, option in enumerate(question["options"]):
             row += [option, counts[choice] if counts else ""]
         rows.append(row + [""] * (len(rows[0]) - len(row)))
     return write_csv(rows)
 
 
-def _option(question: QuestionResult, choice: int | None) -> str:
-    return "" if choice is None else question["options"][choice]
+def _describe(question: Question) -> QuestionResult:
+    body = question.item.body
+    asked = {"id": question.item.id, "kind": body["kind"], "question": body["question"], "state": question.state}
+    if body["kind"] == "estimate":
+        asked |= {"options": [], **{name: body.get(name) for name in _SLIDER}}
+    else:
+        asked["options"] = body["options"]
+    unrevealed = dict.fromkeys(("answer", "counts", "answered", "right"))
+    told = {**choices.solution(body), **question.outcome()} if question.is_revealed else unrevealed
+    return cast(QuestionResult, asked | told)
+
+
+def _in_words(question: QuestionResult, choice: choices.Choice | None) -> str | float:
+    if choice is None:
+        return ""
+    if isinstance(choice, tuple):
+        return " | ".join(question["options"][index] for index in choice)
+    return choice if question["kind"] == "estimate" else question["options"][int(choice)]

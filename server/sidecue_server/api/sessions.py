@@ -1,22 +1,21 @@
 """Routes for sessions."""
 
 import asyncio
-from collections.abc import AsyncIterator
 from contextlib import aclosing
 
 from msgspec import Struct, field
 from starlette.requests import Request
-from starlette.responses import Response, StreamingResponse
+from starlette.responses import Response
 
 from sidecue_core.cues import Cue
 from sidecue_core.track import write_track
-from sidecue_server.api import replies, results
+from sidecue_server.api import replies, results, streams
 from sidecue_server.api.operation import Operation
 from sidecue_server.bodies import json_response, read_json
-from sidecue_server.live.records import Options
+from sidecue_server.live.records import Options, RefusedError
 from sidecue_server.live.room import Room
 from sidecue_server.live.script import sealed
-from sidecue_server.site import site_of
+from sidecue_server.site import bearer, site_of
 
 MAX_LISTED_SESSIONS = 1000
 MAX_LISTED_VIEWERS = 200
@@ -38,7 +37,7 @@ async def start_session(request: Request) -> Response:
 async def list_sessions(request: Request) -> Response:
     site = site_of(request)
     site.require_operator(request)
-    records = await site.hub.broker.sessions(site.hub.broker.now() + 1000, MAX_LISTED_SESSIONS)
+    records = await site.hub.broker.find_sessions(lambda one: True, MAX_LISTED_SESSIONS)
     listed = [
         replies.Listed(session=one.code, show=one.show, private=one.private, created=one.created, active=one.active)
         for one in records
@@ -50,8 +49,22 @@ async def get_session(request: Request) -> Response:
     site, room = site_of(request), await _current(request)
     record = room.record
     show = site.describe_show(request, await site.hub.shows.get(record.show)) if record.show else None
-    about = {"session": record.code, "show": show, "private": record.private, "options": record.options}
+    about: dict[str, object] = {
+        "session": record.code,
+        "show": show,
+        "private": record.private,
+        "options": record.options,
+    }
+    players = (await site.hub.broker.leaders(record.uid)).players
+    about |= {"created": record.created, "players": players, "left_out": len(room.session.cues.left_out())}
     return json_response({**about, "state": room.session.state(), "join_url": site.url(request, f"join/{record.code}")})
+
+
+async def play_again(request: Request) -> Response:
+    site, room = site_of(request), await _current(request)
+    if not room.record.has_key(bearer(request)):
+        raise RefusedError("forbidden", "the new session takes the host key over, so ask with that key")
+    return json_response(await site.play_again(request, room), 201)
 
 
 async def delete_session(request: Request) -> Response:
@@ -61,8 +74,8 @@ async def delete_session(request: Request) -> Response:
 
 
 async def get_track(request: Request) -> Response:
-    session = (await site_of(request).require_host(request)).session
-    items = filter(session.fits_clip, session.show.items.values())
+    session = (await _playable(request)).session
+    items = filter(session.cues.fits_clip, session.cues.show.items.values())
     cues = (Cue(item.id, item.start, item.end, sealed(item.body)) for item in items)
     return Response(await asyncio.to_thread(write_track, cues), media_type="text/vtt")
 
@@ -81,8 +94,8 @@ async def get_aired_track(request: Request) -> Response:
 
 
 async def list_cues(request: Request) -> Response:
-    session = (await _current(request)).session
-    states = ((item, session.state_of(item.id)) for item in session.items())
+    session = (await _playable(request)).session
+    states = ((item, session.state_of(item.id)) for item in session.cues.all())
     cues = [{**item.on_wire(revealed=state in ("closed", "void")), "state": state} for item, state in states]
     return json_response({"cues": cues})
 
@@ -101,17 +114,17 @@ async def list_viewers(request: Request) -> Response:
 
 async def get_results(request: Request) -> Response:
     room = await _current(request)
-    return await _stream(results.as_json(site_of(request).hub.broker, room), "application/json", {})
+    return await streams.respond(results.as_json(site_of(request).hub.broker, room))
 
 
 async def get_viewers_csv(request: Request) -> Response:
     room = await _current(request)
-    return await _stream(results.viewers_csv(site_of(request).hub.broker, room), "text/csv", _save_as(room, "viewers"))
+    return await streams.respond(results.viewers_csv(site_of(request).hub.broker, room), f"{room.record.code}-viewers")
 
 
 async def get_questions_csv(request: Request) -> Response:
     room = await _current(request)
-    return Response(results.questions_csv(room), media_type="text/csv", headers=_save_as(room, "questions"))
+    return Response(results.questions_csv(room), 200, streams.attachment(f"{room.record.code}-questions"), "text/csv")
 
 
 async def _current(request: Request) -> Room:
@@ -120,20 +133,12 @@ async def _current(request: Request) -> Room:
     return room
 
 
-async def _stream(chunks: AsyncIterator[bytes], media_type: str, headers: dict[str, str]) -> Response:
-    """The first chunk is read before the status is sent, so that a broker that is away gives an error."""
-    first = await anext(chunks)
-
-    async def all_chunks() -> AsyncIterator[bytes]:
-        yield first
-        async for chunk in chunks:
-            yield chunk
-
-    return StreamingResponse(all_chunks(), media_type=media_type, headers=headers)
-
-
-def _save_as(room: Room, name: str) -> dict[str, str]:
-    return {"Content-Disposition": f'attachment; filename="{room.record.code}-{name}.csv"'}
+async def _playable(request: Request) -> Room:
+    """Cards that are yet to show can give answers away, so a private session gets them only while it may play."""
+    room = await _current(request)
+    if room.record.private and room.record.show:
+        await site_of(request).require_on_demand(room.record.show)
+    return room
 
 
 _ONE = "/api/sessions/{session}"
@@ -141,6 +146,7 @@ OPERATIONS = [
     Operation("POST", "/api/sessions", start_session, "operator", "Start a session", replies.Started, NewSession, 201),
     Operation("GET", "/api/sessions", list_sessions, "operator", "List the sessions", replies.Sessions),
     Operation("GET", _ONE, get_session, "host", "A session's show, options and state", replies.Session),
+    Operation("POST", f"{_ONE}/again", play_again, "host", "Play an ended show again", replies.Started, status=201),
     Operation("DELETE", _ONE, delete_session, "host", "Delete a session and its data", status=204),
     Operation("GET", f"{_ONE}/cues.vtt", get_track, "host", "The show's track, its questions sealed", "text/vtt"),
     Operation("GET", f"{_ONE}/aired.vtt", get_aired_track, "host", "The cues that went out", "text/vtt"),

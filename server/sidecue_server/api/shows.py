@@ -3,13 +3,14 @@
 import asyncio
 import re
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct, field
 from starlette.requests import Request
 from starlette.responses import Response
 
 from sidecue_core.track import MAX_TRACK_BYTES, read_track
-from sidecue_server.api import replies
+from sidecue_server.api import on_demand, replies, streams
 from sidecue_server.api.operation import Operation
 from sidecue_server.bodies import json_response, read_body, read_json
 from sidecue_server.live.records import Options
@@ -21,7 +22,8 @@ MAX_URL_LENGTH = 2000
 
 
 class ShowChange(Struct):
-    open: bool
+    open: bool | None = None
+    options: dict[str, Any] | None = None
 
 
 class NewPrivateSession(Struct):
@@ -55,7 +57,13 @@ async def get_show(request: Request) -> Response:
 async def change_show(request: Request) -> Response:
     site = site_of(request)
     site.require_operator(request)
-    show = await site.hub.shows.set_open(request.path_params["show"], (await read_json(request, ShowChange)).open)
+    asked, show = await read_json(request, ShowChange), await site.hub.shows.get(request.path_params["show"])
+    if asked.open is None and asked.options is None:
+        raise ApiError(400, "bad_request", "expected `open`, `options` or both")
+    if asked.options is not None:
+        show = await site.hub.shows.fix_options(show.id, asked.options)
+    if asked.open is not None:
+        show = await site.hub.shows.set_open(show.id, asked.open)
     return json_response(site.describe_show(request, show))
 
 
@@ -72,6 +80,20 @@ async def start_private_session(request: Request) -> Response:
     options = (await read_json(request, NewPrivateSession)).options
     started = await site_of(request).start_private_session(request, request.path_params["show"], options)
     return json_response(started, 201)
+
+
+async def get_players(request: Request) -> Response:
+    site = site_of(request)
+    site.require_operator(request)
+    show = await site.hub.shows.get(request.path_params["show"])
+    return await streams.respond(streams.as_json({}, on_demand.players(site.hub, show.id)))
+
+
+async def get_players_csv(request: Request) -> Response:
+    site = site_of(request)
+    site.require_operator(request)
+    show = await site.hub.shows.get(request.path_params["show"])
+    return await streams.respond(on_demand.players_csv(site.hub, show.id), "on-demand-viewers")
 
 
 async def get_video(request: Request) -> Response:
@@ -103,7 +125,7 @@ OPERATIONS = [
     Operation("POST", "/api/shows", add_show, "operator", "Add a show", replies.Show, "text/vtt", 201, _DETAILS),
     Operation("GET", "/api/shows", list_shows, "operator", "List the shows", replies.Shows),
     Operation("GET", _ONE, get_show, "operator", "A show. An open one needs no key", replies.Show),
-    Operation("PATCH", _ONE, change_show, "operator", "Open or close a show", replies.Show, ShowChange),
+    Operation("PATCH", _ONE, change_show, "operator", "Set a show's on-demand play", replies.Show, ShowChange),
     Operation("DELETE", _ONE, delete_show, "operator", "Delete a show", status=204),
     Operation(
         "POST",
@@ -115,6 +137,8 @@ OPERATIONS = [
         NewPrivateSession,
         201,
     ),
+    Operation("GET", f"{_ONE}/results", get_players, "operator", "All who played it on demand", replies.Players),
+    Operation("GET", f"{_ONE}/viewers.csv", get_players_csv, "operator", "The same as a table", "text/csv"),
     Operation("GET", "/media/{show}/video", get_video, None, "A show's media file", "video/*"),
     Operation("GET", "/media/{show}/subtitles.vtt", get_subtitles, None, "A show's subtitles", "text/vtt"),
 ]

@@ -81,7 +81,7 @@ class Feed:
     async def start(self) -> None:
         """Return once a caption would be analysed at full speed. Raises SidecueError if the setup is bad."""
         session = self.room.session
-        made = [*session.proposals, *(item.id for item in session.items() if item.on_clock)]
+        made = [*session.proposals, *(item.id for item in session.cues.all() if item.on_clock)]
         self._questions.update(cue for cue, held in session.proposals.items() if held.body["kind"] == "quiz")
         await self._call("begin", made if made or self._heard else None)
         self._started = True
@@ -141,13 +141,13 @@ class Feed:
             if item.on_clock
             else session.timeline.rate and item.start <= session.cursor(item, now) < item.end
             for item in shown + self._delayed()
-            if item.id not in session.withdrawn
+            if item.id not in session.cues.withdrawn
         )
 
     def _delayed(self) -> list[Item]:
         """Our cues that have gone out, but that the session's delay has not yet let show."""
         session = self.room.session
-        return [item for item in map(session.item, self._sent) if item and session.state_of(item.id) == "pending"]
+        return [item for item in map(session.cues.get, self._sent) if item and session.state_of(item.id) == "pending"]
 
     async def _apply(self, outcome: Outcome) -> None:
         self._waiting = outcome.waiting
@@ -166,7 +166,7 @@ class Feed:
         """Take back our questions that wait for approval, or whose time is not yet up."""
         session = self.room.session
         for cue in list(self._questions):
-            item = session.item(cue)
+            item = session.cues.get(cue)
             running = item and item.end > self._clock() and session.state_of(cue) in ("pending", "open")
             with suppress(RefusedError):
                 if running or cue in session.proposals:

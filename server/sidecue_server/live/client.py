@@ -1,32 +1,31 @@
 """One connection's conversation, whatever carries it."""
 
-import asyncio
 import logging
 import secrets
 import time
 from abc import ABC, abstractmethod
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from sidecue_core.track import MAX_CUE_BYTES
-from sidecue_server.live import messages
-from sidecue_server.live.audience import Viewer
+from sidecue_server.live import messages, phone
 from sidecue_server.live.frames import Write, message
-from sidecue_server.live.guards import Bucket
+from sidecue_server.live.guards import Bucket, GuessingError
 from sidecue_server.live.heartbeat import Pingable
 from sidecue_server.live.host import Host
 from sidecue_server.live.hub import Hub
-from sidecue_server.live.names import clean_name, nickname
-from sidecue_server.live.records import Answer, RefusedError, UnavailableError, ViewerRecord, digest
+from sidecue_server.live.members import Viewer
+from sidecue_server.live.records import RefusedError, UnavailableError, ViewerRecord, digest
 from sidecue_server.live.room import Room
+from sidecue_server.live.roster import check_seats
 
 MAX_MESSAGE_BYTES = 4096
 MAX_HOST_MESSAGE_BYTES = MAX_CUE_BYTES + MAX_MESSAGE_BYTES
 MESSAGE_BURST, MESSAGES_A_SECOND = 200, 50
 HOST_MESSAGE_BURST, HOST_MESSAGES_A_SECOND = 2000, 500
-RENAME_COST = 20
 MAX_BACKLOG_BYTES = 1 << 20
 MAX_SCREENS = 100
 
+TRY_AGAIN = 1013
 CLOSE_CODES = {
     "bad_message": 4400,
     "bad_key": 4401,
@@ -36,12 +35,13 @@ CLOSE_CODES = {
     "full": 4403,
     "limit": 4403,
     "unknown_session": 4404,
+    "off_air": 4404,
     "replaced": 4409,
     "ended": 4410,
     "too_large": 4413,
     "rate_limited": 4429,
     "no_hello": 1008,
-    "not_stored": 1013,
+    "not_stored": TRY_AGAIN,
 }
 
 log = logging.getLogger("sidecue")
@@ -115,7 +115,13 @@ class Client(ABC):
     def refuse(self, error: RefusedError) -> None:
         if not self.closed:
             self.tell(error)
-            self.hang_up(CLOSE_CODES.get(error.code, 4400))
+            self.hang_up(TRY_AGAIN if isinstance(error, GuessingError) else CLOSE_CODES.get(error.code, 4400))
+            self.leave()
+
+    def dismiss(self) -> None:
+        if not self.closed:
+            self.write(message("forgotten"))
+            self.hang_up(CLOSE_CODES["unknown_token"])
             self.leave()
 
     def tell(self, error: RefusedError, **about: object) -> None:
@@ -152,14 +158,13 @@ class Client(ABC):
             self.refuse(RefusedError("bad_message", "expected a hello first"))
 
     def _handle(self, room: Room, received: messages.Message | None) -> None:
-        if type(received) is messages.Ping:
+        if type(received) is messages.Answer and self._viewer:
+            phone.answer(self, room, self._viewer, received)
+        elif type(received) is messages.Ping:
             self.write(message("pong", t0=received.t0, ts=round(self.hub.broker.now(), 1)))
-        elif type(received) is messages.Answer and self._viewer:
-            self._answer(room, self._viewer, received)
-        elif isinstance(received, messages.Rename) and self._viewer and not room.record.options.nicknames:
-            if self.admit(RENAME_COST):
-                self.hub.tasks.spawn(self._rename(room, self._viewer, received.name))
-        elif isinstance(received, messages.Timeline | messages.Command) and self._host:
+        elif isinstance(received, messages.Request) and self._viewer:
+            phone.request(self, room, self._viewer, received)
+        elif isinstance(received, messages.FromHost) and self._host:
             self._host.receive(received)
         elif isinstance(received, messages.Hello):
             self.refuse(RefusedError("bad_message", "expected only one hello"))
@@ -182,33 +187,29 @@ class Client(ABC):
                 self._handle(self._room, received)
 
     async def _greet_phone(self, hello: messages.Hello) -> None:
-        token = secrets.token_urlsafe(18) if hello.token is None else hello.token
-        room, record = await (self._join(hello.name, token) if hello.token is None else self._resume(token))
-        if record.removed or record.id in room.session.removed:
+        hub, token, refused = self.hub, hello.token, False
+        if token is None:
+            token, room = secrets.token_urlsafe(18), await hub.room_for(self._address, self._code)
+            record, refused = await hub.roster.join(room, digest(token), hello.name, _lag(room, hello) or 0)
+        else:
+            room, record = await self._resume(hello, token)
+        if room.audience.is_over and any(isinstance(received, messages.Forget) for received in self._early or ()):
+            await hub.roster.forget(room.record, record.id)
+            self.dismiss()
+        if record.removed:
             raise RefusedError("removed", "the host has removed this viewer")
         if room.gone:
             raise UnavailableError
         if not self.closed:
-            self._enter(room, self.hub.heartbeat.add(self))
-            self._viewer = room.audience.add_phone(self, record, token, self.hub.broker.now())
+            check_seats(room, record.id)
+            self._enter(room, hub.heartbeat.add(self))
+            self._viewer = room.audience.welcome_phone(self, record, token, refused, hub.broker.now())
             if room.audience.is_over:
-                raise RefusedError("ended", "the show has ended")
+                room.audience.show_out()
 
-    async def _join(self, wish: str | None, token: str) -> tuple[Room, ViewerRecord]:
-        room = await self.hub.room_for(self._address, self._code)
-        if room.session.ended:
-            raise RefusedError("ended", "the show has ended")
-        if room.session.locked:
-            raise RefusedError("locked", "the host has locked the session")
-        name = "" if room.record.options.nicknames else clean_name(wish or "")
-        record = ViewerRecord(digest(token), name or nickname(), False, {})
-        if not await self.hub.broker.add_viewer(room.record, record.id, record.name):
-            raise RefusedError("full", f"the session has its limit of {room.record.capacity:,} viewers")
-        return room, record
-
-    async def _resume(self, token: str) -> tuple[Room, ViewerRecord]:
-        room = await self.hub.room(self._code)
-        record = room and await self.hub.broker.find_viewer(room.record.uid, digest(token))
+    async def _resume(self, hello: messages.Hello, token: str) -> tuple[Room, ViewerRecord]:
+        room = await self.hub.room_behind(self._address, self._code)
+        record = room and await self.hub.roster.resume(room, digest(token), _lag(room, hello))
         if not room or not record:
             error = RefusedError("unknown_token", "this session does not know the token") if room else None
             raise self.hub.wrong_guess(self._address, self._code, error)
@@ -230,70 +231,20 @@ class Client(ABC):
         else:
             self._bucket = Bucket(HOST_MESSAGE_BURST, HOST_MESSAGES_A_SECOND)
         self._enter(room, (self.hub.host_heartbeat if self._host.id else self.hub.heartbeat).add(self))
-        room.audience.add_screen(self, self._host.id, self.hub.broker.now())
+        room.audience.welcome_screen(self, self._host.id, self.hub.broker.now())
 
     def _enter(self, room: Room, slot: set[Pingable]) -> None:
         self._room, self._slot = room, slot
         self.hub.changed.add(room)
         self.hub.counters.joins += 1
 
-    def _answer(self, room: Room, viewer: Viewer, answer: messages.Answer, *, heard_out: bool = False) -> None:
-        if standing := viewer.answers.get(answer.cue):
-            self._acknowledge(answer, standing)
-            return
-        try:
-            points = room.session.mark(answer.cue, answer.choice, max(self.hub.broker.now(), room.session.since))
-        except RefusedError as error:
-            if error.code == "not_open" and self.hub.broker.shared and not heard_out:
-                self.hub.tasks.spawn(self._answer_again(room, viewer, answer))
-            else:
-                self.tell(error, cue=answer.cue)
-            return
-        stored = self.hub.broker.add_answer((room.record.uid, answer.cue, viewer.id, answer.choice, points))
-        stored.add_done_callback(partial(self._stored, room, viewer, answer))
-
-    async def _answer_again(self, room: Room, viewer: Viewer, answer: messages.Answer) -> None:
-        """The question may have just opened on another node."""
-        await room.hear_out()
-        self._answer(room, viewer, answer, heard_out=True)
-
-    def _stored(
-        self, room: Room, viewer: Viewer, answer: messages.Answer, stored: asyncio.Future[Answer | None]
-    ) -> None:
-        if stored.exception():
-            self.tell(UnavailableError(), cue=answer.cue)
-        elif standing := stored.result():
-            viewer.keep(answer.cue, standing)
-            self.hub.counters.answers += 1
-            self.hub.changed.add(room)
-            self._acknowledge(answer, standing)
-        else:
-            self.tell(RefusedError("closed", "the question has closed"), cue=answer.cue)
-
-    def _acknowledge(self, answer: messages.Answer, standing: Answer) -> None:
-        if standing[0] == answer.choice:
-            self.write(_ack(answer.cue))
-        else:
-            self.tell(RefusedError("already_answered", "the first answer stands"), cue=answer.cue, choice=standing[0])
-
-    async def _rename(self, room: Room, viewer: Viewer, wish: str) -> None:
-        name = clean_name(wish) or viewer.name
-        try:
-            await self.hub.broker.rename(room.record.uid, viewer.id, name)
-        except UnavailableError as error:
-            self.tell(error)
-            return
-        viewer.name = name
-        for member in viewer.members:
-            member.write(message("renamed", name=name))
-
 
 _decode_once = lru_cache(256)(messages.decode)  # A whole audience sends the same few answers, byte for byte.
 
 
-@lru_cache(1024)
-def _ack(cue: str) -> bytes:
-    return message("ack", cue=cue)
+def _lag(room: Room, hello: messages.Hello) -> float | None:
+    """A phone may remember its lag from a session that allowed more."""
+    return None if hello.lag is None else min(max(hello.lag, 0), room.record.options.max_lag)
 
 
 def _discard(data: bytes) -> None:

@@ -11,11 +11,13 @@ from sidecue_core.errors import SidecueError
 from sidecue_core.files import MIB
 from sidecue_core.timeline import Timeline
 from sidecue_core.track import MAX_CUES, MAX_TRACK_BYTES
+from sidecue_core.validation import in_plain_words
 from sidecue_server.live import events, messages
-from sidecue_server.live.records import RefusedError
+from sidecue_server.live.records import NEVER, RefusedError
 from sidecue_server.live.session import Session
 
 DEFAULT_SECONDS = 15
+DOUBLE_CLICK_MS = 2000
 MAX_EVENTS = 500_000
 MAX_PRIVATE_EVENTS = 20_000
 
@@ -31,18 +33,14 @@ class _Envelope(Struct):
 
 def decide(session: Session, command: messages.Command, now: float) -> events.Event | None:
     """Call it only when nothing is `due`, so that it sees every question that has opened."""
-    if isinstance(command, messages.End):
-        return None if session.ended else events.Switched(now, "ended", True)
+    if isinstance(command, messages.End | messages.Finish):
+        return _end(session, isinstance(command, messages.End), now)
     check_room(session)
+    if isinstance(command, messages.CueCommand):
+        return _about_cue(session, command, now)
+    if isinstance(command, messages.ScheduleCommand):
+        return _reschedule(session, command, now)
     match command:
-        case messages.Cue():
-            return _own_cue(session, command, now)
-        case messages.Send():
-            return _send(session, command, now)
-        case messages.Retract(cue):
-            return _retract(session, cue, now)
-        case messages.Close(cue) | messages.Void(cue):
-            return _settle(session, cue, isinstance(command, messages.Void), now)
         case messages.Hold(on):
             return None if on == session.held else events.Switched(now, "held", on)
         case messages.Lock(on):
@@ -51,21 +49,62 @@ def decide(session: Session, command: messages.Command, now: float) -> events.Ev
             return None if on == session.approve else events.Switched(now, "approve", on)
         case messages.SetDelay(seconds):
             return None if seconds == session.delay else events.Delayed(now, seconds)
-        case messages.Remove(viewer):
-            return None if viewer in session.removed else events.Removed(now, viewer)
 
 
 def move(session: Session, host: str, timeline: Timeline, now: float) -> events.Event | None:
     if host != session.driver or session.ended:
         return None
     check_room(session)
+    if session.record.options.no_skipping and session.playhead.skips(timeline, now):
+        raise RefusedError("no_skipping", "this show cannot be skipped through, or played at over twice its speed")
     return events.Moved(now, timeline)
 
 
 def check_room(session: Session) -> None:
-    limit = MAX_PRIVATE_EVENTS if session.record.private else MAX_EVENTS
-    if session.seq >= limit:
+    """In a hosted session, viewers who erase themselves do not use up the host's changes."""
+    private = session.record.private
+    limit = MAX_PRIVATE_EVENTS if private else MAX_EVENTS
+    if session.seq - (0 if private else session.erasures) >= limit:
         raise RefusedError("limit", f"the session has reached its limit of {limit:,} changes")
+
+
+def _end(session: Session, final: bool, now: float) -> events.Event | None:
+    if session.ended:
+        return None
+    if final and (session.frozen or not (session.max_lag_ms and session.open)):
+        return events.Switched(now, "ended", True)
+    if session.ending and (session.ending.final or not final):
+        return None
+    return events.Ending(now, final)
+
+
+def _reschedule(session: Session, command: messages.ScheduleCommand, now: float) -> events.Event | None:
+    if session.schedule is None:
+        raise RefusedError("not_scheduled", "the session follows a first screen, and has no schedule")
+    if session.ended:
+        raise RefusedError("ended", "the show has ended")
+    match command:
+        case messages.Nudge(seconds):
+            schedule = session.schedule.nudged(seconds)
+        case messages.Wait(on):
+            schedule = session.schedule.waiting(on, now)
+        case messages.Start():
+            schedule = session.schedule.started(now)
+    return None if schedule == session.schedule else events.Rescheduled(now, schedule.origin, schedule.waiting_since)
+
+
+def _about_cue(session: Session, command: messages.CueCommand, now: float) -> events.Event | None:
+    match command:
+        case messages.Cue():
+            return _own_cue(session, command, now)
+        case messages.Send():
+            return _send(session, command, now)
+        case messages.Retract(cue):
+            return _retract(session, cue, now)
+        case messages.Restore(cue):
+            return _restore(session, cue, now)
+        case messages.Close(cue) | messages.Void(cue):
+            return _settle(session, cue, isinstance(command, messages.Void), now)
 
 
 def _own_cue(session: Session, command: messages.Cue, now: float) -> events.Event | None:
@@ -79,7 +118,9 @@ def _own_cue(session: Session, command: messages.Cue, now: float) -> events.Even
         end = start + duration if envelope.start is None or envelope.end is None else envelope.end
         validate_cue(Cue(cue, start, end, body))
     except (msgspec.ValidationError, SidecueError) as error:
-        raise RefusedError("bad_cue", str(error)[:200]) from error
+        cause = error if isinstance(error, msgspec.ValidationError) else error.__cause__
+        said = in_plain_words(cause) if isinstance(cause, msgspec.ValidationError) else str(error)
+        raise RefusedError("bad_cue", said[:200]) from error
 
     if question := session.questions.get(cue):
         item = question.item
@@ -90,19 +131,22 @@ def _own_cue(session: Session, command: messages.Cue, now: float) -> events.Even
         return events.Proposed(now, cue, body, duration)
     if envelope.start is None:
         return _now(session, cue, body, duration, now)
-    known = session.item(cue)
-    if known and cue not in session.withdrawn and (known.body, known.start, known.end) == (body, start, end):
+    known = session.cues.get(cue)
+    if known and cue not in session.cues.withdrawn and (known.body, known.start, known.end) == (body, start, end):
         return None
     return events.Added(now, cue, body, start, end, on_clock=False)
 
 
-def _send(session: Session, command: messages.Send, now: float) -> events.Event:
+def _send(session: Session, command: messages.Send, now: float) -> events.Event | None:
     _check_may_send(session)
+    sent = session.cues.clock.items.get(command.cue)
+    if sent and sent.id not in session.cues.withdrawn and now + session.delay * 1000 - sent.start < DOUBLE_CLICK_MS:
+        return None
     if command.cue in session.questions:
         raise RefusedError("already_open", "a question is asked once in a session")
     if proposal := session.proposals.get(command.cue):
         return _now(session, command.cue, proposal.body, command.duration or proposal.duration, now)
-    if item := session.item(command.cue):
+    if item := session.cues.get(command.cue):
         return _now(session, item.id, item.body, command.duration or item.seconds, now)
     raise RefusedError("unknown_cue", "the session has no such cue")
 
@@ -117,7 +161,7 @@ def _now(session: Session, cue: str, body: dict[str, Any], seconds: float, now: 
 def _check_may_send(session: Session) -> None:
     if session.record.private:
         raise RefusedError("forbidden", "a private session plays the show's own cues only")
-    if session.ended:
+    if session.ended or (session.ending and session.ending.final):
         raise RefusedError("ended", "the show has ended")
     if session.own_cues >= MAX_CUES or session.own_bytes >= MAX_TRACK_BYTES:
         raise RefusedError("limit", f"a host may send {MAX_CUES:,} cues, of {MAX_TRACK_BYTES // MIB} MiB in all")
@@ -126,19 +170,35 @@ def _check_may_send(session: Session) -> None:
 def _retract(session: Session, cue: str, now: float) -> events.Event | None:
     if cue in session.proposals:
         return events.Withdrawn(now, cue)
-    if cue in session.withdrawn:
+    if cue in session.cues.withdrawn:
         return None
     if question := session.questions.get(cue):
         return events.Settled(now, cue, "retracted", -1 if question.state == "closed" else 0)
-    if session.item(cue) is None:
+    if session.cues.get(cue) is None:
         raise RefusedError("unknown_cue", "the session has no such cue")
     return events.Withdrawn(now, cue)
+
+
+def _restore(session: Session, cue: str, now: float) -> events.Event | None:
+    if session.cues.get(cue) is None:
+        raise RefusedError("unknown_cue", "the session has no such cue")
+    if cue not in session.cues.withdrawn:
+        return None
+    if cue in session.questions:
+        raise RefusedError("already_open", "a question is asked once in a session")
+    return events.Restored(now, cue)
 
 
 def _settle(session: Session, cue: str, void: bool, now: float) -> events.Event | None:
     question = session.questions.get(cue)
     if question is None:
         raise RefusedError("not_open", "no such question has opened")
-    if question.state == "open":
-        return events.Settled(now, cue, "void", 0) if void else events.Settled(now, cue, "closed", 1)
-    return events.Settled(now, cue, "void", -1) if void and question.state == "closed" else None
+    if question.state != "open":
+        return events.Settled(now, cue, "void", -1) if void and question.state == "closed" else None
+    if session.barred:
+        raise RefusedError("on_air", "this show cannot be played on demand just now")
+    if void:
+        return events.Settled(now, cue, "void", 0)
+    if session.max_lag_ms:
+        return events.Cut(now, cue) if question.cut == NEVER else None
+    return events.Settled(now, cue, "closed", 1)

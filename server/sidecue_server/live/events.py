@@ -48,6 +48,34 @@ class Entered(_Event, frozen=True):
     cues: list[str]
 
 
+class Deferred(_Event, frozen=True):
+    """These cues were due, but would give away the answer to a question that is still open for somebody."""
+
+    cues: list[str]
+
+
+class Unasked(_Event, frozen=True):
+    """A question that was only stepped over, and that nobody answered, is pending again."""
+
+    cue: str
+
+
+class Abandoned(_Event, frozen=True):
+    """The first screen has not come back, so the open questions run out by the clock."""
+
+
+class Cut(_Event, frozen=True):
+    """An open question was closed early. It is settled once that has reached the viewers who lag."""
+
+    cue: str
+
+
+class Restored(_Event, frozen=True):
+    """A cue that was withdrawn is back."""
+
+    cue: str
+
+
 class Withdrawn(_Event, frozen=True):
     """A proposal, or a cue that is no opened question, was removed."""
 
@@ -55,7 +83,7 @@ class Withdrawn(_Event, frozen=True):
 
 
 class Switched(_Event, frozen=True):
-    switch: Literal["held", "locked", "ended", "approve"]
+    switch: Literal["held", "locked", "ended", "approve", "barred"]
     on: bool
 
 
@@ -71,11 +99,66 @@ class Settled(_Event, frozen=True):
     sign: Literal[-1, 0, 1]
 
 
-class Removed(_Event, frozen=True):
-    viewer: str
+class Erased(_Event, frozen=True):
+    """Viewers were removed, or asked to be forgotten. The broker takes them out in the same step.
+
+    The log must not name them, so `hints` has only the first characters of each id: enough for a node to know which
+    of its own viewers to look up.
+    """
+
+    hints: list[str]
 
 
-Event = Moved | HostJoined | HostLeft | Added | Proposed | Entered | Withdrawn | Switched | Delayed | Settled | Removed
+class Ending(_Event, frozen=True):
+    """The show ends once its questions are settled. Unless that is `final`, going back in the media calls it off."""
+
+    final: bool
+
+
+class Rescheduled(_Event, frozen=True):
+    """The new values of a `Schedule`."""
+
+    origin: float
+    waiting_since: float | None
+
+
+class Continued(_Event, frozen=True):
+    """The show is being played again, in the session with this code."""
+
+    code: str
+
+
+Event = (
+    Moved
+    | HostJoined
+    | HostLeft
+    | Added
+    | Proposed
+    | Entered
+    | Deferred
+    | Unasked
+    | Abandoned
+    | Cut
+    | Restored
+    | Withdrawn
+    | Switched
+    | Delayed
+    | Settled
+    | Erased
+    | Ending
+    | Rescheduled
+    | Continued
+)
+HINT_LENGTH = 3
+
+
+def can_run_ahead(event: Event) -> bool:
+    """Whether an event may take effect before it is stored. These keep a show going, or hold it, on a full disk."""
+    if isinstance(event, Switched):
+        return event.switch in ("held", "barred")
+    return isinstance(
+        event, Moved | HostJoined | HostLeft | Added | Proposed | Entered | Deferred | Unasked | Abandoned
+    )
 
 
 class Entry(Struct, frozen=True):

@@ -25,16 +25,21 @@ class Host:
         self._drift = Drift()
         self._newest = 0
         self._reports = 0
-        self._moving = 0
+        self._moving = self._waiting = 0
         self._promised = room.session.timeline
 
-    def receive(self, received: messages.Timeline | messages.Command) -> None:
-        if self._room.busy > MAX_WAITING:
+    def receive(self, received: messages.FromHost) -> None:
+        if max(self._room.busy, self._waiting) > MAX_WAITING:
             self._tell(RefusedError("not_stored", "too many messages are waiting for storage; try again"))
-        elif not isinstance(received, messages.Timeline):
-            self._hub.tasks.spawn(self._command(received))
-        elif self.id:
-            self._report(received)
+        elif isinstance(received, messages.Timeline):
+            if self.id:
+                self._report(received)
+        elif isinstance(received, messages.Finish):  # It comes after the reports that are waiting out the delay.
+            self._waiting += 1
+            self._after_delay(self._start, received)
+        else:
+            self._waiting += 1
+            self._start(received)
 
     def leave(self) -> None:
         if self.id:
@@ -71,14 +76,23 @@ class Host:
         try:
             await self._room.move(host, timeline)
         except RefusedError as error:
-            self._tell(error)
+            about = {"position": self._room.session.playhead.furthest(self._hub.broker.now())}
+            self._tell(error, **(about if error.code == "no_skipping" else {}))
         finally:
             self._moving -= 1
 
-    async def _command(self, command: messages.Command) -> None:
+    def _start(self, command: messages.Command | messages.Remove) -> None:
+        self._hub.tasks.spawn(self._command(command))
+
+    async def _command(self, command: messages.Command | messages.Remove) -> None:
         try:
-            await self._room.command(command)
+            if isinstance(command, messages.Remove):
+                await self._hub.roster.remove(self._room, command.viewer)
+            else:
+                await self._room.command(command)
         except RefusedError as error:
             cue = getattr(command, "cue", None)
             cue = cue.get("id") if isinstance(cue, dict) else cue
             self._tell(error, **({"cue": cue} if isinstance(cue, str) else {}))
+        finally:
+            self._waiting -= 1

@@ -6,10 +6,12 @@ import msgspec
 from msgspec import Meta, Struct
 
 from sidecue_core.cues import MAX_ID_LENGTH, MAX_NESTING, MAX_SECONDS
+from sidecue_server.live.choices import Choice
 from sidecue_server.live.records import Delay, RefusedError
 
 PROTOCOL_VERSION = 1
 MAX_RATE = 16
+MAX_NUDGE = 86_400
 MAX_DEPTH = MAX_NESTING + 1  # A cue, inside its message.
 
 Id = Annotated[str, Meta(max_length=MAX_ID_LENGTH)]
@@ -23,6 +25,7 @@ class Hello(Struct):
     name: str | None = None
     token: str | None = None
     key: str | None = None
+    lag: float | None = None
 
 
 class Ping(Struct):
@@ -31,11 +34,23 @@ class Ping(Struct):
 
 class Answer(Struct):
     cue: Id
-    choice: int
+    choice: Choice
 
 
 class Rename(Struct):
     name: str
+
+
+class SetLag(Struct):
+    seconds: float
+
+
+class Lines(Struct):
+    pass
+
+
+class Forget(Struct):
+    pass
 
 
 class Timeline(Struct):
@@ -59,6 +74,10 @@ class Send(Struct):
 
 
 class Retract(Struct):
+    cue: Id
+
+
+class Restore(Struct):
     cue: Id
 
 
@@ -94,8 +113,28 @@ class End(Struct):
     pass
 
 
-Command = Cue | Propose | Send | Retract | Close | Void | Hold | Lock | Approve | Remove | SetDelay | End
-Message = Hello | Ping | Answer | Rename | Timeline | Command
+class Finish(Struct):
+    pass
+
+
+class Nudge(Struct):
+    seconds: Annotated[float, Meta(ge=-MAX_NUDGE, le=MAX_NUDGE)]
+
+
+class Wait(Struct):
+    on: bool = True
+
+
+class Start(Struct):
+    pass
+
+
+CueCommand = Cue | Propose | Send | Retract | Restore | Close | Void
+ScheduleCommand = Nudge | Wait | Start
+Command = CueCommand | ScheduleCommand | Hold | Lock | Approve | SetDelay | End | Finish
+FromHost = Timeline | Remove | Command
+Request = Rename | SetLag | Lines | Forget
+Message = Hello | Ping | Answer | Request | FromHost
 
 _TYPES = {kind.__name__.lower().removeprefix("set"): kind for kind in get_args(Message)}
 _decode = msgspec.json.Decoder(dict[str, Any]).decode

@@ -1,8 +1,7 @@
-"""A session on one node: its copy of the log, kept in step with the broker's."""
+"""A session on one node: it turns messages and the passing of time into entries of the log."""
 
 import asyncio
 import contextlib
-import logging
 import secrets
 from collections.abc import Callable
 from typing import Any, Protocol
@@ -10,18 +9,21 @@ from typing import Any, Protocol
 from sidecue_core.timeline import Timeline
 from sidecue_server.live import commands, events, messages
 from sidecue_server.live.audience import Audience
-from sidecue_server.live.broker import LOG_PAGE, Broker, Report
+from sidecue_server.live.batcher import Batcher
+from sidecue_server.live.broker import Broker, Erasure, Report
+from sidecue_server.live.due import due, wake_at
+from sidecue_server.live.guards import Bucket
+from sidecue_server.live.lookups import fetch_answers, send_erased_away
 from sidecue_server.live.metrics import Counters
-from sidecue_server.live.records import Pulse, RefusedError, Show, UnavailableError
-from sidecue_server.live.session import NEVER, Session
+from sidecue_server.live.records import NEVER, Pulse, RefusedError, Show, UnavailableError
+from sidecue_server.live.replica import Replica
+from sidecue_server.live.session import Session
 from sidecue_server.live.tasks import Tasks
 
 RETRY_MS = 500
-LOOKUP_PAGE = 5000
+ERASURE_BURST, ERASURES_A_SECOND, ERASURE_BATCH = 200, 2, 200
 
 Decide = Callable[[float], events.Event | None]
-
-log = logging.getLogger("sidecue")
 
 
 class Node(Protocol):
@@ -32,16 +34,7 @@ class Node(Protocol):
 
     def evict(self, room: "Room", error: RefusedError) -> None: ...
 
-
-async def replay(broker: Broker, session: Session) -> events.Entry | None:
-    """Bring a new session up to the end of its log, and return the last entry."""
-    last = None
-    while page := await broker.read(session.record.uid, session.seq):
-        for last in page:
-            session.apply(last)
-        if len(page) < LOG_PAGE:
-            break
-    return last
+    async def is_on_demand(self, show: str, *, fresh: bool) -> bool: ...
 
 
 class Room:
@@ -50,29 +43,44 @@ class Room:
     So any node may close a question, exactly one does, and never on a timeline that a host has since replaced.
     """
 
-    def __init__(self, node: Node, session: Session, show: Show | None, last: events.Entry | None) -> None:
+    def __init__(
+        self, node: Node, session: Session, show: Show | None, series: dict[str, Any] | None, last: events.Entry | None
+    ) -> None:
         self.session = session
         self.record = session.record
         self.show = show
         self.title = show.title if show else ""
-        self.audience = Audience(session, self.title, node.counters)
+        self.series = series
+        self.audience = Audience(session, {"title": self.title, "series": series}, node.counters)
         self.used = self.reported = node.broker.now()
         self.busy = 0
-        self.gone = False
         self._node = node
         self._broker = node.broker
-        self._last = last
+        self._replica = Replica(node.broker, session, last, self._apply, lambda error: node.evict(self, error))
         self._hosts: dict[str, None] = {}
         self._lock = asyncio.Lock()
-        self._inbox: dict[int, events.Entry] = {}
-        self._behind = self._doubting = self._lost = False
         self._unmoved: tuple[str, Timeline] | None = None
-        self._close_after = 0.0
+        self._stale_leaders = True
+        self._store_after = 0.0
         self._timer: asyncio.TimerHandle | None = None
+        self._forgetting = Batcher(self._forget, ERASURE_BATCH)
+        self._erasures = Bucket(ERASURE_BURST, ERASURES_A_SECOND)
+
+    @property
+    def gone(self) -> bool:
+        return self._replica.gone
+
+    @property
+    def in_use(self) -> bool:
+        return bool(self.audience.viewers or self.audience.screens or self._hosts or self.busy)
+
+    @property
+    def has_unstored_move(self) -> bool:
+        return self._unmoved is not None
 
     async def command(self, command: messages.Command) -> None:
         """Do what a host's message says. Raises RefusedError if that cannot be done."""
-        await self._run(lambda now: commands.decide(self.session, command, now))
+        await self.change(lambda now: commands.decide(self.session, command, now))
 
     async def propose(self, cue: str, body: dict[str, Any], duration: float) -> None:
         """Run a cue now, or hold it for the host's approval if the session asks for that."""
@@ -83,17 +91,34 @@ class Room:
 
     async def move(self, host: str, timeline: Timeline) -> None:
         try:
-            await self._run(lambda now: commands.move(self.session, host, timeline, now))
+            await self.change(lambda now: commands.move(self.session, host, timeline, now))
             self._unmoved = None
         except UnavailableError:
             self._unmoved = host, timeline  # A paused host does not report again.
+
+    async def erase(self, out: Erasure) -> None:
+        hints = sorted({viewer[: events.HINT_LENGTH] for viewer in out.viewers})
+        await self.change(lambda now: events.Erased(now, hints), out)
+
+    async def forget(self, viewer: str) -> None:
+        """Like `erase`, but viewers who come in a crowd wait their turn and share entries of the log."""
+        await self._forgetting.submit(viewer)
+
+    async def change(self, decide: Decide, out: Erasure | None = None) -> None:
+        """Append what is due, and then the event that `decide` makes of the time. It may be asked more than once."""
+        self.busy += 1
+        try:
+            async with self._lock:
+                await self._advance(decide, out)
+        finally:
+            self.busy -= 1
 
     async def add_host(self) -> str:
         commands.check_room(self.session)
         host = secrets.token_hex(6)
         self._hosts[host] = None
         try:
-            await self._run(_nothing)
+            await self.change(_nothing)
         except BaseException:
             self.remove_host(host)
             raise
@@ -102,24 +127,16 @@ class Room:
     def remove_host(self, host: str) -> None:
         self._node.tasks.spawn(self._remove_host(host))
 
-    @property
-    def in_use(self) -> bool:
-        return bool(self.audience.viewers or self.audience.screens or self._hosts or self.busy)
-
-    @property
-    def has_unstored_move(self) -> bool:
-        return self._unmoved is not None
-
     async def settle(self) -> None:
         """Catch up with other nodes and with the time, as far as the broker allows."""
         with contextlib.suppress(RefusedError):
-            await self._run(_nothing)
+            await self.change(_nothing)
             if self._unmoved and not self.busy:
                 await self.move(*self._unmoved)
 
     async def catch_up(self) -> None:
         """Settle, after asking the broker for entries that this node has yet to hear of."""
-        self._behind = True
+        self._replica.behind = True
         await self.settle()
 
     async def hear_out(self) -> None:
@@ -136,67 +153,99 @@ class Room:
         return any(self._lost_at(host) is not None for host in self.session.hosts.values())
 
     def report(self) -> Report:
-        return Report(self.record.uid, len(self.audience.viewers), list(self.session.open))
+        return Report(self.record.uid, len(self.audience.viewers), list(self.session.open), self.record.series_uid)
 
     def close(self) -> None:
-        self.gone = True
+        self._replica.gone = True
         if self._timer:
             self._timer.cancel()
 
     def heard(self, entry: events.Entry) -> None:
-        if entry.seq > self.session.seq:
-            self._inbox[entry.seq] = entry
+        if self._replica.heard(entry):
             self.wake()
 
     def pulsed(self, pulse: Pulse) -> None:
+        """A video that waits for a question need wait no longer once everyone who is connected has answered."""
         self.audience.pulsed(pulse)
+        cue, here = self.session.asking, self.audience.viewers.values()
+        if cue and 0 < pulse.viewers <= pulse.answered.get(cue, 0) and all(cue in viewer.answers for viewer in here):
+            self._node.tasks.spawn(self._close_early(cue))
+
+    def renamed(self, viewer: str) -> None:
+        self._recount()
+        if any(leader == viewer for leader, _, _ in self.audience.leaders.top):
+            self._stale_leaders = True
+            self.wake()
 
     def doubt(self, *, lost: bool = False) -> None:
-        self._doubting = True
-        self._lost |= lost
+        self._replica.doubt(lost)
+        self._stale_leaders = True
         self._recount()
         self.wake()
+
+    async def _close_early(self, cue: str) -> None:
+        with contextlib.suppress(RefusedError):
+            if not self.session.frozen:
+                await self.command(messages.Close(cue))
+
+    async def _forget(self, viewers: list[str]) -> list[None]:
+        await self._erasures.wait()
+        await self.erase(Erasure(viewers))
+        return [None] * len(viewers)
 
     async def _remove_host(self, host: str) -> None:
         async with self._lock:  # What the host sent before it left still counts.
             del self._hosts[host]
         await self.settle()
 
-    async def _run(self, decide: Decide) -> None:
-        self.busy += 1
-        try:
-            async with self._lock:
-                await self._advance(decide)
-        finally:
-            self.busy -= 1
-
-    async def _advance(self, decide: Decide) -> None:
-        now, wake_at = self.session.since, None
+    async def _advance(self, decide: Decide, out: Erasure | None) -> None:
+        now, retry_at = self.session.since, None
         try:
             while True:
                 await self._read()
-                if self.gone:
-                    raise RefusedError("unknown_session", "the session is gone")
                 now = max(self._broker.now(), self.session.since)
                 owed = self._owed(now)
                 self.audience.refresh(now)
                 event = owed or decide(now)
+                if self.record.private and (bar := await self._bar(event, now)):
+                    event = owed = bar
                 if event is None:
                     return
+                if isinstance(event, events.Unasked) and await self._broker.has_answers(self.record.uid, event.cue):
+                    self.session.open[event.cue].has_answers = True
+                    continue
                 try:
-                    if await self._append(event) and not owed:
+                    if await self._replica.append(event, None if owed else out) and not owed:
                         decide = _nothing
                 except UnavailableError:
-                    if not isinstance(owed, events.Settled):
+                    if owed is None or events.can_run_ahead(owed):
                         raise
                     # With a full disk no question can close, but the timeline and the cues go on.
-                    self._close_after = self._broker.now() + RETRY_MS
+                    self._store_after = self._broker.now() + RETRY_MS
         except UnavailableError:
-            wake_at = self._broker.now() + RETRY_MS
+            retry_at = self._broker.now() + RETRY_MS
             self.audience.refresh(self._broker.now())
             raise
         finally:
-            self._sleep_until(wake_at or self.session.wake_at(now))
+            self._sleep_until(retry_at or wake_at(self.session, now))
+
+    async def _read(self) -> None:
+        await self._replica.read()
+        if self.gone:
+            raise RefusedError("unknown_session", "the session is gone")
+        if self._stale_leaders:
+            before = self.audience.leaders.top
+            await self._fetch_leaders()
+            if self.audience.leaders.top != before:
+                self.audience.tell_leaders()
+
+    async def _fetch_leaders(self) -> None:
+        self._stale_leaders = False
+        try:
+            self.audience.leaders = await self._broker.leaders(self.record.uid)
+        except UnavailableError:
+            self._stale_leaders = True
+            raise
 
     def _sleep_until(self, time: float) -> None:
         if self._timer:
@@ -204,104 +253,63 @@ class Room:
         self._timer = None
         if time != NEVER and not self.gone:
             now = self._broker.now()
-            delay = (time if time > now else max(now, self._close_after)) - now
+            delay = (time if time > now else max(now, self._store_after)) - now
             self._timer = asyncio.get_running_loop().call_later(min(delay, 3_600_000) / 1000 + 0.001, self.wake)
 
     def _owed(self, now: float) -> events.Event | None:
         """The next event that no message asked for: one that time brought, or a host that came or went."""
-        session, closing = self.session, now >= self._close_after
+        session, storing = self.session, now >= self._store_after
         for host in session.hosts.values():
             if (lost := self._lost_at(host)) is not None:
                 # The show stopped when its host's node did, however much later we hear of it.
                 then = max(lost, session.since)
-                return session.due(then, closing=closing) or events.HostLeft(then, host.host)
-        if due := session.due(now, closing=closing):
-            return due
+                return due(session, then, storing=storing) or events.HostLeft(then, host.host)
+        if event := due(session, now, storing=storing):
+            return event
         for host in session.hosts.values():
             if host.node == self._broker.node and host.host not in self._hosts:
                 return events.HostLeft(now, host.host)
         joined = next((host for host in self._hosts if host not in session.hosts), None)
         return events.HostJoined(now, joined, self._broker.node) if joined else None
 
+    async def _bar(self, event: events.Event | None, now: float) -> events.Event | None:
+        """What must come before a private session's next event, if its show has gone off demand or come back."""
+        session = self.session
+        if self.record.show is None or self.audience.is_over or not (event or session.barred):
+            return None
+        allowed = await self._node.is_on_demand(
+            self.record.show, fresh=session.barred or isinstance(event, events.Settled)
+        )
+        return events.Switched(event.at if event else now, "barred", not allowed) if allowed == session.barred else None
+
     def _lost_at(self, host: events.HostJoined) -> float | None:
         return None if host.node == self._broker.node else self._broker.lost_at(host.node, host.at)
 
-    async def _append(self, event: events.Event) -> bool:
-        entry = await self._broker.append(self.record.uid, self.session.seq + 1, event)
-        if entry:
-            self._inbox[entry.seq] = entry
-        elif self.session.seq + 1 not in self._inbox:
-            self._doubting = True
-        return entry is not None
-
-    async def _read(self) -> None:
-        """Apply the entries that have come, in order, fetching any that are missing."""
-        while not self.gone:
-            if self._doubting:
-                await self._verify()
-            elif entry := self._inbox.get(self.session.seq + 1):
-                await self._apply(entry)
-            elif self._behind or self._inbox:
-                expected = bool(self._inbox)
-                page = await self._broker.read(self.record.uid, self.session.seq)
-                self._behind = len(page) == LOG_PAGE
-                self._inbox.update((entry.seq, entry) for entry in page)
-                if expected and not page:
-                    self._inbox.clear()
-            else:
-                return
-
-    async def _verify(self) -> None:
-        """Check that the broker still has this session, and the log that this copy was built from."""
-        self._doubting = False
-        try:
-            stored = await self._broker.session(self.record.code)
-            page = await self._broker.read(self.record.uid, max(0, self.session.seq - 1))
-        except UnavailableError:
-            self._doubting = True
-            raise
-        if stored is None or stored.uid != self.record.uid:
-            self._node.evict(self, RefusedError("unknown_session", "the session was deleted"))
-        elif self._lost or (self._last and page[:1] != [self._last]):
-            log.warning("the broker lost events", extra={"session": self.record.code})
-            self._node.evict(self, UnavailableError())
-        else:
-            self._inbox.update((entry.seq, entry) for entry in page if entry.seq > self.session.seq)
-            self._behind = len(page) == LOG_PAGE
-
     async def _apply(self, entry: events.Entry) -> None:
-        if isinstance(entry.event, events.Settled) and entry.event.cue in self.session.open:
-            await self._fetch_answers(entry.event.cue)
-        match entry.event:
-            case events.HostLeft(host=host) if host in self._hosts and host == self.session.driver:
+        event, session = entry.event, self.session
+        match event:
+            case events.Settled(cue=cue):
+                if cue in session.open:
+                    await fetch_answers(self._broker, self.record.uid, self.audience, cue)
+                await self._fetch_leaders()
+            case events.Erased(hints=hints):
+                await self._fetch_leaders()
+                await send_erased_away(self._broker, self.record.uid, self.audience, hints)
+            case events.Switched(switch="ended"):
+                await self._fetch_leaders()
+            case events.HostLeft(host=host) if host in self._hosts and host == session.driver:
                 # This node was taken for dead. Its host has played on, and may never say so again.
-                self._unmoved = self._unmoved or (host, self.session.timeline)
+                self._unmoved = self._unmoved or (host, session.timeline)
             case events.HostJoined(host=host) if self._unmoved and host != self._unmoved[0]:
                 self._unmoved = None
-        self.audience.apply(entry, max(self._broker.now(), entry.event.at))
-        self._last = entry
-        del self._inbox[entry.seq]
-        match entry.event:
-            case events.Moved():
-                pass
-            case events.Added(cue=cue) if cue not in self.session.open:
-                pass
-            case _:
-                self._recount()
+        self.audience.apply(entry, max(self._broker.now(), event.at))
+        if not (isinstance(event, events.Moved) or (isinstance(event, events.Added) and event.cue not in session.open)):
+            self._recount()
 
     def _recount(self) -> None:
         """A report marks the session as active, so a room with nobody in it makes none."""
         if self.audience.viewers or self.audience.screens:
             self._node.changed.add(self)
-
-    async def _fetch_answers(self, cue: str) -> None:
-        """A viewer who is here may have answered on another node, or on a connection that has since dropped."""
-        silent = [viewer.id for viewer in self.audience.viewers.values() if cue not in viewer.answers]
-        for start in range(0, len(silent), LOOKUP_PAGE):
-            page = silent[start : start + LOOKUP_PAGE]
-            for viewer, answer in zip(page, await self._broker.answers(self.record.uid, cue, page), strict=True):
-                if answer and viewer in self.audience.viewers:
-                    self.audience.viewers[viewer].keep(cue, answer)
 
 
 def _nothing(now: float) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
-from sidecue_core.cues import QUESTION_KINDS
+from sidecue_core.cues import QUESTION_KINDS, SCORED_KINDS
 
 _START = attrgetter("start")
 _PUBLIC_FIELDS = {
@@ -31,8 +31,8 @@ class Item:
         return self.body["kind"] in QUESTION_KINDS
 
     @property
-    def answer(self) -> int | None:
-        return int(self.body["answer"]) if self.body["kind"] == "quiz" else None
+    def is_scored(self) -> bool:
+        return self.body["kind"] in SCORED_KINDS
 
     @property
     def seconds(self) -> float:

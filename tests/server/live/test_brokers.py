@@ -11,7 +11,8 @@ import uvloop
 
 from sidecue_core.errors import SidecueError
 from sidecue_server import open_broker
-from sidecue_server.live.events import Removed, Settled
+from sidecue_server.live.broker import Erasure, NewViewer
+from sidecue_server.live.events import Erased, Settled
 from sidecue_server.live.hub import Hub, Lifetimes
 from sidecue_server.live.records import Options, SessionRecord, UnavailableError
 from tests.support.needs import program
@@ -38,38 +39,55 @@ async def started(location):
 
 
 async def play(broker, count, chance):
-    session = SessionRecord(f"show{count}", f"uid{count}", "", None, Options(), False, 0, 0)
-    viewers, earned, scoring, log = [str(number) for number in range(count)], {}, [], []
-    assert await broker.add_session(session)
-    assert all(await asyncio.gather(*(broker.add_viewer(session, viewer, viewer) for viewer in viewers)))
+    series = SessionRecord(f"series{count}", f"uid-s{count}", "", None, Options(), False, 0, 0, series_title="")
+    session = SessionRecord(f"show{count}", f"uid{count}", "", None, Options(), False, 0, 0, series_uid=series.uid)
+    viewers, earned, scoring, log, counts = [str(number) for number in range(count)], {}, [], [], {}
+    for record in series, session:
+        assert await broker.add_session(record)
+        joins = (broker.add_viewer(NewViewer(record.uid, count, viewer, viewer)) for viewer in viewers)
+        assert set(await asyncio.gather(*joins)) == {"joined"}
 
-    async def settle(event):
-        log.append(await broker.append(session.uid, len(log) + 1, event))
+    async def settle(event, out=None):
+        log.append(await broker.append(session, len(log) + 1, event, out))
+        if out:
+            await broker.erase_from_series(series.uid, out)
         scores = {viewer: sum(earned[cue][viewer] for cue in scoring) for viewer in viewers}
-        standings = log[-1].standings
-        assert standings.histogram == Counter(filter(None, scores.values()))
-        best = sorted(filter(None, scores.values()), reverse=True)[:10]
-        assert sorted((score for _, score in standings.top.values()), reverse=True) == best
-        assert all(scores[name] == score for name, score in standings.top.values())
+        for uid in session.uid, series.uid:
+            leaders = await broker.leaders(uid)
+            assert [score for _, _, score in leaders.top] == sorted(filter(None, scores.values()), reverse=True)[:10]
+            assert all(scores[viewer] == scores[name] == score for viewer, name, score in leaders.top)
+            assert (leaders.players, await broker.histogram(uid)) == (
+                len(viewers),
+                Counter(filter(None, scores.values())),
+            )
+        if standings := log[-1].standings:
+            assert standings.histogram == await broker.histogram(session.uid)
+            for cue, taken in standings.taken.items():
+                counts[cue] -= Counter(taken)
+        for cue in counts:
+            assert counts[cue] == Counter(int(earned[cue][viewer] > 0) for viewer in viewers)
 
     for cue in map(str, range(5)):
         earned[cue] = {viewer: chance.choice([0, 500, 510, 750, 1000]) for viewer in viewers}
         answers = [(session.uid, cue, viewer, int(points > 0), points) for viewer, points in earned[cue].items()]
         assert await asyncio.gather(*map(broker.add_answer, answers)) == [answer[3:] for answer in answers]
-        leader = next(iter(log[-1].standings.top)) if log else viewers[0]
-        for viewer in leader, viewers[-1]:
-            viewers = [other for other in viewers if other != viewer]
-            await settle(Removed(0, viewer))
+        top = (await broker.leaders(session.uid)).top
+        for ban in True, False:
+            viewer = viewers.pop(viewers.index(top[0][0]) if ban and top else chance.randrange(len(viewers)))
+            await settle(Erased(0, []), Erasure([viewer], ban))
+            assert await broker.add_answer((session.uid, cue, viewer, 1, 500)) is None
         scoring.append(cue)
         await settle(Settled(0, cue, "closed", 1))
-        assert log[-1].standings.counts == Counter(answer[3] for answer in answers)
-        assert await broker.add_answer((session.uid, cue, "late", 1, 500)) is None
+        counts[cue] = Counter(log[-1].standings.counts)
     for cue in "30":
         scoring.remove(cue)
         await settle(Settled(0, cue, "void", -1))
     assert await broker.read(session.uid, 0) == log
-    await broker.delete_session(session)
-    assert (await broker.read(session.uid, 0), await broker.viewers(session.uid, 0)) == ([], [])
+    assert [one.id async for page in broker.viewers(session.uid) for one in page] == viewers
+    await broker.set_team(series.uid, viewers[0], "team", "Owls")
+    for record in session, series:
+        await broker.delete_session(record)
+        assert (await broker.read(record.uid, 0), [page async for page in broker.viewers(record.uid)]) == ([], [[]])
 
 
 def test_standings_match_a_recount_through_closes_voids_and_removals(location, request):
@@ -83,15 +101,17 @@ def test_standings_match_a_recount_through_closes_voids_and_removals(location, r
         assert request.getfixturevalue("valkey").command(b"KEYS sidecue:uid*") == b"*0"
 
 
-def test_a_scorer_whose_join_was_lost_does_not_spoil_the_log(valkey):
+def test_names_that_arrive_together_are_kept_apart_and_an_erased_one_is_free_again(location):
     async def run():
-        async with started(valkey.url) as broker:
+        async with started(location) as broker:
             assert await broker.add_session(SESSION)
-            await broker.add_answer(("uid", "q1", "lost", 1, 500))
-            await broker.append("uid", 1, Settled(0, "q1", "closed", 1))
-            return await broker.read("uid", 0)
+            joins = [NewViewer("uid", 2, str(n), name) for n, name in enumerate(["Ada", "ADA", "Bo", "Cy"])]
+            assert await asyncio.gather(*map(broker.add_viewer, joins)) == ["joined", "taken", "joined", "full"]
+            assert [await broker.rename(["uid"], "2", name) for name in ("ada", "BO")] == [False, True]
+            await broker.append(SESSION, 1, Erased(0, []), Erasure(["0"]))
+            assert await broker.add_viewer(joins[1]) == "joined"
 
-    assert [entry.standings.top for entry in asyncio.run(run())] == [{"lost": ("", 500)}]
+    asyncio.run(run())
 
 
 def test_a_node_remembers_when_an_earlier_one_died(valkey):
@@ -155,7 +175,7 @@ def test_a_busy_node_hears_again_whenever_its_subscription_is_cut(valkey, caplog
                 doubts = ear.doubts
                 assert await asyncio.to_thread(valkey.command, b"CLIENT KILL TYPE pubsub") == b":1"
                 await heard_again(ear, doubts)
-                await broker.append("uid", seq, Removed(0, "viewer"))
+                await broker.append(SESSION, seq, Erased(0, []))
                 await eventually(lambda seq=seq: seq in ear.entries)
             for chore in chores:
                 chore.cancel()
@@ -181,6 +201,7 @@ def test_a_node_follows_a_failover_that_leaves_its_connections_open(tmp_path):
                 await broker.beat(playing=False)
             await heard_again(ear, doubts)
             assert new.command(b"PUBSUB CHANNELS sidecue:uid:*").endswith(b"sidecue:uid:news")
+            assert await broker.add_viewer(NewViewer("uid", 9, "ada", "Ada")) == "joined"
             assert await broker.add_answer(("uid", "q1", "ada", 1, 500)) == (1, 500)
 
     old, new = (Valkey(program("valkey-server", "redis-server"), tmp_path / name) for name in ("old", "new"))

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from sidecue_server.live.client import Client
 from sidecue_server.live.frames import payload_of
 from sidecue_server.live.hub import Hub, Lifetimes
-from sidecue_server.live.sqlite_broker import SqliteBroker
+from sidecue_server.live.sqlite import SqliteBroker
 from tests.support.peers import SECRET, card, quiz
 
 QUESTIONS = {
@@ -37,15 +37,52 @@ class Model:
         self.time, self.position, self.rate = 1_800_000_000_000, 0, 0
         self.states = dict.fromkeys(QUESTIONS, "pending")
         self.past_since, self.answers = {}, {}
+        self.stepped, self.runs_out, self.hostless_since, self.hosted = {}, {}, None, False
 
     def look(self):
         for cue in QUESTIONS.values():
             if self.states[cue.id] == "pending" and cue.start <= self.position < cue.end:
                 self.states[cue.id] = "open"
-            if self.states[cue.id] != "open" or self.position < cue.end:
-                self.past_since.pop(cue.id, None)
-            elif self.time - self.past_since.setdefault(cue.id, self.time) >= 2000:
-                self.states[cue.id] = "closed"
+            if self.states[cue.id] != "open":
+                for times in self.past_since, self.stepped, self.runs_out:
+                    times.pop(cue.id, None)
+            else:
+                self.look_at_open(cue)
+
+    def look_at_open(self, cue):
+        answered = any(cue.id in given for given in self.answers.values())
+        if self.position < cue.end:
+            self.past_since.pop(cue.id, None)
+        if not answered and self.time - self.stepped.get(cue.id, self.time) >= 2000:
+            self.states[cue.id] = "pending"
+            self.look()
+        elif (
+            self.position >= cue.end and self.time - self.past_since.setdefault(cue.id, self.time) >= 2000
+        ) or self.time >= self.runs_out.get(cue.id, self.time + 1):
+            self.states[cue.id] = "closed"
+
+    def notice_lost_host(self):
+        if self.hostless_since is not None and self.time - self.hostless_since >= 1000:
+            for cue in QUESTIONS.values():
+                if self.states[cue.id] == "open" and self.position < cue.end:
+                    self.runs_out.setdefault(
+                        cue.id, self.time + (cue.end - max(self.position, cue.start)) * 1000 + 2000
+                    )
+
+    def seek(self, position, rate):
+        for cue in QUESTIONS.values():
+            if position < cue.end and (rate or position >= cue.start):
+                self.stepped.pop(cue.id, None)
+            elif not (rate or self.rate) and cue.start <= self.position < cue.end and self.states[cue.id] == "open":
+                self.stepped[cue.id] = self.time
+        self.position, self.rate = position, rate
+
+    def set_hosted(self, hosted):
+        if hosted:
+            self.runs_out, self.hostless_since = {}, None
+        elif self.hosted:
+            self.rate, self.hostless_since = 0, self.time
+        self.hosted = hosted
 
     def wait(self, steps):
         for _ in range(steps):
@@ -131,11 +168,12 @@ class World:
         if self.host is None:
             self.host = Line(self.hub, role="host", key=self.key)
             await self.host.next("welcome")
+            self.model.set_hosted(True)
         self.host.say(kind, **fields)
 
     async def seek(self, position, rate):
         await self.tell("timeline", position=position, rate=rate)
-        self.model.position, self.model.rate = position, rate
+        self.model.seek(position, rate)
 
     async def pause(self):
         await self.seek(self.model.position, 0)
@@ -157,22 +195,28 @@ class World:
     async def lose_host(self):
         if self.host:
             self.host.leave()
-        self.host, self.model.rate = None, 0
+        self.host = None
+        self.model.set_hosted(False)
 
     async def restart(self):
         """Nobody says goodbye, so the log ends with the host still there and the show still playing."""
         await self.hub.broker.beat(playing=True)
         await self.hub.stop()
-        self.phones, self.host, self.model.rate = {}, None, 0
+        self.phones, self.host = {}, None
+        self.model.set_hosted(False)
         self.model.wait(3)
         await self.start()
 
     async def check(self):
         self.model.look()
+        self.model.notice_lost_host()
         room = await self.hub.room("SHOW")
         await self.hub.tasks.finish(60)
         await room.settle()
         assert room.session.timeline.position_at(self.model.time) == self.model.position
+        assert {cue: room.session.state_of(cue) for cue in QUESTIONS} == {
+            cue: state.replace("skipped", "retracted") for cue, state in self.model.states.items()
+        }
         revealed = {cue for cue, state in self.model.states.items() if state in ("closed", "void")}
         for name, phone in self.phones.items():
             told = [message for message in phone.seen if "rank" in message][-1]

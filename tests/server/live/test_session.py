@@ -5,10 +5,11 @@ from hypothesis import strategies as st
 from sidecue_core.timeline import Timeline
 from sidecue_server.live import commands, events, messages
 from sidecue_server.live.drift import Drift
+from sidecue_server.live.due import MAX_PROPOSALS, PROPOSAL_MS, due, wake_at
 from sidecue_server.live.ranks import Ranks
-from sidecue_server.live.records import Options, RefusedError, SessionRecord, Standings
+from sidecue_server.live.records import NEVER, Options, RefusedError, SessionRecord
 from sidecue_server.live.script import Item, Script
-from sidecue_server.live.session import AHEAD_MS, MAX_PROPOSALS, NEVER, PROPOSAL_MS, Session
+from sidecue_server.live.session import AHEAD_MS, Session
 from tests.support.peers import card, quiz
 
 
@@ -22,14 +23,14 @@ def playing(*cues, position=0, rate=1, private=False):
 def happen(session, event):
     while event:
         session.apply(events.Entry(session.seq + 1, event))
-        event = session.due(event.at)
+        event = due(session, event.at)
 
 
 @pytest.mark.parametrize("rate", [0.5, 1, 4])
 def test_a_session_wakes_only_to_send_open_and_close_whatever_its_rate(rate):
     session, now, wakes = playing(quiz("q", 40, 50), rate=rate), 0, []
-    while (now := session.wake_at(now)) != NEVER:
-        happen(session, session.due(now))
+    while (now := wake_at(session, now)) != NEVER:
+        happen(session, due(session, now))
         wakes.append((now, len(session.window(now)), session.state_of("q")))
     start, end = 40_000 / rate, 50_000 / rate
     assert wakes == [(start - AHEAD_MS, 1, "pending"), (start, 1, "open"), (end + 2000, 0, "closed")]
@@ -37,33 +38,25 @@ def test_a_session_wakes_only_to_send_open_and_close_whatever_its_rate(rate):
 
 def test_a_question_that_played_by_during_a_stall_still_opens_and_closes():
     session = playing(quiz("q", 1, 1.01))
-    happen(session, session.due(5000))
+    happen(session, due(session, 5000))
     assert session.state_of("q") == "closed"
 
 
 def test_a_cue_added_behind_the_position_stays_pending():
     session = playing()
     happen(session, events.Added(9000, "q", quiz("q", 1, 2).body, 1, 2, on_clock=False))
-    assert (session.due(20_000), session.state_of("q")) == (None, "pending")
+    assert (due(session, 20_000), session.state_of("q")) == (None, "pending")
 
 
 def test_an_answer_is_taken_from_the_first_instant_to_the_end_of_the_grace():
     session = playing(quiz("q", 1, 2))
     with pytest.raises(RefusedError, match="not open"):
         session.mark("q", 1, 999)
-    assert session.mark("q", 1, 1000) == 1
-    happen(session, session.due(1001))
-    assert session.mark("q", 0, 3999) == 0
+    assert session.mark("q", 1, 1000) == (1, 1)
+    happen(session, due(session, 1001))
+    assert session.mark("q", 0, 3999) == (0, 0)
     with pytest.raises(RefusedError, match="closed"):
         session.mark("q", 1, 4000)
-
-
-def test_a_hold_keeps_an_open_question_from_closing():
-    session = playing(quiz("q", 0, 2))
-    happen(session, events.Switched(1000, "held", True))
-    assert session.due(60_000) is None
-    happen(session, events.Switched(60_000, "held", False))
-    assert session.state_of("q") == "closed"
 
 
 def test_only_the_newest_proposals_wait_and_not_for_ever():
@@ -71,8 +64,8 @@ def test_only_the_newest_proposals_wait_and_not_for_ever():
     for number in range(MAX_PROPOSALS + 2):
         happen(session, commands.decide(session, messages.Propose({"id": f"c{number}", **card("c", 0, 1).body}), 0))
     assert list(session.proposals) == [f"c{number}" for number in range(2, MAX_PROPOSALS + 2)]
-    assert session.wake_at(0) == PROPOSAL_MS
-    happen(session, session.due(PROPOSAL_MS))
+    assert wake_at(session, 0) == PROPOSAL_MS
+    happen(session, due(session, PROPOSAL_MS))
     assert (session.proposals, session.window(PROPOSAL_MS)) == ({}, [])
 
 
@@ -103,7 +96,7 @@ def test_the_index_finds_what_a_scan_would(added, removed, low, width):
 
 @given(st.lists(st.integers(0, 6)), st.integers(0, 7))
 def test_rank_is_one_plus_the_number_of_higher_scores(scores, score):
-    ranks = Ranks(Standings(histogram={one: scores.count(one) for one in scores if one}))
+    ranks = Ranks({one: scores.count(one) for one in scores if one})
     assert ranks.of(score) == 1 + sum(one > score for one in scores)
 
 

@@ -12,40 +12,14 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from sidecue_core.errors import SidecueError
+from sidecue_core.database import Database, Schema
+from sidecue_core.errors import SidecueError, Unavailable
 from sidecue_server.live.records import UnavailableError
 
-VERSION = 1
 FLUSH_EVERY_SECONDS = 0.2
-SCHEMA = f"""
-BEGIN;
-CREATE TABLE shows (id TEXT PRIMARY KEY, record BLOB NOT NULL);
-CREATE TABLE parts (show TEXT, part TEXT, data BLOB NOT NULL, PRIMARY KEY (show, part));
-CREATE TABLE nodes (id TEXT PRIMARY KEY, seen INTEGER NOT NULL);
--- A session without a code is being deleted.
-CREATE TABLE sessions (uid TEXT PRIMARY KEY, code TEXT UNIQUE, show TEXT, active INTEGER, record BLOB NOT NULL);
-CREATE INDEX sessions_by_activity ON sessions (active);
-CREATE INDEX sessions_by_show ON sessions (show);
-CREATE TABLE log (session TEXT, seq INTEGER, event BLOB NOT NULL, standings TEXT, PRIMARY KEY (session, seq));
-CREATE TABLE viewers (
-    session TEXT, number INTEGER, id TEXT NOT NULL, name TEXT NOT NULL,
-    score INTEGER NOT NULL DEFAULT 0, removed INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (session, number)
-) WITHOUT ROWID;
-CREATE UNIQUE INDEX viewers_by_id ON viewers (session, id);
-CREATE TABLE questions (
-    session TEXT, cue TEXT, settled INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (session, cue)
-) WITHOUT ROWID;
-CREATE TABLE answers (
-    session TEXT, cue TEXT, viewer TEXT, choice INTEGER NOT NULL, points INTEGER NOT NULL,
-    PRIMARY KEY (session, cue, viewer)
-) WITHOUT ROWID;
-CREATE TABLE audience (session TEXT, at INTEGER, viewers INTEGER NOT NULL, PRIMARY KEY (session, at)) WITHOUT ROWID;
-PRAGMA user_version = {VERSION};
-COMMIT;
-"""
 
 Result = TypeVar("Result")
-Database = sqlite3.Connection
+Connection = sqlite3.Connection
 LogRow = tuple[str, int, bytes]
 
 log = logging.getLogger("sidecue")
@@ -65,6 +39,11 @@ def batch(*columns: str) -> str:
     return f"WITH batch AS (SELECT key, {values} FROM json_each(?1))"
 
 
+def exists(uid: str) -> str:
+    """The condition that a session is stored, and is not being deleted. `uid` is an SQL expression."""
+    return f"EXISTS (SELECT 1 FROM sessions s WHERE s.uid = {uid} AND s.code NOT NULL)"
+
+
 def as_json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
@@ -72,40 +51,27 @@ def as_json(value: object) -> str:
 class Journal:
     """`unwritten` holds log entries that nobody waits for. Each write stores them first, or fails with them."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, schema: Schema) -> None:
         self.unwritten: deque[LogRow] = deque()
-        self._failing = self._flush_due = False
+        self.failing = self._flush_due = False
+        self._path = path
         self._pause: asyncio.Handle | None = None
         with contextlib.ExitStack() as opened:
-            try:
-                self._lock = opened.enter_context(contextlib.closing(_connect(path.with_suffix(".lock"), timeout=0)))
-                self._lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE;")
-                self._db = opened.enter_context(contextlib.closing(_connect(path, timeout=5)))
-                self._prepare(path)
-            except (sqlite3.Error, OSError) as error:
-                if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
-                    cause = "another Sidecue server uses this folder. Give each its own --data, or both a --broker"
-                    raise InUseError(cause, file=path.parent) from None
-                raise SidecueError(f"cannot be opened: {error}", file=path) from error
+            opened.enter_context(contextlib.closing(_lock(path)))
+            self._db = opened.enter_context(contextlib.closing(Database(path, schema, wait=5))).connection
             self._close = opened.pop_all().close
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="journal")
 
-    async def read(self, work: Callable[[Database], Result]) -> Result:
+    async def read(self, work: Callable[[Connection], Result]) -> Result:
         try:
             return await asyncio.get_running_loop().run_in_executor(self._thread, work, self._db)
         except sqlite3.DatabaseError as error:
-            if not self._failing:
-                log.error("storage failed", extra={"cause": str(error)})
-            self._failing = True
+            self._fail(error)
             raise UnavailableError from error
 
-    async def write(self, work: Callable[[Database], Result]) -> Result:
+    async def write(self, work: Callable[[Connection], Result]) -> Result:
         """Run `work` in a transaction, and return once that is on the disk."""
-        result = await self.read(lambda _: self._commit(work))
-        if self._failing:
-            log.info("storage works again")
-        self._failing = False
-        return result
+        return await self.read(lambda _: self._commit(work))
 
     async def value(self, sql: str, *parameters: object) -> Any:
         row = await self.read(lambda db: db.execute(sql, parameters).fetchone())
@@ -126,14 +92,18 @@ class Journal:
         await self.read(lambda _: self._flush())
         self._thread.shutdown()
         self._close()
+        if lost := len(self.unwritten):
+            log.error("changes to sessions were lost", extra={"changes": lost})
+            raise Unavailable(f"the last {lost:,} changes to sessions could not be stored", file=self._path)
 
-    def _prepare(self, path: Path) -> None:
-        (version,) = self._db.execute("PRAGMA user_version").fetchone()
-        if version > VERSION:
-            raise SidecueError(f"written by a newer Sidecue (format {version}; this one reads {VERSION})", file=path)
-        self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;")
-        if version == 0:
-            self._db.executescript(SCHEMA)
+    async def scrub(self) -> None:
+        """Empty the write-ahead log, which still holds what was deleted."""
+        await self.value("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _fail(self, error: sqlite3.DatabaseError) -> None:
+        if not self.failing:
+            log.error("storage failed", extra={"cause": str(error)})
+        self.failing = True
 
     def _flush_if_due(self) -> None:
         self._pause = None
@@ -144,11 +114,14 @@ class Journal:
 
     def _flush(self) -> None:
         if self.unwritten:
-            with contextlib.suppress(sqlite3.DatabaseError):  # They stay queued, and the next write reports it.
+            try:
                 self._commit(lambda _: None)
+            except sqlite3.DatabaseError as error:  # They stay queued.
+                self._fail(error)
 
-    def _commit(self, work: Callable[[Database], Result]) -> Result:
+    def _commit(self, work: Callable[[Connection], Result]) -> Result:
         rows = [(uid, seq, event.decode()) for uid, seq, event in self.unwritten.copy()]
+        changes = self._db.total_changes
         try:
             self._db.execute("BEGIN IMMEDIATE")
             if rows:
@@ -164,10 +137,23 @@ class Journal:
                 self._db.execute("ROLLBACK")
         for _ in rows:
             self.unwritten.popleft()
+        if self.failing and self._db.total_changes > changes:
+            log.info("storage works again")
+            self.failing = False
         return result
 
 
-def _connect(path: Path, timeout: float) -> Database:
-    if not path.exists():  # Closing any descriptor of a file would drop this process's locks on it.
-        path.touch(0o600)
-    return sqlite3.connect(path, timeout=timeout, isolation_level=None, check_same_thread=False)
+def _lock(path: Path) -> Connection:
+    """A connection that keeps other servers from the journal while it is open."""
+    with contextlib.ExitStack() as opened:
+        try:
+            lock = sqlite3.connect(path.with_suffix(".lock"), timeout=0, isolation_level=None, check_same_thread=False)
+            opened.callback(lock.close)
+            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE;")
+        except sqlite3.Error as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                cause = "another Sidecue server uses this folder. Give each its own data folder, or both a broker"
+                raise InUseError(cause, file=path.parent) from None
+            raise SidecueError(f"cannot be opened: {error}", file=path) from error
+        opened.pop_all()
+    return lock

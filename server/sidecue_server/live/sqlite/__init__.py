@@ -1,0 +1,6 @@
+"""Sessions in one SQLite file, for one process."""
+
+from sidecue_server.live.sqlite.broker import SqliteBroker
+from sidecue_server.live.sqlite.journal import InUseError
+
+__all__ = ["InUseError", "SqliteBroker"]

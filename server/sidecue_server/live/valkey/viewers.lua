@@ -1,0 +1,137 @@
+-- Viewers, their answers and their teams. A viewer who was removed has an empty name.
+
+local function viewer_record(uid, viewer)
+  local name = call('HGET', key(uid, 'names'), viewer)
+  if not name then return 'null' end
+  local answers = {}
+  for _, cue in ipairs(asked(uid)) do
+    local answer = call('HGET', key(uid, 'answers:' .. cue), viewer)
+    if answer then answers[cue] = cjson.decode(answer) end
+  end
+  local record = cjson.encode({
+    id = viewer, name = name, removed = name == '', answers = answers,
+    score = tonumber(call('HGET', key(uid, 'scores'), viewer)), team = call('HGET', key(uid, 'team-of'), viewer) or nil,
+  })
+  return '{"lag":' .. (call('HGET', key(uid, 'lags'), viewer) or '[]') .. ',' .. record:sub(2)
+end
+
+local function players(uid) return call('HLEN', key(uid, 'names')) - call('SCARD', key(uid, 'removed')) end
+
+local function leader(uid, viewer)
+  local score = tonumber(call('HGET', key(uid, 'scores'), viewer)) or 0
+  return cjson.encode({ viewer, call('HGET', key(uid, 'names'), viewer) or '', score })
+end
+
+function steps.add_answers(rows)
+  local is_open = once(function(uid, cue)
+    if not exists(uid) or call('SISMEMBER', key(uid, 'settled'), cue) == 1 then return false end
+    call('SADD', key(uid, 'asked'), cue)
+    return true
+  end)
+  local standing, counts = {}, {}
+  for i, row in ipairs(rows) do
+    local uid, cue, viewer, choice, points = unpack(row)
+    local answers, answer = key(uid, 'answers:' .. cue), '[' .. choice .. ',' .. points .. ']'
+    local plays = (call('HGET', key(uid, 'names'), viewer) or '') ~= ''
+    if plays and is_open(uid, cue) and call('HSETNX', answers, viewer, answer) == 1 then
+      local hash = key(uid, 'counts:' .. cue)
+      counts[hash] = counts[hash] or {}
+      counts[hash][choice % TALLIES] = (counts[hash][choice % TALLIES] or 0) + 1
+      if points > 0 then call('RPUSH', key(uid, 'scorers:' .. cue), viewer, points) end
+      standing[i] = answer
+    else
+      standing[i] = call('HGET', answers, viewer) or 'null'
+    end
+  end
+  for hash, choices in pairs(counts) do
+    for choice, count in pairs(choices) do call('HINCRBY', hash, choice, count) end
+  end
+  return list(standing)
+end
+
+function steps.add_viewers(rows)
+  local joined, admissions = {}, {}
+  for i, row in ipairs(rows) do
+    local uid, capacity, viewer, name, lag, known, returning = unpack(row)
+    joined[uid] = joined[uid] or players(uid)
+    if known and call('HEXISTS', key(uid, 'names'), viewer) == 1 then
+      admissions[i] = 'joined'
+    elseif not exists(uid) or joined[uid] >= capacity then
+      admissions[i] = 'full'
+    elseif not known and call('SADD', key(uid, 'taken'), name:lower()) == 0 then
+      admissions[i] = 'taken'
+    else
+      admissions[i], joined[uid] = 'joined', joined[uid] + 1
+      call('HSET', key(uid, 'names'), viewer, name)
+      call('RPUSH', key(uid, 'order'), viewer)
+      if lag[1] > 0 then call('HSET', key(uid, 'lags'), viewer, '[' .. lag[1] .. ']') end
+      if returning then call('SADD', key(uid, 'returning'), viewer) end
+    end
+  end
+  return cjson.encode(admissions)
+end
+
+function steps.find_viewers(rows)
+  local found = {}
+  for i, row in ipairs(rows) do found[i] = viewer_record(row[1], row[2]) end
+  return list(found)
+end
+
+function steps.viewers(a)
+  local page, found = call('LRANGE', key(a.uid, 'order'), a.first, a.last), {}
+  for _, viewer in ipairs(page) do
+    if viewer ~= '' then found[#found + 1] = viewer_record(a.uid, viewer) end
+  end
+  return list({ #page, list(found) })
+end
+
+function steps.leaders(uid)
+  local top = {}
+  for i, row in ipairs(read_best(uid)) do top[i] = leader(uid, row[1]) end
+  return '{"top":' .. list(top) .. ',"players":' .. players(uid) .. '}'
+end
+
+function steps.set_lags(rows)
+  for _, row in ipairs(rows) do
+    local uid, viewer, lag = unpack(row)
+    if (call('HGET', key(uid, 'names'), viewer) or '') ~= '' then call('HSET', key(uid, 'lags'), viewer, lag) end
+  end
+end
+
+function steps.rename(a)
+  for i, uid in ipairs(a.uids) do
+    local old = call('HGET', key(uid, 'names'), a.viewer) or ''
+    if i == 1 and old ~= '' and old:lower() ~= a.name:lower() then
+      if call('SADD', key(uid, 'taken'), a.name:lower()) == 0 then return 0 end
+      call('SREM', key(uid, 'taken'), old:lower())
+    end
+    if old ~= '' then
+      call('HSET', key(uid, 'names'), a.viewer, a.name)
+      call('PUBLISH', key(uid, 'news'), 'renamed\n' .. a.viewer)
+    end
+  end
+  return 1
+end
+
+function steps.set_team(a)
+  if (call('HGET', key(a.uid, 'names'), a.viewer) or '') == '' then return false end
+  if a.team == call('HGET', key(a.uid, 'team-of'), a.viewer) then return 'joined' end
+  if a.name ~= null then call('HSET', key(a.uid, 'teams'), a.team, a.name) end
+  if a.team ~= null then
+    if call('HEXISTS', key(a.uid, 'teams'), a.team) == 0 then return false end
+    if call('SCARD', key(a.uid, 'team:' .. a.team)) >= a.most then return 'full' end
+  end
+  leave_team(a.uid, a.viewer)
+  if a.team ~= null then
+    call('HSET', key(a.uid, 'team-of'), a.viewer, a.team)
+    call('SADD', key(a.uid, 'team:' .. a.team), a.viewer)
+  end
+  return 'joined'
+end
+
+function steps.team(a)
+  local name, members = call('HGET', key(a.uid, 'teams'), a.team), {}
+  if not name then return false end
+  for i, viewer in ipairs(call('SMEMBERS', key(a.uid, 'team:' .. a.team))) do members[i] = leader(a.uid, viewer) end
+  return '{"members":' .. list(members) .. ',' .. cjson.encode({ id = a.team, name = name }):sub(2)
+end
