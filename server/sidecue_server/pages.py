@@ -88,7 +88,7 @@ class Pages:
         strings = _translation(language, for_console=template == "console.html")
         return page.render(root=root, language=language, t=strings, **context)
 
-    def shell(self, path: str, template: str, *, policy: str = POLICY, translated: bool = True) -> Route:
+    def shell(self, path: str, template: str, *, policy: str = POLICY) -> Route:
         """A route for a page that is the same for everyone who reads the same language."""
         root = "../" * (path.count("/") - 1) or "./"
         headers = {
@@ -102,7 +102,7 @@ class Pages:
             return _Document(self.render(template, root, language).encode(), "text/html", headers)
 
         async def endpoint(request: Request) -> Response:
-            return await document(_language(request) if translated else "en").respond(request)
+            return await document(_language(request)).respond(request)
 
         return Route(path, endpoint, name=template)
 
@@ -118,8 +118,8 @@ def page_routes(theme: Theme | None = None, public_url: str | None = None) -> li
         pages.shell("/code", "home.html"),  # `sidecue play` takes `/` for its player.
         pages.shell("/join/{session}", "phone.html"),
         pages.shell("/player/{session}", "player.html", policy=VIDEO_POLICY),
-        pages.shell("/console/{session}", "console.html", translated=False),
-        pages.shell("/watch/{show}", "watch.html"),
+        pages.shell("/console/{session}", "console.html"),
+        pages.shell("/watch/{show}", "watch.html", policy=VIDEO_POLICY),
         Route("/qr/{session}.svg", _qr_endpoint(public_url)),
         Route("/static/{path:path}", _static_endpoint()),
         Route("/embed.js", _Document(b'export * from "./static/embed.js";\n', "text/javascript").respond),

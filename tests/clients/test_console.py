@@ -112,6 +112,33 @@ def test_the_host_writes_a_card_a_poll_and_a_quiz(server, session, console, join
     press(console, "Close: Two and two?")
     expect(phone.locator("#score")).to_have_text("1")
 
+    console.get_by_label("Kind").select_option("multi")
+    console.locator("#cue-question").fill("Which are even?")
+    console.get_by_label("Options").fill("Six\nSeven\nEight")
+    press(console, "Send to the phones")
+    expect(console.locator("#cue-problem")).to_have_text("Tick the right answers.")
+    for name in "Six", "Eight":
+        console.get_by_role("checkbox", name=name).check()
+    press(console, "Send to the phones")
+    for name in "Six", "Eight", "Lock it in":
+        option(phone, name).click()
+    expect(console.locator("#air")).to_contain_text("Open · 1 answer")
+    press(console, "Close: Which are even?")
+    expect(phone.locator("#score")).to_have_text("2")
+
+    console.get_by_label("Kind").select_option("estimate")
+    for name, text in {"question": "Pi?", "min": "0", "max": "3", "number": "3.14", "tolerance": "0.05"}.items():
+        console.locator(f"#cue-{name}").fill(text)
+    press(console, "Send to the phones")
+    expect(console.locator("#cue-problem")).to_contain_text("with the right number on it")
+    console.locator("#cue-max").fill("10")
+    press(console, "Send to the phones")
+    phone.get_by_role("slider").fill("3.19")
+    option(phone, "Lock it in").click()
+    expect(console.locator("#air")).to_contain_text("Open · 1 answer")
+    press(console, "Close: Pi?")
+    expect(phone.locator("#score")).to_have_text("3")
+
 
 def test_the_host_removes_locks_ends_and_deletes(server, session, console, join, open_page, accessible):
     ada, troll = join(server.url, session, name="Ada"), join(server.url, session, name="Troll")

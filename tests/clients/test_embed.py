@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from sidecue_core.track import write_track
 from tests.support.browser_fixtures import TV, node_file
 from tests.support.needs import ROOT, program
-from tests.support.screens import card, current, option, quiz
+from tests.support.screens import card, current, enter, option, quiz
 
 SHOW = [card("kenya", 10, 20), quiz("q", 30, 45)]
 PAGE = """<!doctype html><link rel="icon" href="data:,"><body>{markup}<p id="log"></p><script type="module">
@@ -118,6 +118,7 @@ def test_a_public_page_starts_a_private_session_without_a_key(server, embed, ope
     unused = server.start_session()
     page = embed(unused, VIDEO, f'window.sidecue = attach(video, await startSession("{show}"));')
     phone = open_page(page.evaluate("sidecue.joinUrl"))
+    enter(phone)
     move(page, 15)
     expect(current(phone, "kenya")).to_be_visible()
     assert unused.code not in phone.url

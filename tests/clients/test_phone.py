@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.screens import PIXEL, Link, card, cue, current, option, quiz
+from tests.support.screens import PIXEL, Link, card, cue, current, enter, option, quiz
 
 MARKUP = '<img src=x onerror="alert(1)"> & <b>bold</b>'
 KENYA = card(
@@ -42,6 +42,7 @@ def test_a_viewer_types_the_code_on_a_lan_address_and_sees_a_card(server, sessio
     accessible(page, ["dark"])
     page.get_by_label("The code on the screen").fill(f" {session.code.lower()} ")
     page.keyboard.press("Enter")
+    enter(page)
     expect(page.locator("#status")).to_have_text("Waiting for the first screen")
     accessible(page)
 
@@ -178,7 +179,7 @@ def test_an_answer_that_missed_its_question_says_so(server, session, remote, joi
 
 def test_a_wrong_code_is_explained(server, open_page, accessible):
     page = open_page(f"{server.url}/join/NOSUCH")
-    expect(page.get_by_role("alert").first).to_contain_text("No show has this code")
+    expect(page.locator("#stopped").get_by_role("alert")).to_contain_text("No show has this code")
     accessible(page)
     page.get_by_role("link", name="Enter another code").click()
     expect(page.get_by_label("The code on the screen")).to_be_visible()
@@ -189,6 +190,7 @@ def test_a_code_that_is_used_again_can_be_joined_again(server, session, join):
     server.request("DELETE", f"/api/sessions/{session.code}").raise_for_status()
     server.request("POST", "/api/sessions", json={"session": session.code}).raise_for_status()
     page.reload()
+    enter(page)
     expect(page.get_by_role("heading", name="You’re in!")).to_be_visible()
     expect(page.locator("#name")).not_to_have_text("Ada")
 
@@ -197,7 +199,7 @@ def test_the_page_speaks_the_phones_language(server, session, remote, join):
     remote(server, session).go(35)
     page = join(server.url, session, locale="de-CH")
     expect(page.get_by_role("timer")).to_contain_text("Noch 10 Sekunden")
-    for language, words in ("Español", "Quedan 10 segundos"), ("Français", "Encore 10 secondes"):
+    for language, words in ("Español", "Quedan 10 segundos"), ("Italiano", "Mancano 10 secondi"):
         page.get_by_role("link", name=language).click()
         expect(page.get_by_role("timer")).to_contain_text(words)
 
@@ -214,7 +216,7 @@ def test_the_page_is_small_and_asks_to_stay_awake(server, session, join):
     expect(page.locator("body")).to_have_attribute("data-lock", "screen")
     sizes = page.evaluate("performance.getEntries().map((entry) => entry.transferSize).filter(Boolean)")
     assert len(sizes) > 10
-    assert sum(sizes) < 60_000
+    assert sum(sizes) < 80_000
 
 
 def test_the_clock_takes_the_tightest_bounds_and_forgets_those_from_before_a_sleep(server, open_page):

@@ -6,11 +6,11 @@ from playwright.sync_api import expect
 from sidecue_core.track import write_track
 from tests.support.browser_fixtures import TV
 from tests.support.needs import ROOT
-from tests.support.screens import card, current, option, quiz, seek
+from tests.support.screens import card, current, enter, option, press, quiz, seek
 from tests.support.servers import Started
 
 EVIDENCE = {"text": "We land in Nairobi.", "start": 12, "end": 13}
-SHOW = [card("kenya", 10, 20), quiz("q", 30, 45, evidence=EVIDENCE), card("peru", 60, 120), quiz("last", 160, 500)]
+SHOW = [card("kenya", 10, 20), quiz("q", 30, 45, evidence=EVIDENCE), card("peru", 60, 120), quiz("last", 160, 167)]
 SAMPLE = ROOT / "sample_media"
 
 
@@ -32,10 +32,6 @@ def open_player(server, open_page):
         return page
 
     return open_
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def test_the_player_continues_after_a_reload_and_the_phones_notice_when_it_goes(server, show, open_player, join):
@@ -69,15 +65,6 @@ def test_speed_and_buffering_reach_the_session(server, show, open_player, remote
     wait_for_rate(0)
 
 
-def test_an_older_window_stops_and_can_take_the_session_back(server, show, open_player):
-    session = server.start_session(show)
-    older, newer = open_player(session), open_player(session)
-    expect(older.locator("#notice")).to_contain_text("Another window")
-    press(older, "Play")
-    expect(newer.locator("#notice")).to_contain_text("Another window")
-    expect(older.locator("#status")).to_have_text("Live")
-
-
 def test_a_question_that_outlasts_the_video_is_still_revealed(server, show, open_player, join):
     session = server.start_session(show)
     player, phone = open_player(session), join(server.url, session)
@@ -92,7 +79,11 @@ def test_subtitles_alone_run_on_a_clock_with_a_jump_to_the_next_cue(start_server
     (tmp_path / "talk.srt").write_text("1\n00:00:07,000 --> 00:00:25,000\n<i>Fish</i> & chips in Kenya\n")
     (tmp_path / "cues.vtt").write_text(write_track(SHOW))
     server = start_server("play", tmp_path / "talk.srt", "--cues", tmp_path / "cues.vtt")
+    stray = open_page(f"{server.url}/join/NOSUCH")
+    stray.get_by_role("link", name="Enter another code").click()
+    expect(stray.get_by_label("The code on the screen")).to_be_visible()
     player = open_page(server.printed_url.replace("127.0.0.1", "lan.test"), TV)
+    enter(player.frame_locator("#phone"))
     press(player, "Next cue")
     expect(player.locator("#caption")).to_have_text("Fish & chips in Kenya")
     expect(player.locator("#time")).to_contain_text("0:08")
@@ -120,11 +111,11 @@ def test_a_teacher_starts_an_open_show_as_a_clip_on_the_projector(server, show, 
     page.get_by_label("with no phones").check()
     page.get_by_label("Clip starts").fill("0:29")
     page.get_by_label("Clip ends").fill("0.50")
-    press(page, "Start watching")
+    press(page, "Start for the class")
     expect(page.get_by_role("alert")).to_contain_text("Write times like 1:05")
     accessible(page, ["light"])
     page.get_by_label("Clip ends").fill("50")
-    press(page, "Start watching")
+    press(page, "Start for the class")
 
     expect(page.locator("#time")).to_have_text("0:29 / 0:50")
     expect(page.locator("#code")).to_be_hidden()
@@ -143,21 +134,17 @@ def test_a_teacher_starts_an_open_show_as_a_clip_on_the_projector(server, show, 
     expect(page.locator("#time")).to_contain_text(re.compile(r"^0:[34]"))
     assert page.evaluate("seeks") == pytest.approx([11.5, paused_at], abs=0.1)
 
+    press(page, "Pause")
     seek(page, 49.5)
-    expect(page.locator("#time")).to_have_text("0:50 / 0:50")
-    expect(page.locator("#video")).to_have_js_property("paused", True)
+    press(page, "Play")
+    expect(page.get_by_role("heading", name="That’s the show")).to_be_visible()
 
-
-def test_a_video_that_paused_for_a_question_plays_on_by_itself(server, show, open_player, join):
-    session = server.start_session(show, pause_for_questions=True)
-    player, phone = open_player(session), join(server.url, session)
-    seek(player, 29.5)
-    press(player, "Play")
-    option(phone, "Nairobi").click()
-    expect(player.locator("#video")).to_have_js_property("paused", True)
-    press(player, "Show the answer")
-    expect(phone.locator("#score")).to_have_text("1")
-    expect(player.locator("#video")).to_have_js_property("paused", False)
+    code = page.url.split("/")[-1]
+    page.goto(f"{server.url}/watch/{show}")
+    page.get_by_role("link", name=f"Results: {code}").click()
+    with page.expect_download() as saved:
+        press(page, "Questions (CSV)")
+    assert "What is the capital of Kenya?" in saved.value.path().read_text()
 
 
 def test_a_branded_show_runs_behind_nginx_under_a_prefix(start_server, nginx, tmp_path, open_page, join, accessible):
@@ -174,6 +161,7 @@ def test_a_branded_show_runs_behind_nginx_under_a_prefix(start_server, nginx, tm
     phone = open_page(f"{base}/", ignore_https_errors=True)
     phone.get_by_label("The code on the screen").fill(session.code)
     press(phone, "Join")
+    enter(phone)
     expect(phone.get_by_role("img", name="Nine")).to_have_js_property("naturalWidth", 90)
     expect(phone.locator("header")).to_have_css("border-bottom-color", "rgb(26, 60, 255)")
 

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.browser_fixtures import TV
-from tests.support.screens import current, seek
+from tests.support.screens import current, enter, seek
 from tests.support.servers import Started
 
 
@@ -41,6 +41,7 @@ def test_the_sample_plays_to_three_phones_and_leaves_another_session_alone(
     ada, ben = join(server.url, session, name="Ada"), join(server.url, session, name="Ben")
     player = open_page(server.printed_url, TV)
     beside = player.frame_locator("#phone")
+    enter(beside)
     expect(player.locator("#code")).to_have_text(session.code)
     expect(player.locator("#viewers")).to_have_text("3 viewers")
     expect(player.locator("#qr")).not_to_have_js_property("naturalWidth", 0)

@@ -22,6 +22,7 @@ FLAGS = [
     "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 PHONE = {"width": 390, "height": 844}
+SMALL_PHONE = {"width": 320, "height": 568}
 TV = {"width": 1280, "height": 720}
 PATIENCE_MS = 30_000
 
@@ -98,9 +99,9 @@ def remote():
 
     from tests.support.screens import Remote
 
-    def start(server, session):
+    def start(server, session, role="host"):
         url = f"ws://127.0.0.1:{server.port}/ws/{session.code}"
-        return Remote(stack.enter_context(connect(url, max_queue=None, proxy=None)), session.key)
+        return Remote(stack.enter_context(connect(url, max_queue=None, proxy=None)), session.key, role)
 
     with ExitStack() as stack:
         yield start
@@ -109,19 +110,26 @@ def remote():
 @pytest.fixture
 def join(open_page):
     """Opens a phone, and waits until it is in the session."""
-    from playwright.sync_api import expect
+    from tests.support.screens import enter
 
     def join_(base, session, name=None, **options):
         page = open_page(f"{base}/join/{session.code}", **options)
-        expect(page.locator("#name")).not_to_be_empty()
-        if name:
-            page.locator("#rename").click()
-            page.locator("#new-name").fill(name)
-            page.keyboard.press("Enter")
-            expect(page.locator("#name")).to_have_text(name)
+        enter(page, name)
         return page
 
     return join_
+
+
+@pytest.fixture
+def open_host(open_page):
+    """Opens a session's `player` or `console`, and waits until it is connected."""
+
+    def open_(kind, base, session, viewport=TV, **options):
+        page = open_page(f"{base}/{kind}/{session.code}#key={session.key}", viewport, **options)
+        page.wait_for_selector("#status[data-status]:not([data-status=connecting])")
+        return page
+
+    return open_
 
 
 @pytest.fixture(scope="module")

@@ -5,6 +5,8 @@ import json
 import socket
 import threading
 
+from playwright.sync_api import expect
+
 from sidecue_core.cues import Cue
 
 PIXEL = "data:image/gif;base64,R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"
@@ -23,6 +25,39 @@ def quiz(name, start, end, **fields):
     return cue(name, start, end, "quiz", **{**asked, "explanation": "Nairobi is the seat of government.", **fields})
 
 
+def estimate(name, start, end, **fields):
+    asked = {"question": "How high is Mount Kenya?", "min": 2000, "max": 7000, "step": 100, "unit": "m"}
+    return cue(name, start, end, "estimate", **{**asked, "answer": 5199, "tolerance": 300, **fields})
+
+
+def multi(name, start, end, **fields):
+    asked = {"question": "Which of these border Kenya?", "options": ["Uganda", "Ghana", "Somalia", "Chad"]}
+    return cue(name, start, end, "multi", **{**asked, "answers": [0, 2], **fields})
+
+
+def entity(name, start, end, kind, text):
+    return card(name, start, end, text=text, entity={"id": f"{kind}:{name}", "type": kind})
+
+
+def enter(page, name=None):
+    """Join from the phone's first screen, under the made-up name unless one is given."""
+    if name:
+        page.locator("#first-name").fill(name)
+    page.locator("#join").click()
+    expect(page.locator("#name")).not_to_be_empty()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def in_view(locator):
+    """Whether all of it shows without scrolling."""
+    box, window = locator.bounding_box(), locator.page.viewport_size
+    right, bottom = box["x"] + box["width"], box["y"] + box["height"]
+    return min(box["x"], box["y"]) >= 0 and right <= window["width"] and bottom <= window["height"] + 1
+
+
 def current(page, name):
     return page.locator(f'#now [data-cue="{name}"]')
 
@@ -33,15 +68,15 @@ def option(page, text):
 
 def seek(player, seconds):
     """Let go of the player's position slider there."""
-    player.get_by_role("slider").fill(f"{seconds:g}")
+    player.locator("#seek").fill(f"{seconds:g}")
 
 
 class Remote:
     """A first screen without a browser."""
 
-    def __init__(self, connection, key):
+    def __init__(self, connection, key, role):
         self.socket = connection
-        self.send("hello", role="host", key=key)
+        self.send("hello", role=role, key=key)
         self.wait_for("welcome")
 
     def send(self, kind, **fields):

@@ -74,6 +74,8 @@ def _watch(browser: Browser, server: Server, script: Script) -> tuple[list[list[
         page = browser.new_context(viewport=viewport, reduced_motion="reduce").new_page()
         page.add_init_script(f"{(PROGRAMS / 'network.js').read_text()}; WebSocket = withDelay(WebSocket);")
         page.goto(url)
+        if "/join/" in url:
+            page.click("#join")
         page.wait_for_selector(ready)
         page.evaluate(watch)
         return page

@@ -2,8 +2,8 @@
 /** @import { Session } from "../lib/session.js" */
 
 import { byId, el, keyedList, setText } from "../lib/dom.js";
-import { formatNumber } from "../lib/strings.js";
-import { confirmed, rowButton } from "./parts.js";
+import { formatNumber, t } from "../lib/strings.js";
+import { areYouSure, rowButton } from "./parts.js";
 
 const SOON_MS = 250;
 const REFRESH_MS = 3000;
@@ -19,9 +19,9 @@ export function setUpAudience(host, session) {
   let latest = 0;
   const show = keyedList(byId("audience"), (/** @type {string} */ viewer) => {
     const [name, score] = [el("bdi", { class: "about" }), el("strong")];
-    const remove = rowButton("Remove", "", async () => {
-      if (!(await confirmed("Remove this viewer", `${name.textContent} will leave the show and its results.`)))
-        return false;
+    const remove = rowButton(t("console.remove"), "", async () => {
+      const consequence = t("console.remove.text", { name: name.textContent ?? "" });
+      if (!(await areYouSure(t("console.remove.ask"), consequence))) return false;
       loadIn(SOON_MS);
       return session.connection.send({ type: "remove", viewer });
     });
@@ -48,7 +48,7 @@ export function setUpAudience(host, session) {
     viewers.forEach(({ name, score }, index) => {
       setText(rows[index].name, name);
       setText(rows[index].score, formatNumber(score));
-      rows[index].remove.setAttribute("aria-label", `Remove: ${name}`);
+      rows[index].remove.setAttribute("aria-label", `${t("console.remove")}: ${name}`);
     });
     byId("more").hidden = !more;
   }

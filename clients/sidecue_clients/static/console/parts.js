@@ -1,25 +1,24 @@
 /** @import { Cue } from "../lib/types.js" */
 /** @import { Child } from "../lib/dom.js" */
 
+import { inWords } from "../lib/answers.js";
+import { confirmed } from "../lib/confirm.js";
 import { headline, kindName } from "../lib/cues.js";
-import { byId, el, icon, setText } from "../lib/dom.js";
+import { el, icon } from "../lib/dom.js";
+import { settle } from "../lib/steady.js";
+import { t } from "../lib/strings.js";
 
 /**
- * Ask before doing what cannot be undone.
  * @param {string} action Names the dialog and its button.
- * @param {string} consequence
- * @returns {Promise<boolean>}
+ * @param {string} text The consequence.
  */
-export function confirmed(action, consequence) {
-  const dialog = byId("confirm", HTMLDialogElement);
-  setText(byId("confirm-title"), `${action}?`);
-  setText(byId("confirm-text"), consequence);
-  setText(byId("confirm-yes"), action);
-  dialog.returnValue = "";
-  dialog.showModal();
-  return new Promise((resolve) =>
-    dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true }),
-  );
+export function areYouSure(action, text) {
+  return confirmed({ title: t("console.ask", { action }), text, action });
+}
+
+/** Rows have moved, or are about to, so the pointer may be over another's button. */
+export function settleRows() {
+  for (const list of document.querySelectorAll(".cues .rows")) settle(list);
 }
 
 /**
@@ -30,11 +29,22 @@ export function confirmed(action, consequence) {
  */
 export function rowButton(label, subject, act) {
   const button = el("button", { class: "button", type: "button", "aria-label": `${label}: ${subject}` }, label);
-  button.addEventListener("click", async () => {
+  button.addEventListener("click", async (event) => {
+    if (event.detail > 1) return; // The second click of a double click.
     const heading = button.closest("section")?.querySelector("h2");
+    settleRows();
     if ((await act()) !== false) heading?.focus({ preventScroll: true });
   });
   return button;
+}
+
+/**
+ * What a question offers to choose from.
+ * @param {Cue} cue
+ */
+export function choices(cue) {
+  if (cue.kind === "estimate") return `${inWords(cue, cue.min ?? 0)} – ${inWords(cue, cue.max ?? 0)}`;
+  return cue.options?.join(" · ");
 }
 
 /**

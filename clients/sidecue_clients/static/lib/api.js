@@ -19,7 +19,7 @@ export async function request(url, { method = "GET", key, json } = {}) {
     ...(key && { Authorization: `Bearer ${key}` }),
     ...(json && { "Content-Type": "application/json" }),
   };
-  const response = await fetch(url, { method, headers, body: json && JSON.stringify(json) }).catch(() => {
+  const response = await fetch(url.href, { method, headers, body: json && JSON.stringify(json) }).catch(() => {
     throw new ApiError("offline", "The server cannot be reached.");
   });
   if (response.ok) return response;
@@ -38,4 +38,13 @@ export async function startPrivateSession(root, show, options) {
   const url = new URL(`api/shows/${encodeURIComponent(show)}/sessions`, root);
   const { session, host_key } = await (await request(url, { method: "POST", json: { options } })).json();
   return { session, key: host_key };
+}
+
+/**
+ * @param {URL} root
+ * @param {string} code A session's or a series'.
+ * @returns {Promise<import("./types.js").Invitation>}
+ */
+export async function fetchInvitation(root, code) {
+  return (await request(new URL(`api/join/${encodeURIComponent(code)}`, root))).json();
 }

@@ -23,6 +23,8 @@ export class Connection {
   reason = "";
   /** @type {WebSocket | undefined} */
   #socket;
+  /** @type {AbortController | undefined} */
+  #probing;
   #failures = 0;
   #timers = { retry: 0, ping: 0, silence: 0 };
   #setup;
@@ -76,7 +78,24 @@ export class Connection {
   /** After a sleep or a change of network: find out now, not at the next ping or retry. */
   check() {
     if (this.state === "online") this.#ping();
-    else if (this.state === "offline") this.open();
+    else if (this.state === "offline") this.#probe();
+  }
+
+  /**
+   * Firefox holds each new socket back after failed ones, for up to a minute, so from the second try a request goes
+   * first. A request may be stuck on a connection that died with the network, so silence does not stop the socket.
+   */
+  async #probe() {
+    if (this.#failures <= 1) return this.open();
+    this.#discard();
+    const probe = (this.#probing = new AbortController());
+    const url = new URL("../healthz", this.#setup.url.href.replace("ws", "http"));
+    this.#timers.retry = setTimeout(() => this.open(), REPLY_WITHIN_MS);
+    const reply = await fetch(url.href, { signal: probe.signal, cache: "no-store", mode: "no-cors" }).catch(() => null);
+    if (probe.signal.aborted) return;
+    // From another origin the status is hidden, and any reply has to do.
+    if (reply && reply.status < 500) this.open();
+    else this.#drop(false);
   }
 
   #ping() {
@@ -110,7 +129,7 @@ export class Connection {
   #drop(forGood) {
     this.#discard();
     this.state = forGood ? "stopped" : "offline";
-    if (!forGood) this.#timers.retry = setTimeout(() => this.open(), retryDelay(this.#failures++));
+    if (!forGood) this.#timers.retry = setTimeout(() => this.#probe(), retryDelay(this.#failures++));
     this.#setup.onDrop();
   }
 
@@ -118,6 +137,7 @@ export class Connection {
   #discard() {
     Object.values(this.#timers).forEach((timer) => clearTimeout(timer));
     this.#timers = { retry: 0, ping: 0, silence: 0 };
+    this.#probing?.abort();
     if (!this.#socket) return;
     this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
     this.#socket.close();

@@ -29,7 +29,8 @@ export function isKnown(cue) {
 export function renderCue(cue) {
   if (isQuestion(cue)) return new QuestionView(cue).element;
   const body = BODIES.get(cue.kind);
-  return body ? el("article", { class: `cue ${cue.kind}`, "data-cue": cue.id }, ...body(cue)) : null;
+  const attributes = { class: `cue ${cue.kind}`, "data-cue": cue.id, "data-type": cue.entity?.type };
+  return body ? el("article", attributes, ...body(cue)) : null;
 }
 
 /**
@@ -42,7 +43,7 @@ export function headline(cue) {
 
 /** @param {Cue} cue */
 export function kindName(cue) {
-  const keys = [cue.kind === "card" ? `type.${cue.entity?.type}` : "", `kind.${cue.kind}`];
+  const keys = [cue.guess ? "kind.guess" : cue.kind === "card" ? `type.${cue.entity?.type}` : "", `kind.${cue.kind}`];
   const key = keys.find(hasString);
   return key ? t(key) : cue.kind;
 }
@@ -70,7 +71,7 @@ function card(cue) {
 function monogram({ entity, image, title = "" }) {
   const [first, ...rest] = title.split(" ").flatMap((word) => word.match(/^\p{Lu}/u) ?? []);
   const wanted = entity?.type === "person" && !image && first;
-  return wanted && el("span", { class: "monogram", "aria-hidden": "true" }, first, rest.at(-1));
+  return wanted && el("span", { class: "monogram", "aria-hidden": "true" }, first, rest.pop());
 }
 
 /** @param {Cue} cue */

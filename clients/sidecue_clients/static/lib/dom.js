@@ -6,6 +6,8 @@
 const ICONS = {
   card: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18M12 11v5M12 8v.01",
   quiz: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18M9.5 9.5a2.5 2.5 0 1 1 3.7 2.2c-.8.5-1.2 1-1.2 1.8M12 16.5v.01",
+  estimate: "M3 12h7M16 12h5M13 9a3 3 0 1 0 0 6 3 3 0 0 0 0-6",
+  multi: "M4 7l2 2 3-4M13 7h7M4 17l2 2 3-4M13 17h7",
   poll: "M6 20v-8M12 20V4M18 20V9",
   quote: "M10 12H5V7h5v5q0 4-4 5M19 12h-5V7h5v5q0 4-4 5",
   chapter: "M7 4h10v16l-5-4-5 4z",
@@ -55,7 +57,32 @@ function fill(element, attributes, children) {
  * @param {Child[]} children
  */
 export function setChildren(parent, ...children) {
-  parent.replaceChildren(.../** @type {(Node | string)[]} */ (children.filter(Boolean)));
+  parent.textContent = "";
+  parent.append(.../** @type {(Node | string)[]} */ (children.filter(Boolean)));
+}
+
+/**
+ * A button that is switched off with `aria-disabled`. Unlike `disabled`, that leaves the keyboard's focus where it is.
+ * @param {string} classes
+ * @param {() => void} act
+ * @param {Child[]} children
+ */
+export function actionButton(classes, act, ...children) {
+  const button = el("button", { class: classes, type: "button" }, ...children);
+  button.addEventListener("click", () => button.getAttribute("aria-disabled") !== "true" && act());
+  return button;
+}
+
+/**
+ * Listen until `signal` aborts. `addEventListener` takes a signal itself only from Chromium 90.
+ * @param {EventTarget} target
+ * @param {string} type
+ * @param {() => unknown} listener
+ * @param {AbortSignal} signal
+ */
+export function listen(target, type, listener, signal) {
+  target.addEventListener(type, listener);
+  signal.addEventListener("abort", () => target.removeEventListener(type, listener));
 }
 
 /**

@@ -1,19 +1,21 @@
-// Draws a quiz or a poll, from open to revealed. Needs css/cues.css.
+// Draws a question of any kind, from open to revealed. Needs css/cues.css and css/questions.css.
 
-/** @import { Cue, Reveal } from "./types.js" */
+/** @import { Choice, Cue, Reveal } from "./types.js" */
 
 import { el, icon, setChildren, setText } from "./dom.js";
-import { formatNumber, formatShare, t } from "./strings.js";
+import { OptionList } from "./options.js";
+import { Slider } from "./slider.js";
+import { formatNumber, t } from "./strings.js";
 
 const URGENT_SECONDS = 5;
 
 /**
  * @typedef {object} QuestionState
  * @property {boolean} open Whether there is still time.
- * @property {number | null} [choice]
+ * @property {Choice | null} [choice]
  * @property {Reveal} [reveal]
  * @property {string} [note] A line under the options.
- * @property {"right" | "wrong"} [verdict] Makes the note stand out.
+ * @property {"right" | "wrong"} [verdict] Makes the note a banner above the question.
  */
 
 export class QuestionView {
@@ -22,25 +24,20 @@ export class QuestionView {
   #spokenSeconds = el("span", { class: "unseen" });
   #fuse = el("div", { class: "fuse" });
   #verdict = el("p");
+  #note = el("p", { class: "note" });
   #reason = el("p", { class: "reason", dir: "auto" });
   #shown = "";
-  #options;
-  #labels;
-  #choose;
+  #eyebrow;
+  #answering;
 
   /**
    * @param {Cue} cue
-   * @param {(choice: number) => void} [choose] Without it the options are only for reading.
+   * @param {(choice: Choice) => void} [choose] Without it the question is only for reading.
    */
   constructor(cue, choose) {
-    this.#choose = choose;
-    this.#labels = cue.options ?? [];
-    this.#options = this.#labels.map((_, index) => {
-      const option = choose ? el("button", { class: "option", type: "button" }) : el("div", { class: "option" });
-      option.addEventListener("click", () => option.getAttribute("aria-disabled") === "false" && choose?.(index));
-      return option;
-    });
-    this.#countdown.append(icon("time"), this.#seconds, this.#spokenSeconds);
+    this.#answering = new (cue.kind === "estimate" ? Slider : OptionList)(cue, choose);
+    this.#countdown.append(this.#seconds, this.#spokenSeconds);
+    this.#eyebrow = el("p", { class: "eyebrow" }, icon(cue.kind), t(`kind.${cue.guess ? "guess" : cue.kind}`));
     this.heading = el("h2", { tabindex: -1, dir: "auto" }, cue.question);
     this.element = el(
       "article",
@@ -49,15 +46,10 @@ export class QuestionView {
       el(
         "div",
         { class: "words" },
-        el(
-          "div",
-          { class: "top" },
-          el("p", { class: "eyebrow" }, icon(cue.kind), t(`kind.${cue.kind}`)),
-          this.#countdown,
-        ),
+        el("div", { class: "top" }, this.#eyebrow, this.#verdict, this.#countdown),
         this.heading,
-        el("div", { class: "options", role: "group", "aria-label": cue.question }, ...this.#options),
-        this.#verdict,
+        this.#answering.element,
+        this.#note,
         this.#reason,
       ),
     );
@@ -76,48 +68,43 @@ export class QuestionView {
     setText(this.#spokenSeconds, t("seconds_left", { count }));
   }
 
-  /** @param {QuestionState} state */
+  /**
+   * @param {QuestionState} state
+   * @returns {boolean} Whether anything changed.
+   */
   update(state) {
     const shown = JSON.stringify(state);
-    if (shown === this.#shown) return;
+    if (shown === this.#shown) return false;
     this.#shown = shown;
 
-    const { open, choice, reveal, note, verdict } = state;
-    const total = countAnswers(reveal);
-    this.element.classList.toggle("settled", choice != null || reveal?.answer != null);
-    this.#options.forEach((option, index) => {
-      const chosen = choice === index;
-      const right = reveal?.answer === index;
-      const wrong = chosen && reveal?.answer != null && !right;
-      const share = total ? (reveal?.counts[index] ?? 0) / total : 0;
-      const mark = [right && t("right_answer"), chosen && t("your_answer")].filter(Boolean).join(" · ");
-      const letter = right ? icon("right") : wrong ? icon("wrong") : String.fromCharCode(65 + index);
-      option.classList.toggle("right", right);
-      option.classList.toggle("wrong", wrong);
-      option.style.setProperty("--share", String(share));
-      if (this.#choose) {
-        // Unlike `disabled`, this leaves the keyboard's focus where it is.
-        option.setAttribute("aria-disabled", String(!open || choice != null));
-        option.setAttribute("aria-pressed", String(chosen));
-      }
-      setChildren(
-        option,
-        el("span", { class: "letter" }, letter),
-        el("span", { class: "label", dir: "auto" }, this.#labels[index], mark && el("span", { class: "mark" }, mark)),
-        total > 0 && el("span", { class: "share" }, formatShare(share)),
-      );
-    });
-
+    const { reveal, note, verdict } = state;
     const points = verdict === "right" && reveal?.points;
+    const reason = reveal?.void ? "" : (reveal?.explanation ?? "");
+    this.#answering.update(state);
+    this.#eyebrow.hidden = !!verdict;
+    this.#verdict.hidden = !verdict;
     this.#verdict.className = `verdict ${verdict ?? ""}`;
-    this.#verdict.hidden = !note;
-    setChildren(this.#verdict, note, !!points && el("span", { class: "points" }, `+${formatNumber(points)}`));
-    this.#reason.hidden = !reveal?.explanation;
-    setText(this.#reason, reveal?.explanation ?? "");
+    setChildren(
+      this.#verdict,
+      ...(verdict ? [icon(verdict), note] : []),
+      !!points && el("span", { class: "points" }, `+${formatNumber(points)}`),
+    );
+    this.#note.hidden = !note || !!verdict;
+    setText(this.#note, verdict ? "" : (note ?? ""));
+    this.#reason.hidden = !reason;
+    setText(this.#reason, reason);
+    return true;
   }
-}
 
-/** @param {Reveal | undefined} reveal */
-export function countAnswers(reveal) {
-  return (reveal?.counts ?? []).reduce((sum, count) => sum + count, 0);
+  /**
+   * Nobody scrolls a television, and a countdown leaves no time to, so a long question gets smaller type.
+   * @param {() => boolean} fits
+   * @param {number} smallest A share of the usual size.
+   */
+  shrinkUntil(fits, smallest) {
+    for (let percent = 100; percent >= smallest * 100; percent -= 5) {
+      this.element.style.setProperty("--fit", String(percent / 100));
+      if (fits()) return;
+    }
+  }
 }

@@ -4,17 +4,18 @@
 
 import { ServerClock } from "./clock.js";
 import { Connection } from "./connection.js";
-import { isQuestion, positionAt, standing, STOPPED } from "./timeline.js";
+import { listen } from "./dom.js";
+import { Playhead } from "./playhead.js";
+import { isQuestion, standing } from "./timeline.js";
 
 const COUNTDOWN_STEP_MS = 250;
+const GRACE_SECONDS = 2;
 const REVEAL_WITHIN_MS = 5000;
-const SLIP_SECONDS = 0.5;
-const HOLD_SLIP_MS = 2000;
+const SAME_PLACE_SECONDS = 0.5;
 export const READ_REVEAL_MS = 7000;
 
 export class Session {
   clock = new ServerClock();
-  timeline = STOPPED;
   title = "";
   welcomed = false;
   /** @type {Options} */
@@ -25,19 +26,26 @@ export class Session {
   status = { viewers: 0, answered: {}, driving: true };
   /** @type {Leader[]} */
   leaderboard = [];
+  /** How many viewers are ranked. */
+  players = 0;
   /** @type {Map<string, Cue>} A cue stays the same object until its content changes. */
   cues = new Map();
   /** @type {Map<string, Reveal>} */
   reveals = new Map();
+  /** Seconds by which this viewer's television is behind the session. */
+  lag = 0;
 
-  /** @type {Map<string, number>} Until when a question stays up after its end, for its reveal. */
+  #playhead = new Playhead();
+  /** @type {Map<string, number>} The lag that a question began under, where it has been raised since. */
+  #formerLags = new Map();
+  /** @type {Map<string, { until: number, position: number }>} Questions that stay up for their reveal. */
   #lingering = new Map();
+  /** @type {Set<Cue>} The questions whose time it was at the last refresh. */
+  #due = new Set();
   /** @type {Map<string, ((message: Message) => void)[]>} */
   #listeners = new Map();
   #closed = new AbortController();
   #timer = 0;
-  /** The position before a report set it back a little, as a stall does. Cues keep to it a while, and do not blink. */
-  #slip = { position: 0, until: 0 };
 
   /**
    * @param {URL} root
@@ -56,9 +64,9 @@ export class Session {
     });
     const { signal } = this.#closed;
     const check = () => document.hidden || this.connection.check();
-    window.addEventListener("online", check, { signal });
-    window.addEventListener("pageshow", check, { signal });
-    document.addEventListener("visibilitychange", check, { signal });
+    listen(window, "online", check, signal);
+    listen(window, "pageshow", check, signal);
+    listen(document, "visibilitychange", check, signal);
     this.connection.open();
   }
 
@@ -77,28 +85,75 @@ export class Session {
     clearTimeout(this.#timer);
   }
 
+  /** The server's time, less this viewer's lag. */
+  now() {
+    return this.clock.now() - this.lag * 1000;
+  }
+
+  /** @returns {Timeline} */
+  get timeline() {
+    return this.#playhead.timeline;
+  }
+
   get position() {
-    return positionAt(this.timeline, this.clock.now());
+    return this.#playhead.position(this.now());
   }
 
-  /** @returns {"connecting" | "offline" | "stopped" | "ended" | "held" | "no_host" | "paused" | "live"} */
+  /**
+   * @returns {"connecting" | "offline" | "stopped" | "ended" | "held" | "no_host" | "soon" | "break" | "paused" | "live"}
+   */
   get condition() {
-    if (this.state.ended) return "ended";
+    const { ended, held, asking, started, ending, schedule } = this.state;
+    if (ended) return "ended";
     if (this.connection.state !== "online") return this.connection.state;
-    if (this.state.held) return "held";
+    if (held) return "held";
     if (!this.timeline.host) return "no_host";
-    return this.timeline.rate > 0 || this.state.asking ? "live" : "paused";
+    if (this.timeline.rate > 0 || asking || ending) return "live";
+    if (schedule?.break_until) return "break";
+    return this.inLobby || (schedule && !started) ? "soon" : "paused";
   }
 
-  /** @param {Cue} cue */
+  /** Whether nothing has happened yet. */
+  get inLobby() {
+    const moved = this.position > (this.options.clip?.[0] ?? 0) + SAME_PLACE_SECONDS;
+    return !this.state.started && !this.state.ended && !moved && this.reveals.size === 0;
+  }
+
+  /**
+   * @param {Cue} cue
+   * @returns {ReturnType<typeof standing>}
+   */
   standing(cue) {
-    const now = this.clock.now();
-    return standing(cue, { ...this.timeline, position: this.#steadyPosition(now), at: now }, now);
+    const now = this.clock.now() - Math.min(this.lag, this.#formerLags.get(cue.id) ?? Infinity) * 1000;
+    const found = standing(cue, this.#playhead.steady(now), now);
+    if (this.options.self_paced && this.state.asking === cue.id) return { ...found, phase: "showing" };
+    const closesIn = (this.state.closing?.[cue.id] ?? Infinity) - now;
+    if (found.phase === "coming" || closesIn === Infinity) return found;
+    const left = Math.min(found.left, closesIn / 1000);
+    const changesIn = left > 0 ? Math.min(found.changesIn, closesIn) : Infinity;
+    return { ...found, phase: left > 0 ? "showing" : "past", left, changesIn };
   }
 
   /** @param {Cue} cue */
   isOpen(cue) {
     return !this.reveals.has(cue.id) && this.standing(cue).phase === "showing";
+  }
+
+  /**
+   * What a question's countdown shows, if it has one.
+   * @param {Cue} cue
+   */
+  countdown(cue) {
+    return this.isOpen(cue) && !this.options.self_paced ? this.standing(cue) : null;
+  }
+
+  /**
+   * Seconds until the answer comes: when the question has closed for the viewer who is furthest behind.
+   * @param {Cue} cue
+   */
+  revealIn(cue) {
+    const lag = Math.min(this.lag, this.#formerLags.get(cue.id) ?? Infinity);
+    return this.standing(cue).left + (this.options.max_lag ?? 0) - lag + (this.state.closing?.[cue.id] ? 0 : GRACE_SECONDS);
   }
 
   /**
@@ -110,38 +165,65 @@ export class Session {
     if (this.state.ended) return latestFirst.filter((cue) => phase === "past" && this.standing(cue).phase !== "coming");
     if (!this.clock.synced || (phase === "showing" && this.state.held)) return [];
     // A question that pauses the video has not opened until it comes again, on the server's clock.
-    const waits = (/** @type {Cue} */ cue) => this.options.pause_for_questions && isQuestion(cue) && cue.at == null;
+    const waits = (/** @type {Cue} */ cue) =>
+      this.options.pause_for_questions && isQuestion(cue) && cue.at == null && !this.reveals.has(cue.id);
     return latestFirst.filter((cue) => this.standing(cue).phase === phase && !waits(cue));
   }
 
-  /** What belongs on screen: open questions, then those that wait for or show their reveal, then the rest. */
-  current() {
-    const lingering = [...this.#lingering.keys()].flatMap((id) => this.cues.get(id) ?? []).reverse();
-    const past =
-      this.state.held || this.state.ended ? [] : lingering.filter((cue) => this.standing(cue).phase === "past");
-    const order = (/** @type {Cue} */ cue) => (!isQuestion(cue) ? 2 : this.isOpen(cue) ? 0 : 1);
-    return [...this.cuesThatAre("showing"), ...past].sort((one, other) => order(one) - order(other));
+  /**
+   * What belongs on screen: open questions, oldest first so that a new one moves none, then answers, then the rest.
+   * An answer stays up for a few seconds, and for as long as the show rests where it came.
+   * @param {{ hurry?: boolean }} [options] In a hurry, an answer goes even though the show rests.
+   */
+  current({ hurry = false } = {}) {
+    if (this.state.held) return [];
+    const showing = this.cuesThatAre("showing");
+    const open = showing.filter((cue) => isQuestion(cue) && this.isOpen(cue)).reverse();
+    const lingering = [...this.#lingering]
+      .flatMap(([id, { until }]) => (hurry && until <= this.clock.now() ? [] : (this.cues.get(id) ?? [])))
+      .filter((cue) => !open.includes(cue) && this.standing(cue).phase !== "coming")
+      .reverse();
+    // The wait for the viewers furthest behind may be long, and must not keep the cards out of sight.
+    const waiting = lingering.filter((cue) => this.options.max_lag && !this.reveals.has(cue.id));
+    const answered = lingering.filter((cue) => !waiting.includes(cue));
+    return [...open, ...answered, ...showing.filter((cue) => !isQuestion(cue)), ...waiting];
   }
 
   refresh() {
-    const now = this.clock.now();
-    const waits = [...this.cues.values()].map((cue) => this.standing(cue).changesIn);
-    if (this.#slip.until > now) waits.push(this.#slip.until - now);
-    for (const cue of this.cuesThatAre("showing")) {
-      if (!isQuestion(cue) || this.reveals.has(cue.id)) continue;
-      this.#lingering.set(cue.id, now + REVEAL_WITHIN_MS);
-      waits.push(COUNTDOWN_STEP_MS);
-    }
-    for (const [id, until] of this.#lingering) {
-      if (until > now) waits.push(until - now);
-      else this.#lingering.delete(id);
-    }
+    const nextMove = this.#playhead.advance(this.now(), this.lag > 0);
+    const changes = [...this.cues.values()].map((cue) => this.standing(cue).changesIn);
     // Browsers wake long timers late, to save power. So a long wait stops short, and the rest is waited for again.
-    const wait = Math.min(...waits, 60_000);
+    const wait = Math.min(nextMove, this.#keepQuestionsUp(), ...changes, 60_000);
     clearTimeout(this.#timer);
     if (this.#closed.signal.aborted) return;
     this.#timer = setTimeout(() => this.refresh(), wait > 500 ? wait - 200 : Math.ceil(wait));
     this.#emit({ type: "change" });
+  }
+
+  /** @returns {number} Milliseconds until a countdown ticks or an answer goes. */
+  #keepQuestionsUp() {
+    const due = this.cuesThatAre("showing").filter(isQuestion);
+    for (const cue of due) {
+      if (!this.reveals.has(cue.id)) this.#linger(cue.id, REVEAL_WITHIN_MS + (this.options.max_lag ?? 0) * 1000);
+      else if (cue.at == null && !this.#due.has(cue)) this.#linger(cue.id, READ_REVEAL_MS); // The show came back to it.
+    }
+    this.#due = new Set(due);
+    let wait = Infinity;
+    for (const [id, { until, position }] of this.#lingering) {
+      const left = until - this.clock.now();
+      const rests = this.condition === "paused" && Math.abs(this.position - position) < SAME_PLACE_SECONDS;
+      if (left > 0) wait = Math.min(wait, this.reveals.has(id) ? left : COUNTDOWN_STEP_MS);
+      else if (!rests || !this.reveals.has(id)) this.#lingering.delete(id);
+    }
+    return wait;
+  }
+
+  /**
+   * @param {string} id
+   * @param {number} milliseconds
+   */
+  #linger(id, milliseconds) {
+    this.#lingering.set(id, { until: this.clock.now() + milliseconds, position: this.position });
   }
 
   /** @param {Message} message */
@@ -160,36 +242,51 @@ export class Session {
   #apply(message) {
     const { type, ...rest } = message;
     const fields = /** @type {any} */ (rest);
+    const reveal = this.reveals.get(message.cue);
     if (type === "welcome") this.#welcome(message);
     else if (type === "timeline") this.#move(fields);
     else if (type === "state") this.state = fields;
     else if (type === "status") this.status = fields;
-    else if (type === "leaderboard") this.leaderboard = message.top;
+    else if (type === "lag") this.#setLag(message.seconds);
+    else if (type === "leaderboard") this.#rank(message.top, message);
     else if (type === "cue") this.cues.set(message.cue.id, this.#unlessSame(message.cue));
-    else if (type === "retract") {
-      this.cues.delete(message.cue);
-      this.reveals.delete(message.cue);
-    } else if (type === "reveal") {
+    else if (type === "pending") this.#lingering.delete(message.cue);
+    else if (type === "retract") [this.cues, this.reveals, this.#lingering].forEach((map) => map.delete(message.cue));
+    else if (type === "counts" && reveal) this.reveals.set(message.cue, { ...reveal, ...fields });
+    else if (type === "void" && reveal) this.reveals.set(message.cue, { ...reveal, void: true, points: 0 });
+    else if (type === "reveal") {
       this.reveals.set(message.cue, fields);
-      if (this.#lingering.has(message.cue)) this.#lingering.set(message.cue, this.clock.now() + READ_REVEAL_MS);
-    } else if (type === "void") {
-      const reveal = this.reveals.get(message.cue);
-      if (reveal) this.reveals.set(message.cue, { ...reveal, void: true, points: 0 });
+      if (this.#lingering.has(message.cue) || this.options.max_lag) this.#linger(message.cue, READ_REVEAL_MS);
     }
-  }
-
-  /** @param {number} now */
-  #steadyPosition(now) {
-    return Math.max(positionAt(this.timeline, now), now < this.#slip.until ? this.#slip.position : -Infinity);
   }
 
   /** @param {Timeline} timeline */
   #move(timeline) {
-    const now = this.clock.now();
-    const position = this.#steadyPosition(now);
-    const back = position - positionAt(timeline, now);
-    this.#slip = { position, until: back > 0 && back < SLIP_SECONDS ? now + HOLD_SLIP_MS : 0 };
-    this.timeline = timeline;
+    this.#playhead.add(timeline);
+    this.#playhead.advance(this.now(), this.lag > 0);
+    // A video that paused for a question plays on when the answer has been read.
+    if (this.options.pause_for_questions && timeline.rate > 0) this.#lingering.clear();
+  }
+
+  /**
+   * Raising the lag neither reopens nor lengthens a question that has begun for anyone.
+   * @param {number} lag
+   */
+  #setLag(lag) {
+    for (const cue of this.cues.values()) {
+      if (!isQuestion(cue) || standing(cue, this.#playhead.newest, this.clock.now()).phase === "coming") continue;
+      this.#formerLags.set(cue.id, Math.min(this.lag, this.#formerLags.get(cue.id) ?? Infinity));
+    }
+    this.lag = lag;
+  }
+
+  /**
+   * @param {Leader[]} top
+   * @param {Message} message
+   */
+  #rank(top, { leaders, players }) {
+    this.leaderboard = top.map((leader, index) => ({ ...leader, viewer: leaders?.[index] }));
+    this.players = players ?? 0;
   }
 
   /** @param {Message} welcome */
@@ -198,12 +295,17 @@ export class Session {
     this.title = welcome.title ?? "";
     this.options = welcome.options;
     this.state = welcome.state;
-    this.timeline = welcome.timeline;
-    this.#slip.until = 0;
+    this.lag = welcome.lag ?? 0;
+    this.#playhead = new Playhead([...(welcome.timelines ?? []), welcome.timeline]);
+    this.#playhead.advance(welcome.ts - this.lag * 1000, this.lag > 0);
     this.status = welcome.status ?? this.status;
-    this.leaderboard = welcome.leaderboard ?? [];
+    this.#rank(welcome.leaderboard ?? [], welcome);
     this.cues = new Map(welcome.cues.map((/** @type {Cue} */ cue) => [cue.id, this.#unlessSame(cue)]));
     this.reveals = new Map(welcome.reveals.map((/** @type {Reveal} */ reveal) => [reveal.cue, reveal]));
+    // After a reload, an answer that was given still waits for its reveal.
+    for (const id of Object.keys(welcome.answers)) {
+      if (!this.reveals.has(id)) this.#linger(id, REVEAL_WITHIN_MS + (this.options.max_lag ?? 0) * 1000);
+    }
   }
 
   /** @param {Cue} cue */

@@ -2,9 +2,6 @@
 
 /** @import { Cue, Timeline } from "./types.js" */
 
-/** @type {Timeline} */
-export const STOPPED = { position: 0, rate: 0, at: 0, host: false };
-
 /**
  * @param {Timeline} timeline
  * @param {number} now
@@ -38,7 +35,7 @@ export function standing(cue, timeline, now) {
 
 /** @param {Cue} cue */
 export function isQuestion(cue) {
-  return cue.kind === "quiz" || cue.kind === "poll";
+  return ["quiz", "estimate", "multi", "poll"].includes(cue.kind);
 }
 
 /** @param {number} seconds */

@@ -18,6 +18,11 @@
  * @property {string} [question]
  * @property {string[]} [options]
  * @property {number} [answer]
+ * @property {boolean} [guess]
+ * @property {number} [min]
+ * @property {number} [max]
+ * @property {number} [step]
+ * @property {string} [unit]
  * @property {string} [flag]
  * @property {string} [url]
  * @property {{ label: string, value: string }[]} [facts]
@@ -28,22 +33,46 @@
  * @property {Evidence} [evidence]
  */
 
+/** @typedef {number | number[]} Choice An option's index, a list of them, or an estimate. */
+
 /**
  * @typedef {object} Reveal
  * @property {string} cue
- * @property {number | null} answer
+ * @property {number | null} [answer]
+ * @property {number[] | null} [answers]
+ * @property {number | null} [tolerance]
  * @property {number[]} counts
+ * @property {number} [answered]
+ * @property {number | null} [right]
+ * @property {boolean | null} [correct]
  * @property {string | null} [explanation]
  * @property {Evidence | null} [evidence]
- * @property {number | null} [choice]
+ * @property {Choice | null} [choice]
  * @property {number | null} [points]
  * @property {boolean} [void]
  */
 
 /** @typedef {{ position: number, rate: number, at: number, host: boolean }} Timeline */
-/** @typedef {{ held: boolean, locked: boolean, ended: boolean, asking: string | null, delay: number, approve?: boolean }} State */
+/** @typedef {{ starts_at: number | null, waiting: boolean, break_until: number | null }} Schedule */
+
+/**
+ * @typedef {object} State
+ * @property {boolean} held
+ * @property {boolean} locked
+ * @property {boolean} ended
+ * @property {string | null} asking
+ * @property {number} delay
+ * @property {boolean} [approve]
+ * @property {boolean} [started]
+ * @property {boolean} [ending]
+ * @property {boolean} [barred]
+ * @property {string | null} [next]
+ * @property {Record<string, number>} [closing]
+ * @property {Schedule | null} [schedule]
+ */
+
 /** @typedef {{ viewers: number, answered: Record<string, number>, driving: boolean }} Status */
-/** @typedef {{ name: string, score: number, rank: number }} Leader */
+/** @typedef {{ viewer?: string, name: string, score: number, rank: number }} Leader */
 
 /**
  * @typedef {object} Options
@@ -51,11 +80,39 @@
  * @property {boolean} [speed_points]
  * @property {boolean} [pause_for_questions]
  * @property {boolean} [projector]
+ * @property {boolean} [self_paced]
+ * @property {boolean} [no_skipping]
+ * @property {number} [max_lag]
  * @property {[number, number] | null} [clip]
  */
 
-/** @typedef {{ title: string, duration: number, media: string | null, subtitles: string | null }} Show */
-/** @typedef {{ session: string, show: Show | null, private: boolean, options: Options }} SessionInfo */
+/** @typedef {{ id: string, title: string, duration: number, media: string | null, subtitles: string | null, options?: Options }} Show */
+
+/**
+ * @typedef {object} SessionInfo
+ * @property {string} session
+ * @property {Show | null} show
+ * @property {boolean} private
+ * @property {Options} options
+ * @property {State} state
+ * @property {number} created
+ * @property {number} players
+ * @property {number} left_out Questions that start in the clip, but do not fit in it.
+ */
+
+/**
+ * What anyone with the code is told before joining.
+ * @typedef {object} Invitation
+ * @property {string | null} session
+ * @property {string} title
+ * @property {string} name A made-up one.
+ * @property {boolean} nicknames
+ * @property {boolean} locked
+ * @property {boolean} ended
+ * @property {string | null} next
+ * @property {number | null} starts_at
+ * @property {{ series: string, title: string } | null} series
+ */
 
 /** @typedef {{ type: string } & Record<string, any>} Message */
 

@@ -1,129 +1,88 @@
-/** @import { Cue } from "../lib/types.js" */
+// The phone: the way in, and then the game.
 
-import { pageSubject } from "../lib/address.js";
-import { headline, isKnown, kindName } from "../lib/cues.js";
-import { byId, keyedList, setText } from "../lib/dom.js";
-import { leaderboard } from "../lib/leaderboard.js";
-import { speak } from "../lib/speak.js";
-import { formatNumber, hasString, t } from "../lib/strings.js";
-import { isQuestion } from "../lib/timeline.js";
-import { keepAwake } from "../lib/wake.js";
-import { Viewer } from "./viewer.js";
-import { foldedView, fullView, questionState } from "./views.js";
+import { pageSubject, ROOT, storageName } from "../lib/address.js";
+import { fetchInvitation } from "../lib/api.js";
+import { retryDelay } from "../lib/connection.js";
+import { byId, setText } from "../lib/dom.js";
+import { slot } from "../lib/storage.js";
+import { explain, formatDate, t } from "../lib/strings.js";
+import { showGame, showStatus, showStop } from "./game.js";
+import { askName } from "./name.js";
+import { Viewer, viewerMemory } from "./viewer.js";
 
-const MAX_EARLIER = 100;
-const SHORTEST_PAUSE_MS = 600;
+const FIRST_LOOK_MS = 3000;
+const LONGEST_LOOK_MS = 60_000;
 
-const viewer = new Viewer(pageSubject());
-const { session } = viewer;
-const letSleep = keepAwake();
-const dialog = byId("name-dialog", HTMLDialogElement);
-const showLeaders = leaderboard(byId("leaders"));
-const showEarlier = keyedList(byId("earlier"), (/** @type {Cue} */ cue) => foldedView(cue, viewer));
-const showCurrent = keyedList(byId("now"), (/** @type {Cue} */ cue) => {
-  const view = fullView(cue, viewer);
-  queueMicrotask(() => introduce(cue, view.heading));
-  return view;
-});
-let statusTimer = 0;
+const code = pageSubject();
+const joinPage = (/** @type {string} */ other) => new URL(`join/${encodeURIComponent(other)}${location.search}`, ROOT);
+/** The name that a viewer takes along to the next game. */
+const nameFor = (/** @type {string} */ next) =>
+  /** @type {ReturnType<typeof slot<string>>} */ (slot("sessionStorage", storageName("name", next)));
 
-session.on("change", render);
-session.on("ack", () => speak(t("locked_in")));
-session.on("reveal", ({ cue: id, answer, explanation }) => {
-  const cue = session.cues.get(id);
-  if (!cue) return;
-  const right = answer != null && t("answer_was", { answer: cue.options?.[answer] ?? "" });
-  const standing = `${t("score")}: ${viewer.score}. ${t("rank")}: ${viewer.rank}.`;
-  speak(questionState(cue, viewer).note, right, explanation, right && standing);
-});
-
-byId("retry").addEventListener("click", () => viewer.rejoin());
-byId("name-cancel").addEventListener("click", () => dialog.close());
-byId("rename").addEventListener("click", () => {
-  const input = byId("new-name", HTMLInputElement);
-  input.value = viewer.name;
-  setText(byId("name-problem"), "");
-  dialog.showModal();
-  input.select();
-});
-byId("name-form").addEventListener("submit", (event) => {
-  if (viewer.rename(byId("new-name", HTMLInputElement).value)) return;
-  event.preventDefault();
-  setText(byId("name-problem"), t("status.offline"));
-});
-
-function render() {
-  const { condition } = session;
-  const stopped = condition === "stopped";
-  const current = stopped ? [] : session.current().filter(isKnown);
-  const earlier = stopped ? [] : earlierCues(current);
-  for (const view of showCurrent(current).values()) view.update();
-  for (const view of showEarlier(earlier).values()) view.update();
-  byId("history").hidden = earlier.length === 0;
-  byId("idle").hidden = stopped || !session.welcomed || current.length > 0;
-  byId("stopped").hidden = !stopped;
-
-  if (stopped) {
-    const key = `stop.${session.connection.reason}`;
-    setText(byId("stopped-text"), t(hasString(key) ? key : "stop.other"));
-  }
-  renderIdle(earlier.length > 0);
-  renderHeader();
-  if (condition === "ended") letSleep();
+async function main() {
+  const viewer = viewerMemory(code).read()?.token ? new Viewer(code) : await join();
+  if (!viewer) return;
+  showGame(viewer);
+  viewer.session.on("recap", () => lookForNextGame(viewer, FIRST_LOOK_MS));
 }
 
-/** @param {Cue[]} current */
-function earlierCues(current) {
-  // A question that was jumped over may yet be asked.
-  const listed = (/** @type {Cue} */ cue) => isKnown(cue) && (!isQuestion(cue) || session.reveals.has(cue.id));
-  const past = session.cuesThatAre("past").filter((cue) => listed(cue) && !current.includes(cue));
-  return past.slice(0, MAX_EARLIER);
-}
+/** Nothing is stored, here or on the server, until the viewer has chosen to join. */
+async function join() {
+  const invitation = await patiently(() => fetchInvitation(ROOT, code));
+  if (!invitation) return;
+  const { session, series, title, ended, next, locked } = invitation;
+  if (series && viewerMemory(series.series).read()?.token) return new Viewer(code, series);
+  if (next) return location.replace(joinPage(next).href);
+  if (!session || ended || locked) return showStop(series && !locked ? "off_air" : ended ? "ended" : "locked");
 
-/** @param {boolean} begun */
-function renderIdle(begun) {
-  const { ended } = session.state;
-  setText(byId("idle-title"), t(ended ? "idle.ended" : begun ? "idle.watching" : "idle.ready"));
-  setText(byId("idle-text"), t(ended ? "idle.final" : "idle.text"));
-  byId("final").hidden = !ended || session.leaderboard.length === 0;
-  showLeaders(session.leaderboard);
-}
-
-function renderHeader() {
-  const { condition } = session;
-  byId("me").hidden = !session.welcomed || condition === "stopped";
-  byId("rename", HTMLButtonElement).disabled = !!session.options.nicknames || session.state.ended;
-  setText(byId("show"), session.title);
-  setText(byId("name"), viewer.name);
-  setText(byId("score"), formatNumber(viewer.score));
-  // Before any quiz is marked, everyone is first.
-  const ranked = [...session.reveals.values()].some((reveal) => reveal.answer != null);
-  setText(byId("rank"), ranked ? formatNumber(viewer.rank) : "–");
-
-  // Every seek stops the timeline for a moment, which is not worth a word.
-  if (condition === "paused" && byId("status").dataset.status === "live") {
-    statusTimer ||= setTimeout(renderStatus, SHORTEST_PAUSE_MS);
-  } else {
-    renderStatus();
-  }
-}
-
-function renderStatus() {
-  clearTimeout(statusTimer);
-  statusTimer = 0;
-  const status = byId("status");
-  status.dataset.status = session.condition;
-  setText(status, t(`status.${session.condition}`));
+  showStatus("");
+  setText(byId("entry-show"), title || series?.title || "");
+  const carried = nameFor(code).read();
+  nameFor(code).write(undefined);
+  byId("entry").hidden = carried !== undefined;
+  const name = carried ?? (await askName(invitation.nicknames ? null : invitation.name));
+  byId("entry").hidden = true;
+  return new Viewer(code, { name, series: series?.series });
 }
 
 /**
- * A question runs against the clock, so it takes the focus. Other cues leave the reader where they are.
- * @param {Cue} cue
- * @param {HTMLElement | undefined} heading
+ * Keeps trying while the server is away or busy.
+ * @template Reply
+ * @param {() => Promise<Reply>} ask
  */
-function introduce(cue, heading) {
-  const asked = heading && session.isOpen(cue);
-  if (asked) window.scrollTo(0, 0);
-  if (asked && document.hasFocus() && !dialog.open) heading.focus({ preventScroll: true });
-  else speak(`${kindName(cue)}:`, headline(cue));
+async function patiently(ask) {
+  for (let failures = 0; ; failures++) {
+    try {
+      return await ask();
+    } catch (error) {
+      if (/** @type {{ code?: string }} */ (error).code === "unknown_session") return showStop("unknown_session");
+      showStatus("offline", explain(error));
+      await new Promise((resolve) => setTimeout(resolve, retryDelay(failures)));
+    }
+  }
 }
+
+/**
+ * The socket closes with the show, so the phone asks, ever more rarely, whether there is another game.
+ * @param {Viewer} viewer
+ * @param {number} wait
+ */
+async function lookForNextGame(viewer, wait) {
+  const series = viewer.series?.series;
+  const found = document.hidden ? null : await fetchInvitation(ROOT, series ?? viewer.code).catch(() => null);
+  const next = series && found?.session && !found.ended ? series : found?.next;
+  if (viewer.forgotten) return;
+  if (!next) {
+    setTimeout(() => lookForNextGame(viewer, Math.min(wait * 1.1, LONGEST_LOOK_MS)), wait * (0.5 + Math.random()));
+    return;
+  }
+  const episode = found?.starts_at ? t("next_episode.at", { time: formatDate(found.starts_at) }) : t("next_episode");
+  setText(byId("again"), next === series ? episode : t("play_again"));
+  byId("again").hidden = false;
+  byId("again").onclick = () => {
+    if (!series) nameFor(next).write(viewer.name);
+    location.assign(joinPage(next).href);
+  };
+}
+
+main();

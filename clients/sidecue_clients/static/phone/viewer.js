@@ -1,45 +1,77 @@
-// The viewer's own part of a session: token, name, score and answers.
+// The viewer's own part of a session: token, name, score, answers and lag.
 
-/** @import { Message } from "../lib/types.js" */
+/** @import { Choice, Cue, Message } from "../lib/types.js" */
 
 import { ROOT, storageName } from "../lib/address.js";
+import { request } from "../lib/api.js";
 import { retryDelay } from "../lib/connection.js";
 import { Session } from "../lib/session.js";
 import { slot } from "../lib/storage.js";
 
-/** @typedef {{ token?: string, unsent: [string, number][] }} Memory */
+/** @typedef {{ token?: string, session?: string, unsent: [string, Choice][] }} Memory */
+/** @typedef {{ score: number, rank: number, players: number, right: number, asked: number }} Recap */
+
+/** A television is as late next week as today, whatever the show's code. */
+const lagMemory = /** @type {ReturnType<typeof slot<number>>} */ (slot("localStorage", storageName("lag", "")));
+
+/**
+ * What this browser holds of its viewer in a session or a series.
+ * @param {string} code
+ */
+export function viewerMemory(code) {
+  return /** @type {ReturnType<typeof slot<Memory>>} */ (slot("localStorage", storageName("viewer", code)));
+}
 
 export class Viewer {
+  id = "";
   name = "";
   score = 0;
   rank = 1;
-  /** @type {Map<string, number>} Answers that the server has stored. */
+  /** @type {{ series: string, title: string } | null} */
+  series = null;
+  /** @type {Recap | undefined} Comes when the show is over. */
+  recap;
+  forgotten = false;
+  /** @type {Map<string, Choice>} Answers that the server has stored. */
   answers = new Map();
-  /** @type {Map<string, number>} Answers without an ack. They outlast a drop and a reload. */
+  /** @type {Map<string, Choice>} Answers without an ack. They outlast a drop and a reload. */
   unsent;
   /** @type {Set<string>} Questions whose answer came after they had closed. */
   late = new Set();
+  /** @type {Cue[]} What went out before this phone was listening, once `recall` has fetched it. */
+  #past = [];
+  #lag = lagMemory.read();
   #token;
   #memory;
 
-  /** @param {string} code */
-  constructor(code) {
-    this.#memory = /** @type {ReturnType<typeof slot<Memory>>} */ (slot("localStorage", storageName("viewer", code)));
+  /**
+   * Connects, and so joins: as the viewer that this browser remembers, or else as a new one.
+   * @param {string} code
+   * @param {{ name?: string, series?: string }} [options] A series' episodes share one viewer.
+   */
+  constructor(code, { name, series } = {}) {
+    this.#memory = viewerMemory(series ?? code);
     const remembered = this.#memory.read();
     this.#token = remembered?.token;
     this.unsent = new Map(remembered?.unsent);
+    /** The session's code. For a series' code, it becomes the episode's. */
+    this.code = remembered?.session ?? code;
 
-    const session = (this.session = new Session(ROOT, code, () => ({ role: "viewer", token: this.#token })));
+    const hello = () => ({ role: "viewer", token: this.#token, name: this.#token ? undefined : name, lag: this.#lag });
+    const session = (this.session = new Session(ROOT, code, hello));
     session.on("welcome", (welcome) => this.#welcome(welcome));
     session.on("renamed", ({ name }) => (this.name = name));
-    session.on("score", (message) => this.#stand(message));
-    session.on("reveal", (reveal) => this.#stand(reveal));
+    for (const type of ["score", "reveal", "recap"]) session.on(type, (message) => this.#stand(message));
+    session.on("recap", (recap) => (this.recap = /** @type {Message & Recap} */ (recap)));
     session.on("ack", ({ cue }) => this.#settle(cue, this.unsent.get(cue)));
+    session.on("retract", ({ cue }) => (this.#past = this.#past.filter(({ id }) => id !== cue)));
+    session.on("forgotten", () => this.#erase());
     session.on("error", (error) => this.#refused(error));
-    session.on("drop", () => {
-      // A code may be used again for a new show, and a token left from the old one is of no use to anyone.
-      if (session.connection.reason === "unknown_token" && !session.welcomed) this.rejoin();
-    });
+  }
+
+  /** Whether the viewer has ever said how late their television is. */
+  get knowsLag() {
+    return this.#lag !== undefined;
   }
 
   /** @param {string} cue */
@@ -50,7 +82,7 @@ export class Viewer {
 
   /**
    * @param {string} cue
-   * @param {number} choice
+   * @param {Choice} choice
    */
   answer(cue, choice) {
     this.unsent.set(cue, choice);
@@ -65,20 +97,64 @@ export class Viewer {
     return this.session.connection.send({ type: "rename", name });
   }
 
-  /** Try again after a stop, as a new viewer only if the server has forgotten this one. */
-  rejoin() {
-    if (this.session.connection.reason === "unknown_token") {
-      this.#token = undefined;
-      this.unsent.clear();
-      this.#remember();
-    }
-    this.session.connection.open();
+  /** @param {number} seconds How far this viewer's television is behind the session. */
+  setLag(seconds) {
+    this.#lag = Math.round(Math.min(Math.max(seconds, 0), this.session.options.max_lag ?? 0) * 10) / 10;
+    lagMemory.write(this.#lag);
+    this.session.connection.send({ type: "lag", seconds: this.#lag });
+  }
+
+  /** The cues that have begun for this viewer, oldest first. */
+  seen() {
+    const { session } = this;
+    const cues = new Map([...this.#past.map((cue) => /** @type {const} */ ([cue.id, cue])), ...session.cues]);
+    const hasBegun = (/** @type {Cue} */ cue) => session.standing(cue).phase !== "coming" || session.reveals.has(cue.id);
+    return [...cues.values()].filter(hasBegun);
+  }
+
+  /** Fetch the cues that a late join or a reload has missed. A welcome brings only the latest. */
+  async recall() {
+    this.#past = (await (await this.call("past")).json()).cues;
     this.session.refresh();
+  }
+
+  /**
+   * One of the routes that a viewer's token opens.
+   * @param {string} path
+   * @param {{ method?: string, json?: object }} [options]
+   */
+  call(path, options) {
+    return request(new URL(`api/join/${encodeURIComponent(this.code)}/${path}`, ROOT), { key: this.#token, ...options });
+  }
+
+  /** Erase this viewer, from the server and from this browser. It works after the show too. */
+  async forget() {
+    await this.call("me", { method: "DELETE" });
+    this.#erase();
+    this.session.refresh();
+  }
+
+  /** Let go of a token that the server no longer knows. */
+  dropToken() {
+    this.#token = undefined;
+    this.#memory.write(undefined);
+  }
+
+  #erase() {
+    this.forgotten = true;
+    this.dropToken();
+    lagMemory.write(undefined);
+    this.session.connection.close();
   }
 
   /** @param {Message} welcome */
   #welcome(welcome) {
+    if (welcome.session.toLowerCase() !== this.code.toLowerCase()) this.unsent.clear();
+    this.code = welcome.session;
+    this.series = welcome.series ?? null;
+    if (this.series) this.#memory = viewerMemory(this.series.series);
     this.#token = welcome.token;
+    this.id = welcome.viewer;
     this.name = welcome.name;
     this.#stand(welcome);
     this.answers = new Map(Object.entries(welcome.answers));
@@ -115,7 +191,7 @@ export class Viewer {
 
   /**
    * @param {string} cue
-   * @param {number | undefined} stored
+   * @param {Choice | undefined} stored
    */
   #settle(cue, stored) {
     if (stored !== undefined) this.answers.set(cue, stored);
@@ -124,6 +200,6 @@ export class Viewer {
   }
 
   #remember() {
-    this.#memory.write({ token: this.#token, unsent: [...this.unsent] });
+    this.#memory.write({ token: this.#token, session: this.code, unsent: [...this.unsent] });
   }
 }

@@ -1,11 +1,11 @@
 // The transport bar. It is our own so that it serves the caption clock too, and stays in full screen.
 
 /** @import { Driver } from "../lib/driver.js" */
-/** @import { Options } from "../lib/types.js" */
+/** @import { Session } from "../lib/session.js" */
 /** @import { Screen } from "./screen.js" */
 
 import { byId, el, icon, setChildren, setText } from "../lib/dom.js";
-import { tryToPlay } from "../lib/driver.js";
+import { flashNotice } from "../lib/host.js";
 import { t } from "../lib/strings.js";
 import { formatTime, isQuestion } from "../lib/timeline.js";
 
@@ -15,11 +15,10 @@ const ARROW_SECONDS = 5;
 /**
  * @param {Screen} screen
  * @param {Driver} driver
- * @param {Options} options
+ * @param {Session} session
  */
-export function setUpControls({ media, cues, subtitles }, driver, { clip }) {
-  const first = clip?.[0] ?? 0;
-  const last = Math.min(clip?.[1] ?? Infinity, media.duration);
+export function setUpControls({ media, cues, subtitles }, driver, session) {
+  const { first, last } = driver;
   const starts = cues.flatMap(({ start = 0 }) => (start >= first && start < last ? [start] : []));
   const slider = byId("seek", HTMLInputElement);
   const speed = byId("speed", HTMLSelectElement);
@@ -27,12 +26,13 @@ export function setUpControls({ media, cues, subtitles }, driver, { clip }) {
 
   const share = (/** @type {number} */ time) => `${((time - first) / (last - first)) * 100}%`;
   const nextStart = () => starts.find((start) => start > media.currentTime + LEAD_IN_SECONDS + 0.5);
-  const toggle = () => (media.paused ? tryToPlay(media) : media.pause());
+  const toggle = () => session.state.barred || driver.toggle();
 
   /** @param {number} time */
   function seek(time) {
     driver.endReplay();
-    media.currentTime = Math.min(Math.max(time, first), last);
+    media.currentTime = Math.min(Math.max(time, first), driver.reach);
+    if (Math.min(time, last) > driver.reach) flashNotice(t("no_skipping"));
   }
 
   function drawPosition() {
@@ -47,10 +47,11 @@ export function setUpControls({ media, cues, subtitles }, driver, { clip }) {
   }
 
   function drawPlaying() {
-    const action = media.paused ? "play" : "pause";
+    const action = driver.playing ? "pause" : "play";
+    if (byId("play").title === t(action)) return;
     setChildren(byId("play"), icon(action));
     label(byId("play"), t(action));
-    byId("screen").classList.toggle("paused", media.paused);
+    byId("screen").classList.toggle("paused", !driver.playing);
   }
 
   slider.min = String(first);
@@ -85,7 +86,7 @@ export function setUpControls({ media, cues, subtitles }, driver, { clip }) {
     event.preventDefault();
     toggle();
   });
-  byId("next").hidden = starts.length === 0;
+  byId("next").hidden = starts.length === 0 || !!session.options.no_skipping;
   byId("next").addEventListener("click", () => {
     const start = nextStart();
     if (start !== undefined) seek(start - LEAD_IN_SECONDS);
@@ -103,6 +104,7 @@ export function setUpControls({ media, cues, subtitles }, driver, { clip }) {
 
   for (const type of ["timeupdate", "seeking"]) media.addEventListener(type, drawPosition);
   for (const type of ["play", "pause"]) media.addEventListener(type, drawPlaying);
+  session.on("change", drawPlaying);
   drawPosition();
   drawPlaying();
   byId("controls").hidden = false;

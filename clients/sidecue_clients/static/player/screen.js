@@ -39,8 +39,7 @@ export async function loadScreen({ info: { show }, call }) {
   const picture = playable && video.videoWidth > 0;
   video.hidden = !picture;
   byId("slate").hidden = picture;
-  if (picture) byId("picture").style.setProperty("--shape", String(video.videoWidth / video.videoHeight));
-  else showCaptions(media, captions);
+  if (!picture) showCaptions(media, captions);
   if (picture && subtitles) subtitles.mode = "showing";
 
   const cues = /** @type {VTTCue[]} */ (Array.from(metadata?.cues ?? []));
@@ -93,6 +92,7 @@ function showCaptions(media, captions) {
     const time = media.currentTime;
     const active = captions.filter((caption) => caption.startTime <= time && time < caption.endTime);
     setText(byId("caption"), active.map((caption) => caption.getCueAsHTML().textContent).join("\n"));
+    byId("slate").classList.toggle("speaking", active.length > 0);
   };
   media.addEventListener("timeupdate", draw);
   draw();

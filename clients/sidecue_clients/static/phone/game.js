@@ -1,0 +1,148 @@
+// What a viewer sees once they have joined, on a phone or under the video of /watch.
+
+/** @import { Cue } from "../lib/types.js" */
+/** @import { Viewer } from "./viewer.js" */
+
+import { isKnown } from "../lib/cues.js";
+import { byId, keyedList, setText } from "../lib/dom.js";
+import { explain, formatDate, formatNumber, t } from "../lib/strings.js";
+import { formatTime, isQuestion } from "../lib/timeline.js";
+import { keepAwake } from "../lib/wake.js";
+import { currentCues } from "./current.js";
+import { finalScreen } from "./final.js";
+import { setUpGlossary } from "./glossary.js";
+import { setUpForgetting, setUpRenaming } from "./name.js";
+import { foldedView } from "./views.js";
+
+const MAX_EARLIER = 100;
+const SHORTEST_PAUSE_MS = 600;
+const LONGEST_COUNTDOWN_SECONDS = 6 * 3600;
+
+/** @param {Viewer} viewer */
+export function showGame(viewer) {
+  const { session } = viewer;
+  const letSleep = keepAwake();
+  const showCurrent = currentCues(viewer);
+  const showFinal = finalScreen(viewer);
+  const showEarlier = keyedList(byId("earlier"), (/** @type {Cue} */ cue) => foldedView(cue, viewer));
+  const timers = { status: 0, countdown: 0 };
+  let extrasLoaded = false;
+
+  setUpRenaming(viewer);
+  setUpForgetting(viewer);
+  setUpGlossary(viewer);
+  for (const button of document.querySelectorAll("[data-closes]")) {
+    button.addEventListener("click", () => button.closest("dialog")?.close());
+  }
+  session.on("change", render);
+  session.on("welcome", loadExtras);
+  session.on("drop", () => {
+    if (session.connection.reason !== "unknown_token") return;
+    // A code may be used again for a new show, and a token left from the old one is of no use to anyone.
+    viewer.dropToken();
+    if (!session.welcomed) location.reload();
+  });
+  render();
+
+  function loadExtras() {
+    if (extrasLoaded) return;
+    extrasLoaded = true;
+    if (session.options.max_lag) import("./lag.js").then(({ setUpLag }) => setUpLag(viewer));
+    if (viewer.series) import("./season.js").then(({ setUpSeason }) => setUpSeason(viewer));
+  }
+
+  function render() {
+    const stopped = viewer.forgotten || session.condition === "stopped";
+    const playing = session.welcomed && !stopped;
+    const current = playing ? session.current().filter(isKnown) : [];
+    const over = playing && viewer.recap !== undefined && current.length === 0;
+    const earlier = playing && !over ? earlierCues(current) : [];
+
+    showStop(viewer.forgotten ? "forgotten" : stopped ? session.connection.reason : null);
+    for (const id of ["me", "tools", "forget"]) byId(id).hidden = !playing;
+    byId("history").hidden = earlier.length === 0;
+    byId("idle").hidden = !playing || over || current.length > 0;
+    document.body.classList.toggle("asking", current.some(isQuestion));
+    renderHeader();
+    renderIdle();
+    showFinal(over);
+    showCurrent(current);
+    for (const view of showEarlier(earlier).values()) view.update();
+    if (over || stopped) letSleep();
+  }
+
+  /** @param {Cue[]} current */
+  function earlierCues(current) {
+    // A question that was jumped over may yet be asked.
+    const listed = (/** @type {Cue} */ cue) => isKnown(cue) && (!isQuestion(cue) || session.reveals.has(cue.id));
+    const closedEarly = session.cuesThatAre("showing").filter(isQuestion);
+    const past = [...closedEarly, ...session.cuesThatAre("past")];
+    return past.filter((cue) => listed(cue) && !current.includes(cue)).slice(0, MAX_EARLIER);
+  }
+
+  function renderIdle() {
+    const { ended, schedule } = session.state;
+    const { inLobby } = session;
+    const due = schedule?.break_until ?? schedule?.starts_at ?? 0;
+    const seconds = ended || schedule?.waiting ? 0 : (due - session.now()) / 1000;
+    const counting = seconds > 0 && seconds <= LONGEST_COUNTDOWN_SECONDS;
+    let [title, text] = [t(inLobby ? "idle.ready" : "idle.watching"), t("idle.text")];
+    if (ended) [title, text] = [t("idle.ended"), t("idle.final")];
+    else if (counting) title = t(schedule?.break_until ? "idle.back_in" : "idle.starts_in");
+    else if (seconds > 0) text = t("idle.starts_at", { time: formatDate(due) });
+    else if (inLobby && schedule) text = t("idle.late");
+    else if (inLobby && session.timeline.host && !session.options.self_paced) text = t("idle.lobby");
+    setText(byId("show"), session.title);
+    setText(byId("idle-title"), title);
+    setText(byId("idle-text"), text);
+    byId("signal").hidden = counting;
+    byId("countdown").hidden = !counting;
+    setText(byId("countdown"), counting ? formatTime(Math.ceil(seconds)) : "");
+    clearTimeout(timers.countdown);
+    if (seconds > 0) timers.countdown = setTimeout(renderIdle, (seconds % 1) * 1000 + 10);
+  }
+
+  function renderHeader() {
+    byId("rename", HTMLButtonElement).disabled = !!session.options.nicknames || session.state.ended;
+    setText(byId("name"), viewer.name);
+    setText(byId("score"), formatNumber(viewer.score));
+    // Before any question is marked, everyone is first.
+    const ranked = [...session.reveals.values()].some((reveal) => reveal.right != null);
+    setText(byId("rank"), ranked ? formatNumber(viewer.rank) : "–");
+
+    // Every seek stops the timeline for a moment, which is not worth a word.
+    if (session.condition === "paused" && byId("status").dataset.status === "live") {
+      timers.status ||= setTimeout(renderStatus, SHORTEST_PAUSE_MS);
+    } else {
+      renderStatus();
+    }
+  }
+
+  function renderStatus() {
+    clearTimeout(timers.status);
+    timers.status = 0;
+    showStatus(viewer.forgotten ? "stopped" : session.condition);
+  }
+}
+
+/**
+ * @param {string} condition Or "" for none.
+ * @param {string} [detail] Why, for a page that has nothing else to show.
+ */
+export function showStatus(condition, detail = "") {
+  const status = byId("status");
+  status.hidden = !condition;
+  status.dataset.status = condition;
+  setText(status, condition && t(`status.${condition}`));
+  setText(byId("trouble"), detail);
+}
+
+/** @param {string | null} reason Why the viewer is not in the show, or null if they are. */
+export function showStop(reason) {
+  byId("stopped").hidden = reason === null;
+  if (reason === null) return;
+  showStatus("stopped");
+  setText(byId("stopped-text"), explain(reason));
+  setText(byId("retry"), t(reason === "forgotten" || reason === "unknown_token" ? "join_again" : "try_again"));
+  byId("retry").onclick = () => location.reload();
+}

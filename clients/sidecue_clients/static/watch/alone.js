@@ -1,0 +1,80 @@
+// A whole game on one screen. The page is both the first screen and the one viewer of a private session.
+
+/** @import { Host } from "../lib/host.js" */
+
+import { ROOT, storageName } from "../lib/address.js";
+import { startPrivateSession } from "../lib/api.js";
+import { byId } from "../lib/dom.js";
+import { tryToPlay } from "../lib/driver.js";
+import { enter } from "../lib/host.js";
+import { slot } from "../lib/storage.js";
+import { showGame } from "../phone/game.js";
+import { Viewer, viewerMemory } from "../phone/viewer.js";
+import { playShow } from "../player/show.js";
+
+/** @param {string} show */
+function memory(show) {
+  return /** @type {ReturnType<typeof slot<{ session: string, key: string }>>} */ (
+    slot("localStorage", storageName("game", show))
+  );
+}
+
+/**
+ * The game that this browser left unfinished, or finished, if the server still has it.
+ * @param {string} show
+ */
+export async function findOwnGame(show) {
+  const game = memory(show).read();
+  if (!game || !viewerMemory(game.session).read()?.token) return;
+  return enter(game.session, game.key).catch((error) => {
+    if (error.code !== "unknown_session" && error.code !== "bad_key") throw error;
+    memory(show).write(undefined);
+  });
+}
+
+/** @param {string} show */
+export async function startOwnGame(show) {
+  const game = await startPrivateSession(ROOT, show, { self_paced: true });
+  memory(show).write(game);
+  return enter(game.session, game.key);
+}
+
+/**
+ * @param {string} show
+ * @param {Host} host
+ * @param {string} [name] For a game that has no viewer yet.
+ */
+export async function playAlone(show, host, name) {
+  byId("door").hidden = true;
+  byId("game").hidden = false;
+  document.body.className = "phone alone";
+  const viewer = new Viewer(host.info.session, { name: name || undefined });
+  const joined = new Promise((resolve) => viewer.session.on("welcome", resolve));
+  showGame(viewer);
+  byId("again").hidden = false;
+  byId("again").addEventListener("click", () => {
+    memory(show).write(undefined);
+    location.reload();
+  });
+
+  const [{ session, driver, media }] = await Promise.all([playShow(host, { takeOver: true }), joined]);
+  const finish = () => session.connection.send({ type: "finish" });
+  byId("carry-on").addEventListener("click", () => tryToPlay(media));
+  byId("skip").addEventListener("click", () => session.connection.send({ type: "close", cue: session.state.asking }));
+  byId("finish").addEventListener("click", finish);
+  session.on("change", render);
+  viewer.session.on("change", render);
+  if (!session.state.asking && !session.state.ended && !driver.atEnd) tryToPlay(media);
+
+  function render() {
+    const { asking, ended, ending } = session.state;
+    const gone = viewer.forgotten || viewer.session.condition === "stopped";
+    if (gone) media.pause();
+    document.body.classList.toggle("over", gone || !byId("final").hidden);
+    byId("skip").hidden = !asking || viewer.choice(asking) != null;
+    const answered = !asking && !ended && media.paused && document.body.classList.contains("asking");
+    document.body.classList.toggle("answered", answered);
+    byId("carry-on").hidden = !answered;
+    byId("finish").hidden = !driver.atEnd || ended || !!ending;
+  }
+}
