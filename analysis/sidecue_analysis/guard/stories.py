@@ -11,7 +11,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from sidecue_analysis.guard.meaning import grimness
-from sidecue_analysis.guard.wording import Wording, news_share, wording_of
+from sidecue_analysis.guard.wording import Wording, news_share, wordings_of
 from sidecue_analysis.layers import Segment, Sentence, Tragedy
 from sidecue_analysis.models import Embedder
 from sidecue_analysis.text import Text
@@ -54,7 +54,7 @@ def guarded(
     text: Text, sentences: Sequence[Sentence], segments: Sequence[Segment], embedder: Embedder | None
 ) -> Iterator[Tragedy]:
     """Yield every run of sentences that is grim, or that is not shown to be harmless."""
-    wordings = [wording_of(text, sentence) for sentence in sentences]
+    wordings = list(wordings_of(text, sentences))
     said = [text.text[sentence.begin : sentence.end] for sentence in sentences]
     meanings = grimness(embedder, said) if embedder and said else [0.0] * len(said)
     is_news = news_share(text) > _NEWS_SHARE

@@ -1,7 +1,7 @@
 """What the words of a sentence say about harm, by the lists in `lang/<code>/guard.toml`."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -11,16 +11,19 @@ from sidecue_analysis.text import Text
 
 _PATTERNS = ("grave", "passing", "grim", "aftermath")
 """The strongest first, since a word counts for only one of them."""
+_TELLING = _PATTERNS[:3]
 _WORD_LISTS = ("troubling", "cheerful", "plain")
 _SHORTEST_PART = 5
 """In letters. A shorter word turns up inside unrelated compounds."""
+_ECHO, _ECHO_REACH = 0.3, 1500
+"""A lesser term that was heard within so many characters adds little: a debate on missiles is not a missile strike."""
 
 
 @dataclass(frozen=True)
 class Wording:
     """`counts` has the number of different terms from each list. `terms` are those that tell of harm, worst first."""
 
-    counts: Counter[str]
+    counts: dict[str, float]
     terms: list[str]
     length: int
 
@@ -30,21 +33,33 @@ class Wording:
         return bool(self.counts["grave"] or self.counts["passing"])
 
 
-def wording_of(text: Text, sentence: Sentence) -> Wording:
-    taken = text.covered(text.language.table("guard").pattern("harmless"), sentence.begin, sentence.end)
-    found = dict(_phrases(text, sentence, taken))
-    terms = [term for term, kind in found.items() if kind != "aftermath"]
-    words, listed = text.words(sentence.begin, sentence.end), _list_finder(text.language)
-    for word in words:
-        if word.begin not in taken and word.key not in text.language.closed_class and (kind := listed(word.lower)):
-            found.setdefault(word.lower, kind)
-    return Wording(Counter(found.values()), terms, len(words))
+def wordings_of(text: Text, sentences: Iterable[Sentence]) -> Iterator[Wording]:
+    last_heard: dict[str, int] = {}
+    for sentence in sentences:
+        found, counts = _terms(text, sentence), defaultdict[str, float](float)
+        for term, kind in found.items():
+            stem = text.language.stem(term)
+            is_echo = kind != "grave" and sentence.begin - last_heard.get(stem, -_ECHO_REACH) < _ECHO_REACH
+            counts[kind] += _ECHO if is_echo else 1
+            last_heard[stem] = sentence.begin
+        terms = [term for term, kind in found.items() if kind in _TELLING]
+        yield Wording(counts, terms, len(text.words(sentence.begin, sentence.end)))
 
 
 def news_share(text: Text) -> float:
     """The share of the words that belong to the language of news bulletins."""
     listed = text.language.table("guard").words("news")
     return sum(word.key in listed for word in text.all_words) / max(len(text.all_words), 1)
+
+
+def _terms(text: Text, sentence: Sentence) -> dict[str, str]:
+    """The list that each of the sentence's terms is in, once figures of speech are struck out."""
+    taken = text.covered(text.language.table("guard").pattern("harmless"), sentence.begin, sentence.end)
+    found, listed = dict(_phrases(text, sentence, taken)), _list_finder(text.language)
+    for word in text.words(sentence.begin, sentence.end):
+        if word.begin not in taken and word.key not in text.language.closed_class and (kind := listed(word.lower)):
+            found.setdefault(word.lower, kind)
+    return found
 
 
 def _phrases(text: Text, sentence: Sentence, taken: set[int]) -> Iterator[tuple[str, str]]:
