@@ -115,7 +115,7 @@ def _stands_alone(line: Tagged, reported: bool) -> bool:
     if reported:
         return True
     whole = line.key(len(tags) - 1) in (".", "!") and not line.words[0].text.islower() and "V" in tags.replace("X", "V")
-    leans = tags[0] in "CWB" or line.has(language.words("pointers"), 0, 2) or line.has(table.words("deictic"))
+    leans = tags[0] in "CWB" or any(line.has(language.words("pointers"), at, at + 1) and tags[at] != "D" for at in (0, 1)) or line.has(table.words("deictic"))
     return whole and not leans and not line.find(language.pattern("hedge")) and "9" not in tags
 
 

@@ -101,11 +101,14 @@ class Cast:
         )
 
     def _person(self, name: str) -> Member:
-        """The member of this name. A middle name or an initial makes no other person."""
+        """The member of this name. A middle name may be left out, but a different one makes another person."""
         parts = [
             part for part in fold(name).replace(".", "").split() if part not in self._table.words("after_names")
         ] or [name]
         key = f"{parts[0]} {parts[-1]}"
+        middle = fold(self.members[key].name).replace(".", "").split()[1:-1] if key in self.members else []
+        if middle and parts[1:-1] and [part[0] for part in middle] != [part[0] for part in parts[1:-1]]:
+            key = " ".join(parts)
         if key not in self.members:
             self.members[key] = Member(name, "person")
             self._by_surname.setdefault(parts[-1], []).append(self.members[key])
@@ -206,4 +209,4 @@ class Cast:
 
 def _fullness(given: Given) -> tuple[bool, bool, bool]:
     """A later role replaces an earlier one only if it says clearly more."""
-    return not given.bare, " " in given.role, bool(re.search(r" \w+ (\w+ )*[A-Z]", given.role))
+    return " " in given.role, not given.bare, bool(re.search(r" \w+ (\w+ )*[A-Z]", given.role))

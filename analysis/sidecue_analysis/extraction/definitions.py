@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sidecue_analysis.extraction import descriptors
+from sidecue_analysis.extraction.descriptors import is_plain
 from sidecue_analysis.extraction.organisations import proper_names
 from sidecue_analysis.extraction.roles import Introductions
 from sidecue_analysis.extraction.statements import clause_end, stands_alone, statement
@@ -39,51 +40,58 @@ class Definitions:
             if sentence.words and sentence.key(len(sentence.words) - 1) != "?":
                 yield from _called(reading)
                 yield from self._explained(reading)
+                yield from self._apposed(reading)
                 if index:
                     yield from _named_afterwards(reading, self._readings[index - 1].sentence)
         yield from _abbreviations([one.sentence for one in self._readings])
 
     def _explained(self, reading: Introductions) -> Iterator[Defined]:
-        """As in "A keel is a beam that…", and "…the keel, a beam that…"."""
+        """As in "A keel is a beam that…"."""
         sentence, tags = reading.sentence, reading.tags
-        language = sentence.text.language
-        table, term = language.table("terms"), _term_pattern(sentence)
+        language, table = sentence.text.language, sentence.text.language.table("terms")
         start = sentence.after(language.table("statements").pattern("lead_in"), 0) or 0
-        subject = term.match(tags, start + (tags[start : start + 1] == ","))
-        if subject and self._is_term(reading, *subject.span(1)) and _has_article_at_most(sentence, subject):
-            if first := sentence.after(table.pattern("means"), subject.end()):
-                last = clause_end(sentence, first)
-                if last and 2 < last - first <= descriptors.LONGEST and stands_alone(sentence, first, last):
-                    yield Defined(sentence, *subject.span(1), sentence.say(subject.start(), last))
-            elif first := sentence.after(table.pattern("is"), subject.end() + (tags[subject.end() :][:2] == ",U")):
-                yield from _described(reading, subject.span(1), first)
+        subject = _term_pattern(sentence).match(tags, start + (tags[start : start + 1] == ","))
+        if not subject or not _has_article_at_most(sentence, subject):
+            return
+        # "A keel" and "magma" speak of all of their kind, and "the keel" may be one that was just mentioned.
+        generic = sentence.key(subject.start()) not in language.words("definite") or not language.lexicon.has_tags
+        if not self._is_term(reading, *subject.span(1), generic=generic):
+            return
+        verb = subject.end() + (tags[subject.end() :][:2] == ",U")
+        if first := sentence.after(table.pattern("means"), verb):
+            last = clause_end(sentence, first)
+            if last and 2 < last - first <= descriptors.LONGEST and stands_alone(sentence, first, last):
+                yield Defined(sentence, *subject.span(1), sentence.say(subject.start(), last))
+        elif (first := sentence.after(table.pattern("is"), verb)) and "X" in tags[verb:first]:
+            yield from _described(reading, subject.span(1), first)
+
+    def _apposed(self, reading: Introductions) -> Iterator[Defined]:
+        """As in "…the keel, a beam that…"."""
+        tags, term = reading.tags, _term_pattern(reading.sentence)
         names = {last: first for first, last in proper_names(reading)}
         for comma in re.finditer("(?<=[NPH]),(?=D)|(?<=P)-(?=D)", tags):
-            found = re.search(f"(?<=D){term.pattern}$", tags[: comma.start()])
+            found = re.search(f"(?<=[DOILVG]){term.pattern}$", tags[: comma.start()])
             span = (names[comma.start()], comma.start()) if comma.start() in names else found and found.span(1)
             if span and self._is_term(reading, *span) and _is_apposition(reading, span, comma.end()):
                 yield from _described(reading, span, comma.end())
 
-    def _is_term(self, reading: Introductions, first: int, last: int) -> bool:
+    def _is_term(self, reading: Introductions, first: int, last: int, *, generic: bool = False) -> bool:
+        """Whether a viewer may need it explained: the commoner its words, the more often it must be said."""
         sentence, words = reading.sentence, reading.sentence.words[first:last]
+        if "Q" in reading.tags[first:last] or reading.tags[last - 1] == "R" or not is_plain(sentence, first, last):
+            return False
+        stems = [word.stem for word in words if word.stem]
         if (
-            "Q" in reading.tags[first:last]
-            or reading.tags[last - 1] == "R"
-            or not descriptors.is_plain(sentence, first, last)
+            not stems
+            or reading.tags[first] == "9"
+            or sentence.has(sentence.text.language.table("roles").words("judging"), first, last)
         ):
             return False
-        if not all(word.stem or word.capitalised for word in words if word.key.isalpha() and len(word.key) > 3):
-            return False
         rarest = min(sentence.text.lexicon.zipf(word.lower.rpartition("-")[2]) for word in words)
-        repeated = min((self._counts[word.stem] for word in words if word.stem), default=0)
         if reading.tags[last - 1] == "P":
             return rarest < _RARE or len(words) > 1
-        # "The unit is a…" speaks of one that was just mentioned.
-        definite = (
-            sentence.key(first - 1) in sentence.text.language.words("definite") and sentence.text.lexicon.has_tags
-        )
-        known = _RARE if definite else _RARE + 1
-        return rarest < _RARE - 1 or (repeated >= 3 and (rarest < known or len(words) > 1))
+        repeated = min(self._counts[stem] for stem in stems) >= (2 if generic else 3)
+        return rarest < _RARE - 1 + generic or (repeated and (rarest < _RARE + generic or len(stems) > 1))
 
 
 def _term_pattern(sentence: Tagged) -> re.Pattern[str]:
@@ -107,8 +115,13 @@ def _is_apposition(reading: Introductions, term: tuple[int, int], first: int) ->
 def _described(reading: Introductions, term: tuple[int, int], first: int) -> Iterator[Defined]:
     sentence = reading.sentence
     language = sentence.text.language
-    phrase = descriptors.starting_at(sentence, reading.tags, first, "N")
-    if not phrase or sentence.key(first) not in language.words("articles"):
+    phrase = descriptors.starting_at(sentence, reading.tags, first, "NP" if language.capitalises_nouns else "N")
+    if not phrase:
+        return
+    # With no article, as in "molten rock that…", only its clause shows that it is a definition.
+    if sentence.key(first) not in language.words("articles") and (
+        reading.tags[first] in "DM9" or phrase.last == phrase.core
+    ):
         return
     vague = sentence.words[phrase.head].head in language.table("terms").words("empty") and phrase.last - phrase.head < 5
     judged = sentence.has(language.table("roles").words("judging"), first, phrase.head)
@@ -125,7 +138,7 @@ def _called(reading: Introductions) -> Iterator[Defined]:
     if not match:
         return
     verb, start = sentence.index(match.start()), sentence.index(match.end())
-    term = _term_pattern(sentence).match(tags, start)
+    term = _term_pattern(sentence).match(tags, start + (tags[start : start + 1] == "M"))
     if not term or tags[term.end() : term.end() + 1] in ("C", "O") or not _has_article_at_most(sentence, term):
         return
     if re.match(r"\.\w", sentence.text.text[sentence.words[term.end() - 1].end :][:2]):
@@ -145,12 +158,14 @@ def _called(reading: Introductions) -> Iterator[Defined]:
     ):
         return
     said = statement(sentence, through=term.end())
-    if said and (term.end() - described.start()) * 2 >= said.count(" "):
+    # The whole sentence is shown if it does little else than define the term.
+    if said and (tags[verb] == "X" or (term.end() - described.start()) * 2 >= said.count(" ")):
         yield Defined(sentence, *term.span(1), said)
         return
     phrase = descriptors.starting_at(sentence, tags[: described.end()], described.start(), "NRH")
     words = sum(bool(word.stem) for word in sentence.words[described.start() : described.end()])
-    whole = tags[described.start()] == "D" or tags[described.start() - 1 : described.start()] in ("", "V", "X", "G")
+    before = tags[described.start() - 1 : described.start()]
+    whole = before != "W" and (tags[described.start()] == "D" or before in ("", "V", "X", "G"))
     if words >= 2 and whole and stands_alone(sentence, *described.span()) and (phrase or tags[verb] == "X"):
         first = described.start() + (sentence.key(described.start()) in sentence.text.language.words("definite"))
         yield Defined(

@@ -18,7 +18,7 @@ LONGEST = 24
 
 _MODIFIER = "[APN9RHSQ]"
 _GROUP = rf"D?(?:{_MODIFIER}|(?<=[AP])C(?=[AP])){{0,7}}[NPRHQ9](?![NPRHQS])"
-_COMPLEMENT = rf"[OL]{_GROUP}(?:C{_GROUP}(?=[,.OL-]|$))?"
+_COMPLEMENT = rf"[OL]{_GROUP}(?:CO?{_GROUP}(?=[,.OL-]|$))?"
 
 
 class Descriptor(NamedTuple):
@@ -92,7 +92,10 @@ def starting_at(sentence: Tagged, tags: str, first: int, heads: str) -> Descript
         core -= tags[core - 1] == ","
     if not is_plain(sentence, first, core):
         return None
-    last = _with_clause(sentence, first, core) if core == match.end() else core
+    # After a complement, a participle may describe that or anything before it.
+    loose = heads == "R" and core > match.end("head") and sentence.tags[core : core + 1] in ("G", "A")
+    loose = loose and sentence.key(core) not in sentence.text.language.table("roles").words("qualifying")
+    last = _with_clause(sentence, first, core) if core == match.end() and not loose else core
     restricted = sentence.has(sentence.text.language.table("roles").words("restrictive"), first, core)
     if restricted and sentence.tags[last : last + 1] not in ("", ",", ".", "-"):
         return None

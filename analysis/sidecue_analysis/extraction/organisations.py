@@ -27,7 +27,7 @@ def proper_names(reading: Introductions) -> Iterator[Name]:
     heads = language.cues.organisation_heads | language.cues.place_heads
     capitals = "".join(
         "P"
-        if tag in "NHRA" and word.capitalised and index and not language.capitalises_nouns
+        if tag in "NHRA" and word.capitalised and (index or reading.tags[1:2] == "P") and not language.capitalises_nouns
         else tag
         if tag != "R"
         else "N"
@@ -65,7 +65,7 @@ def _after(reading: Introductions, name: Name) -> Found | None:
         verb = last
     else:
         return None
-    if sentence.key(verb) in listed("is"):
+    if sentence.key(verb) in listed("is") and tags[verb] == "X":
         return _phrase(reading, verb + 1, name[0])
     end = (
         clause_end(sentence, verb)

@@ -12,7 +12,7 @@ from sidecue_analysis.extraction.tagging import Tagged
 Name = tuple[int, int]
 """The words `first:last` of a sentence."""
 
-_AFFILIATION = re.compile(r"(?:[OL]D?[PRH]+(?:[OLC]D?[PRH]+){0,2}(?![NQS]))?")
+_AFFILIATION = re.compile(r"(?:[OL]D?[PRH]++(?:[OLC]D?[PRH]++(?![NQS])){0,2}(?![QS]))?")
 _AGE = re.compile(r"(?:,9(?=,))?")
 _CLAUSE_OPENING = re.compile(r"(?:^|[,WC-]|^B)[DAPNRT]{0,5}$")
 
@@ -78,6 +78,8 @@ class Introductions:
         phrase = self._ending_at(end, comma)
         if not phrase or (comma and self._belongs_to_last_name(phrase.first)) or self._is_cut_off(phrase):
             return None
+        if self.sentence.key(phrase.head) in self._table.words("corporate") and not self._is_personal(name):
+            return None
         if last - first == 1 and self.sentence.has(self._table.words("restrictive"), phrase.first, phrase.head):
             return None  # "The first President Roe" tells one namesake from another.
         # "Historian Ada Okafor of Leeds University" has her affiliation after the name.
@@ -102,7 +104,7 @@ class Introductions:
             complement = re.search("[OL]", tags[head:end])
             if complement and not comma and not (tags[end - 1] == "P" or tags[head + 1 : end] in ("ON", "ODN")):
                 return None
-            if comma and (self.sentence.tags[first - 1 : first] == "X" or self._is_indefinite_object(first)):
+            if comma and (self._is_predicate(first) or self._is_indefinite_object(first)):
                 return None
             return Descriptor(first, head, end, end)
         return None
@@ -132,14 +134,20 @@ class Introductions:
         # A title with a capital takes no noun in lower case, and "a motion naming mayor Okafor" has no "naming mayor".
         unlike = self.tags[index] == "N" and not word.capitalised and self.sentence.words[index + 1].capitalised
         gerund = lexicon.tag(word.lower) == "VBG" and index > 0 and self.tags[index - 1] in "NP"
-        unfit = plural or gerund or (unlike and self.tags[index + 1] == "R")
+        infinitive = self.tags[index] == "N" and self.sentence.key(index - 1) in self._language.words("before_verbs")
+        unfit = plural or gerund or infinitive or (unlike and self.tags[index + 1] == "R")
         return (unfit and word.key not in self._table.words("attributive")) or other_person or dated
 
     def _is_set_off(self, name: Name) -> bool:
         """Whether a name after a comma is closed by one too, and is neither addressed nor the start of a list."""
         following = self.tags[name[1] : name[1] + 3]
-        addressed = self._asks or self.sentence.has(self._language.words("personal"), max(name[0] - 4, 0), name[0] - 2)
+        addressed = self._asks or self.sentence.has(self._table.words("you"), max(name[0] - 5, 0), name[0])
         return following[:1] in ("", ",", ".", "-") and following[:2] != ",Q" and following != ",CQ" and not addressed
+
+    def _is_predicate(self, first: int) -> bool:
+        """As in "She is the mayor, Ben Roe.", where Ben is addressed. Not so in "Here is the mayor, Ben Roe."."""
+        presents = self.sentence.find(self._table.pattern("presenting"), 0, first)
+        return self.sentence.tags[first - 1 : first] == "X" and not presents
 
     def _is_indefinite_object(self, first: int) -> bool:
         """As in "As a judge, Ada Okafor, who…", where the role may be one that has ended."""
@@ -187,6 +195,8 @@ class Introductions:
         return bool(sentence.find(self._table.pattern("supposing"), 0, index))
 
     def _after_copula(self, verb: int, first: int) -> Found | None:
+        if self.tags[verb : verb + 1] not in ("X", "S", "V"):
+            return None  # Without its accent, the Italian "is" looks like "and".
         key, listed = self.sentence.key(verb), self._table.words
         start = verb + 1 + (self.sentence.key(verb + 1) in listed("still"))
         if key in listed("is") and (key != "'s" or self.tags[start : start + 1] == "D"):
@@ -199,7 +209,8 @@ class Introductions:
     def _equation(self, name: Name) -> Found | None:
         """As in "The harbour master is Ada Okafor"."""
         verb = name[0] - 1
-        if self.sentence.key(verb) not in self._table.words("is") or self.tags[name[1] : name[1] + 1] not in ",.":
+        copula = self.sentence.key(verb) in self._table.words("is") and self.tags[verb] == "X"
+        if not copula or self.tags[name[1] : name[1] + 1] not in ",.":
             return None
         match = descriptors.grammar(self._language, "R").after.fullmatch(self.tags, 0, verb)
         if not match or self._asks or not descriptors.is_plain(self.sentence, 0, verb):
@@ -210,6 +221,8 @@ class Introductions:
     def _work(self, name: Name) -> Found | None:
         """As in "Ada Okafor runs the ferry", and "Ada Okafor of Leeds University"."""
         reach = self._affiliation(name[1])
+        if not self._is_personal(name):
+            return None
         if self._is_subject(name) and (found := self._doing(reach, name[0])):
             return found
         if self.sentence.key(reach) in self._table.words("who") and not self._is_complement(name):
@@ -219,8 +232,16 @@ class Introductions:
             return Found(self._table.say("from", name=self.sentence.say(name[1] + 1, reach)), name[0], reach, bare=True)
         return None
 
+    def _is_personal(self, name: Name) -> bool:
+        """Whether the name is surely a person's, as it must be where the words would fit a firm or a team too."""
+        given = self._language.lexicon.is_given_name(self.sentence.words[name[0]].lower.partition("-")[0])
+        initial = len(self.sentence.key(name[0]).replace(".", "")) <= 2 and "." in self.sentence.words[name[0]].text
+        return given or initial or name[1] - name[0] == 1 or self.tags[name[0] - 1 : name[0]] == "T"
+
     def _doing(self, verb: int, first: int) -> Found | None:
         start = self.sentence.after(self._table.pattern("does"), verb)
+        if not start and (start := self.sentence.after(self._table.pattern("does_named"), verb)):
+            start = start if re.match("D?[PQ]", self.tags[start:]) else None
         last = clause_end(self.sentence, start) if start else None
         if not start or not last or not start < last <= verb + descriptors.LONGEST or self.tags[start] in "UWMC":
             return None
@@ -241,7 +262,11 @@ class Introductions:
             for index in (start - 2, start - 3)
             if index >= 0
         )
-        if last - first < 2 or not (passive or sentence.after(self._table.pattern("do"), verb)):
+        if (
+            last - first < 2
+            or not self._is_personal(name)
+            or not (passive or sentence.after(self._table.pattern("do"), verb))
+        ):
             return None
         said = statement(sentence, through=last if passive else verb + 2)
         return Found(said.removesuffix("."), 0, len(self.tags), bare=True) if said else None

@@ -62,6 +62,8 @@ def clause_end(sentence: Tagged, first: int) -> int | None:
     """Return where the clause that goes on at this word ends, unless it may go on past a comma, as a list does."""
     tags = sentence.tags
     last = next((index for index in range(first, len(tags)) if tags[index] in ",-."), len(tags))
+    if sentence.key(last) == "-" and sentence.words[last - 1].end == sentence.words[last].begin:
+        return None  # As in "short- and long-haul".
     if tags[last : last + 1] == "," and tags[last - 1 : last + 3] in ("P,P.", "P,P,"):
         last += 2  # As in "Dayton, Ohio".
     if tags[last : last + 1] == "," and tags[last + 1 : last + 2] not in ("V", "X", "W", "G", "C", "U"):

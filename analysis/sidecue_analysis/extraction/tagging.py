@@ -241,7 +241,10 @@ def _settle_by_neighbours(language: Language, words: list[Word], tags: list[str]
         if tags[index] == "V" and language.capitalises_nouns:
             tags[index] = "A" if before in "DMIOA" and after in (["N"], ["P"], ["A"]) else "V"
         elif tags[index] in "VB" and before in "DMO9" and words[index].stem:
-            tags[index] = "V" if before == "O" and words[index].lower.endswith(language.infinitive_endings) else "N"
+            infinitive = words[index].lower.endswith(language.infinitive_endings) and after not in ([], ["."], [","])
+            tags[index] = "V" if before == "O" and infinitive else "N"
+        elif tags[index] == "N" and language.head_first and before == "U" and not words[index - 1].stem:
+            tags[index] = "V"
         elif words[index].key in relatives and before in ",NP" and (tags[index] != "D" or _opens_clause(before, after)):
             tags[index] = "W"
         elif before in "NP" and words[index].key in language.table("statements").words("genitives"):
@@ -316,9 +319,8 @@ def _settle_noun(at: _Context) -> str:
 
 def _settle_adjective(at: _Context) -> str:
     """An adjective ends a noun phrase only where it must be a noun, as in "the lemon tart comes"."""
-    return (
-        "N" if at.before == "N" and at.after in "VX." and at.penn(at.last) == "NN" and at.penn(at.word) == "JJ" else "A"
-    )
+    opened = at.before in "DM" or (at.before == "N" and at.penn(at.last) == "NN")
+    return "N" if opened and at.after in "VX." and at.penn(at.word) == "JJ" else "A"
 
 
 _SETTLERS = {"A": _settle_adjective, "V": _settle_verb, "G": _settle_participle, "N": _settle_noun}

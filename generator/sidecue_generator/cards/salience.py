@@ -82,7 +82,7 @@ class Judge:
         # A short story is named by any place of its opening, and a long one by its dateline.
         brief = outline.index(outline.story(mention.begin).end - 1) - opening < 2 * BRIEF
         opens = index - opening < 2 and (brief or dateline or first == 0)
-        return opens and not describes and not sentence.has(outline.language.words("pointers"), 0, 1)
+        return opens and not describes and sentence.tags[:1] not in ("U", "M")
 
     def _lists(self) -> set[int]:
         """The offsets of the names that stand in a list."""
