@@ -17,8 +17,6 @@ from sidecue_analysis.text import text_of
 
 _NEAR = 25
 """In sentences. A title before a surname is that of a person named in full at most this far away."""
-_HARM_REACH = 7
-"""In words. How near to a name a word of harm must be to make the person its victim."""
 
 
 class Given(NamedTuple):
@@ -105,7 +103,14 @@ class Cast:
         parts = [
             part for part in fold(name).replace(".", "").split() if part not in self._table.words("after_names")
         ] or [name]
-        key = f"{parts[0]} {parts[-1]}"
+        # "Don" is short for "Donald", but "Paul" is not for "Paula".
+        givens = (fold(one.name).split()[0] for one in self._by_surname.get(parts[-1], ()))
+        alike = (
+            one
+            for one in givens
+            if abs(len(one) - len(parts[0])) > 1 and (one.startswith(parts[0]) or parts[0].startswith(one))
+        )
+        key = f"{next(alike, parts[0]) if len(parts[0]) > 2 else parts[0]} {parts[-1]}"
         middle = fold(self.members[key].name).replace(".", "").split()[1:-1] if key in self.members else []
         if middle and parts[1:-1] and [part[0] for part in middle] != [part[0] for part in parts[1:-1]]:
             key = " ".join(parts)
@@ -161,10 +166,15 @@ class Cast:
 
     def _tells_of_harm(self, sentence: Tagged, name: Name, introduces: bool) -> bool:
         """Whoever only reports it, as in "Police chief Ada Okafor said that two were killed", is not harmed."""
-        kinds = ("harmed", "charged", "died_now") if introduces else ("harmed",)
-        reach = len(sentence.words) if introduces else _HARM_REACH
-        first, last = max(name[0] - reach, 0), name[1] + reach
-        if not any(sentence.find(self._table.pattern(kind), first, last) for kind in kinds):
+        if not introduces:
+            # Only as the one to whom it is done: "killed Okafor", "Okafor was killed" or "Okafor's murder".
+            passive = re.match(r"(,[^,]*,)?W?(X+B?G|S[AN]|VU)", sentence.tags[name[1] :])
+            before = re.search(r"[VG]D?[APN]*$|NOD?[APN]*$", sentence.tags[: name[0]])
+            spans = [(name[1], name[1] + passive.end())] if passive else []
+            spans += [(before.start(), name[0])] if before else []
+            return any(sentence.find(self._table.pattern("harmed"), *span) for span in spans)
+        kinds = ("harmed", "charged", "died_now")
+        if not any(sentence.find(self._table.pattern(kind)) for kind in kinds):
             return False
         says = sentence.find(self._table.pattern("reports"), max(name[0] - 5, 0), name[1] + 10)
         if not says:

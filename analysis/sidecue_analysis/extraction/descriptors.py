@@ -118,7 +118,7 @@ def _with_clause(sentence: Tagged, first: int, core: int) -> int:
     relatives = sentence.text.language.table("statements").words("relatives")
     opening = core + (tags[core : core + 2] == ",W" and sentence.text.language.capitalises_nouns)
     relative = tags[opening : opening + 1] == "W" and sentence.key(opening) in relatives
-    if not relative and tags[opening : opening + 1] not in ("G", "I", "B", "A"):
+    if not relative and not re.match("B?[GA]|I", tags[opening:]):
         return core
     last = clause_end(sentence, opening)
     if (

@@ -13,7 +13,7 @@ from sidecue_analysis.models import Answer, Reader
 MOST_PEOPLE = 80
 _MENTIONS = 2
 """People are introduced at one of their first mentions."""
-_SURE = 0.3
+_SURE = 0.4
 
 
 class _Case(NamedTuple):
@@ -98,7 +98,18 @@ def _role(cast: Cast, case: _Case, answer: Answer) -> Given | None:
         or reading.sentence.find(cast.text.language.table("roles").pattern("unfit"), first, found.last)
     ):
         return None
-    if not noun and reading.is_taken(found):
+    if not noun and (reading.is_taken(found) or not _is_said_of(cast, case.mention, index, first)):
         return None
     given = cast.given(index, found)
     return given._replace(begin=min(given.begin, case.mention.begin), end=max(given.end, case.mention.end))
+
+
+def _is_said_of(cast: Cast, mention: Mention, index: int, first: int) -> bool:
+    """Whether the grammar allows the phrase to describe the person. One whom they are "with" is someone else."""
+    reading = cast.readings[index]
+    follows = reading.sentence.words[first].begin > mention.begin
+    return not (
+        follows
+        and reading.tags[first - 1 : first] in ("L", "O", "I", "V", "G")
+        and reading.sentence.key(first - 1) != "as"
+    )

@@ -1,0 +1,149 @@
+"""How true and how airable the cards and chapter titles are, on the shared programmes.
+
+    python benchmarks/cards.py [--models FOLDER] [--held-out] [--sheet FILE] [--verdicts FILE]
+
+Cues are looked up in `labels/cards.json` by a hash, so that the labels quote no programme. `--sheet` writes those that
+have no label yet, shuffled and with no hint of what made them, for a judge. `--verdicts` takes the judge's file in:
+lines of `ID VERDICT`, and of `person PROGRAMME Full Name` for everyone who is introduced with a role.
+"""
+
+import argparse
+import hashlib
+import json
+import tempfile
+import tomllib
+from collections import Counter
+from pathlib import Path
+
+import sidecue
+from sidecue_analysis.lang import fold
+from sidecue_analysis.layers import Tragedy
+
+LABELS = Path(__file__).with_name("labels")
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+VERDICTS = {"card": ("air", "true", "false"), "chapter": ("names", "no")}
+LULL_SECONDS = 180
+
+
+def digest(*parts):
+    return hashlib.sha256("\x1f".join(map(str, parts)).encode()).hexdigest()[:8]
+
+
+def person_key(programme, name):
+    return digest(programme, fold(name).removesuffix(" jr.").split()[-1])
+
+
+def cue_key(programme, cue):
+    if cue.kind == "chapter":
+        return digest(programme, cue.body["title"], round(cue.body["evidence"]["start"]))
+    return digest(programme, cue.body["title"], cue.body["text"])
+
+
+def said(made, start, end):
+    lines = (one for one in made.captions if one.end > start and one.start < end)
+    return " ".join(f"[{one.speaker}] {one.text}" if one.speaker and one.turn else one.text for one in lines)
+
+
+def sheet_entry(programme, made, cue):
+    body, evidence = cue.body, cue.body["evidence"]
+    if cue.kind == "card":
+        facts = "".join(f" | {fact['label']}: {fact['value']}" for fact in body.get("facts", ()))
+        extras = " | with a map" * ("map" in body)
+        context = said(made, evidence["start"] - 20, evidence["end"] + 15)
+        return f"CARD in {programme}: {body['title']} | {body['text']}{facts}{extras}\n  {context}"
+    times = (
+        made.document.views["transcript"].times(one.begin, one.end) for one in made.document.layers["stories"].spans
+    )
+    end = next((stop for _, stop in times if stop > evidence["start"] + 1), evidence["end"])
+    words = said(made, evidence["start"], end).split()
+    middle = len(words) // 2
+    shown = words if len(words) <= 330 else [*words[:170], "[…]", *words[max(middle, 170) :][:100], "[…]", *words[-60:]]
+    return f"CHAPTER in {programme} ({(end - evidence['start']) / 60:.0f} min): {body['title']}\n  {' '.join(shown)}"
+
+
+def lulls(made):
+    """The stretches of over three minutes with no new cue, not counting the time of grim stories."""
+    view = made.document.views["transcript"]
+    grim = [view.times(one.begin, one.end) for one in made.document.select(Tragedy) if one.grim]
+    busy = sorted([*((cue.start, cue.end) for cue in made.cues), *grim])
+    reached, found = made.captions[0].start, []
+    for start, end in [*busy, (made.captions[-1].end,) * 2]:
+        found += [start - reached] * (start - reached > LULL_SECONDS)
+        reached = max(reached, end)
+    return found
+
+
+def count(counts, programme, made, labels):
+    for cue in made.cues:
+        if cue.kind in VERDICTS:
+            counts[cue.kind, labels["verdicts"].get(cue_key(programme, cue), "unjudged")] += 1
+    people = (
+        cue.body for cue in made.cues if cue.body.get("entity", {}).get("type") == "person" and cue.kind == "card"
+    )
+    introduced = set(labels["people"].get(programme, ()))
+    counts["introduced"] += len(introduced)
+    counts["carded"] += len(introduced & {person_key(programme, body["title"]) for body in people})
+    counts["quotes"] += sum(cue.kind == "quote" for cue in made.cues)
+
+
+def report(name, counts):
+    def share(part, whole):
+        return f"{part} of {whole} ({part / max(whole, 1):.0%})"
+
+    cards, chapters = (sum(counts[kind, verdict] for verdict in verdicts) for kind, verdicts in VERDICTS.items())
+    print(f"{name}:")
+    print(f"  People with a role who get a card: {share(counts['carded'], counts['introduced'])}")
+    print(f"  Cards that are true: {share(cards - counts['card', 'false'], cards)}")
+    print(f"  Cards that would air unchanged: {share(counts['card', 'air'], cards)}")
+    print(f"  Chapter titles that name their story: {share(counts['chapter', 'names'], chapters)}")
+    print(f"  Quotes: {counts['quotes']}. Not judged: {counts['card', 'unjudged'] + counts['chapter', 'unjudged']}")
+
+
+def take_verdicts(path, labels):
+    people = {}
+    for words in map(str.split, path.read_text("utf-8").splitlines()):
+        if words[:1] == ["person"]:
+            people.setdefault(words[1], set()).add(person_key(words[1], " ".join(words[2:])))
+        elif len(words) > 1 and any(words[1] in verdicts for verdicts in VERDICTS.values()):
+            labels["verdicts"][words[0]] = words[1]
+    labels["people"] |= {programme: sorted(keys) for programme, keys in people.items()}
+    (LABELS / "cards.json").write_text(json.dumps(labels, indent=0, sort_keys=True) + "\n")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--models", type=Path, help="the models folder of `sidecue setup`")
+    parser.add_argument("--held-out", action="store_true")
+    parser.add_argument("--sheet", type=Path)
+    parser.add_argument("--verdicts", type=Path)
+    args = parser.parse_args()
+    labels = json.loads((LABELS / "cards.json").read_text())
+    if args.verdicts:
+        take_verdicts(args.verdicts, labels)
+    listed = tomllib.loads((LABELS / "stories.toml").read_text("utf-8"))
+    paths = [SHARED / name for name, one in listed.items() if one.get("held_out", False) == args.held_out]
+    ways = {"No model": {"quick": True}}
+    unjudged = {}
+    with tempfile.TemporaryDirectory() as data:
+        if args.models:
+            Path(data, "models").symlink_to(args.models.resolve())
+            Path(data, "cache").symlink_to(args.models.resolve())
+            ways["With the models"] = {"models": True, "want": "cards,chapters,quotes"}
+        for way, options in ways.items():
+            counts = Counter()
+            for path in paths:
+                programme = path.name.split(".")[0]
+                made = sidecue.generate(path, data=data, warn=lambda message: None, **options)
+                count(counts, programme, made, labels)
+                for cue in made.cues:
+                    if cue.kind in VERDICTS and (key := cue_key(programme, cue)) not in labels["verdicts"]:
+                        unjudged[key] = sheet_entry(programme, made, cue)
+                if "want" not in options:
+                    print(f"{programme}: lulls of {[round(seconds) for seconds in lulls(made)]} s")
+            report(way, counts)
+    if args.sheet:
+        args.sheet.write_text("".join(f"{key} {unjudged[key]}\n\n" for key in sorted(unjudged)), "utf-8")
+
+
+if __name__ == "__main__":
+    main()
