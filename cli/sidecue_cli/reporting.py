@@ -79,8 +79,8 @@ def _why_few_cards(summary: Summary, online: bool) -> Iterator[str]:
     )
     if summary.undescribed:
         yield (
-            f"{_count(summary.undescribed, 'known name')} got no card: uncertain, blocked, the home country, "
-            f"or with no description in {_language(summary)}."
+            f"{_count(summary.undescribed, 'known name')} got no card: only mentioned in passing, uncertain, blocked, "
+            f"the home country, or with no description in {_language(summary)}."
         )
 
 

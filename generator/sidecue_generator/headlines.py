@@ -45,11 +45,12 @@ def titled(outline: Outline, stories: list[Story]) -> list[Story]:
 
 
 def _is_sound(outline: Outline, story: Story, title: str) -> bool:
-    """Whether a model's title has only words of the story, and neither asks, quotes, accuses nor repeats itself."""
+    """Whether a title has only the story's names and the show's words, and does not ask, quote or accuse."""
     language, text = outline.language, outline.sentences[0].text
     words = [token for token in tokenize(title, language) if token.is_word]
     content = [token for token in words if token.stem or token.key not in language.closed_class]
     said = {form for token in text.words(story.begin, story.end) for form in (token.stem, token.key)}
+    said |= {token.stem for token in text.words(0, len(text.text)) if not token.capitalised}
     known = all(
         (token.stem or token.key) in said or token.key in language.table("topics").words("framing") for token in content
     )

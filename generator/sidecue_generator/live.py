@@ -78,7 +78,7 @@ class Director:
         self._unfinished = []
         for one in sorted(self._candidates(show, kinds), key=lambda one: one.weight):  # Of one id, the best stays.
             said = one.body.evidence
-            if said is None or said.end <= self._finished + _ROUNDING or one.id in self._offered:
+            if said is None or said.end <= self._finished + _ROUNDING or one.id in self._offered or one.filler:
                 continue
             is_ready = said.end <= analysis.finished + _ROUNDING or (
                 one.kind == "card" and one.earliest <= analysis.settled + _ROUNDING

@@ -14,7 +14,7 @@ from sidecue_generator.outline import Outline
 from sidecue_generator.show import Show
 
 WORDS = range(6, 29)
-APART_SECONDS = 480.0
+APART_SECONDS = 720.0
 """The least time between two quotes."""
 _NOTABLE = 0.3
 
@@ -54,7 +54,7 @@ def quotes(show: Show) -> Iterator[Candidate]:
             body=body,
             earliest=evidence.end,
             patience=15.0,
-            weight=0.3 + 0.25 * saying.merit,
+            weight=0.2 + 0.2 * saying.merit,
             topics=frozenset({f"quote:{saying.span.begin}"}),
         )
 
@@ -115,7 +115,11 @@ def _stands_alone(line: Tagged, reported: bool) -> bool:
     if reported:
         return True
     whole = line.key(len(tags) - 1) in (".", "!") and not line.words[0].text.islower() and "V" in tags.replace("X", "V")
-    leans = tags[0] in "CWB" or any(line.has(language.words("pointers"), at, at + 1) and tags[at] != "D" for at in (0, 1)) or line.has(table.words("deictic"))
+    leans = (
+        tags[0] in "CWB"
+        or any(line.has(language.words("pointers"), at, at + 1) and tags[at] != "D" for at in (0, 1))
+        or line.has(table.words("deictic"))
+    )
     return whole and not leans and not line.find(language.pattern("hedge")) and "9" not in tags
 
 

@@ -13,6 +13,7 @@ from sidecue_core import cues
 from sidecue_generator import about
 from sidecue_generator.candidate import Candidate, stable_id
 from sidecue_generator.coverage import Coverage, Profile, cosine, freshness
+from sidecue_generator.dating import date_of
 from sidecue_generator.show import Show
 
 LEAST_TERMS = 3
@@ -48,7 +49,7 @@ class _Matcher:
     def __init__(self, show: Show, coverage: Coverage) -> None:
         self._show, self._coverage = show, coverage
         self._whole = Profile(show.text, [], show.spoken_language)
-        self._today = show.settings.date or datetime.date.today()
+        self._today = date_of(show) or datetime.date.today()
         self._stories: dict[str, _Story | None] = {}
         self._offered: dict[str, _Story] = {}
 

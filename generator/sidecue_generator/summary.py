@@ -43,7 +43,7 @@ def summarise(
 ) -> Summary:
     first, last = show.times(0, 0)[0], show.last_words
     entities = {mention.entry.id for mention in show.mentions if not mention.adjective}
-    carded = {one.body.entity.id for one in offered if one.family == "card" and one.body.entity}
+    carded = {one.body.entity.id for one in offered if one.kind == "card" and one.body.entity}
     listed = show.document.layers["entities"].data.get("unknown", []) if "entities" in show.document.layers else []
     unknown = [(str(one["name"]), str(one["type"]), int(one["count"])) for one in listed]
     guarded = sum(min(end, last) - max(start, first) for start, end in no_games)

@@ -94,7 +94,7 @@ def test_the_language_is_detected(start):
 
 def test_without_approval_cues_go_one_at_a_time_and_stale_ones_never(start):
     show = start(held=False, wants=("cards",))
-    assert show.say("We visit Norway, Portugal and Japan.", free=False) == []
+    assert show.say("We visit Norway. Then Portugal. Then Japan.", free=False) == []
     assert len(show.say(after=1)) == len(show.say(after=10)) == 1
     assert show.say(after=60) == []
 

@@ -14,7 +14,7 @@ def _run(document: Document, context: Context) -> Layer:
     sentences, titles = document.select(Sentence), Titles(document)
     begins = [0, *(one.begin for one in sentences[1:]), len(text_of(document).text)]
     starts, stories, whole = story_starts(document), list[Story](), ""
-    for first, last in pairwise([*starts, len(sentences)]):
+    for first, last in pairwise([*titles.with_subjects(starts), len(sentences)]):
         if starts[first]:
             title = whole = titles.title(first, last)
         else:

@@ -126,7 +126,7 @@ def _described(reading: Introductions, term: tuple[int, int], first: int) -> Ite
     vague = sentence.words[phrase.head].head in language.table("terms").words("empty") and phrase.last - phrase.head < 5
     judged = sentence.has(language.table("roles").words("judging"), first, phrase.head)
     whole = sentence.tags[phrase.last : phrase.last + 1] in ("", ",", ".", "-", "W", "C")
-    informative = sum(bool(word.stem) + ("-" in word.key) for word in sentence.words[first : phrase.last]) >= 2
+    informative = _content(sentence, first, phrase.last) >= 2
     if whole and informative and not vague and not judged and stands_alone(sentence, first, phrase.core):
         yield Defined(sentence, *term, sentence.say(first, phrase.last))
 
@@ -163,14 +163,23 @@ def _called(reading: Introductions) -> Iterator[Defined]:
         yield Defined(sentence, *term.span(1), said)
         return
     phrase = descriptors.starting_at(sentence, tags[: described.end()], described.start(), "NRH")
-    words = sum(bool(word.stem) for word in sentence.words[described.start() : described.end()])
+    clause = _clause_after(sentence, term.end())
+    words = _content(sentence, *described.span()) + bool(clause)
     before = tags[described.start() - 1 : described.start()]
     whole = before != "W" and (tags[described.start()] == "D" or before in ("", "V", "X", "G"))
     if words >= 2 and whole and stands_alone(sentence, *described.span()) and (phrase or tags[verb] == "X"):
         first = described.start() + (sentence.key(described.start()) in sentence.text.language.words("definite"))
-        yield Defined(
-            sentence, *term.span(1), sentence.say(first, described.end()) + _clause_after(sentence, term.end())
-        )
+        yield Defined(sentence, *term.span(1), sentence.say(first, described.end()) + clause)
+
+
+def _content(sentence: Tagged, first: int, last: int) -> int:
+    """How many of the words tell something. "A new kind of boat" has one."""
+    zipf, kinds = sentence.text.lexicon.zipf, sentence.text.language.table("terms").words("kinds")
+    return sum(
+        1 + ("-" in word.key)
+        for word, tag in zip(sentence.words[first:last], sentence.tags[first:last], strict=True)
+        if (word.stem or tag in "9P") and word.key not in kinds and (tag != "A" or zipf(word.lower) < _RARE + 0.5)
+    )
 
 
 def _clause_after(sentence: Tagged, first: int) -> str:

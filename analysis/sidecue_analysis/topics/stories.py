@@ -135,7 +135,11 @@ class _Openings:
         if sentence.after(self._pattern("turn"), 0):
             return _TURN * novelty
         if sentence.after(self._pattern("lead"), 0) or sentence.find(self._pattern("news_day")):
-            return _LEAD * novelty * (1 if novelty > 0.6 else 0.5)
+            subject = next((word for word, tag in zip(sentence.words, sentence.tags, strict=True) if tag == "P"), None)
+            follows_on = novelty <= 0.6 or (
+                subject and subject.stem and subject.stem in heard and sentence.tags[0] != "P"
+            )
+            return _LEAD * novelty * (0.4 if follows_on else 1)
         name = re.match("ID?A?(P+)", sentence.tags) and self._names.covered(
             *sentence.span(0, min(6, len(sentence.words)))
         )

@@ -3,8 +3,8 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import combinations
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from sidecue_analysis.document import Document
@@ -18,9 +18,13 @@ _OPENING = 3
 """In sentences."""
 _ROOT = 7
 """In letters. Words that share these, as "philanthropy" and "philanthropist" do, are about one thing."""
+_OFTEN = 3
+_LONGEST_STORY = 12_000
+"""In characters, which are about a quarter of an hour of speech."""
 _LONGEST_HEADLINE = 12
 _COMMON, _RARE = 6.0, 3.5
 """On the Zipf scale, a word this common says nothing, and all that are rarer than this say as much."""
+_EVERYDAY = 4.5
 _PLAIN = 3.6
 """One word that is commoner than this says too little alone."""
 
@@ -60,9 +64,15 @@ class Titles:
         if announced := self._announced(sentences):
             return announced
         lead = any(sentences[0].find(self._table.pattern(name)) for name in ("news_day", "lead"))
-        headline = self._headline(sentences[0]) if len(sentences) <= (3 * BRIEF if lead else BRIEF) else ""
-        phrase = self.from_phrases(self.phrases(first, last))
-        return headline if headline and (lead or " " not in phrase) else phrase
+        headline, ranked = self._headline(sentences[0]), self.phrases(first, last)
+        if headline and lead and len(sentences) <= 3 * BRIEF:
+            return headline
+        if ranked and self._is_telling(ranked[0]) and ranked[0].kind not in ("person", "place"):
+            return sentence_case(ranked[0].wording)
+        said = {token.stem for token in tokenize(headline, self._language)}
+        if headline and (len(sentences) <= BRIEF or any(said.issuperset(one.stems) for one in ranked[:3])):
+            return headline
+        return next(iter(self._from_phrases(ranked)), "")
 
     def of_part(self, whole: str, first: int, last: int) -> str:
         """Return the title of sentences that go on with the story called `whole`, if they still speak of it."""
@@ -75,16 +85,23 @@ class Titles:
             return own
         return self._table.say("part", whole=whole, part=own)
 
+    def with_subjects(self, starts: Mapping[int, bool]) -> list[int]:
+        """Return the starts that are clear openings or bring a subject. Talk that only drifts on is the same story."""
+        kept, announced = list[int](), False
+        for first, last in pairwise([*starts, len(self._sentences)]):
+            if starts[first]:
+                announced = bool(self._announced(self._told(first, last)))
+            often = 2 * _OFTEN if announced else _OFTEN
+            best = (one for one in self.phrases(first, last)[:3] if one.kind != "person")
+            overlong = bool(kept) and self._sentences[first].begin - self._sentences[kept[-1]].begin > _LONGEST_STORY
+            if starts[first] or overlong or any(self._is_telling(one) and one.count >= often for one in best):
+                kept.append(first)
+        return kept
+
     def alternatives(self, first: int, last: int) -> list[str]:
-        """Return more titles that could be made of the best phrases, for a model to choose among."""
-        best = list({one.wording: one for one in self.phrases(first, last)}.values())[:5]
-        pairs = (pair for pair in combinations(best, 2) if set(pair[0].stems).isdisjoint(pair[1].stems))
-        titles = [
-            self._table.say("both", first=one.wording, second=other.wording)
-            for one, other in pairs
-            if len(one.stems + other.stems) <= 5 and other.count > 1
-        ]
-        return [sentence_case(title) for title in (*(one.wording for one in best if len(one.stems) > 1), *titles)]
+        """Return more titles for the same sentences, for a model to choose among."""
+        headlines = (self._headline(sentence) for sentence in self._told(first, last)[:1])
+        return [*filter(None, headlines), *self._from_phrases(self.phrases(first, last))]
 
     def digest(self, first: int, last: int, words: int) -> str:
         """Return the opening and the most telling sentences of `first:last`, in about so many words."""
@@ -106,21 +123,28 @@ class Titles:
                 words -= len(sentences[index].words)
         return " ".join(one.say(0, len(one.words)) for one in sorted(kept, key=lambda one: one.begin))
 
-    def from_phrases(self, ranked: Sequence[Phrase]) -> str:
-        """Return the best phrase, and the next with it where one alone would not tell what the story is."""
-        if not ranked:
-            return ""
-        best = ranked[0]
-        others = (
-            one for one in ranked[1:6] if set(one.stems).isdisjoint(best.stems) and one.score >= 0.35 * best.score
-        )
-        second = next((one for one in others if one.count > 1 and not (one.kind == best.kind == "person")), None)
-        telling = len(best.stems) > 1 and best.kind not in ("person", "place")
-        close = second and len(second.stems) > 1 and second.score >= 0.7 * best.score and second.kind != "person"
-        if second and (not telling or (close and len(best.stems + second.stems) <= 5)):
-            return sentence_case(self._table.say("both", first=best.wording, second=second.wording))
-        rare = best.kind or self._text.lexicon.zipf(best.wording.lower()) <= _PLAIN
-        return sentence_case(best.wording) if len(best.stems) > 1 or rare else ""
+    def _from_phrases(self, ranked: Sequence[Phrase]) -> list[str]:
+        """Titles from the phrases that tell something, the best first. A name says who or where, and takes a what."""
+        close = (one for one in ranked[:8] if one.score >= 0.4 * ranked[0].score and self._is_telling(one))
+        telling = list({one.wording: one for one in close}.values())[:4]
+        zipf = self._text.lexicon.zipf
+        whats = [
+            one for one in ranked[:5] if not one.kind and one.count >= _OFTEN and zipf(one.wording.lower()) < _EVERYDAY
+        ]
+        titles = []
+        for one in telling:
+            others = (other for other in whats if set(one.stems).isdisjoint(other.stems))
+            if (one.kind in ("person", "place") or len(one.stems) == 1) and (other := next(others, None)):
+                titles.append(self._table.say("both", first=one.wording, second=other.wording))
+            elif one.kind != "person" or (one is telling[0] and one.count >= _OFTEN):
+                titles.append(one.wording)
+        return list(map(sentence_case, titles))
+
+    def _is_telling(self, phrase: Phrase) -> bool:
+        """One common noun is not, unless it is a compound."""
+        compound = self._language.capitalises_nouns and len(phrase.wording) >= 9
+        rare = self._text.lexicon.zipf(phrase.wording.lower()) <= _PLAIN and phrase.count > 2
+        return len(phrase.stems) > 1 or bool(phrase.kind) or compound or rare
 
     def phrases(self, first: int, last: int) -> list[Phrase]:
         """Return the noun phrases of the sentences `first:last`, the most telling first."""
@@ -142,6 +166,16 @@ class Titles:
                 score = sum(merits) / math.sqrt(len(merits)) * math.sqrt(1 + math.log(count))
                 score *= _preference(phrase, stems in opening)
                 ranked.append(phrase._replace(score=score, count=count))
+        # "In Leeds, the Corn Exchange…" names what the next minutes show, though nobody says the name again.
+        best, opens = max((one.score for one in ranked), default=1.0), sentences[0].end if sentences else 0
+        for stems, phrase in found.items():
+            if (
+                phrase.begin < opens
+                and stems in opening
+                and len(stems) > 1
+                and phrase.kind in ("organisation", "other")
+            ):
+                ranked.append(phrase._replace(score=best * 0.95, count=counts[stems]))
         ranked.sort(key=lambda phrase: -phrase.score)
         return [self._fullest(phrase, ranked, found) for phrase in ranked[:12]]
 
@@ -149,7 +183,11 @@ class Titles:
         """ "Okafor" is better called "Ada Okafor", and "reef" "coral reef"."""
         if len(phrase.stems) > 1:
             return phrase
-        pool = found.values() if phrase.kind else [one for one in ranked if one.count >= max(2, phrase.count / 4)]
+        pool = (
+            found.values()
+            if phrase.kind == "person"
+            else [one for one in ranked if one.count >= max(2, phrase.count / 4)]
+        )
         longer = (
             one for one in pool if 1 < len(one.stems) <= 3 and phrase.stems[0] in one.stems and one.kind == phrase.kind
         )
@@ -245,7 +283,7 @@ class Titles:
                 name = self._names.at(sentence.words[last - 1].begin)
                 person = name and name.type == "person" and name.begin <= sentence.words[first].begin
                 whole = sentence.tags[last : last + 1] not in ("V", "X", "S", "W") and last - first <= 10
-                borne_out = any(roots[word.key[:_ROOT]] > 1 for word in words)
+                borne_out = any(roots[word.key[:_ROOT]] for word in words)
                 if len(words) > 1 and whole and borne_out and not person and stands_alone(sentence, first, last):
                     return sentence_case(sentence.say(first, last))
         return ""
@@ -260,7 +298,11 @@ class Titles:
         """The main clause of a short story's first sentence, which in news says what happened."""
         tags, timely = sentence.tags, self._table.pattern("news_day")
         first = sentence.after(self._table.pattern("shift"), 0) or sentence.after(self._table.pattern("turn"), 0) or 0
-        first += len(re.match("(?:[BIO][^,VX]{0,4},|,)?", tags[first:])[0])  # type: ignore[index]
+        first += (
+            len(opening[0])
+            if (opening := re.match("[BIO][^,VX]{0,5},|[IW][^,]{3,14},(?=D?[ANP])|,", tags[first:]))
+            else 0
+        )
         clause = re.compile("D?[ANPS9OC]*[NP](?:[IO]D?[ANP9]+)*B?[VX][XGVB]*").match(tags, first)
         if not clause or not tags.endswith(".") or sentence.words[0].text.islower():
             return ""

@@ -12,10 +12,10 @@ from sidecue_generator.candidate import Candidate, stable_id
 from sidecue_generator.dating import date_of
 from sidecue_generator.outline import Outline
 
-APART_SECONDS = 240.0
+APART_SECONDS = 420.0
 """Of the figures in so long a stretch, one is aired. The others only fill a lull."""
 _MOST_FIGURES = 2
-_LEAST_COUNT = 20
+_LEAST_COUNT = 200
 """A smaller count is no key figure, unless it has a unit."""
 _FIGURE = re.compile("9+")
 _YEAR = re.compile(r"(?:1\d|20)\d\d")
@@ -25,11 +25,7 @@ def figure_cards(outline: Outline) -> Iterator[Candidate]:
     offers = [offer for index in range(len(outline.sentences)) if (offer := _offer(outline, index))]
     kept: list[float] = []
     for offer in sorted(offers, key=lambda one: -one.weight):
-        key = (
-            not outline.is_clip
-            and not offer.filler
-            and all(abs(offer.earliest - other) >= APART_SECONDS for other in kept)
-        )
+        key = not offer.filler and all(abs(offer.earliest - other) >= APART_SECONDS for other in kept)
         kept += [offer.earliest] * key
         yield offer if key else replace(offer, filler=True, patience=60.0)
 
@@ -63,7 +59,8 @@ def _offer(outline: Outline, index: int) -> Candidate | None:
         confidence=0.8,
         origin="programme",
     )
-    weight = 0.3 + 0.06 * centrality + 0.04 * _is_measure(sentence, first, last) - 0.03 * (len(figures) - 1)
+    # A question about the same figure weighs more, and is aired in its place.
+    weight = 0.1 + 0.06 * centrality + 0.04 * _is_measure(sentence, first, last) - 0.03 * (len(figures) - 1)
     topics, year = frozenset({f"sentence:{sentence.begin}"}), bool(_YEAR.fullmatch(title))
     return Candidate(
         id=id, family="figure", body=body, earliest=evidence.end, weight=weight, topics=topics, filler=year
@@ -97,10 +94,14 @@ def _with_unit(sentence: Tagged, first: int, last: int) -> tuple[int, int] | Non
 
 
 def _year(sentence: Tagged) -> list[tuple[int, int]]:
-    """The one year of a sentence that dates something by it, as "in 1852" does."""
+    """The one year of a sentence that dates something named by it, as "in 1852" does."""
     years = [index for index, word in enumerate(sentence.words) if _YEAR.fullmatch(word.key)]
-    dates = len(years) == 1 and sentence.key(years[0] - 1) in sentence.text.language.words("dated")
-    return [(years[0], years[0] + 1)] if dates and sentence.tags[years[0] + 1 : years[0] + 2] != "N" else []
+    dates = len(years) == 1 and sentence.key(years[0] - 1) in sentence.text.language.words("locatives")
+    return (
+        [(years[0], years[0] + 1)]
+        if dates and "P" in sentence.tags and sentence.tags[years[0] + 1 : years[0] + 2] != "N"
+        else []
+    )
 
 
 def _counted(sentence: Tagged, last: int) -> int:
@@ -118,7 +119,7 @@ def _is_measure(sentence: Tagged, first: int, last: int) -> bool:
 
 def _is_large(sentence: Tagged, first: int, last: int) -> bool:
     digits = re.sub(r"\D", "", sentence.words[first].key)
-    return len(digits) > 2 or int(digits or 0) >= _LEAST_COUNT
+    return len(digits) > 3 or int(digits or 0) >= _LEAST_COUNT
 
 
 def _centrality(outline: Outline, sentence: Tagged, first: int, last: int) -> float:

@@ -19,8 +19,8 @@ from sidecue_generator.reference import Reference
 
 PATIENCE_SECONDS = 90.0
 """Four guests may be introduced in one sentence, and each gets their turn."""
-REMINDER_SECONDS = 150.0
-"""After so long, a lull may be filled by telling again who a guest is."""
+REMINDER_SECONDS = 600.0
+"""After so long, one lull may be filled by telling again who a guest is."""
 _MOMENTS = 6
 _LATER = 0.02
 
@@ -87,13 +87,14 @@ def _offers(
             plainer=own if known else None,
             earliest=at,
             patience=PATIENCE_SECONDS if introduces else 20.0,
+            filler=" " not in own.text and len(mentions) == 1 and not known and not outline.is_clip,
             weight=(0.7 if mention.bare or entity.type != "person" else 0.9) - _LATER * len(times),
         )
         times.append(at)
         if len(times) <= _MOMENTS:
             yield offer
         if at - times[0] > REMINDER_SECONDS and not mention.bare and not grim and _takes_part(outline, mention):
-            again = stable_id("c", entity.id, "again", at - times[0] > 3 * REMINDER_SECONDS)
+            again = stable_id("c", entity.id, "again")
             yield replace(offer, id=again, family="reminder", weight=0.25, filler=True, patience=60.0)
 
 

@@ -12,7 +12,7 @@ from sidecue_analysis.knowledge.entity import PLACE_TYPES
 from sidecue_analysis.layers import Name
 from sidecue_analysis.topics import BRIEF
 from sidecue_generator.outline import Outline
-from sidecue_generator.reference import Reference
+from sidecue_generator.reference import METROPOLIS, Reference, population
 from sidecue_generator.show import Mention
 
 _LIST = 3
@@ -36,16 +36,18 @@ class Judge:
         for mention in self._show.mentions:
             self._offsets[mention.entry.id].append(mention.begin)
         self._listed = self._lists()
-        self._home = self._own_country()
+        self._home, self._region = self._own_country(), self._own_region()
 
     def salience(self, mention: Mention) -> Salience:
         entry, outline = mention.entry, self._outline
         story = outline.story(mention.begin)
         offsets = self._offsets[entry.id]
         count = bisect_left(offsets, story.end) - bisect_left(offsets, story.begin)
+        if self._may_be_namesake(mention):
+            return Salience.NONE
         if outline.is_grim(mention.begin, mention.end):
             fitting = entry.in_glossary or entry.type == "person" or entry.type in PLACE_TYPES
-            central = count >= _OFTEN or self._sets_scene(mention)
+            central = count >= (_OFTEN if entry.type == "person" else _OFTEN + 2) or self._sets_scene(mention)
             listed = mention.begin in self._listed
             return Salience.SUBJECT if fitting and central and not listed and entry.id != self._home else Salience.NONE
         if entry.in_glossary or self._is_in(mention, str(self._show.document.metadata.get("name", ""))):
@@ -55,7 +57,30 @@ class Judge:
         if outline.is_clip or self._is_in(mention, story.title) or self._sets_scene(mention):
             return Salience.SUBJECT
         length = outline.index(story.end - 1) - outline.index(story.begin) + 1
-        return Salience.SUBJECT if count >= (2 if length <= 2 * BRIEF else _OFTEN + length // 50) else Salience.PASSING
+        often = 2 if length <= 2 * BRIEF else _OFTEN + (entry.type in PLACE_TYPES) * (1 + length // 30)
+        return Salience.SUBJECT if count >= often else Salience.PASSING
+
+    def _may_be_namesake(self, mention: Mention) -> bool:
+        """A show that keeps to one region more likely means a village there, which the knowledge lacks."""
+        town = mention.entry
+        if not self._region or town.type != "city" or town.in_glossary or population(town) >= METROPOLIS:
+            return False
+        region, country = self._reference.region(town), self._reference.country(town)
+        around = {one.id for one in (region, country) if one}
+        if self._region.id in around:
+            return False
+        story = self._outline.story(mention.begin)
+        abroad = around - {home.id for home in [self._reference.country(self._region)] if home}
+        return not any(story.begin <= offset < story.end for id in abroad for offset in self._offsets.get(id, ()))
+
+    def _own_region(self) -> Entity | None:
+        """The region that has half of all the mentions of regions and cities, if the show has many."""
+        places = [one.entry for one in self._show.mentions if one.entry.type in ("city", "region")]
+        regions = [one if one.type == "region" else self._reference.region(one) for one in places]
+        for id, count in Counter(one.id for one in regions if one).most_common(1):
+            if count >= max(len(places) / 2, 2 * _OFTEN):
+                return next(one for one in regions if one and one.id == id)
+        return None
 
     def _is_affiliation(self, mention: Mention) -> bool:
         """As in "Senator Roe of Ohio", which says who he is and nothing of Ohio."""

@@ -121,7 +121,7 @@ def _concepts(outline: Outline) -> Iterator[_Term]:
         for rank, one in enumerate(spans[:_MOMENTS]):
             said = _told(outline, one.begin, one.end)
             if said or (rank == 0 and len(spans) >= _RECURRING):
-                weight = 0.3 + 0.1 * one.score + 0.05 * bool(said) - 0.005 * rank
+                weight = 0.2 + 0.1 * one.score + 0.05 * bool(said) - 0.005 * rank
                 filler = len(spans) < _CENTRAL or " " not in one.phrase
                 yield _Term(one.phrase, one.begin, one.end, outline.index(one.begin), said, weight, filler)
 
@@ -144,7 +144,7 @@ def _named(outline: Outline) -> Iterator[_Term]:
             central = counts[said] > 1 or said in outline.story(name.begin).title
             kind = name.type if name.type == "organisation" else "term"
             yield _Term(
-                said, name.begin, name.end, outline.index(name.begin), told, 0.36 + 0.1 * central, not central, kind
+                said, name.begin, name.end, outline.index(name.begin), told, 0.26 + 0.1 * central, not central, kind
             )
 
 

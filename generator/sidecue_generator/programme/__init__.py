@@ -2,8 +2,8 @@
 
 from sidecue_generator.programme.chapters import chapters
 from sidecue_generator.programme.questions import programme_questions
-from sidecue_generator.programme.quotes import quotes
 from sidecue_generator.programme.who_said import who_said
+from sidecue_generator.quotes import quotes
 from sidecue_generator.show import Maker
 
 MAKERS: dict[str, tuple[Maker, ...]] = {"chapter": (chapters,), "quote": (quotes,)}

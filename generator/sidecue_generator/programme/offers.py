@@ -10,6 +10,7 @@ from sidecue_analysis import layers
 from sidecue_analysis.text import sentence_case
 from sidecue_core.cues import Estimate, Evidence, Quiz, Source
 from sidecue_generator.candidate import Candidate, Question, stable_id
+from sidecue_generator.dating import date_of
 from sidecue_generator.numbers import SLIDER_RATIO, slider, wrong_decades, wrong_numbers, wrong_years
 from sidecue_generator.pacing import seconds_for
 from sidecue_generator.programme.clauses import clause
@@ -93,7 +94,7 @@ def _numeric(script: Script, draft: Draft, cue_id: str, fields: dict[str, Any]) 
     """Numbers ascend. That is blind to which is right, since the answer is equally likely to take each rank."""
     fact, figure, chance = draft.fact, draft.fact.figure, script.show.random(cue_id)
     if fact.year:
-        now = (script.show.settings.date or datetime.date.today()).year
+        now = (date_of(script.show) or datetime.date.today()).year
         if fact.is_decade:
             decades = sorted([fact.year, *wrong_decades(fact.year, now, chance)])
             return Quiz(options=[f"{one}s" for one in decades], answer=decades.index(fact.year), **fields)
