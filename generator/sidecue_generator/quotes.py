@@ -98,8 +98,9 @@ def _full_names(outline: Outline) -> dict[str, str]:
 
 def _presenter(show: Show, names: dict[str, str]) -> str | None:
     """Whoever has most of the labelled lines is telling the story, and is not quoted."""
+    full = {label.lower(): name for label, name in names.items()}
     captions = show.document.select(layers.Caption)
-    lines = Counter(names.get(one.speaker, one.speaker) for one in captions if one.speaker)
+    lines = Counter(full.get(one.speaker.lower(), one.speaker) for one in captions if one.speaker)
     return next((name for name, count in lines.most_common(1) if count > lines.total() / 2), None)
 
 
