@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import msgspec
 import webvtt
-from webvtt.errors import MalformedCaptionError
 
 from sidecue_core.cues import Cue, validate_cue
 from sidecue_core.errors import SidecueError
@@ -19,7 +18,7 @@ MAX_CUE_BYTES = 512 * 1024
 # What a browser accepts (WebVTT, 6.1 and 6.3). webvtt-py is more lenient, and says nothing of the blocks it skips.
 _SIGNATURE = re.compile(r"WEBVTT(?:[ \t\n]|$)")
 _TIME = r"(?:[0-9]{1,10}:)?[0-5][0-9]:[0-5][0-9]\.[0-9]{3}(?![0-9])"
-_TIMINGS = re.compile(rf"[ \t\f]*({_TIME})[ \t\f]*-->[ \t\f]*({_TIME})")
+_TIMINGS = re.compile(rf"[ \t\f]*{_TIME}[ \t\f]*-->[ \t\f]*{_TIME}")
 _NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION)(?:[ \t]|$)")
 _ESCAPES = {ord(char): f"\\u{ord(char):04x}" for char in "<>&\x85\u2028\u2029"}
 
@@ -100,7 +99,8 @@ def _blocks(text: str) -> Iterator[tuple[int, list[str]]]:
             yield number, match[0].rstrip().split("\n", 8)
 
 
-def _read_block(lines: list[str]) -> Cue:
+def _check_shape(lines: list[str]) -> None:
+    """Say why a browser would drop a block, or why it is no cue of ours."""
     if sum(map(len, lines)) > MAX_CUE_BYTES:
         raise SidecueError(f"the cue is larger than the limit of {MAX_CUE_BYTES // 1024} KiB")
     arrows = [index for index, line in enumerate(lines) if "-->" in line]
@@ -110,22 +110,27 @@ def _read_block(lines: list[str]) -> Cue:
         raise SidecueError("expected a blank line, then the cue's id, then its times")
     if len(arrows) > 1:
         raise SidecueError("a second `-->` ends the cue in browsers. Add a blank line, or write `>` as \\u003e")
-    times = _TIMINGS.match(lines[arrows[0]])
-    if not times:
+    if not _TIMINGS.match(lines[arrows[0]]):
         expected = "00:01:05.000 --> 00:01:20.000"
         raise SidecueError(f"browsers drop this cue: expected times like {expected}, got {lines[arrows[0]][:60]!r}")
     if arrows[0] == 0:
         raise SidecueError("the cue has no id: put one on the line above its times")
     if len(lines) != 3:
         raise SidecueError("expected exactly one line of JSON under the times")
+
+
+def _read_block(lines: list[str]) -> Cue:
+    _check_shape(lines)
     try:
-        (caption,) = webvtt.from_string(f"WEBVTT\n\ncue\n{times[1]} --> {times[2]}\n{lines[2]}").captions
+        caption = webvtt.vtt.parse_item(lines)
+        if not isinstance(caption, webvtt.Caption):
+            raise SidecueError("the block cannot be read as a cue")
         body = msgspec.json.decode(caption.raw_text)
     except RecursionError as error:
         raise SidecueError("the JSON is nested too deeply") from error
-    except (msgspec.DecodeError, MalformedCaptionError, UnicodeError) as error:
+    except (msgspec.DecodeError, UnicodeError) as error:
         raise SidecueError(str(error)) from error
-    cue = Cue(lines[0], _seconds(caption.start_time), _seconds(caption.end_time), body)
+    cue = Cue(caption.identifier, _seconds(caption.start_time), _seconds(caption.end_time), body)
     validate_cue(cue)
     if raw := re.search(r"[<>&]", lines[2]):
         raise SidecueError(f"write `{raw[0]}` as \\u{ord(raw[0]):04x}: WebVTT reads it as markup")

@@ -114,19 +114,6 @@ def test_remembered_servers_are_used_only_when_asked(tmp_path, options, servers)
     assert {name: in_force[name] for name in ("online", "llm", "llm_model") if in_force.get(name)} == servers
 
 
-def test_wikipedia_that_was_set_up_gives_cards(sidecue, wiki, places_data, monkeypatch, tmp_path):
-    urls = {"wikipedia_url": f"{wiki.url}/en/api.php", "wikidata_url": f"{wiki.url}/data/api.php", "commons_url": "off"}
-    for name, url in urls.items():
-        monkeypatch.setenv(f"SIDECUE_{name.upper()}", url)
-    show = tmp_path / "show.srt"
-    show.write_bytes(subtitles("Tonight we remember the writer Douglas Adams and his books.", "Good night."))
-    sidecue("setup", "--online", "--contact", "desk@example.org")
-    assert library.generate(show, data=places_data, want="cards", **urls).cues == []
-    assert ("Q42" in sidecue("generate", show, "--quick").out, wiki.requests) == (False, [])
-    assert '"Q42"' in sidecue("generate", show, "--want", "cards").out
-    assert "desk@example.org" in wiki.requests[0].headers["User-Agent"]
-
-
 def test_models_that_are_set_up_reach_the_analysers_and_the_generator(sidecue, places_data, places_knowledge):
     with pytest.raises(library.OptionError, match="sidecue setup"):
         Workspace({"data": places_data, "models": True})

@@ -5,8 +5,10 @@ from contextlib import closing, contextmanager
 import pytest
 from PIL import Image
 
+import sidecue as library
 from sidecue_analysis.knowledge import Services, open_knowledge, service
 from tests.support.needs import free_port, shared
+from tests.support.studio import subtitles
 from tests.support.wiki_fixtures import Reply, item
 
 
@@ -196,3 +198,16 @@ def test_a_show_gets_a_credited_card_online_and_the_same_one_offline(places_data
     wiki.requests.clear()
     assert sidecue("generate", show, "-o", tmp_path / "offline.vtt").code == 0
     assert ((tmp_path / "offline.vtt").read_text("utf-8"), wiki.requests) == (track, [])
+
+
+def test_wikipedia_that_was_set_up_gives_cards(sidecue, wiki, places_data, monkeypatch, tmp_path):
+    urls = {"wikipedia_url": f"{wiki.url}/en/api.php", "wikidata_url": f"{wiki.url}/data/api.php", "commons_url": "off"}
+    for name, url in urls.items():
+        monkeypatch.setenv(f"SIDECUE_{name.upper()}", url)
+    show = tmp_path / "show.srt"
+    show.write_bytes(subtitles("Tonight we remember the writer Douglas Adams and his books.", "Good night."))
+    sidecue("setup", "--online", "--contact", "desk@example.org")
+    assert library.generate(show, data=places_data, want="cards", **urls).cues == []
+    assert ("Q42" in sidecue("generate", show, "--quick").out, wiki.requests) == (False, [])
+    assert '"Q42"' in sidecue("generate", show, "--want", "cards").out
+    assert "desk@example.org" in wiki.requests[0].headers["User-Agent"]

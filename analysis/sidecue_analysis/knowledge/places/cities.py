@@ -28,8 +28,8 @@ def cities(sources: Sources, regions: dict[str, Entity]) -> Iterator[Entity]:
         if region := regions.get(region_code(city) or ""):
             claims[LOCATED_IN] = [Claim(item=region.id, source="geonames")]
         # A great city has a name in many languages. Without those, a great figure is a county's or a district's.
-        inflated = id not in seats and city.population >= 1_000_000 and len(city.alternatenames) < 16
-        obscure = inflated or (id not in seats and len(city.alternatenames) < 3)
+        inflated = id not in seats and city.population >= 1_000_000 and city.other_names < 16
+        obscure = inflated or (id not in seats and city.other_names < 3)
         if city.population and not inflated:
             claims[POPULATION] = [Claim(amount=city.population, source="geonames")]
         size = (math.log10(max(city.population, 10_000)) - 3.5) / 4.5

@@ -1,17 +1,13 @@
 """First-level regions, from ISO 3166-2. countryinfo's own list is decades old, and names regions that are gone."""
 
-import gettext
 import math
 import re
 from collections import Counter
-
-import pycountry
 
 from sidecue_analysis.knowledge.entity import COUNTRY, Claim, Entity
 from sidecue_analysis.knowledge.names import name_key
 from sidecue_analysis.knowledge.places import corrections
 from sidecue_analysis.knowledge.places.sources import City, Sources
-from sidecue_analysis.lang import LANGUAGES
 
 MIN_PEOPLE_PER_REGION = 200_000
 
@@ -23,35 +19,34 @@ _MACRONS = str.maketrans("āīū", "aiu")
 
 def regions(sources: Sources) -> dict[str, Entity]:
     """The regions whose names a show could use, by ISO code."""
-    translations = {
-        language: gettext.translation("iso3166-2", pycountry.LOCALES_DIR, [language], fallback=True)
-        for language in LANGUAGES
-    }
     current = sources.countries.keys() - corrections.REDRAWN
-    listed = [part for part in pycountry.subdivisions if not part.parent_code and part.country_code in current]
-    per_country = Counter(part.country_code for part in listed)
+    listed = {code: name for code, name in sorted(sources.regions.items()) if code[:2] in current}
+    per_country = Counter(code[:2] for code in listed)
     taken = {name_key(name) for locale in sources.locales.values() for name in locale.territories.values()}
     taken |= {name_key(city.name) for city in sources.cities if city.population >= 1_000_000}
     urban = Counter[str | None]()
     for city in sources.cities:
         urban[region_code(city)] += city.population
     found = {}
-    for part in sorted(listed, key=lambda part: part.code):
-        country, _, local = part.code.partition("-")
-        names = {language: _spoken(found_in.gettext(part.name), country) for language, found_in in translations.items()}
-        names["en"] = corrections.REGION_NAMES.get(part.code, names["en"])
+    for code, official in listed.items():
+        country, _, local = code.partition("-")
+        names = {
+            language: _spoken(table.get(official, official), country)
+            for language, table in sources.region_names.items()
+        }
+        names["en"] = corrections.REGION_NAMES.get(code, names["en"])
         name, state = names["en"], sources.us_states.get(local) if country == "US" else None
-        people = urban[part.code] or sources.countries[country]["population"] / per_country[country]
-        well_known = state or part.code in corrections.REGION_NAMES or country in ("AU", "CA", "GB")
+        people = urban[code] or sources.countries[country]["population"] / per_country[country]
+        well_known = state or code in corrections.REGION_NAMES or country in ("AU", "CA", "GB")
         if not name or not (
             well_known or (people >= MIN_PEOPLE_PER_REGION and _is_distinct(sources, country, name, taken))
         ):
             continue
-        own = _spoken(part.name, country)
-        found[part.code] = Entity(
-            id=f"geonames:{state['geonameid']}" if state else f"iso3166-2:{part.code}",
+        own = _spoken(official, country)
+        found[code] = Entity(
+            id=f"geonames:{state['geonameid']}" if state else f"iso3166-2:{code}",
             type="region",
-            same_as=[f"iso3166-2:{part.code}"] if state else [],
+            same_as=[f"iso3166-2:{code}"] if state else [],
             labels={language: label for language, label in names.items() if label},
             aliases=[own] if own and own not in names.values() else [],
             popularity=round((0.55 if well_known else 0.2) + max(0, math.log10(people) - 5) / 12, 4),
