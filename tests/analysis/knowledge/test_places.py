@@ -147,3 +147,8 @@ def test_newer_or_damaged_knowledge_is_refused(places_data, sidecue):
     file.write_bytes(b"not a database" * 100)
     result = sidecue("knowledge", "show", "Kenya")
     assert (result.code, "Remove it" in result.err) == (2, True)
+
+
+def test_a_city_that_is_translated_into_one_language_keeps_its_name_in_the_others(places_knowledge):
+    stuttgart = places_knowledge.get("geonames:2825297")
+    assert [stuttgart.label(language) for language in ("en", "de", "it")] == ["Stuttgart", "Stuttgart", "Stoccarda"]

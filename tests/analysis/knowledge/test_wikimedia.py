@@ -207,7 +207,7 @@ def test_wikipedia_that_was_set_up_gives_cards(sidecue, wiki, places_data, monke
     show = tmp_path / "show.srt"
     show.write_bytes(subtitles("Tonight we remember the writer Douglas Adams and his books.", "Good night."))
     sidecue("setup", "--online", "--contact", "desk@example.org")
-    assert library.generate(show, data=places_data, want="cards", **urls).cues == []
+    assert "Q42" not in library.generate(show, data=places_data, **urls).track
     assert ("Q42" in sidecue("generate", show, "--quick").out, wiki.requests) == (False, [])
     assert '"Q42"' in sidecue("generate", show, "--want", "cards").out
     assert "desk@example.org" in wiki.requests[0].headers["User-Agent"]

@@ -21,7 +21,9 @@ def cities(sources: Sources, regions: dict[str, Entity]) -> Iterator[Entity]:
     translated = _translated_names(sources)
     for city in sources.cities:
         id = f"geonames:{city.geonameid}"
-        labels, aliases = translated.get(city.geonameid) or ({"mul": city.name}, [])
+        labels, aliases = translated.get(city.geonameid) or ({}, [])
+        if "en" not in labels:  # A translation serves its own language alone.
+            labels = {"mul": city.name} | labels
         if city.name.startswith(("St. ", "St ", "Saint ")):
             aliases = [*aliases, *(f"{saint} {city.name.partition(' ')[2]}" for saint in ("Saint", "St."))]
         claims = {COUNTRY: [Claim(item=sources.country_id(city.countrycode), source="geonames")]}

@@ -1,6 +1,6 @@
 """What the place data lacks or has wrong. Countries are named by ISO code. Raise `REVISION` after any change."""
 
-REVISION = 4
+REVISION = 5
 
 
 def _codes(text: str) -> frozenset[str]:
