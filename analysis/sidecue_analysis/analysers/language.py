@@ -45,8 +45,8 @@ def _likeliest(words: Counter[str], languages: Sequence[str], floor: float, favo
 
 
 def _run(document: Document, context: Context) -> Layer:
-    stated = re.split("[-_]", str(document.metadata.get("inLanguage") or ""))[0].lower()
-    return Layer("language", data={"language": stated or identify(document.views[TRANSCRIPT].text)})
+    code = document.language if document.metadata.get("inLanguage") else identify(document.views[TRANSCRIPT].text)
+    return Layer("language", data={"language": code})
 
 
 ANALYSER = Analyser(name="language", version="1", description=Path(__file__).with_suffix(".ttl"), run=_run)

@@ -1,12 +1,11 @@
 """Sentences, across captions and with or without punctuation, and who speaks each."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
 from sidecue_analysis.analyser import Analyser, Context
-from sidecue_analysis.document import Document, Layer, View
+from sidecue_analysis.document import TRANSCRIPT, Document, Layer, View
 from sidecue_analysis.lang import Language
 from sidecue_analysis.layers import Caption, Sentence
 from sidecue_analysis.text import Token, sentence_starts, text_of, turns
@@ -15,20 +14,16 @@ _LONGEST = 70
 """More words than this, or half as many with no punctuation at all, are taken for several sentences."""
 _PIECE = range(6, 28)
 _SILENCE = 8.0
-_OPENERS = re.compile(r"[\"'“‘„«¿¡(\[$£€#\-–—]")
+_OPENERS = "\"'“‘„«¿¡([$£€#-–—"
 
 
 def _run(document: Document, context: Context) -> Layer:
-    view, captions = document.views["cased"], document.select(Caption)
-    text = text_of(document)
-    tokens, language = text.all_words, text.language
-    pauses = _pauses(view, captions)
+    text, captions = text_of(document), document.select(Caption)
+    tokens, language, pauses = text.all_words, text.language, _pauses(document.views[TRANSCRIPT], captions)
     forced = turns(captions) + [offset for offset, pause in pauses.items() if pause >= _SILENCE]
     openers = [index for index, token in enumerate(tokens) if index and token.begin - len(token.gap.lstrip()) in pauses]
     telling = sum(not tokens[index].capitalised for index in openers) > len(openers) / 10
     breaks = [tokens[index].begin for index in openers if _opens(tokens[index - 1 : index + 2], language, telling)]
-    if telling and len(breaks) > len(openers) / 10:  # This subtitler drops many full stops.
-        breaks += [tokens[index].begin for index in openers if _is_subject(tokens[index - 1 : index + 2], language)]
     starts = sentence_starts(tokens, language, sorted(forced + breaks), by_case=True)
     starts = [
         cut for first, stop in pairwise([*starts, len(tokens)]) for cut in _cut(tokens, first, stop, pauses, language)
@@ -36,9 +31,9 @@ def _run(document: Document, context: Context) -> Layer:
     begins = [_begin(tokens[index]) for index in starts]
     speakers = _speakers(captions)
     spans = []
-    for index, (begin, limit) in zip(starts, pairwise([*begins, len(view.text)]), strict=True):
+    for index, (begin, limit) in zip(starts, pairwise([*begins, len(text.text)]), strict=True):
         caption = captions.at(tokens[index].begin)
-        end = begin + len(view.text[begin:limit].rstrip().rstrip("-–—").rstrip())
+        end = begin + len(text.text[begin:limit].rstrip().rstrip("-–—").rstrip())
         spans.append(Sentence(begin, end, speakers[caption.begin] if caption else None))
     return Sentence.layer(spans)
 
@@ -63,44 +58,20 @@ def _opens(around: Sequence[Token], language: Language, telling: bool) -> bool:
 
     That is `telling` unless they start every caption with one.
     """
-    last, token, following = around[0], around[1], around[-1]
-    if (
-        not token.text.istitle()
-        or not language.lexicon.spelling(token.lower).islower()
-        or token.gap.startswith((",", "."))
-    ):
+    last, token, following, lexicon = around[0], around[1], around[-1], language.lexicon
+    if not token.text.istitle() or not lexicon.spelling(token.lower).islower() or token.gap.startswith((",", ".")):
         return False
-    if language.lexicon.is_function(token.lower):
-        return not language.lexicon.is_function(last.lower) or (telling and not following.capitalised)
-    in_name = following.capitalised or (
-        last.capitalised and (token.lower in language.cues.heads or language.lexicon.is_surname(token.lower))
-    )
-    return (
-        telling
-        and language.lexicon.is_ordinary(token.lower)
-        and not in_name
-        and not language.lexicon.is_function(last.lower)
-    )
-
-
-def _is_subject(around: Sequence[Token], language: Language) -> bool:
-    """Whether a caption opens with a word in capitals and its verb, after one that could end a sentence."""
-    last, token, following = around[0], around[1], around[-1]
-    verb = following.lower in language.cues.auxiliaries or language.lexicon.tag(following.lower) in ("VBD", "VBZ")
-    unfinished = (
-        language.lexicon.is_function(last.lower) and last.lower not in language.cues.pronouns
-    ) or last.capitalised
-    return token.capitalised and verb and not unfinished and "," not in token.gap
+    if lexicon.is_function(token.lower):
+        return not lexicon.is_function(last.lower) or (telling and not following.capitalised)
+    ends_name = last.capitalised and (token.lower in language.cues.heads or lexicon.is_surname(token.lower))
+    in_name = ends_name or following.capitalised or not lexicon.is_ordinary(token.lower)
+    return telling and not in_name and not lexicon.is_function(last.lower)
 
 
 def _begin(token: Token) -> int:
     """Where a sentence begins, with the quotation mark or the like before its first word."""
-    begin = token.begin
-    for character in reversed(token.gap.replace("« ", "««")):
-        if not _OPENERS.match(character):
-            break
-        begin -= 1
-    return begin
+    gap = token.gap.replace("« ", "««")
+    return token.begin - (len(gap) - len(gap.rstrip(_OPENERS)))
 
 
 def _cut(tokens: Sequence[Token], first: int, stop: int, pauses: dict[int, float], language: Language) -> Iterator[int]:
