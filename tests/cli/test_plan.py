@@ -5,8 +5,8 @@ import pytest
 from tests.support.needs import ROOT
 
 SHOW, VIDEO = ROOT / "sample_media/show.vtt", ROOT / "sample_media/show.mp4"
-FOR_CARDS = ["language", "tokens", "cased", "sentences", "names", "keyphrases", "definitions", "roles", "entities"]
-FOR_CARDS += ["segments", "tragedy", "stories"]
+FOR_CARDS = ["language", "tokens", "cased", "sentences", "names", "keyphrases", "definitions", "roles", "segments"]
+FOR_CARDS += ["entities", "tragedy", "stories"]
 
 
 def steps(result):
@@ -32,7 +32,7 @@ def test_each_step_says_why_it_is_there(sidecue):
     lines = sidecue("plan", SHOW, "--want", "cards,dates").out.splitlines()
     reasons = {line.split()[1]: line[line.index("(") :] for line in lines[:-1]}
     assert (reasons["names"], reasons["entities"], reasons["dates"]) == (
-        "(for keyphrases, definitions, roles, entities)",
+        "(for keyphrases, definitions, roles)",
         "(for the cards)",
         "(asked for)",
     )

@@ -83,10 +83,13 @@ class Capitals:
     def _is_name_though_common(self, index: int) -> bool:
         """For a common word whose capital may have another reason, as in "Rose smiled" and "New York is"."""
         word, passage = self.tokens[index].lower, self.passage
-        if self._is_surname(index) or (self._follows_name(index) and not self._nouns):
+        head = word in self.cues.organisation_heads or word in self.cues.place_heads  # "Max Planck Institut"
+        if self._is_surname(index) or (self._follows_name(index) and (head or not self._nouns)):
             return word not in self.cues.titles or self.lexicon.is_surname(word)
         habit = self._usage[word, True] > self._usage[word, False] and not passage.is_modified(index)
-        if habit or self._opens_name(index) or reads_as_place(passage, index, index + 1):
+        following = passage.after(index + 1)
+        national = self.lexicon.is_nationality(word) and following not in self.cues.determiners
+        if habit or national or self._opens_name(index) or reads_as_place(passage, index, index + 1):
             return True
         listed = passage.in_glossary(index, index + 1)
         acts = listed and passage.after(index + 1) in self.cues.auxiliaries and not self._usage[word, False]

@@ -1,16 +1,22 @@
 """Mentions that lead to an entity by another name: acronyms, short forms and nationalities."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from sidecue_analysis.knowledge import Candidate
 from sidecue_analysis.knowledge.entity import PLACE_TYPES
 from sidecue_analysis.linking.evidence import Evidence, countries_by_demonym
-from sidecue_analysis.linking.kinds import PERSON
+from sidecue_analysis.linking.kinds import ORGANISATION, PERSON
 from sidecue_analysis.linking.mentions import Mention
 from sidecue_analysis.linking.passage import STRONG, Passage
 
 _WELL_KNOWN = 0.45
-_IRREGULAR = {"english": "england", "scottish": "scotland", "welsh": "wales", "soviet": "soviet union"}
+_IRREGULAR = {
+    "english": "england",
+    "scottish": "scotland",
+    "welsh": "wales",
+    "soviet": "soviet union",
+    "saudi": "saudi arabia",
+}
 
 
 def find_acronyms(mentions: Sequence[Mention], passage: Passage) -> dict[Mention, Mention | None]:
@@ -27,13 +33,23 @@ def find_acronyms(mentions: Sequence[Mention], passage: Passage) -> dict[Mention
 
 
 def link_short_forms(mentions: Sequence[Mention], evidence: Evidence) -> None:
-    """After "Yale University", a doubtful "Yale" is that university."""
+    """After "Yale University" a doubtful "Yale" is that university, and "the Bulls" follow "the Chicago Bulls"."""
     fulls = [
-        one for one in mentions if one.id and len(one.words) > 1 and evidence.entity(one.id).type == "organisation"
+        one
+        for one in mentions
+        if one.id and len(one.words) > 1 and evidence.entity(one.id).type in ("organisation", "other")
     ]
-    linked = {one.id: one for one in fulls}
+    linked = {one.id: one for one in fulls if one.kind == ORGANISATION}
+    teams = {
+        one.words[-1]: one
+        for one in fulls
+        if one.key.endswith("s") and one.words[-1] not in evidence.passage.cues.heads
+    }
     for mention in mentions:
         found = [linked[one.id] for one in mention.candidates if one.id in linked]
+        found = found or (
+            [teams[mention.key]] if mention.key in teams and evidence.passage.has_article(*mention.extent) else []
+        )
         if len(found) == 1 and not (mention.id or mention.follows or mention.personal or _places(mention.candidates)):
             mention.link(found[0].id, found[0].confidence - 0.1)
 
@@ -49,20 +65,27 @@ def link_nationalities(mentions: Sequence[Mention], evidence: Evidence) -> None:
         return
     homes: dict[str, str | None] = dict(countries_by_demonym(passage.knowledge))
     for mention in mentions:
-        named = any(one.primary for one in _places(mention.candidates))
+        named = any(one.primary or mention.key in evidence.name_words(one.id) for one in _places(mention.candidates))
         if mention.id or named or passage.person_cue(*mention.extent) == STRONG:
             continue
         if mention.key not in homes and (mention.key in _IRREGULAR or passage.lexicon.is_nationality(mention.key)):
             homes[mention.key] = _home(mention.key, passage)
-        if mention.key in homes:
+        if homes.get(mention.key) or (
+            mention.key in homes and all(one.type != "organisation" for one in mention.candidates)
+        ):
             mention.adjective = True
-            if (home := homes[mention.key]) and _describes(mention, passage):
+            if (home := homes[mention.key]) and _describes(mention, passage, homes):
                 evidence.load([home])
                 mention.link(home, 0.7)
 
 
-def _describes(mention: Mention, passage: Passage) -> bool:
+def _describes(mention: Mention, passage: Passage, demonyms: Container[str]) -> bool:
     following, cues = passage.after(mention.stop), passage.cues
+    # In "Kenyan and Ugandan troops", both describe the noun.
+    stop = mention.stop + (following in cues.conjunctions)
+    others = passage.lower(stop, stop + 2) if passage.are_listed(mention.stop, stop) else []
+    if any(word in demonyms or passage.lexicon.is_nationality(word) for word in others):
+        following = passage.tokens[stop].lower if passage.comma_at(stop + 1) else passage.after(stop + 1)
     if not following or passage.lexicon.is_function(following) or following in cues.set_phrases:
         return False
     return not mention.key.endswith("ns") and passage.before(mention.first) not in cues.language_cues

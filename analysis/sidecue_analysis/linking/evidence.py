@@ -18,6 +18,8 @@ _NEAR = 40
 """Words within which two names are taken to be about one thing."""
 _SAMPLE = 30
 """How many mentions of a name are searched for evidence."""
+_LOCAL = 5
+"""How many mentions of its places show that a document is at home in a region or a country."""
 _NEIGHBOURS_KM = 120
 
 
@@ -28,9 +30,8 @@ class Evidence:
         self.passage, self._knowledge = passage, passage.knowledge
         self._entities: dict[str, Entity] = {}
         self._related: dict[str, set[str]] = {}
+        self.topic_words, self.containers = cache(self._topic_words), cache(self._containers)
         self.learn([])
-        self.topic_words = cache(self._topic_words)
-        self.containers = cache(self._containers)
         self.load({one.id for mention in mentions for one in mention.candidates})
 
     def load(self, ids: Collection[str]) -> None:
@@ -81,6 +82,7 @@ class Evidence:
         self._keys: dict[str, set[str]] = defaultdict(set)
         self._named_by: dict[str, set[str]] = defaultdict(set)
         self._votes, self._voters = Counter[str](), defaultdict[str, Counter[str]](Counter)
+        self._regions = Counter[str]()
         for _, key, id in self._named:
             self._keys[id].add(key)
         for id in self._keys:
@@ -90,6 +92,9 @@ class Evidence:
             if self._entities[id].type in PLACE_TYPES:
                 self._votes.update(countries := self.countries(id))
                 self._voters[one.key].update(countries)
+                self._regions.update(
+                    area for area in {id, *self.containers(id)} if self._entities[area].type == "region"
+                )
 
     def countries(self, id: str) -> set[str]:
         """The countries that an entity is, lies in or belongs to."""
@@ -165,6 +170,16 @@ class Evidence:
         """Whether the document names several other places, and none in this one's country."""
         others = self._votes.total() - self._voters[mention.key].total()
         return others >= 3 and not self.share(id, mention)
+
+    def is_far_from_home(self, id: str) -> bool:
+        """Whether most of the document's places lie in one region, and this place does not."""
+        home, votes = max(self._regions.items(), key=lambda item: item[1], default=("", 0))
+        return votes >= max(_LOCAL, self._votes.total() / 2) and home not in self.containers(id)
+
+    def is_at_home(self, id: str, mention: Mention) -> bool:
+        """Whether an entity's country has a good share of the document's geography, or clearly the largest."""
+        (first, most), (_, second), *_ = *self._votes.most_common(2), ("", 0), ("", 0)
+        return self.share(id, mention) >= 0.3 or (first in self.countries(id) and most >= max(_LOCAL, 1.5 * second))
 
     def is_elsewhere(self, id: str, group: Sequence[Mention]) -> bool:
         """Whether an organisation has a known country, and the places named near it are all in others."""

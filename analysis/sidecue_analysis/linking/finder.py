@@ -172,6 +172,7 @@ class Finder:
                 word, rest = self.tokens[left], self.passage.lower(first, left) + self.passage.lower(right, stop)
                 named = self.passage.bearers(left, right) or self.lexicon.is_nationality(word.lower)
                 telling = right - left > 1 or word.text.isupper() or not self.lexicon.is_ordinary(word.lower)
+                telling = telling or self.lexicon.is_nationality(word.lower)
                 if named and telling and all(map(self.lexicon.is_ordinary, rest)):
                     yield left, right
                     return
@@ -193,8 +194,13 @@ class Finder:
         return famous and unpunctuated and not self.lexicon.is_given_name(word, common=True)
 
     def _parts_at(self, first: int, cut: int, stop: int) -> bool:
-        """Whether two names merely stand side by side: "Kenyan David Rudisha", "US Congress"."""
-        if stop - cut > 1 and any(one.type == "person" or one.in_glossary for one in self.passage.bearers(cut, stop)):
-            return not self.lexicon.is_given_name(self.tokens[cut - 1].lower, common=True)
-        national = cut - first == 1 and self.lexicon.is_nationality(self.tokens[first].lower)
-        return national and stop - cut > 1 and self.lexicon.is_given_name(self.tokens[cut].lower, common=True)
+        """Whether a name merely stands after other words: "Kenyan David Rudisha", "Secretary of State Ann Lee"."""
+        lexicon, left, right = self.lexicon, self.passage.lower(first, cut), self.passage.lower(cut, stop)
+        if len(right) < 2 or lexicon.is_given_name(left[-1], common=True):
+            return False
+        if any(one.type == "person" or one.in_glossary for one in self.passage.bearers(cut, stop)):
+            return True
+        described = lexicon.is_nationality(left[-1]) or lexicon.is_group(left[-1])
+        described = described or (lexicon.is_ordinary(left[-1]) and not lexicon.is_given_name(left[-1]))
+        headed = {left[0], right[-1]} & (self.cues.heads | self.cues.name_openers) and not lexicon.is_surname(right[-1])
+        return described and not headed and len(right) <= 3 and lexicon.is_given_name(right[0], common=True)

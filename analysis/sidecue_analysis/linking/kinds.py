@@ -62,7 +62,9 @@ def _kind(passage: Passage, name: Extent) -> str:
     if passage.before(name[0]) in passage.cues.named_after and PERSON not in known:
         return ORGANISATION
     if len(said) > 1:
-        return known[0] if known else _by_head(passage, said) or _long_kind(passage, name)
+        by_form = _by_head(passage, said) or _long_kind(passage, name)
+        # Some dumps do not say that an entry is a person's.
+        return known[0] if known and (candidates[0].type, by_form) != (OTHER, PERSON) else by_form
     return (
         (known[0] if known else ORGANISATION) if passage.tokens[name[0]].text.isupper() else _short_kind(passage, name)
     )
@@ -122,5 +124,5 @@ def _may_be_person(passage: Passage, name: Extent) -> bool:
 def _is_companion(passage: Passage, name: Extent, person: Extent) -> bool:
     """As Paris is in "Helen and Paris"."""
     given = passage.lexicon.is_given_name(" ".join(passage.lower(*name))) and not passage.place_cue(*name)
-    unknown = person[1] - person[0] == 1 and not passage.bearers(*person)
+    unknown = person[1] - person[0] == 1 and bool(passage.person_cue(*person) or not passage.bearers(*person))
     return given and unknown and not passage.comma_at(max(name, person)[0]) and not passage.in_glossary(*name)

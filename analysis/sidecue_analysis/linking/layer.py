@@ -7,7 +7,7 @@ from typing import Any
 
 from sidecue_analysis.document import Document, Layer
 from sidecue_analysis.knowledge import Knowledge
-from sidecue_analysis.layers import Caption, Link, Name, Recased, Sentence
+from sidecue_analysis.layers import Caption, Link, Name, Recased, Role, Sentence, is_recognised
 from sidecue_analysis.linking.finder import Finder
 from sidecue_analysis.linking.kinds import OTHER, kinds
 from sidecue_analysis.linking.linker import link
@@ -15,6 +15,9 @@ from sidecue_analysis.linking.mentions import Mention, mentions_of
 from sidecue_analysis.linking.passage import Passage
 from sidecue_analysis.linking.revision import Tag, revise
 from sidecue_analysis.text import text_of
+
+_UNPUNCTUATED = 100
+"""Words for each full stop."""
 
 
 def find_names(document: Document, knowledge: Knowledge, tag: Callable[[Passage], list[Tag]] | None = None) -> Layer:
@@ -29,7 +32,10 @@ def link_names(document: Document, knowledge: Knowledge) -> tuple[Passage, list[
     """Return the document's names, each with an `id` where that is beyond reasonable doubt."""
     passage = _passage(document, knowledge)
     mentions = mentions_of(passage, document.select(Name))
-    link(passage, mentions)
+    for mention in mentions:
+        role = document.select(Role).at(passage.tokens[mention.stop - 1].begin)
+        mention.role = role.role if role else ""
+    link(passage, mentions, heard=_may_be_misheard(document, passage))
     return passage, mentions
 
 
@@ -48,6 +54,13 @@ def _passage(document: Document, knowledge: Knowledge) -> Passage:
     text = text_of(document)
     starts = (bisect_left(text.all_words, (sentence.begin,)) for sentence in document.select(Sentence))
     return Passage(text, starts, knowledge, document.select(Recased))
+
+
+def _may_be_misheard(document: Document, passage: Passage) -> bool:
+    """Whether speech recognition made the words: ours, or someone's who gave them neither case nor punctuation."""
+    restored = sum(span.end - span.begin for span in document.select(Recased)) > len(passage.text) / 2
+    stops = sum(map(passage.text.count, ".?!"))
+    return is_recognised(document) or (restored and len(passage.tokens) > _UNPUNCTUATED * (stops + 1))
 
 
 def _unknown(passage: Passage, mentions: Sequence[Mention]) -> list[dict[str, Any]]:

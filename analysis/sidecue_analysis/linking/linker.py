@@ -14,17 +14,20 @@ from sidecue_analysis.linking.mentions import Mention
 from sidecue_analysis.linking.passage import Passage
 from sidecue_analysis.linking.people import full_names, person_score
 from sidecue_analysis.linking.places import link_addresses, place_score, without_doubles
-from sidecue_analysis.linking.things import thing_score
+from sidecue_analysis.linking.things import thing_score, without_products
 
 _ENOUGH, _MARGIN = 0.6, 0.12
 """The score that a candidate needs, and its lead over the next. A score is its popularity, moved by the evidence."""
+_HEARD_ONCE = 0.15
+"""How much more a name needs that speech recognition gave only once."""
 _ROUNDS = 3
 
 
-def link(passage: Passage, mentions: Sequence[Mention]) -> None:
-    """Set `id` on each mention that is beyond reasonable doubt."""
+def link(passage: Passage, mentions: Sequence[Mention], *, heard: bool) -> None:
+    """Set `id` on each mention that is beyond reasonable doubt. `heard` words may have been misheard."""
     evidence = Evidence(passage, mentions)
     elsewhere = link_addresses(mentions, evidence)
+    _mark_lists(passage, mentions)
     _mark_uses(passage, mentions)
     short = {one: full for one, full in full_names(mentions, evidence).items() if not one.id}
     link_nationalities([one for one in mentions if one not in short], evidence)
@@ -32,24 +35,38 @@ def link(passage: Passage, mentions: Sequence[Mention]) -> None:
     groups: dict[Hashable, list[Mention]] = defaultdict(list)
     for mention in mentions:
         if mention.candidates and mention not in short and not mention.adjective:
-            groups[mention.key, mention.kind == PERSON, mention.institution, *mention.candidates].append(mention)
+            groups[
+                mention.key, mention.kind == PERSON, mention.institution, mention.regional, *mention.candidates
+            ].append(mention)
     open_groups = [rest for group in groups.values() if (rest := _follow_addresses(group, elsewhere))]
     # Each round sees the links of the last, so the clear cases settle the doubtful ones.
     for _ in range(_ROUNDS):
         evidence.learn(mentions)
         for group in open_groups:
-            _choose(group, evidence)
+            _choose(group, evidence, _ENOUGH + _HEARD_ONCE * (heard and len(group) == 1))
     for mention, full in short.items():
         mention.follow(full)
     link_short_forms(mentions, evidence)
+    for mention in mentions:
+        mention.adjective |= mention.key in passage.cues.parties
+
+
+def _mark_lists(passage: Passage, mentions: Sequence[Mention]) -> None:
+    """In "Texas, New York and Washington", the one that can only be a state shows that all are."""
+    lists: list[list[Mention]] = []
+    for left, right in pairwise(mentions):
+        places = all(one.kind == PLACE and one.candidates and not one.id for one in (left, right))
+        if places and passage.are_listed(left.stop, right.first):
+            lists += [] if left.listed else [[left]]
+            lists[-1].append(right)
+            left.listed = right.listed = True
+    for members in lists:
+        types = [{one.type for one in member.candidates if is_famous(one)} for member in members]
+        for member in members:
+            member.regional = {"region"} in types and {"city"} not in types and {"country"} not in types
 
 
 def _mark_uses(passage: Passage, mentions: Sequence[Mention]) -> None:
-    for left, right in pairwise(mentions):
-        if all(one.kind == PLACE and one.candidates for one in (left, right)) and passage.are_listed(
-            left.stop, right.first
-        ):
-            left.listed = right.listed = True
     people = {one.key for one in mentions if one.kind == PERSON and (one.sure or passage.person_cue(*one.extent))}
     for mention in mentions:
         mention.personal = mention.kind == PERSON and mention.key in people
@@ -61,6 +78,10 @@ def _mark_uses(passage: Passage, mentions: Sequence[Mention]) -> None:
 def _drop_borrowed(passage: Passage, mention: Mention) -> None:
     """A team, a title, a river or a dish has only borrowed the name."""
     name, candidates = mention.extent, mention.candidates
+    if mention.club:
+        mention.candidates = [one for one in candidates if one.type not in PLACE_TYPES or not passage.is_team(*name)]
+        mention.borrowed = True
+        return
     if (candidates[0].type in ("country", "region") and passage.is_team(*name)) or passage.is_in_title(*name):
         mention.borrowed, mention.candidates = True, []
     elif passage.is_river(*name):
@@ -80,13 +101,14 @@ def _follow_addresses(group: Sequence[Mention], elsewhere: set[Mention]) -> list
     return [] if settled else rest
 
 
-def _choose(group: Sequence[Mention], evidence: Evidence) -> None:
-    scored = [(_score(one, group, evidence), one) for one in without_doubles(group[0].candidates, evidence)]
+def _choose(group: Sequence[Mention], evidence: Evidence, enough: float) -> None:
+    candidates = without_products(without_doubles(group[0].candidates, evidence), evidence)
+    scored = [(_score(one, group, evidence), one) for one in candidates]
     (best, chosen), *rivals = sorted(scored, key=lambda pair: -pair[0])
     lead = min((best - score - 0.1 * _are_peers(chosen, one, evidence) for score, one in rivals), default=1.0)
-    clear = best >= _ENOUGH and lead >= _MARGIN
+    clear = best >= enough and lead >= _MARGIN
     for mention in group:
-        mention.link(chosen.id if clear else None, min(0.7 + (best - _ENOUGH) / 2, 0.6 + lead, 0.97))
+        mention.link(chosen.id if clear else None, min(0.7 + (best - enough) / 2, 0.6 + lead, 0.97))
 
 
 def _are_peers(one: Candidate, other: Candidate, evidence: Evidence) -> bool:

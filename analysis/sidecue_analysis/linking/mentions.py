@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from sidecue_analysis.knowledge import Candidate, name_key
+from sidecue_analysis.knowledge.entity import PLACE_TYPES
 from sidecue_analysis.layers import Name
 from sidecue_analysis.linking.passage import Extent, Passage, is_proper
 
+_CLUB_NAMES = ("{} f c", "{} fc", "{} a f c", "{} cf", "fc {}")
 _SIGNS = ("+", "#", "$")
 """Keys ignore punctuation, but "C#" is not "C"."""
 
@@ -23,6 +25,7 @@ class Mention:
     key: str
     sure: bool  # A model is sure of the kind.
     candidates: list[Candidate] = field(default_factory=list)
+    club: Candidate | None = None  # The football club that it may stand for.
     id: str | None = None
     confidence: float = 0.0
     adjective: bool = False  # "Kenyan"
@@ -30,6 +33,8 @@ class Mention:
     institution: bool = False  # "Leeds" as a team, or "Oxford" as a university.
     borrowed: bool = False  # "Peru" as a team, or a word of a title. The name is known, but not meant.
     listed: bool = False  # In a list of places.
+    regional: bool = False  # In a list of states or provinces.
+    role: str = ""  # Who the text says that it is.
     qualifies: bool = False  # "Texas" in "Paris, Texas".
     follows: "Mention | None" = None  # The full name, if this is a short one.
 
@@ -65,18 +70,21 @@ def mentions_of(passage: Passage, names: Sequence[Name]) -> list[Mention]:
             mentions.append(Mention(first, stop, text, span.type, name_key(text), span.sure))
     passage.knowledge.fetch_names(list(dict.fromkeys(mention.text for mention in mentions)), passage.language.code)
     variants = [_keys(passage, mention) for mention in mentions]
-    found = passage.knowledge.lookup({key for keys in variants for key in keys})
-    for mention, keys in zip(mentions, variants, strict=True):
+    clubs = [_clubs(passage, mention) for mention in mentions]
+    found = passage.knowledge.lookup({key for keys in variants + clubs for key in keys})
+    for mention, keys, club_keys in zip(mentions, variants, clubs, strict=True):
         mention.candidates = _candidates(passage, mention, [found.get(key, []) for key in keys])
         if len(mention.candidates) == 1 and mention.candidates[0].in_glossary:
             mention.link(mention.candidates[0].id, 1.0)
+        elif teams := [one for key in club_keys for one in found.get(key, ()) if one.type == "organisation"]:
+            club = mention.club = max(teams, key=lambda one: one.popularity)
+            mention.candidates = [club, *(one for one in mention.candidates if one.id != club.id)]
     return mentions
 
 
 def _candidates(passage: Passage, mention: Mention, by_key: list[list[Candidate]]) -> list[Candidate]:
     """Those of the first key that has any, each entity once. The glossary's rule out all others."""
-    signed = passage.text.startswith(_SIGNS, passage.tokens[mention.stop - 1].end)
-    candidates = next(filter(None, ([one for one in found if _fits(mention, one, signed)] for found in by_key)), [])
+    candidates = next(filter(None, ([one for one in found if _fits(passage, mention, one)] for found in by_key)), [])
     primary = {one.id for one in candidates if one.primary}
     distinct = list({one.id: one for one in candidates if one.primary or one.id not in primary}.values())
     return [one for one in distinct if one.in_glossary] or distinct
@@ -95,14 +103,40 @@ def _keys(passage: Passage, mention: Mention) -> list[str]:
     for short, long in (("st ", "saint "), ("saint ", "st "), ("mt ", "mount "), ("ft ", "fort ")):
         if key.startswith(short):
             keys.append(long + key.removeprefix(short))
-    return [*keys, key.removesuffix(passage.language.genitive_ending)]
+    if len(mention.words) > 1 and mention.words[-1] in passage.cues.legal_forms:
+        keys.append(key.rpartition(" ")[0])
+    if len(mention.words) == 1:
+        keys.append(f"{key} party" if key in passage.cues.parties else f"{key} inc")
+    if _may_be_genitive(passage, mention):
+        keys.append(key.removesuffix(passage.language.genitive_ending))
+    return keys
 
 
-def _fits(mention: Mention, candidate: Candidate, signed: bool) -> bool:
+def _may_be_genitive(passage: Passage, mention: Mention) -> bool:
+    """As in "Polens Regierung" and "im Süden Polens". With no noun on either side, the ending is a plural's."""
+    beside = passage.before(mention.first), passage.after(mention.stop), passage.after(mention.stop, 2)
+    nouns = [passage.lexicon.spelling(word).istitle() for word in beside]
+    return any(nouns[:2]) or (nouns[2] and not passage.lexicon.is_function(beside[1]))
+
+
+def _clubs(passage: Passage, mention: Mention) -> list[str]:
+    """The keys of the football clubs that a town's name may stand for in a sports report."""
+    if mention.kind == "person" and len(mention.words) > 1:
+        return []
+    sporting = passage.is_institution(*mention.extent) and passage.is_sporting(*mention.extent)
+    national = ["{} national football team"] if sporting and passage.is_team(*mention.extent) else []
+    return [form.format(mention.key) for form in (*_CLUB_NAMES, *national)] if sporting else []
+
+
+def _fits(passage: Passage, mention: Mention, candidate: Candidate) -> bool:
     """An acronym stands only for an acronym, and a word only for a word: "Aids" is not "AIDS", nor "CAR" a "Car"."""
     if candidate.in_glossary:
         return True
-    if candidate.spelling.endswith(_SIGNS) != signed:
+    if candidate.spelling.endswith(_SIGNS) != passage.text.startswith(_SIGNS, passage.tokens[mention.stop - 1].end):
+        return False
+    if len(mention.words) > 1 and mention.words[-1] in passage.cues.legal_forms and candidate.type in PLACE_TYPES:
+        return False
+    if mention.text.count(".") > 2 and "." not in candidate.spelling and candidate.type != "country":
         return False
     shortened = candidate.spelling.isupper() and " " not in candidate.spelling
     if shortened and not mention.is_acronym and len(mention.words) == 1:

@@ -135,7 +135,9 @@ class Passage:
         word = self.after(stop)
         if not self.lexicon.has_tags or not word or self.lexicon.is_function(word) or word in self.cues.calendar:
             return True
-        return word in ("last", "next") or self.lexicon.tag(word).startswith(("VB", "RB", "IN", "CD"))
+        return self.tokens[stop].gap != "-" and (
+            word in ("last", "next") or self.lexicon.tag(word).startswith(("VB", "RB", "IN", "CD"))
+        )
 
     def has_article(self, first: int, stop: int) -> bool:
         """Whether a definite article is its own, and not that of a noun after it."""

@@ -4,13 +4,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from sidecue_analysis.knowledge import Candidate
+from sidecue_analysis.lang import Lexicon
 from sidecue_analysis.linking.evidence import Evidence
 from sidecue_analysis.linking.kinds import PERSON
 from sidecue_analysis.linking.mentions import Mention
 from sidecue_analysis.linking.passage import STRONG
 
-_HOUSEHOLD = 0.45
-"""The popularity from which one name, such as "Plato", calls one person to mind."""
+_SAMPLE = 30
+_HOUSEHOLD, _WORLD_FAMOUS = 0.45, 0.5
+"""The popularity from which one name, such as "Plato", calls one person to mind, and from which a common word does."""
 # In English descriptions.
 _LEARNED = ("scientist", "icist", "logist", "mist", "activist", "physician", "politician", "historian", "philosopher")
 _PUBLIC_LIVES = {"politician", "statesman", "president", "minister", "monarch", "emperor", "military", "priest"}
@@ -20,26 +22,41 @@ _SUFFIXES = frozenset({"jr", "sr", "i", "ii", "iii", "iv", "v", "vi", "vii", "vi
 def person_score(candidate: Candidate, group: Sequence[Mention], evidence: Evidence) -> float:
     """How well a person fits all mentions of a name, on the scale of popularity."""
     passage, lexicon = evidence.passage, evidence.passage.lexicon
-    name, topics = group[0], evidence.topic_words(candidate.id)
+    name, topics = group[0], evidence.topic_words(candidate.id) - passage.cues.vague_roles
     if not candidate.primary and set(name.words).isdisjoint(evidence.name_words(candidate.id)):
         return 0.0  # An epithet or a title, such as "the Boss", has many bearers.
     if len(name.words) > 2 and name.words[0] in passage.cues.titles and name.words[1] in passage.cues.of:
         return 0.0  # "The Prince of Wales" passes from one bearer to the next.
     if all(_is_named_after(one, evidence) for one in group):
         return 0.0
-    confirmed = any(_role(mention, evidence) & topics for mention in group)
-    if not confirmed and any(_is_private(one, evidence) or _has_other_role(one, topics, evidence) for one in group):
+    roles = set().union(*(_role(mention, evidence) for mention in group[:_SAMPLE]))
+    confirmed = bool(roles & topics) or _shares_office(roles, topics, evidence)
+    support = 0.3 * confirmed + 0.1 * (len(roles & topics) > 1) + evidence.support(candidate.id, group)
+    if not confirmed and any(_is_private(one, evidence) for one in group):
         return 0.0
-    support = 0.3 * confirmed + evidence.support(candidate.id, group)
-    said = passage.lower(*name.extent)
-    if len(said) > 1:
-        commonplace = lexicon.is_given_name(said[0], common=True) and lexicon.is_surname(said[-1], common=True)
-        if commonplace and len(said) == 2:
-            return candidate.popularity + support + (0.3 if lexicon.is_rare_pairing(*said) else 0.15)
-        return candidate.popularity + support + 0.5
+    doubted = not confirmed and any(_has_other_role(one, topics, evidence) for one in group)
+    if len(said := passage.lower(*name.extent)) > 1:
+        return _full_name_score(candidate.popularity + support, said, doubted, lexicon)
+    if doubted:
+        return 0.0
     if candidate.spelling.partition(" ")[0].lower() in passage.cues.titles:
         return candidate.popularity + support + 0.3
     return _mononym_score(candidate, group, support, confirmed, evidence)
+
+
+def _full_name_score(score: float, said: list[str], doubted: bool, lexicon: Lexicon) -> float:
+    """Another role rules out the known bearer of a common name. Few rare names have two bearers in the news."""
+    if lexicon.is_given_name(said[0], common=True) and lexicon.is_surname(said[-1], common=True) and len(said) == 2:
+        return 0.0 if doubted else score + (0.3 if lexicon.is_rare_pairing(*said) else 0.15)
+    if doubted:
+        return 0.0 if lexicon.is_surname(said[-1], common=True) or lexicon.is_ordinary(said[-1]) else score + 0.25
+    return score + 0.5
+
+
+def _shares_office(roles: set[str], topics: set[str], evidence: Evidence) -> bool:
+    """Whether the text gives an office of state to someone whom we know as a politician or the like."""
+    cues = evidence.passage.cues
+    return bool(roles & cues.political_offices) and "politician" in topics
 
 
 def _mononym_score(
@@ -47,9 +64,18 @@ def _mononym_score(
 ) -> float:
     """One name alone may be anyone's, or that of a firm or a ship named after its famous bearer."""
     passage, lexicon, word = evidence.passage, evidence.passage.lexicon, group[0].text.lower()
-    owned = any(passage.is_modified(one.first) or passage.before(one.first) == "'s" for one in group)
+    owned = any(
+        (passage.is_modified(one.first) and passage.ends_phrase(one.stop)) or passage.before(one.first) == "'s"
+        for one in group
+    )
     if owned or passage.cues.business & evidence.words_around(group, 3):
         return candidate.popularity + support - 0.3 if confirmed else 0.0
+    written = any(one.first not in passage.starts and not passage.is_restored(one.first) for one in group)
+    if written and not lexicon.is_personal(word, common=True) and passage.language.title_case:
+        if candidate.popularity >= _WORLD_FAMOUS and lexicon.is_ordinary(word) and not candidate.primary:
+            return candidate.popularity + support + 0.1  # "Trump"
+        if candidate.primary and not lexicon.is_personal(word) and not lexicon.is_ordinary(word):
+            return candidate.popularity + support + 0.25  # "Shakira"
     if lexicon.is_personal(word, common=True) or lexicon.is_ordinary(word):
         return candidate.popularity + support - 0.2 if confirmed else 0.0
     if lexicon.is_personal(word):
@@ -67,9 +93,10 @@ def _is_named_after(mention: Mention, evidence: Evidence) -> bool:
 
 
 def _role(mention: Mention, evidence: Evidence) -> set[str]:
-    """The lemmas of the words that say who someone is: a title before the name, or a description after it."""
+    """The lemmas of the words that say who someone is: their role, a title, or a description after the name."""
     passage = evidence.passage
     said = [passage.before(mention.first), *passage.apposition(mention.stop)]
+    said += [word.lower for word in passage.words_of(mention.role)]
     return {passage.lexicon.lemma(word) for word in said if word and not passage.lexicon.is_function(word)}
 
 
@@ -96,19 +123,19 @@ def _has_other_role(mention: Mention, topics: set[str], evidence: Evidence) -> b
     passage, cues = evidence.passage, evidence.passage.cues
     described, title = passage.apposition(mention.stop), passage.before(mention.first)
     introduced = bool(described) and described[0] in cues.indefinite and passage.comma_at(mention.stop)
-    titles = {title, *(described[:4] if introduced else ())}
+    titles = {title, *(described[:4] if introduced else ()), *mention.role.lower().split()}
     if title in ("dr", "doctor", "prof", "professor"):
         return bool(topics) and not any(topic.endswith(_LEARNED) for topic in topics)
     # A description is short, and seldom lists every office of someone who has held one.
     if (titles & cues.offices) - cues.loose_offices:
         return bool(topics) and topics.isdisjoint(_PUBLIC_LIVES)
-    return bool(topics) and introduced and not titles & cues.offices
+    return bool(topics) and (introduced or bool(mention.role)) and not titles & cues.offices
 
 
 def full_names(mentions: Sequence[Mention], evidence: Evidence) -> dict[Mention, Mention | None]:
     """For each short name that is part of a full one, that full name, or None if several people share the part."""
     passage, bearers = evidence.passage, _bearers(mentions)
-    people = {part: _clear_bearer(named) for part, named in bearers.items()}
+    people = {part: _clear_bearer(named, passage.cues.titles) for part, named in bearers.items()}
     found: dict[Mention, Mention | None] = {}
     for mention in mentions:
         key = mention.key if mention.key in bearers else mention.key.removesuffix(passage.language.genitive_ending)
@@ -144,10 +171,13 @@ def _may_be_a_thing(short: Mention, full: Mention, evidence: Evidence) -> bool:
     return short.first < full.first or not passage.cues.business.isdisjoint(evidence.words_around([short], 3))
 
 
-def _clear_bearer(named: Sequence[Mention]) -> Mention | None:
-    """The first mention of the person whom nearly all these full names stand for. Middle names do not count."""
+def _clear_bearer(named: Sequence[Mention], titles: frozenset[str]) -> Mention | None:
+    """A mention of the person whom nearly all these full names stand for. Titles and middle names do not count."""
+    untitled = [(one, [word for word in one.words if word not in titles]) for one in named]
+    fulls = [(one, words) for one, words in untitled if len(words) > 1] or [(one, one.words) for one in named]
+    givens = sorted({words[0] for _, words in fulls}, key=len, reverse=True)
     people: dict[tuple[str, str], list[Mention]] = defaultdict(list)
-    for mention in named:
-        people[mention.words[0], mention.words[-1]].append(mention)
+    for mention, words in fulls:  # "Don" may be short for "Donald".
+        people[next(given for given in givens if given.startswith(words[0])), words[-1]].append(mention)
     most = max(people.values(), key=len)
-    return most[0] if len(most) >= 0.8 * len(named) else None
+    return next((one for one in most if one.candidates), most[0]) if len(most) >= 0.8 * len(fulls) else None

@@ -6,6 +6,7 @@ from itertools import pairwise, permutations
 from sidecue_analysis.knowledge import Candidate, Entity, name_key
 from sidecue_analysis.knowledge.entity import PLACE_TYPES
 from sidecue_analysis.knowledge.ids import is_item
+from sidecue_analysis.lang import get_language
 from sidecue_analysis.linking.evidence import Evidence
 from sidecue_analysis.linking.homographs import is_famous
 from sidecue_analysis.linking.kinds import PERSON, PLACE
@@ -13,6 +14,8 @@ from sidecue_analysis.linking.mentions import Mention
 from sidecue_analysis.linking.passage import STRONG
 
 _SIZEABLE = 0.33
+_EVERYDAY, _NATIVE = 3.3, 0.8
+"""On the Zipf scale: a word that is in common use, and the lead that shows it to belong to one language."""
 _AREAS = ("country", "region")
 
 
@@ -85,11 +88,23 @@ def place_score(candidate: Candidate, group: Sequence[Mention], evidence: Eviden
     if candidate.type == "city" and is_famous(candidate) and len(name.candidates) > 1:
         score -= 0.15 * bool(called & cues.small_settlements)
     if candidate.type == "region":
-        score += 0.4 if called & cues.regions else -0.25 * _has_better_known_town(candidate, name, evidence)
+        score += (
+            0.4 if name.regional or called & cues.regions else -0.25 * _has_better_known_town(candidate, name, evidence)
+        )
+    elif name.regional and any(one.type == "region" for one in name.candidates):
+        score -= 0.2
     rivalled = not is_famous(candidate) and any(_is_town_at_home(one, name, evidence) for one in name.candidates)
     if (candidate.popularity < _SIZEABLE or rivalled) and evidence.is_abroad(candidate.id, name):
         score -= 0.2
+    if _has_namesakes(candidate, name) and evidence.is_far_from_home(candidate.id):
+        score -= 0.2
     return score + 0.1 * cue + _distinctiveness(candidate, group, cue, evidence)
+
+
+def _has_namesakes(candidate: Candidate, name: Mention) -> bool:
+    """A name that several known towns share is also that of villages that we do not know."""
+    towns = sum(one.type == "city" for one in name.candidates)
+    return candidate.type == "city" and not is_famous(candidate) and towns > 1
 
 
 def _is_town_at_home(candidate: Candidate, name: Mention, evidence: Evidence) -> bool:
@@ -128,12 +143,14 @@ def _distinctiveness(candidate: Candidate, group: Sequence[Mention], cue: int, e
         return -0.15 * (len(name.key.replace(" ", "")) == 2)
     if candidate.type == "country":
         return 0.1
-    if name.sure and name.kind != PLACE:
+    if (name.sure and name.kind != PLACE) or (len(said) == 1 and _is_common_noun(candidate, said[0], evidence)):
         return -0.3
     if all(map(lexicon.is_ordinary, said)):
         if len(said) == 1 and (candidate.popularity < _SIZEABLE or not candidate.primary):
             return -0.3
         guessed = passage.is_restored(name.first) and not passage.language.capitalises_nouns
+        if len(said) > 1 and not guessed and candidate.primary and candidate.type == "place":
+            return 0.25  # "South China Sea"
         return -0.25 * guessed + (0.0 if cue else -0.15) + 0.1 * (len(said) > 1)
     if len(said) > 1:
         return 0.25 if name.kind == PLACE or candidate.type != "city" else 0.1
@@ -143,7 +160,8 @@ def _distinctiveness(candidate: Candidate, group: Sequence[Mention], cue: int, e
 def _one_word_distinctiveness(candidate: Candidate, group: Sequence[Mention], cue: int, evidence: Evidence) -> float:
     passage, lexicon, name = evidence.passage, evidence.passage.lexicon, group[0]
     word = passage.tokens[name.first].lower
-    if candidate.type == "city" and passage.language.title_case and all(_has_article(one, evidence) for one in group):
+    articled = candidate.type == "city" and all(_has_article(one, evidence) for one in group)
+    if articled and not passage.language.head_first:
         return -0.4
     if lexicon.is_personal(word, common=True):
         return 0.0 if cue == STRONG or name.sure else -0.15
@@ -155,6 +173,20 @@ def _one_word_distinctiveness(candidate: Candidate, group: Sequence[Mention], cu
     local = cue == STRONG and lexicon.code != "en" and evidence.speaks_the_language(candidate.id)
     excess = lexicon.zipf(word) - (2.3 + 3.2 * candidate.popularity) - local
     return min(max(-0.4 * excess, -0.2), 0.1) + 0.1 * (not listed and excess < 0.3)
+
+
+def _is_common_noun(candidate: Candidate, word: str, evidence: Evidence) -> bool:
+    """Whether a lesser place abroad is spelled like a common word.
+
+    One that the dictionary lacks is English, or is far commoner in the text's language than in English, as a
+    translated name also is.
+    """
+    lexicon, english = evidence.passage.lexicon, get_language("en").lexicon
+    if lexicon is english or is_famous(candidate) or evidence.speaks_the_language(candidate.id):
+        return False
+    translated = evidence.name_words(candidate.id) == [name_key(word)] != [name_key(evidence.entity(candidate.id).name)]
+    native = lexicon.is_ordinary(word) or lexicon.zipf(word) >= max(_EVERYDAY, english.zipf(word) + _NATIVE)
+    return not translated and (native or (english.is_ordinary(word) and english.zipf(word) >= _EVERYDAY))
 
 
 def _is_foreign(name: Mention, candidate: Candidate, evidence: Evidence) -> bool:

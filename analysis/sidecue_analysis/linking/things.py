@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sidecue_analysis.knowledge import Candidate
+from sidecue_analysis.knowledge import Candidate, name_key
 from sidecue_analysis.knowledge.entity import PLACE_TYPES
 from sidecue_analysis.knowledge.ids import is_item
 from sidecue_analysis.linking.evidence import Evidence
@@ -15,13 +15,20 @@ def thing_score(candidate: Candidate, group: Sequence[Mention], evidence: Eviden
     """How well something other than a person or a place fits all mentions of a name, on the scale of popularity."""
     passage, name, overlap = evidence.passage, group[0], evidence.overlap(candidate.id, group)
     tokens = passage.tokens[name.first : name.stop]
-    content = [token.lower for token in tokens if token.text.isupper() or not passage.lexicon.is_function(token.lower)]
+    inner = [token for token in tokens[1:] if token.capitalised and name.kind == PERSON]
+    content = [
+        one.lower for one in tokens if one.text.isupper() or one in inner or not passage.lexicon.is_function(one.lower)
+    ]
     town = max((one.popularity for one in name.candidates if one.type in PLACE_TYPES), default=0.0)
     bonus: float | None
-    if candidate.type == "work":
+    if candidate == name.club:
+        bonus = 0.4 if overlap or _is_about_football(group, evidence) else None
+    elif candidate.type == "work":
         bonus = 0.4 if _is_title(group, content, evidence) else None
     elif candidate.type != "organisation" and _is_common_noun(candidate, group, evidence):
         bonus = None
+    elif _is_team_nickname(candidate, name, evidence):
+        bonus = 0.3
     elif name.is_acronym:
         bonus = _acronym_bonus(candidate, name, overlap, evidence)
     elif town > 0.3 and not candidate.primary:
@@ -31,21 +38,48 @@ def thing_score(candidate: Candidate, group: Sequence[Mention], evidence: Eviden
     return 0.0 if bonus is None else candidate.popularity + evidence.support(candidate.id, group) + bonus
 
 
+def without_products(candidates: Sequence[Candidate], evidence: Evidence) -> list[Candidate]:
+    """A firm and the site or product of the same name are about as well known, and no rivals: either would do."""
+    firms = [one for one in candidates if one.type == "organisation" and _is_own_name(one, evidence)]
+    fame = max((one.popularity for one in firms), default=-1.0)
+    return [one for one in candidates if one.type != "other" or abs(one.popularity - fame) > 0.1]
+
+
+def _is_own_name(candidate: Candidate, evidence: Evidence) -> bool:
+    """Whether it is the entity's name, and no nickname. "Apple" is that of Apple Inc."""
+    own, said = evidence.name_words(candidate.id), name_key(candidate.spelling).split()
+    legal = own[: len(said)] == said and "".join(own[len(said) :]) in evidence.passage.cues.legal_forms
+    return candidate.primary or legal
+
+
+def _is_team_nickname(candidate: Candidate, name: Mention, evidence: Evidence) -> bool:
+    """As in "the Yankees lost"."""
+    passage, own = evidence.passage, evidence.name_words(candidate.id)
+    nickname = name.key.endswith("s") and own[-1:] == name.words and passage.has_article(*name.extent)
+    return nickname and len(own) > 1 and passage.is_sporting(*name.extent)
+
+
+def _is_about_football(group: Sequence[Mention], evidence: Evidence) -> bool:
+    descriptions = (evidence.entity(id).description("en") or "" for id in evidence.near(group))
+    return any("football" in text and "American football" not in text for text in descriptions)
+
+
 def _name_bonus(candidate: Candidate, group: Sequence[Mention], content: list[str], evidence: Evidence) -> float | None:
     """The more distinctive a name, the less else it needs."""
     lexicon, name, overlap = evidence.passage.lexicon, group[0], evidence.overlap(candidate.id, group)
+    own = _is_own_name(candidate, evidence) and name.key not in evidence.passage.cues.parties
     common = all(map(lexicon.is_ordinary, content)) and not any(map(str.isupper, name.text.split()))
     if common and name.words[-1] in evidence.passage.cues.national_heads and evidence.is_elsewhere(candidate.id, group):
         return None
-    if common and not candidate.primary:
+    if (common or name.key in evidence.passage.cues.parties) and not own:
         return 0.25 if _is_at_home(candidate, name, overlap, evidence) else None
     if len(content) > 1:
-        return (0.4 if candidate.primary else 0.3) - 0.2 * (name.kind == PERSON)
+        return (0.4 if own else 0.3) - 0.2 * (name.kind == PERSON and candidate.type != "other")
     if name.kind == PERSON or lexicon.is_personal(name.key, common=True):
         return -0.1 if overlap and not name.personal else None
     if common:
         return 0.1 if candidate.type == "organisation" or overlap else -0.1
-    return 0.1 if _may_be_lent(candidate, group, evidence) else 0.45 if candidate.primary else 0.15
+    return 0.1 if _may_be_lent(candidate, group, evidence) else 0.45 if own else 0.15
 
 
 def _may_be_lent(candidate: Candidate, group: Sequence[Mention], evidence: Evidence) -> bool:
@@ -57,17 +91,20 @@ def _may_be_lent(candidate: Candidate, group: Sequence[Mention], evidence: Evide
 def _is_at_home(candidate: Candidate, name: Mention, overlap: int, evidence: Evidence) -> bool:
     """Many countries have a "Congress" or a "Supreme Court". It is that of the country being talked about."""
     own = evidence.name_words(candidate.id)
-    at_home = evidence.share(candidate.id, name) >= 0.3 or (overlap > 0 and own[:1] == [name.key])
-    return at_home and set(name.words) <= set(own)
+    at_home = evidence.is_at_home(candidate.id, name) or (overlap > 0 and own[:1] == [name.key])
+    stem = evidence.passage.language.stem  # "The Democrats" are the Democratic Party.
+    return at_home and set(map(stem, name.words)) <= set(map(stem, own))
 
 
 def _acronym_bonus(candidate: Candidate, name: Mention, overlap: int, evidence: Evidence) -> float:
     """Only an acronym in everyday use has one meaning. Two letters seldom do."""
     lexicon, letters = evidence.passage.lexicon, name.key.replace(" ", "")
-    familiar = lexicon.zipf(letters) >= 3.5 and not lexicon.is_given_name(letters, common=True)
+    needed = 2.8 if candidate.primary and len(letters) > 3 else 3.5
+    familiar = lexicon.zipf(letters) >= needed and not lexicon.is_given_name(letters, common=True)
     if not familiar or (len(letters) == 2 and not is_famous(candidate)):
         return -0.1
-    plain = candidate.type != "other" or overlap > 1 or candidate.primary
+    initials = "".join(word[0] for word in evidence.entity(candidate.id).name.split() if word[0].isupper())
+    plain = candidate.type != "other" or overlap > 1 or candidate.primary or initials.lower() == letters
     return 0.3 * plain + 0.1 * candidate.primary + 0.1 * evidence.share(candidate.id, name)
 
 
@@ -78,6 +115,11 @@ def _is_common_noun(candidate: Candidate, group: Sequence[Mention], evidence: Ev
         evidence.passage.lower(*group[0].extent),
         evidence.entity(candidate.id).name,
     )
+    raised = any(
+        mine.istitle() and its.islower() for mine, its in zip(group[0].text.split(), label.split(), strict=False)
+    )
+    if passage.cues.titles.issuperset(said) or (raised and len(said) > 1 and name_key(label) == group[0].key):
+        return True
     if len(said) == 1:
         counted = all(_is_counted(one, evidence) or passage.after(one.stop).isdigit() for one in group)
         if counted or label.islower() or label.lower() in passage.cues.calendar:

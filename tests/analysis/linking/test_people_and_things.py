@@ -1,8 +1,13 @@
 """With both shared knowledge files. The expected links are model-labelled."""
 
+import json
+from contextlib import closing
+
 import pytest
 
+from sidecue_analysis.knowledge import open_knowledge
 from sidecue_analysis.subtitles import read_subtitles
+from sidecue_cli import main
 from tests.support.needs import shared
 
 
@@ -109,3 +114,38 @@ def test_titles_callers_and_classes_are_not_taken_for_known_namesakes(read_full,
 )
 def test_a_name_is_not_taken_for_what_it_was_lent_to_or_borrowed_from(read_full, text):
     read_full.check(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[President Clinton] vetoed it. [Bill Clinton] spoke later, and Mr. [Clinton|Bill] looked tired.",
+        "She met [Donald Rumsfeld], a former pilot. Don Rumsfeld said little, and then [Rumsfeld|Donald] left.",
+        "[Theresa May] has resigned. Mrs [May|Theresa] spoke at noon.",
+        "Shares of [Apple|Inc] and [Microsoft Corp|Microsoft] fell, and [OPEC] met.",
+        "The [Los Angeles Lakers] won again, and the [Lakers|Angeles] now lead.",
+        "[Lionel Messi] scored twice as [Barcelona|FC] beat [Chelsea|F.C.] 2-1 in [London|city].",
+        "In [Ohio] and [Texas], the [Democrats|Party] gained seats.",
+        "Thank you, Mr. President, and good night.",
+    ],
+)
+def test_short_names_lead_to_people_firms_teams_and_parties(read_full, text):
+    read_full.check(text)
+
+
+def test_the_role_that_the_text_gives_decides_between_namesakes(reader_of, tmp_path):
+    def person(number, description):
+        kind = {"mainsnak": {"snaktype": "value", "datavalue": {"type": "wikibase-entityid", "value": {"id": "Q5"}}}}
+        terms = {"labels": {"en": {"value": "Odile Vantongeren"}}, "descriptions": {"en": {"value": description}}}
+        sites = {f"site{index}wiki": {"title": "Odile Vantongeren"} for index in range(30)}
+        return {"type": "item", "id": f"Q{number}", **terms, "claims": {"P31": [kind]}, "sitelinks": sites}
+
+    dump = tmp_path / "people.json"
+    dump.write_text(json.dumps([person(901, "Belgian cellist"), person(902, "Belgian astronomer")]))
+    assert main(["knowledge", "import", "--data", str(tmp_path), str(dump)]) == 0
+    with closing(open_knowledge(tmp_path, lambda message: None)) as knowledge:
+        read = reader_of(knowledge)
+        assert read.spans("We spoke to Odile Vantongeren about it.", "entities") == []
+        for role, id in (("cellist", "Q901"), ("astronomer", "Q902")):
+            found = read.spans(f"We spoke to Odile Vantongeren, a {role} of some note.", "entities", "id")
+            assert found == [("Odile Vantongeren", id)]

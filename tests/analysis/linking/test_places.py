@@ -1,6 +1,10 @@
 """With the offline places alone. The expected links are model-labelled."""
 
+from pathlib import Path
+
 import pytest
+
+from sidecue_analysis.subtitles import read_subtitles
 
 CASES = pytest.mark.parametrize(
     "change",
@@ -55,6 +59,8 @@ NO_PLACES = [
     "Bayern gewann gegen Dortmund mit 2:1, der Trainer lobte den Torwart.",
     "Wir singen, gießen die Blumen und siegen am Ende. Die Weiden sind grün.",
     "Dolores y Rosario fueron al mercado con Salvador y compraron una palma.",
+    "Die Kinder bleiben in Kita und Schule, und in Kitas wird gebaut.",
+    "Die Geschichte endet in Drama und Streit, sagte die Lehrerin.",
     "La réunion a eu lieu hier, avec un verre de bordeaux et un peu de cognac.",
 ]
 PLACES = [
@@ -134,6 +140,8 @@ PLACES = [
     "Welcome to [Perth], the sunniest city in [Australia].",
     "[Russland] greift die [Ukraine] an, und der [Iran] liefert Drohnen.",
     "Las lluvias dejaron inundaciones en [Valencia] y en otras zonas de [España], según informó Pedro Sánchez.",
+    "Voters in [Ohio], [Georgia|United States] and [New York|region] go to the polls.",
+    "The [Chicago]-based chain has grown.",
     "[Colombia], [Chile] y [Ecuador] firmaron el tratado en [Bogotá].",
     "Claire Dubois a déclaré à [Toulouse] que la [France] aiderait le [Maroc] et la [Tunisie].",
     "Il pleut à [Bordeaux] et à [Lille], mais pas en [Suisse].",
@@ -209,3 +217,27 @@ def test_a_place_inside_a_quoted_title_is_not_mentioned(read_places):
 
 def test_a_national_team_is_not_offered_for_the_glossary(read_places):
     assert read_places("Peru beat Chile 2-0 in the cup.").layers["entities"].data["unknown"] == []
+
+
+def test_a_plural_noun_is_not_the_genitive_of_a_town(read_places):
+    assert read_places.spans(read_subtitles(Path(__file__).with_name("kita.srt"), pytest.fail), "entities") == []
+
+
+def test_both_of_two_nationalities_describe_the_noun(read_places):
+    assert read_places.spans("It was signed by Kenyan and Ugandan ministers.", "entities") == ["Kenyan", "Ugandan"]
+
+
+def test_a_town_that_was_heard_only_once_needs_more_than_one_that_was_written(read_places):
+    from sidecue_analysis.pipeline import Goal, analyse
+    from sidecue_analysis.transcript import document_from_text
+
+    def links(text, recognised):
+        document = document_from_text(text)
+        document.layers["transcript"].data["recognised"] = recognised
+        analyse(document, Goal(("entities",)), read_places.context)
+        return [span.features["name"] for span in document.layers["entities"].spans]
+
+    once = "We left Kenya and bought some tools in Pirmasens."
+    assert links(once, recognised=False) == ["Kenya", "Pirmasens"]
+    assert links(once, recognised=True) == ["Kenya"]
+    assert links(f"{once} They make shoes in Pirmasens.", recognised=True) == ["Kenya", "Pirmasens", "Pirmasens"]
