@@ -1,6 +1,6 @@
 """Make the word lists in `lang/` that are extracts of other packages, which are too large to install for one list.
 
-    uv run --with faker --with textblob --with vadersentiment python tools/extract_words.py
+    uv run --with faker --with textblob --with vadersentiment --with wordfreq python tools/extract_words.py
 
 `lang/CREDITS.md` names each list's authors and licence.
 """
@@ -11,6 +11,8 @@ import json
 from collections import defaultdict
 from importlib.metadata import distribution
 from pathlib import Path
+
+import wordfreq
 
 from sidecue_analysis import lang
 from sidecue_analysis.lang import LANGUAGES, get_language
@@ -58,7 +60,20 @@ def valences() -> dict[str, float]:
     return {row[0]: float(row[1]) for row in rows if row[0].isalpha()}
 
 
+def words_by_frequency(code: str) -> dict[str, str]:
+    """Down to once in ten million words for our own languages. The others need little more than to be recognised."""
+    lists = enumerate(wordfreq.get_frequency_list(code, "best"))
+    floor = 2.0 if code in LANGUAGES else 3.5
+    kept = (
+        (round(9 - centibels / 100, 2), [word for word in words if any(map(str.isalpha, word))])
+        for centibels, words in lists
+    )
+    return {str(zipf): " ".join(words) for zipf, words in kept if words and zipf >= floor}
+
+
 def main() -> None:
+    for code in wordfreq.available_languages():
+        write(f"frequencies/{code}", words_by_frequency(code))
     write("people", people(list(ELSEWHERE)))
     for code in LANGUAGES:
         write(f"{code}/people", people(get_language(code).table("names").data["faker_locales"]))

@@ -67,7 +67,7 @@ class Profile:
 
     @cached_property
     def terms(self) -> dict[str, float]:
-        zipf = frequencies(self._language, "small", _RARE)
+        zipf = frequencies(self._language, _RARE)
         words = [word for word in self._words if zipf.get(word, 0) < _COMMON and len(word) > 2 and word.isalpha()]
         stemmed = list(map(get_language(self._language).stem, words))
         counts, rarity = Counter(stemmed), dict[str, float]()

@@ -23,11 +23,11 @@ def identify(text: str) -> str:
     sample = " ".join(text[begin : begin + _SAMPLE_LENGTH] for begin in range(0, len(text), step))
     found = _WORD.findall(sample)
     if any(word.islower() for word in found):  # Names say little: "Los Angeles and Las Vegas".
-        english = frequencies("en", "small", _RARE)
+        english = frequencies("en", _RARE)
         found = [word for word in found if not word.istitle() or word.lower() not in english]
     words = Counter(word.casefold() for word in found)
     best = _likeliest(words, LANGUAGES, _RARE, "en", _LEAD)
-    known = frequencies(best, "small", _RARE)
+    known = frequencies(best, _RARE)
     common = sum(count for word, count in words.items() if known.get(word, 0.0) >= _COMMON)
     unknown = sum(count for word, count in words.items() if word not in known)
     if words.total() >= 8 and (common < 0.55 * words.total() or unknown > 0.15 * words.total()):
@@ -37,7 +37,7 @@ def identify(text: str) -> str:
 
 def _likeliest(words: Counter[str], languages: Sequence[str], floor: float, favourite: str, lead: float) -> str:
     def score(language: str) -> float:
-        known = frequencies(language, "small", floor)
+        known = frequencies(language, floor)
         evidence = sum(count * (known[word] - floor + 0.5) for word, count in words.items() if word in known)
         return evidence + lead * (language == favourite)
 

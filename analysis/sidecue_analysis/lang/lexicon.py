@@ -27,7 +27,7 @@ class Lexicon:
 
     def zipf(self, word: str) -> float:
         """Return how common a word is: 7 for "the", 5 for "market", 3 for once in a million words, 0 if never seen."""
-        return sources.frequencies(self.code, "large", 2.0).get(word.casefold(), 0.0)
+        return sources.frequencies(self.code, 2.0).get(word.casefold(), 0.0)
 
     def lemma(self, word: str) -> str:
         """Return the dictionary form, in lower case."""
@@ -64,7 +64,7 @@ class Lexicon:
 
     def is_international(self, word: str) -> bool:
         """Return whether it is about as common in other languages as in this one, as names are."""
-        abroad = [sources.frequencies(other, "small", 3.0).get(word, 0.0) for other in ("de", "es", "fr")]
+        abroad = [sources.frequencies(other, 3.0).get(word, 0.0) for other in ("de", "es", "fr")]
         return sorted(abroad)[1] > max(self.zipf(word) - 0.7, 0)
 
     def is_given_name(self, word: str, *, common: bool = False) -> bool:

@@ -3,7 +3,6 @@
 import gzip
 from collections.abc import Mapping
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -12,27 +11,15 @@ import msgspec
 _FOLDER = Path(__file__).parent
 
 
-def _frequency_files(size: str) -> dict[str, Path]:
-    """Found without importing wordfreq, which would take longer than reading them."""
-    spec = find_spec("wordfreq")
-    folder = Path(spec.origin if spec and spec.origin else "wordfreq").with_name("data")
-    return {path.name.split(".")[0].removeprefix(f"{size}_"): path for path in folder.glob(f"{size}_*.msgpack.gz")}
-
-
 def frequency_languages() -> list[str]:
-    return sorted(_frequency_files("small"))
+    return sorted(path.name.partition(".")[0] for path in (_FOLDER / "frequencies").glob("*.json.gz"))
 
 
 @cache
-def frequencies(language: str, size: str, floor: float) -> dict[str, float]:
-    """Return case-folded words and their Zipf frequency, down to `floor`. `size` is wordfreq's "small" or "large"."""
-    path = _frequency_files(size).get(language) or _frequency_files("small").get(language)
-    # After a header, list n has the words whose frequency is n centibels below 1.
-    lists = msgspec.msgpack.decode(gzip.decompress(path.read_bytes()), type=list[msgspec.Raw])[1:] if path else []
-    table: dict[str, float] = {}
-    for centibels, words in enumerate(lists[: round((9 - floor) * 100) + 1]):
-        table.update(dict.fromkeys(msgspec.msgpack.decode(words), 9 - centibels / 100))
-    return table
+def frequencies(language: str, floor: float) -> dict[str, float]:
+    """Return case-folded words and their Zipf frequency, down to `floor` or as far as the language's list goes."""
+    lists = ((float(zipf), words) for zipf, words in extract("frequencies", language).items())
+    return {word: zipf for zipf, words in lists if zipf >= floor for word in words.split()}
 
 
 @cache
