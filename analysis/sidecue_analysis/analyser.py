@@ -11,7 +11,7 @@ from sidecue_analysis.document import Document, Layer
 from sidecue_core.errors import Warn
 
 if TYPE_CHECKING:
-    from sidecue_analysis.knowledge.base import Knowledge
+    from sidecue_analysis.knowledge import Knowledge
 
 MEDIA = "mediaPath"
 """The key in a document's metadata that holds the path of its video or sound file."""

@@ -12,10 +12,7 @@ from msgspec.structs import replace
 from sidecue_analysis.analyser import MEDIA, Analyser, Context
 from sidecue_analysis.catalogue import Catalogue, load_catalogue
 from sidecue_analysis.document import PAGE, TRANSCRIPT, Document, Layer
-from sidecue_analysis.planner import Composition, Description, Pattern, compose
-from sidecue_analysis.planner.compose import explore
-from sidecue_analysis.planner.missing import explain
-from sidecue_analysis.planner.model import LAYER, TYPE, split
+from sidecue_analysis.planner import LAYER, TYPE, Composition, Description, Pattern, compose, explain, explore, split
 from sidecue_core.errors import OptionError, SidecueError
 
 CUES = ("cards", "quiz", "chapters", "quotes")

@@ -62,7 +62,7 @@ def open_index(args: argparse.Namespace) -> closing[Index]:
 
 def make_runner(args: argparse.Namespace, warn: Warn) -> object:
     """The installed analysers, with the knowledge and the models that the options name. A child process calls this."""
-    from sidecue_analysis.workers.runner import Runner
+    from sidecue_analysis.workers import Runner
 
     return Runner(partial(_open_context, args), warn)
 

@@ -85,7 +85,7 @@ class Stage:
             return serving.open_broker(argparse.Namespace(data=stack.enter_context(tempfile.TemporaryDirectory())))
 
     async def _open(self, site: Site, programme: Programme, length: float) -> None:
-        from sidecue_analysis.subtitles.writer import as_webvtt
+        from sidecue_analysis.subtitles import as_webvtt
         from sidecue_server.live.records import UnavailableError
 
         try:

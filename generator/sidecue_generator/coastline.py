@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 
-from sidecue_analysis.knowledge.base import Ring
+from sidecue_analysis.knowledge import Ring
 
 Point = tuple[float, float]
 

@@ -12,8 +12,7 @@ from functools import cached_property
 from sidecue_analysis.document import TRANSCRIPT
 from sidecue_analysis.lang import frequencies, get_language
 from sidecue_analysis.search import Index, Query
-from sidecue_analysis.store import NoSuchItem, Store
-from sidecue_analysis.store.results import Mentioned, Results
+from sidecue_analysis.store import Mentioned, NoSuchItem, Results, Store
 
 CANDIDATES = 10
 SEARCHED_ENTITIES = 3

@@ -6,8 +6,7 @@ from babel.dates import format_date
 from babel.lists import format_list
 from babel.numbers import format_compact_decimal, format_decimal
 
-from sidecue_analysis.knowledge import Time
-from sidecue_analysis.knowledge.entity import DAY
+from sidecue_analysis.knowledge import DAY, Time
 from sidecue_analysis.lang import get_language
 
 

@@ -8,8 +8,7 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from sidecue_analysis.knowledge import Knowledge
-from sidecue_analysis.knowledge.base import Ring
+from sidecue_analysis.knowledge import Knowledge, Ring
 from sidecue_core.cues import Locator
 from sidecue_generator.coastline import Point, dissolve, land, signed_area
 

@@ -10,8 +10,7 @@ from functools import cached_property, wraps
 from itertools import takewhile
 from typing import Concatenate, ParamSpec, TypeVar, cast
 
-from sidecue_analysis.knowledge import Claim, Entity, Time
-from sidecue_analysis.knowledge.entity import (
+from sidecue_analysis.knowledge import (
     AREA,
     BORDERS,
     CAPITAL,
@@ -24,6 +23,9 @@ from sidecue_analysis.knowledge.entity import (
     POPULATION,
     SOVEREIGN_STATE,
     YEAR,
+    Claim,
+    Entity,
+    Time,
 )
 from sidecue_analysis.lang import get_language
 from sidecue_analysis.text import sentence_case

@@ -6,9 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from sidecue_analysis.document import Layer, Span
-from sidecue_analysis.store import Item, Unavailable
-from sidecue_analysis.store.model import CAPTIONS
-from sidecue_analysis.store.results import Passage, Results, flatten
+from sidecue_analysis.store import CAPTIONS, Item, Passage, Results, Unavailable, flatten
 from sidecue_core import cues
 from sidecue_generator import about
 from sidecue_generator.candidate import Candidate, stable_id

@@ -2,8 +2,7 @@
 
 from babel.languages import get_territory_language_info
 
-from sidecue_analysis.knowledge import Claim, Entity
-from sidecue_analysis.knowledge.entity import OFFICIAL_LANGUAGE
+from sidecue_analysis.knowledge import OFFICIAL_LANGUAGE, Claim, Entity
 from sidecue_generator.reference import Reference
 
 MAIN_PERCENT = 15

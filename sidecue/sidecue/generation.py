@@ -55,7 +55,7 @@ class Made:
 
         If the file is an input, or holds anything but such a list, the new one gets a number.
         """
-        from sidecue_analysis.knowledge.glossary import write_template
+        from sidecue_analysis.knowledge import write_template
 
         return write_template(Path(path), [(name, type) for name, type, _ in self.summary.unknown], self.inputs)
 

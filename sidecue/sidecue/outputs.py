@@ -23,7 +23,7 @@ def check_output(path: Path, inputs: Iterable[Path | None] = ()) -> None:
 
 
 def _irreplaceable(path: Path) -> str | None:
-    from sidecue_analysis.ingest.files import form_of
+    from sidecue_analysis.ingest import form_of
     from sidecue_analysis.subtitles import is_cue_track, read_subtitles
 
     with path.open("rb") as file:

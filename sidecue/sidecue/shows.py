@@ -9,8 +9,7 @@ from sidecue_analysis import Context, Document
 from sidecue_analysis.analyser import MEDIA
 from sidecue_analysis.analysers import embedded
 from sidecue_analysis.document import TRANSCRIPT
-from sidecue_analysis.knowledge import Knowledge
-from sidecue_analysis.knowledge.store import in_memory
+from sidecue_analysis.knowledge import Knowledge, in_memory
 from sidecue_analysis.pipeline import Goal, analyse, plan, run
 from sidecue_analysis.subtitles import read_embedded, read_subtitles, subtitles_beside, warn_of_unused_tracks
 from sidecue_analysis.transcript import Caption, transcript_layer
@@ -30,7 +29,7 @@ class ShowFiles:
         self.subtitles: Path | None = source
         self.media = source if "subtitles" in options or is_media(source) else None
         if self.media:
-            from sidecue_analysis.ingest.files import media_metadata
+            from sidecue_analysis.ingest import media_metadata
 
             metadata = media_metadata(source, workspace.warn) | metadata | {MEDIA: str(source)}
             self.subtitles = options.get("subtitles")
@@ -110,7 +109,7 @@ def is_media(path: Path) -> bool:
     """By its name and first bytes. Whatever else is wrong with a file, its reader says."""
     if path.suffix.lower() in (".srt", ".vtt"):  # The usual case need not load the archive's code.
         return False
-    from sidecue_analysis.ingest.files import form_of
+    from sidecue_analysis.ingest import form_of
 
     try:
         return form_of(path) == "media"

@@ -16,7 +16,7 @@ from sidecue_analysis.document import Document, Layer, Span, View
 from sidecue_analysis.search import open_index
 from sidecue_analysis.search.follower import Follower
 from sidecue_analysis.store import Item, Queue, open_store
-from sidecue_analysis.workers.worker import Options, Worker
+from sidecue_analysis.workers.worker import Worker, WorkerOptions
 
 WORDS = Queue("words", "1", {"text": ["transcript"]})
 COUNT = Queue("count", "1", {"text": ["words"]})
@@ -82,7 +82,7 @@ class ToyRunner:
 @contextmanager
 def toy_worker(store, index_location, warn, **options):
     with closing(open_index(index_location)) as index:
-        options = Options(**options)
+        options = WorkerOptions(**options)
         yield Worker(store, Follower(store, index, "index", warn, options.lease_seconds), ToyRunner, options, warn)
 
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from sidecue_analysis.analyser import Analyser, Context
 from sidecue_analysis.document import Document, Layer
-from sidecue_analysis.knowledge.ids import id_of
+from sidecue_analysis.knowledge import id_of
 from sidecue_analysis.layers import Link, Sentence
 from sidecue_analysis.linking import Mention, Passage, entities_layer, link_names
 
@@ -62,7 +62,7 @@ def _is_open(mention: Mention, spot: Spot) -> bool:
 
 
 def _ask(passage: Passage, sentences: Sequence[Sentence], context: Context) -> Iterator[Spot]:
-    from sidecue_analysis.knowledge.web import Unavailable, Web
+    from sidecue_analysis.knowledge import ServiceDown, Web
 
     base = str(context.options["spotlight"]).rstrip("/").removesuffix("/annotate").removesuffix("/candidates")
     try:
@@ -71,7 +71,7 @@ def _ask(passage: Passage, sentences: Sequence[Sentence], context: Context) -> I
                 text = passage.text[begin:end]
                 reply = web.json(f"{base}/candidates", form={"text": text, "confidence": "0.5"})
                 yield from _spots(reply, text, begin, passage.language.code)
-    except Unavailable as error:
+    except ServiceDown as error:
         context.warn(f"DBpedia Spotlight did not answer, so names are linked without it: {error}")
     except (AttributeError, KeyError, TypeError, ValueError):
         context.warn("the reply is not DBpedia Spotlight's, so names are linked without it")

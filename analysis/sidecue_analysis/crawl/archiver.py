@@ -11,8 +11,7 @@ from sidecue_analysis.crawl.links import directives, links_to_follow, story_of
 from sidecue_analysis.crawl.lists import read_feed, read_sitemap
 from sidecue_analysis.crawl.page import Page
 from sidecue_analysis.document import PAGE
-from sidecue_analysis.store import Item, Store, Unavailable
-from sidecue_analysis.store.model import digest
+from sidecue_analysis.store import Item, Store, Unavailable, digest
 
 _CUTS = {
     "": "",

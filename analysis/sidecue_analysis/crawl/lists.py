@@ -15,7 +15,7 @@ from sidecue_analysis.crawl.addresses import canonical, site_of
 from sidecue_analysis.crawl.formats import html_tree, is_list_of_urls, unzipped
 from sidecue_analysis.crawl.ledger import Link
 from sidecue_analysis.crawl.page import ENTRY, Entry, Page
-from sidecue_analysis.store.model import digest
+from sidecue_analysis.store import digest
 
 MAX_LISTED = 50_000
 _TITLE = 100

@@ -18,7 +18,7 @@ from sidecue_analysis.crawl.documents import MAX_TEXT, Read
 from sidecue_analysis.crawl.links import addresses
 from sidecue_analysis.crawl.lists import plain
 from sidecue_analysis.crawl.page import Entry, Page
-from sidecue_analysis.ingest.metadata import normalise
+from sidecue_analysis.ingest import normalise
 from sidecue_analysis.lang import frequency_languages
 from sidecue_core.errors import SidecueError, Warn
 

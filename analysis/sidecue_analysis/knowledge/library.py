@@ -14,7 +14,7 @@ from sidecue_analysis.knowledge.ids import id_of
 from sidecue_analysis.knowledge.names import name_key
 from sidecue_analysis.knowledge.places import ensure_places
 from sidecue_analysis.knowledge.sent_pictures import with_sent_picture
-from sidecue_analysis.knowledge.store import Store, in_memory
+from sidecue_analysis.knowledge.store import StoredKnowledge, in_memory
 from sidecue_core.cues import Picture
 from sidecue_core.errors import Warn
 
@@ -70,11 +70,11 @@ def open_knowledge(
     if own.unfilled:
         shown = ", ".join(own.unfilled[:5]) + (", …" if len(own.unfilled) > 5 else "")
         say(f"{glossary}: {len(own.unfilled):,} not filled in yet, and so not used: {shown}")
-    return _Library(Store(open_database(data, say)), own, services or Services(), warn, say)
+    return _Library(StoredKnowledge(open_database(data, say)), own, services or Services(), warn, say)
 
 
 class _Library(Knowledge):
-    def __init__(self, store: Store, glossary: Glossary, services: Services, warn: Warn, say: Warn) -> None:
+    def __init__(self, store: StoredKnowledge, glossary: Glossary, services: Services, warn: Warn, say: Warn) -> None:
         self._store = store
         self._own = in_memory(glossary.entries)
         self._entries = glossary.entries

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from sidecue_analysis.knowledge.database import KnowledgeDatabase
 from sidecue_analysis.knowledge.ids import link
-from sidecue_analysis.knowledge.web import Refused, Unavailable, Web
+from sidecue_analysis.knowledge.web import Refused, ServiceDown, Web
 from sidecue_core.cues import Picture
 from sidecue_core.errors import SidecueError, Warn
 from sidecue_core.files import MIB, read_bytes
@@ -75,7 +75,7 @@ class Pictures:
             if not image.startswith("commons:") and not is_url(image):
                 return Picture(shrink(read_bytes(Path(image), MAX_PICTURE_BYTES)), alt, *credit)
             picture = self._remote(image)
-        except (SidecueError, Unavailable, ValueError) as error:
+        except (SidecueError, ServiceDown, ValueError) as error:
             self._failed.add(image)
             self._warn(f"{alt} has no picture: {image}: {getattr(error, 'cause', error)}")
             return None
@@ -115,9 +115,9 @@ class Pictures:
             data = web.download(info.thumburl or info.url, MAX_PICTURE_BYTES)
         except Refused:
             raise
-        except Unavailable as error:
+        except ServiceDown as error:
             self._commons = None
-            raise Unavailable(f"{error}. No more pictures are fetched in this run") from error
+            raise ServiceDown(f"{error}. No more pictures are fetched in this run") from error
         return Picture(
             shrink(data), credit=author or "Wikimedia Commons", licence=licence, url=link(info.descriptionurl)
         )

@@ -6,8 +6,8 @@ from collections.abc import Callable, Collection, Iterable
 
 from sidecue_analysis.knowledge.database import batches
 from sidecue_analysis.knowledge.records import Change, changing
-from sidecue_analysis.knowledge.store import Store
-from sidecue_analysis.knowledge.web import Unavailable, Web, host_of
+from sidecue_analysis.knowledge.store import StoredKnowledge
+from sidecue_analysis.knowledge.web import ServiceDown, Web, host_of
 from sidecue_core.errors import SidecueError, Warn
 
 FRESH_SECONDS = 30 * 24 * 3600
@@ -19,7 +19,7 @@ Save = Callable[[Change], object]
 
 
 class Service(ABC):
-    def __init__(self, store: Store, web: Web, warn: Warn) -> None:
+    def __init__(self, store: StoredKnowledge, web: Web, warn: Warn) -> None:
         self.store = store
         self.web = web
         self.warn = warn
@@ -58,7 +58,7 @@ class Service(ABC):
                 with changing(database) as change:
                     save(change)
                     database.remember(topic, dict.fromkeys(batch, b""))
-            except (Unavailable, SidecueError) as error:
+            except (ServiceDown, SidecueError) as error:
                 self._give_up(url, str(error))
             except (ValueError, RecursionError) as error:
                 self._give_up(url, f"its reply is not of the expected form ({error})")

@@ -11,9 +11,9 @@ from msgspec import Struct
 from sidecue_analysis.knowledge.dumps import add_triples
 from sidecue_analysis.knowledge.ids import id_of, uri_of
 from sidecue_analysis.knowledge.service import MAX_ASKED, Save, Service, askable
-from sidecue_analysis.knowledge.store import Store
+from sidecue_analysis.knowledge.store import StoredKnowledge
 from sidecue_analysis.knowledge.triples import FIELDS, Triple
-from sidecue_analysis.knowledge.web import Unavailable, Web
+from sidecue_analysis.knowledge.web import ServiceDown, Web
 from sidecue_analysis.lang import LANGUAGES
 from sidecue_core.errors import Warn
 
@@ -41,7 +41,7 @@ class _Reply(Struct):
 
 
 class Sparql(Service):
-    def __init__(self, store: Store, web: Web, warn: Warn, url: str) -> None:
+    def __init__(self, store: StoredKnowledge, web: Web, warn: Warn, url: str) -> None:
         super().__init__(store, web, warn)
         self._url = url
 
@@ -93,7 +93,7 @@ class Sparql(Service):
         )
         if len(rows) >= MAX_ROWS:  # Part of a list of values would pass for the whole.
             if len(uris) == 1:
-                raise Unavailable(f"it has more than {MAX_ROWS:,} facts about {uris[0]}")
+                raise ServiceDown(f"it has more than {MAX_ROWS:,} facts about {uris[0]}")
             return self._triples(uris[: len(uris) // 2]) + self._triples(uris[len(uris) // 2 :])
         return [
             Triple(

@@ -17,15 +17,15 @@ from sidecue_analysis.knowledge.records import changing
 _CACHED_ENTITIES = 20_000
 
 
-def in_memory(entities: Iterable[Entity]) -> "Store":
+def in_memory(entities: Iterable[Entity]) -> "StoredKnowledge":
     """Knowledge of just these entities."""
     database = KnowledgeDatabase(None)
     with changing(database) as change:
         change.put(Origin.GIVEN, entities)
-    return Store(database)
+    return StoredKnowledge(database)
 
 
-class Store(Knowledge):
+class StoredKnowledge(Knowledge):
     def __init__(self, database: KnowledgeDatabase) -> None:
         self.database = database
         self._cache: dict[str, Entity | None] = {}

@@ -24,11 +24,11 @@ _BUSY = (429, 502, 503, 504)
 _DEFAULT_WAIT_SECONDS = 5
 
 
-class Unavailable(Exception):
+class ServiceDown(Exception):
     """A service gave no usable reply. The text says why."""
 
 
-class Refused(Unavailable):
+class Refused(ServiceDown):
     """A service is up, but turned this one request down. `reply` is its JSON error, if it sent one."""
 
     def __init__(self, cause: str, reply: Mapping[str, Any] | None = None) -> None:
@@ -64,7 +64,7 @@ class Web:
         try:
             reply = msgspec.json.decode(self._fetch(url, params, form, accept, MAX_REPLY_BYTES))
         except (ValueError, RecursionError) as error:
-            raise Unavailable("its reply is not JSON") from error
+            raise ServiceDown("its reply is not JSON") from error
         if isinstance(reply, dict) and isinstance(refusal := reply.get("error"), dict):
             raise Refused(f"it answered {refusal.get('info') or refusal.get('code')!s:.200}", refusal)
         return reply
@@ -88,12 +88,12 @@ class Web:
             wait = _retry_after(reply.headers.get("Retry-After"), attempt, reply.status_code)
             if attempt + 1 == MAX_TRIES or (waited := waited + wait) > MAX_WAIT_SECONDS or self._is_slow(url, wait):
                 state = "its databases are lagging" if lagging else f"HTTP {reply.status_code}"
-                raise Unavailable(f"it is too busy ({state})")
+                raise ServiceDown(f"it is too busy ({state})")
             advice = ". Setting `contact` may raise its limit" * (reply.status_code == 429 and not self._has_contact)
             self.say(f"{host_of(url)} is busy; waiting {wait:.0f} s{advice}")
             time.sleep(wait)
         if not reply.is_success:
-            raise (Refused if reply.status_code in (400, 404, 410) else Unavailable)(f"HTTP {reply.status_code}")
+            raise (Refused if reply.status_code in (400, 404, 410) else ServiceDown)(f"HTTP {reply.status_code}")
         return body
 
     def _is_slow(self, url: str, wait: float) -> bool:
@@ -118,9 +118,9 @@ class Web:
                     if len(body) > limit:
                         raise Refused(f"its reply is larger than the limit of {limit // MIB} MiB")
                     if time.monotonic() > deadline:
-                        raise Unavailable("its reply is too slow")
+                        raise ServiceDown("its reply is too slow")
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-            raise Unavailable(str(error) or type(error).__name__) from error
+            raise ServiceDown(str(error) or type(error).__name__) from error
         return reply, bytes(body)
 
 

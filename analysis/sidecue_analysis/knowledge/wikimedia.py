@@ -14,7 +14,7 @@ from sidecue_analysis.knowledge.kinds import type_of
 from sidecue_analysis.knowledge.names import name_key
 from sidecue_analysis.knowledge.records import Change
 from sidecue_analysis.knowledge.service import MAX_ASKED, Save, Service, askable
-from sidecue_analysis.knowledge.store import Store
+from sidecue_analysis.knowledge.store import StoredKnowledge
 from sidecue_analysis.knowledge.triples import shorten
 from sidecue_analysis.knowledge.web import Refused, Web
 from sidecue_analysis.knowledge.wikidata import read_item
@@ -83,7 +83,9 @@ class _Items(Struct):
 class Wikimedia(Service):
     """`wikipedia` and `wikidata` are the URLs of their `api.php`, or None. The first may hold `{language}`."""
 
-    def __init__(self, store: Store, web: Web, warn: Warn, wikipedia: str | None, wikidata: str | None) -> None:
+    def __init__(
+        self, store: StoredKnowledge, web: Web, warn: Warn, wikipedia: str | None, wikidata: str | None
+    ) -> None:
         super().__init__(store, web, warn)
         self._wikipedia = wikipedia
         self._wikidata = wikidata

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from sidecue_analysis.knowledge import Candidate
-from sidecue_analysis.knowledge.entity import PLACE_TYPES
+from sidecue_analysis.knowledge import PLACE_TYPES, Candidate
 from sidecue_analysis.linking.homographs import NOTABLE, is_famous, reads_as_place
 from sidecue_analysis.linking.passage import STRONG, Passage, is_proper
 from sidecue_analysis.text import is_upper

@@ -7,12 +7,12 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer
 from tokenizers.implementations.bert_wordpiece import BertWordPieceTokenizer
 
 from sidecue_analysis.linking.passage import Passage
 from sidecue_analysis.linking.revision import Tag
+from sidecue_analysis.models import open_session
 from sidecue_analysis.text import Token
 from sidecue_core.errors import SidecueError
 
@@ -26,9 +26,7 @@ class Tagger:
             labels = json.loads((folder / "config.json").read_bytes())["id2label"]
             self._labels = [labels[str(index)].upper() for index in range(len(labels))]
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-            options = onnxruntime.SessionOptions()
-            options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-            self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
+            self._session = open_session(folder / "model.onnx")
         except Exception as error:  # Neither library has a class of its own for a damaged file.
             raise SidecueError(f"not a usable model: {error}", file=folder) from error
         self._tokenizer.no_padding()

@@ -7,6 +7,7 @@ from sidecue_analysis.models.catalogue import EMBEDDER, MODELS, READER, WRITER, 
 from sidecue_analysis.models.hub import Fetch, files_of, filling
 from sidecue_analysis.models.installed import Answer, Embedder, Models, Reader, Writer
 from sidecue_analysis.models.results import Results
+from sidecue_analysis.models.runtime import open_session
 
 __all__ = [
     "EMBEDDER",
@@ -25,5 +26,6 @@ __all__ = [
     "files_of",
     "filling",
     "has_extra",
+    "open_session",
     "prepare",
 ]

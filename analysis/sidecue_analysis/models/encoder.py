@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
+
+from sidecue_analysis.models.runtime import open_session
 
 _LONGEST_TEXT = 128
 """The embedder was trained on no more tokens than this."""
@@ -23,9 +24,7 @@ class Encoder:
     """Each text runs alone on one thread. Nothing is padded, and a result never depends on its neighbours."""
 
     def __init__(self, folder: Path, threads: int) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
+        self._session = open_session(folder / "model.onnx", threads=1)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_LONGEST_PAIR)

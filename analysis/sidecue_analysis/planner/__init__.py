@@ -3,8 +3,20 @@
 Nothing here knows of media, apart from the Turtle files in `media/`.
 """
 
-from sidecue_analysis.planner.compose import Composition, compose
+from sidecue_analysis.planner.compose import Composition, compose, explore
 from sidecue_analysis.planner.library import Library
-from sidecue_analysis.planner.model import Description, Pattern
+from sidecue_analysis.planner.missing import explain
+from sidecue_analysis.planner.model import LAYER, TYPE, Description, Pattern, split
 
-__all__ = ["Composition", "Description", "Library", "Pattern", "compose"]
+__all__ = [
+    "LAYER",
+    "TYPE",
+    "Composition",
+    "Description",
+    "Library",
+    "Pattern",
+    "compose",
+    "explain",
+    "explore",
+    "split",
+]

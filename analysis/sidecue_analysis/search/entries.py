@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sidecue_analysis.search.index import Count, Hit, Query
-from sidecue_analysis.store.results import Passage, Results
+from sidecue_analysis.store import Passage, Results
 from sidecue_core.errors import SidecueError
 
 OPEN, CLOSE = "\x02", "\x03"

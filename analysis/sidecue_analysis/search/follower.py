@@ -5,9 +5,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from sidecue_analysis.search.index import Index
-from sidecue_analysis.store import Lease, LeaseLost, NoSuchItem, Queue, Store, Unavailable
-from sidecue_analysis.store.queues import LEASE_SECONDS, worker_name
-from sidecue_analysis.store.results import Results
+from sidecue_analysis.store import (
+    LEASE_SECONDS,
+    Lease,
+    LeaseLost,
+    NoSuchItem,
+    Queue,
+    Results,
+    Store,
+    Unavailable,
+    worker_name,
+)
 from sidecue_core.errors import SidecueError, Warn
 
 BATCH = 50

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Collection, Sequence
-from pathlib import Path
 from typing import Literal, Protocol
 
 from msgspec import Struct
 
-from sidecue_analysis.store.results import Results
+from sidecue_analysis.store import Results
 from sidecue_core.errors import SidecueError
 
 FACETS = ("entity", "type", "source", "genre", "language", "date", "sentiment", "format", "keyphrase", "speaker")
@@ -135,14 +134,3 @@ class Index(Protocol):
         """The items that share most of a text's rarer words, best first, leaving out the item `without`."""
 
     def close(self) -> None: ...
-
-
-def open_index(where: str | Path) -> Index:
-    """The index in a SQLite file, or at the URL of a Solr core or collection."""
-    if isinstance(where, Path):
-        from sidecue_analysis.search.sqlite import SqliteIndex
-
-        return SqliteIndex(where)
-    from sidecue_analysis.search.solr import SolrIndex
-
-    return SolrIndex(where)

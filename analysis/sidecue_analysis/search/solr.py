@@ -14,7 +14,7 @@ from sidecue_analysis.search import entries as shared
 from sidecue_analysis.search.entries import CLOSE, OPEN, Entry
 from sidecue_analysis.search.index import SEGMENTS_A_HIT, Count, Found, Hit, Query
 from sidecue_analysis.search.solr_schema import missing
-from sidecue_analysis.store.results import Results
+from sidecue_analysis.store import Results
 from sidecue_core.errors import SidecueError, Unavailable, check_format
 
 FORMAT = 1

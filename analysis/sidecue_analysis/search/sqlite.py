@@ -13,7 +13,7 @@ import msgspec
 from sidecue_analysis.search import entries as shared
 from sidecue_analysis.search.entries import CLOSE, OPEN, Entry
 from sidecue_analysis.search.index import SEGMENTS_A_HIT, Count, Found, Hit, Query
-from sidecue_analysis.store.results import Results
+from sidecue_analysis.store import Results
 from sidecue_core.database import Database, Schema, marks, run_script
 
 FACET_SAMPLE = 2000

@@ -12,7 +12,7 @@ import msgspec
 from msgspec.structs import replace
 
 from sidecue_analysis.document import TRANSCRIPT, Anchor, Document, Layer, Span, View
-from sidecue_analysis.store.model import FORMAT
+from sidecue_analysis.store import FORMAT
 from sidecue_analysis.uima import dkpro
 from sidecue_analysis.uima.cas import INITIAL_VIEW, load_cas
 from sidecue_core.errors import SidecueError, Warn, check_format, locate

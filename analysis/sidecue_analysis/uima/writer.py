@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from sidecue_analysis.analyser import MEDIA
 from sidecue_analysis.document import TRANSCRIPT, Document, View
-from sidecue_analysis.store.model import FORMAT, Item
+from sidecue_analysis.store import FORMAT, Item
 from sidecue_analysis.uima import dkpro
 from sidecue_analysis.uima.cas import new_cas
 from sidecue_core.errors import Warn

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from PIL import Image, ImageOps
 
-from sidecue_analysis.knowledge.names import name_key
+from sidecue_analysis.knowledge import name_key
 from sidecue_analysis.video import faceprints
 from sidecue_analysis.video.clusters import cluster
 from sidecue_analysis.video.faceprints import Box

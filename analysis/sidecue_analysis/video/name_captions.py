@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from sidecue_analysis.knowledge.base import Knowledge
-from sidecue_analysis.knowledge.names import name_key
+from sidecue_analysis.knowledge import Knowledge, name_key
 from sidecue_analysis.lang import LANGUAGES, Lexicon, get_language
 
 _PARTS = re.compile(r"\s*(?:[,|•·/(]|\s[-–—]\s)\s*")

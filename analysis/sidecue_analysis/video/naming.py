@@ -9,7 +9,7 @@ from itertools import combinations, pairwise
 from statistics import fmean
 from typing import Generic, NamedTuple, TypeVar
 
-from sidecue_analysis.knowledge.names import name_key
+from sidecue_analysis.knowledge import name_key
 from sidecue_analysis.video.name_captions import bare_name, could_be_same
 
 MOUTH_STEP = 0.25

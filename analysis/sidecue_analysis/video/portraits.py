@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from sidecue_analysis.knowledge.names import name_key
+from sidecue_analysis.knowledge import name_key
 from sidecue_core.errors import SidecueError, Warn, locate
 
 MAX_PORTRAITS = 1000

@@ -11,9 +11,7 @@ from difflib import SequenceMatcher, get_close_matches
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from sidecue_analysis.knowledge.base import Knowledge
-from sidecue_analysis.knowledge.entity import Entity, EntityType
-from sidecue_analysis.knowledge.names import name_key
+from sidecue_analysis.knowledge import Entity, EntityType, Knowledge, name_key
 from sidecue_analysis.lang import Lexicon, get_language
 from sidecue_analysis.linking import STRONG, Passage
 from sidecue_analysis.text import Text

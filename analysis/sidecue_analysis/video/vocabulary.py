@@ -7,8 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from sidecue_analysis.document import Document
-from sidecue_analysis.knowledge.base import Knowledge
-from sidecue_analysis.knowledge.names import name_key
+from sidecue_analysis.knowledge import Knowledge, name_key
 from sidecue_analysis.lang import get_language
 from sidecue_analysis.layers import OnScreen
 

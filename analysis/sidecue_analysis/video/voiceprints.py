@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import kaldi_native_fbank
 import numpy as np
-import onnxruntime
 
 from sidecue_analysis.media import RATE
+from sidecue_analysis.models import open_session
 from sidecue_analysis.video.clusters import cluster
 from sidecue_core.errors import SidecueError
 
@@ -36,10 +36,8 @@ class Print(NamedTuple):
 
 class Printer:
     def __init__(self, model: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
-            self._session = onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
+            self._session = open_session(model)
         except Exception as error:  # onnxruntime's errors share no narrower class.
             raise SidecueError("cannot be loaded. Prepare it again with: sidecue model --voices", file=model) from error
 

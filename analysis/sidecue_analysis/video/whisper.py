@@ -14,7 +14,7 @@ from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.transcribe import tqdm
 from faster_whisper.vad import VadOptions, get_speech_timestamps
 
-from sidecue_analysis.knowledge.names import name_key
+from sidecue_analysis.knowledge import name_key
 from sidecue_analysis.media import RATE
 from sidecue_analysis.video.words import Word
 from sidecue_core.errors import OptionError, SidecueError

@@ -10,7 +10,7 @@ from sidecue_analysis.analyser import MEDIA, Context
 from sidecue_analysis.document import PAGE, TRANSCRIPT, Document, Layer
 from sidecue_analysis.lang import LANGUAGES
 from sidecue_analysis.pipeline import EVERYTHING, Goal, Step, analyse, plan
-from sidecue_analysis.store.model import BARE_MEDIA, CAPTIONED_MEDIA, CAPTIONS, TEXT, Queue
+from sidecue_analysis.store import BARE_MEDIA, CAPTIONED_MEDIA, CAPTIONS, TEXT, Queue
 from sidecue_analysis.transcript import Caption, document_from_captions, document_from_text
 from sidecue_core.errors import SidecueError, Warn
 

@@ -10,9 +10,8 @@ from dataclasses import dataclass
 import msgspec
 
 from sidecue_analysis.document import TRANSCRIPT, Layer
-from sidecue_analysis.search.follower import Follower
-from sidecue_analysis.store import Lease, LeaseLost, NoSuchItem, Queue, Store, Unavailable
-from sidecue_analysis.store.queues import LEASE_SECONDS, worker_name
+from sidecue_analysis.search import Follower
+from sidecue_analysis.store import LEASE_SECONDS, Lease, LeaseLost, NoSuchItem, Queue, Store, Unavailable, worker_name
 from sidecue_analysis.workers.child import Child
 from sidecue_core.errors import OptionError, SidecueError, Warn
 
@@ -25,7 +24,7 @@ _OUTAGE_SECONDS = 1.0
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
+class WorkerOptions:
     """`only` names the queues to work on, or is empty for all."""
 
     until_idle: bool = False
@@ -42,7 +41,12 @@ class Worker:
     """`make_runner` builds a `Runner`, or anything with its `queues` and `run`, in the child process."""
 
     def __init__(
-        self, store: Store, follower: Follower, make_runner: Callable[[Warn], object], options: Options, warn: Warn
+        self,
+        store: Store,
+        follower: Follower,
+        make_runner: Callable[[Warn], object],
+        options: WorkerOptions,
+        warn: Warn,
     ) -> None:
         self._store, self._follower, self._options, self._warn = store, follower, options, warn
         self._child = Child(make_runner, self._hear)

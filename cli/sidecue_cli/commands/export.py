@@ -45,7 +45,7 @@ def _export_many(args: argparse.Namespace, name: str) -> int:
 
 
 def _export_xmi(args: argparse.Namespace, id: str) -> int:
-    from sidecue_analysis.uima.writer import write_xmi
+    from sidecue_analysis.uima import write_xmi
     from sidecue_core.files import write_atomically
 
     beside = args.output.parent / "TypeSystem.xml"

@@ -23,7 +23,7 @@ def run(args: argparse.Namespace) -> int:
 def _set_up(args: argparse.Namespace) -> int:
     from contextlib import closing
 
-    from sidecue_analysis.search.solr import SolrIndex
+    from sidecue_analysis.search import SolrIndex
 
     url = index_location(args)
     if not isinstance(url, str):
@@ -40,8 +40,7 @@ def _set_up(args: argparse.Namespace) -> int:
 def _rebuild(args: argparse.Namespace) -> int:
     import threading
 
-    from sidecue_analysis.search import Query
-    from sidecue_analysis.search.follower import Follower
+    from sidecue_analysis.search import Follower, Query
 
     with open_store(args) as store, open_index(args) as index:
         say(f"Indexing {store.size():,} items. If this is interrupted, a worker finishes it.")

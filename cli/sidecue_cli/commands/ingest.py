@@ -35,13 +35,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from sidecue_analysis.ingest import Extras, ingest
-    from sidecue_analysis.search.follower import Follower
+    from sidecue_analysis.search import Follower
     from sidecue_analysis.store import Unavailable
 
     if args.subtitles and len(args.files) > 1:
         raise SidecueError(f"these go with one video, and {len(args.files)} files were given", place="--subtitles")
     if args.glossary:
-        from sidecue_analysis.knowledge.glossary import read_glossary
+        from sidecue_analysis.knowledge import read_glossary
 
         read_glossary(args.glossary, warn)  # Its faults are better heard of now than from a worker.
     extras = Extras(

@@ -38,8 +38,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _import(args: argparse.Namespace) -> int:
-    from sidecue_analysis.knowledge.dumps import check_files, import_dumps
-    from sidecue_analysis.knowledge.library import open_database
+    from sidecue_analysis.knowledge import check_files, import_dumps, open_database
 
     check_files(args.files)
     with closing(open_database(data_folder(args), say)) as database:

@@ -76,7 +76,7 @@ def _input() -> BinaryIO:
 
 
 def _setup(args: argparse.Namespace) -> Setup:
-    from sidecue_analysis.knowledge.sent_pictures import pictures_to_send
+    from sidecue_analysis.knowledge import pictures_to_send
     from sidecue_core.files import read_bytes
     from sidecue_server.captions.messages import MAX_PICTURES, Setup
 

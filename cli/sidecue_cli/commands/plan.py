@@ -29,8 +29,8 @@ def run(args: argparse.Namespace) -> int:
 
     from sidecue.shows import ShowFiles
     from sidecue_analysis.document import TRANSCRIPT, Document
-    from sidecue_analysis.ingest.files import read_text
-    from sidecue_analysis.knowledge.store import in_memory
+    from sidecue_analysis.ingest import read_text
+    from sidecue_analysis.knowledge import in_memory
     from sidecue_analysis.pipeline import EVERYTHING, Goal, find_language, plan
     from sidecue_cli import plans
 
@@ -57,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _form(args: argparse.Namespace) -> str | None:
-    from sidecue_analysis.ingest.files import form_of
+    from sidecue_analysis.ingest import form_of
 
     form = form_of(args.input) if args.input else None
     if args.subtitles and form != "media":

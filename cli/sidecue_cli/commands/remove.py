@@ -11,7 +11,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from sidecue_analysis.search.follower import Follower
+    from sidecue_analysis.search import Follower
 
     with open_store(args) as store, open_index(args) as index:
         items = [store.item(name) for name in dict.fromkeys(args.items)]

@@ -36,8 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     import msgspec
 
-    from sidecue_analysis.search import FACETS, Found, Query
-    from sidecue_analysis.search.index import parse_filter
+    from sidecue_analysis.search import FACETS, Found, Query, parse_filter
 
     query = Query(
         text=" ".join(args.words),

@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _of_archive(store: Store) -> tuple[object, list[str]]:
-    from sidecue_analysis.store.model import STATES
+    from sidecue_analysis.store import STATES
 
     if store.queues.catch_up(_CATCH_UP):
         say("The queues have changed, and the counts leave out items that no worker has looked at since.")

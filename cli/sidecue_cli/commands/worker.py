@@ -40,14 +40,14 @@ def _server(text: str) -> str:
 
 
 def run(args: argparse.Namespace) -> int:
-    from sidecue_analysis.search.follower import Follower
-    from sidecue_analysis.workers.worker import Options, Worker
+    from sidecue_analysis.search import Follower
+    from sidecue_analysis.workers import Worker, WorkerOptions
 
-    options = Options(
+    options = WorkerOptions(
         until_idle=args.until_idle,
         only=args.only.replace(",", " ").split(),
-        lease_seconds=args.lease or Options.lease_seconds,
-        time_limit=args.time_limit or Options.time_limit,
+        lease_seconds=args.lease or WorkerOptions.lease_seconds,
+        time_limit=args.time_limit or WorkerOptions.time_limit,
     )
     with open_store(args) as store, open_index(args) as index:
         follower = Follower(store, index, index_queue(args), warn, options.lease_seconds)

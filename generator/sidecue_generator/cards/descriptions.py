@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sidecue_analysis.knowledge import Entity
-from sidecue_analysis.knowledge.entity import CAPITAL, CONTINENT, COUNTRY, INCEPTION
+from sidecue_analysis.knowledge import CAPITAL, CONTINENT, COUNTRY, INCEPTION, Entity
 from sidecue_analysis.lang import get_language
 from sidecue_analysis.text import sentence_case
 from sidecue_core.cues import Source

@@ -4,8 +4,18 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from sidecue_analysis.knowledge import Claim, Entity, name_key
-from sidecue_analysis.knowledge.entity import AREA, CAPITAL, COUNTRY, CURRENCY, INCEPTION, OFFICIAL_LANGUAGE, POPULATION
+from sidecue_analysis.knowledge import (
+    AREA,
+    CAPITAL,
+    COUNTRY,
+    CURRENCY,
+    INCEPTION,
+    OFFICIAL_LANGUAGE,
+    POPULATION,
+    Claim,
+    Entity,
+    name_key,
+)
 from sidecue_analysis.text import sentence_case
 from sidecue_core.cues import Fact, Source
 from sidecue_generator import figures

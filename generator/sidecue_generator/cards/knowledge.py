@@ -7,8 +7,7 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from sidecue_analysis.knowledge import Entity, name_key
-from sidecue_analysis.knowledge.entity import PLACE_TYPES
+from sidecue_analysis.knowledge import PLACE_TYPES, Entity, name_key
 from sidecue_analysis.text import sentence_case
 from sidecue_core.cues import Card, Locator
 from sidecue_generator import about

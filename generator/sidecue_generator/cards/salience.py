@@ -7,8 +7,7 @@ from enum import Enum
 
 from babel.languages import get_territory_language_info
 
-from sidecue_analysis.knowledge import Entity, name_key
-from sidecue_analysis.knowledge.entity import PLACE_TYPES
+from sidecue_analysis.knowledge import PLACE_TYPES, Entity, name_key
 from sidecue_analysis.layers import Name
 from sidecue_analysis.topics import BRIEF
 from sidecue_generator.outline import Outline

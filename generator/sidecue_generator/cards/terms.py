@@ -9,8 +9,7 @@ from msgspec.structs import replace
 
 from sidecue_analysis import layers
 from sidecue_analysis.extraction import as_sentence, is_role
-from sidecue_analysis.knowledge import Entity, name_key
-from sidecue_analysis.knowledge.entity import PLACE_TYPES
+from sidecue_analysis.knowledge import PLACE_TYPES, Entity, name_key
 from sidecue_analysis.text import sentence_case
 from sidecue_core import cues
 from sidecue_generator.candidate import Candidate, stable_id

@@ -2,8 +2,7 @@
 
 from random import Random
 
-from sidecue_analysis.knowledge import Entity
-from sidecue_analysis.knowledge.entity import AREA, BORDERS
+from sidecue_analysis.knowledge import AREA, BORDERS, Entity
 from sidecue_generator import about, figures
 from sidecue_generator.questions.draft import OBVIOUS, Draft, distractors, echoes
 from sidecue_generator.reference import MICROSTATE, Reference, is_sovereign, population

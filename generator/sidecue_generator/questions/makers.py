@@ -2,8 +2,7 @@
 
 from random import Random
 
-from sidecue_analysis.knowledge import Entity, name_key
-from sidecue_analysis.knowledge.entity import INCEPTION
+from sidecue_analysis.knowledge import INCEPTION, Entity, name_key
 from sidecue_generator.questions.draft import Draft, distractors, echoes, linked_ids, overlap
 from sidecue_generator.reference import (
     AUTHOR,

@@ -2,8 +2,7 @@
 
 from random import Random
 
-from sidecue_analysis.knowledge import Claim, Entity, name_key
-from sidecue_analysis.knowledge.entity import COUNTRY
+from sidecue_analysis.knowledge import COUNTRY, Claim, Entity, name_key
 from sidecue_analysis.text import sentence_case
 from sidecue_generator.questions.draft import Draft, distractors, echoes, linked_ids
 from sidecue_generator.questions.places import is_readable

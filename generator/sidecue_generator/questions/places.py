@@ -8,8 +8,7 @@ from functools import lru_cache
 from itertools import islice
 from random import Random
 
-from sidecue_analysis.knowledge import Entity, name_key
-from sidecue_analysis.knowledge.entity import CAPITAL, COUNTRY, CURRENCY, DEMONYM, OFFICIAL_LANGUAGE
+from sidecue_analysis.knowledge import CAPITAL, COUNTRY, CURRENCY, DEMONYM, OFFICIAL_LANGUAGE, Entity, name_key
 from sidecue_analysis.lang import get_language
 from sidecue_analysis.text import sentence_case
 from sidecue_generator.questions.draft import OBVIOUS, Draft, distractors, echoes

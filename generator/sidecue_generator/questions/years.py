@@ -4,8 +4,7 @@ import datetime
 import re
 from random import Random
 
-from sidecue_analysis.knowledge import Claim, Entity
-from sidecue_analysis.knowledge.entity import INCEPTION, INSTANCE_OF
+from sidecue_analysis.knowledge import INCEPTION, INSTANCE_OF, Claim, Entity
 from sidecue_generator import about
 from sidecue_generator.numbers import wrong_years
 from sidecue_generator.questions.draft import Draft, distractors, overlap

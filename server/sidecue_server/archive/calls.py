@@ -12,12 +12,21 @@ from msgspec import Struct
 
 from sidecue_analysis.analyser import MEDIA
 from sidecue_analysis.document import TRANSCRIPT, Layer, Span
-from sidecue_analysis.search import Found, Index, Query, open_index
-from sidecue_analysis.search.follower import Follower
-from sidecue_analysis.search.index import parse_filter
-from sidecue_analysis.store import BadLayer, Lease, LeaseLost, NoSuchItem, Queue, Store, Unavailable, open_store
-from sidecue_analysis.store.layers import check_name
-from sidecue_analysis.store.model import ANY_KIND, BARE_MEDIA, CAPTIONED_MEDIA
+from sidecue_analysis.search import Follower, Found, Index, Query, open_index, parse_filter
+from sidecue_analysis.store import (
+    ANY_KIND,
+    BARE_MEDIA,
+    CAPTIONED_MEDIA,
+    BadLayer,
+    Lease,
+    LeaseLost,
+    NoSuchItem,
+    Queue,
+    Store,
+    Unavailable,
+    check_name,
+    open_store,
+)
 from sidecue_core.errors import SidecueError, Warn
 from sidecue_server.archive.messages import Claim, Declaration, Failure, Renewal, Result
 

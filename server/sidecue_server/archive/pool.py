@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
-from sidecue_analysis.workers.child import CallFailed, Child
+from sidecue_analysis.workers import CallFailed, Child
 from sidecue_core.errors import Warn
 from sidecue_server.site import ApiError
 

@@ -11,7 +11,7 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from sidecue_analysis.workers.child import CallFailed, Child
+from sidecue_analysis.workers import CallFailed, Child
 from sidecue_core.errors import SidecueError, Warn
 from sidecue_server.captions.messages import MAX_BUFFERED, Caption, Outcome, Setup, Status, Turn
 from sidecue_server.live.records import RefusedError

@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from sidecue_analysis.workers.child import CallFailed
+from sidecue_analysis.workers import CallFailed
 from sidecue_core.errors import SidecueError
 from sidecue_core.files import MIB
 from sidecue_server.api.operation import Operation, extension_of

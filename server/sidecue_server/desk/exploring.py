@@ -8,11 +8,9 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from sidecue_analysis.knowledge import Knowledge
-from sidecue_analysis.knowledge.entity import PLACE_TYPES
+from sidecue_analysis.knowledge import PLACE_TYPES, Knowledge
 from sidecue_analysis.lang import fold
-from sidecue_analysis.search import FACETS, Count, Hit, Index, Query
-from sidecue_analysis.search.index import MAX_FACET_VALUES, MAX_FILTERS
+from sidecue_analysis.search import FACETS, MAX_FACET_VALUES, MAX_FILTERS, Count, Hit, Index, Query
 from sidecue_analysis.store import NoSuchItem, Store
 from sidecue_server.desk.interest import Interest, terms
 from sidecue_server.desk.stories import Result, Story, marked

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sidecue_analysis.document import TRANSCRIPT, Document, Layer, Span, View
-from sidecue_analysis.search.entries import opening
+from sidecue_analysis.search import opening
 from sidecue_analysis.store import Store
 from sidecue_core.cues import Body, Quote, Related, Source, to_body
 from sidecue_server.desk.interest import Fit, Interest

@@ -2,8 +2,7 @@
 
 from statistics import fmean
 
-from sidecue_analysis.knowledge import Knowledge
-from sidecue_analysis.knowledge.base import Ring
+from sidecue_analysis.knowledge import Knowledge, Ring
 from sidecue_generator.coastline import land
 
 

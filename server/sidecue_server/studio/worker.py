@@ -6,7 +6,7 @@ import time
 from functools import partial
 from pathlib import Path
 
-from sidecue_analysis.workers.child import CallFailed, Child
+from sidecue_analysis.workers import CallFailed, Child
 from sidecue_core.errors import SidecueError, Warn
 from sidecue_server.studio.generating import Generate, Generator
 from sidecue_server.studio.library import Library

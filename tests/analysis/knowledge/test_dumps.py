@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from sidecue_analysis.knowledge import Time, dumps
 from sidecue_analysis.knowledge.database import KnowledgeDatabase
-from sidecue_analysis.knowledge.store import Store
+from sidecue_analysis.knowledge.store import StoredKnowledge
 from sidecue_analysis.knowledge.triples import read_triple
 from sidecue_core.errors import SidecueError
 from tests.support.needs import shared
@@ -33,7 +33,7 @@ def triple(subject, predicate, value):
 
 @pytest.fixture
 def load(tmp_path):
-    store = Store(KnowledgeDatabase(None))
+    store = StoredKnowledge(KnowledgeDatabase(None))
 
     def load(*files):
         paths = [tmp_path / f"file{number}" for number in range(len(files))]

@@ -5,7 +5,7 @@ import pytest
 
 from sidecue_analysis.knowledge.dumps import import_dumps
 from sidecue_analysis.knowledge.library import open_database
-from sidecue_analysis.knowledge.store import Store
+from sidecue_analysis.knowledge.store import StoredKnowledge
 from tests.support.wiki_fixtures import dump, item, statement, when
 
 KENYA, NAIROBI, PARIS, PARIS_TEXAS = "geonames:192950", "geonames:184745", "geonames:2988507", "geonames:4717560"
@@ -29,7 +29,7 @@ def load(places_data, tmp_path):
             for data in files:
                 (tmp_path / "dump").write_bytes(data)
                 import_dumps(database, [tmp_path / "dump"], lambda message: None, pytest.fail)
-            return Store(database)
+            return StoredKnowledge(database)
 
         yield load
 

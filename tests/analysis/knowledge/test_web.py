@@ -47,7 +47,7 @@ def test_it_waits_as_long_as_it_is_told(get, waits):
 
 def test_each_wait_is_told_and_a_run_is_not_held_up_for_ever(wiki_server, waits):
     wiki_server.routes["/"], said = lambda params: {}, []
-    with closing(web.Web(None, said.append)) as client, pytest.raises(web.Unavailable, match="too busy"):
+    with closing(web.Web(None, said.append)) as client, pytest.raises(web.ServiceDown, match="too busy"):
         for _ in range(20):
             wiki_server.first.append(Reply(b"", 429, {"Retry-After": 60}))
             client.json(f"{wiki_server.url}/")
@@ -56,13 +56,13 @@ def test_each_wait_is_told_and_a_run_is_not_held_up_for_ever(wiki_server, waits)
 
 
 def test_it_backs_off_and_gives_up(get, waits):
-    with pytest.raises(web.Unavailable, match="too busy"):
+    with pytest.raises(web.ServiceDown, match="too busy"):
         get(*[Reply(b"", 429)] * 4)
     assert waits == [5, 10, 20]
 
 
 def test_it_does_not_come_back_sooner_than_it_is_told(get, waits, wiki_server):
-    with pytest.raises(web.Unavailable, match="too busy"):
+    with pytest.raises(web.ServiceDown, match="too busy"):
         get(Reply(b"", 429, {"Retry-After": 3600}))
     assert (waits, len(wiki_server.requests)) == ([], 1)
 
@@ -73,5 +73,5 @@ def test_it_does_not_come_back_sooner_than_it_is_told(get, waits, wiki_server):
 )
 def test_an_unusable_reply_is_explained(get, monkeypatch, reply, cause):
     monkeypatch.setattr(web, "MAX_REPLY_BYTES", 4000)
-    with pytest.raises(web.Unavailable, match=cause):
+    with pytest.raises(web.ServiceDown, match=cause):
         get(reply)

@@ -1,0 +1,14 @@
+"""ONNX Runtime, for every model that runs on it."""
+
+from pathlib import Path
+from typing import Any
+
+
+def open_session(model: Path, threads: int = 0) -> Any:
+    """A session on the CPU, whose threads sleep between runs. With 0 `threads`, it uses every core."""
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
