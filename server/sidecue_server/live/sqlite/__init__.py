@@ -2,5 +2,6 @@
 
 from sidecue_server.live.sqlite.broker import SqliteBroker
 from sidecue_server.live.sqlite.journal import InUseError
+from sidecue_server.live.sqlite.moving import move_videos
 
-__all__ = ["InUseError", "SqliteBroker"]
+__all__ = ["InUseError", "SqliteBroker", "move_videos"]
