@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     import numpy as np
     from av.container import InputContainer
     from numpy.typing import NDArray
+    from PIL.Image import Image
 
     Samples = NDArray[np.float32]
     Pixels = NDArray[np.uint8]
@@ -227,3 +228,21 @@ def read_pictures(path: Path, every: float, width: int, warn: Warn) -> Iterator[
                     size = max(round(wide * scale), 2), max(round(frame.height * scale), 2)
                 pixels: Any = scaler.reformat(frame, *size, "rgb24").to_ndarray()
                 yield round(max(time, 0), 3), np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90)))
+
+
+def read_still(path: Path, size: int) -> Image | None:
+    """An upright picture from a third of the way in, at most `size` pixels a side. None if there is none to show."""
+    with _opened(path) as container:
+        stream = _picture_stream(container)
+        if not stream or not (codec := stream.codec_context) or codec.width * codec.height > MAX_PIXELS:
+            return None
+        if container.duration:
+            container.seek((container.start_time or 0) + container.duration // 3)
+        for _, frame in _decoded(container, stream, path, lambda _: None):
+            wide = frame.width * float(stream.sample_aspect_ratio or 1)
+            scale = min(size / wide, size / frame.height, 1)
+            picture: Image = frame.to_image(
+                width=max(round(wide * scale), 2), height=max(round(frame.height * scale), 2)
+            )
+            return picture.rotate(frame.rotation, expand=True)
+    return None

@@ -54,5 +54,5 @@ def export_cues(cues: list[Cue], suffix: str) -> bytes:
     """The file for one of SUFFIXES. `import_cues` gives the same cues back."""
     if suffix == ".vtt":
         return write_track(cues).encode()
-    rows = sheet_rows(cues)
+    rows = sheet_rows(cues, untyped=suffix == ".csv")
     return write_csv(rows) if suffix == ".csv" else write_xlsx(rows, "Cues", list(map(column_width, rows[0])))

@@ -18,7 +18,7 @@ from sidecue_generator.exchange.answers import is_quiz_template, numbered, optio
 from sidecue_generator.exchange.estimates import SLIDER_COLUMNS, slider_and_answer
 from sidecue_generator.exchange.headings import column_of, settle
 from sidecue_generator.exchange.revisions import ImportedCue
-from sidecue_generator.exchange.sheet_writer import TEXT_FIELDS
+from sidecue_generator.exchange.sheet_writer import MARKED, TEXT_FIELDS
 from sidecue_generator.exchange.times import ambiguous_start, read_span
 
 DEFAULT_SECONDS = 15
@@ -47,7 +47,7 @@ def read_sheet(data: bytes, name: str, warn: Warn) -> list[ImportedCue]:
         elif title := _title(row):
             warn(locate(f"{title[:60]!r} stands alone, so it is taken for a title", file=name, place=row.place))
         else:
-            rows.append(row if row.get("v") else _tidied(row))
+            rows.append(_unmarked(row) if row.get("v") else _tidied(row))
     if len(rows) > MAX_CUES:
         raise SidecueError(f"more than the limit of {MAX_CUES:,} cues", file=name)
     if ambiguous := ambiguous_start(rows):
@@ -100,6 +100,14 @@ def _title(row: Row) -> str | None:
     """The words of a row such as `Round 2`, or a note at the foot: one cell, which is neither time nor question."""
     text, *others = filter(None, map(row.get, row.text))
     return text if not others and re.search(r"[^\W\d_]{3}", text) and not _PART_OF_A_CUE.search(text) else None
+
+
+def _unmarked(row: Row) -> Row:
+    """Without the apostrophes of our own CSV export. A spreadsheet keeps them in any format, or doubles them."""
+    if not row.get("exported"):
+        return row
+    marked = (column for column, text in row.text.items() if MARKED.match(text) and not column.startswith("more"))
+    return replace(row, text=row.text | {column: row.text[column].lstrip("'") for column in marked})
 
 
 def _tidied(row: Row) -> Row:
