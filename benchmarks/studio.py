@@ -119,8 +119,8 @@ def pings_during(server: Server, work) -> list[float]:
 
 def keep_busy(operator: Operator, show: str) -> None:
     for _ in range(2):
-        operator.call("POST", f"{show}/files/video?name=a.mp4", content=(SAMPLE / "show.mp4").read_bytes())
-        operator.call("DELETE", f"{show}/files/video")
+        upload = operator.upload(video=(SAMPLE / "show.mp4").read_bytes())["video"]
+        operator.call("POST", f"/studio/uploads/{upload}/discard")
         operator.generate(show)
         operator.call("POST", f"{show}/sheet?name=a.xlsx", content=operator.call("GET", f"{show}/cues.xlsx").content)
         assert operator.publish(show, unread=True).is_success

@@ -17,7 +17,7 @@ from starlette.websockets import WebSocket
 
 from sidecue_core.errors import SidecueError
 from sidecue_server.api import API
-from sidecue_server.api.operation import SCHEMES
+from sidecue_server.api.operation import LOGIN_SCHEME, SCHEMES
 from sidecue_server.bodies import json_response
 from sidecue_server.edge import Edge
 from sidecue_server.extension import Extension
@@ -64,6 +64,9 @@ def create_app(settings: Settings, broker: Broker, extensions: Sequence[Extensio
         lifespan=lifespan,
     )
     app.router.redirect_slashes = False  # Its redirects would lose a prefix that the proxy took off.
+    for part in parts:
+        for name, value in part.state.items():
+            setattr(app.state, name, value)
     app.state.site = Site(settings, hub)
     return app
 
@@ -71,6 +74,7 @@ def create_app(settings: Settings, broker: Broker, extensions: Sequence[Extensio
 def _openapi(parts: Sequence[Extension], public_url: str | None) -> Route:
     async def describe(request: Request) -> Response:
         schemes = {name: {"type": "http", "scheme": "bearer", "description": about} for name, about in SCHEMES.items()}
+        schemes["login"] = LOGIN_SCHEME
         return json_response(
             {
                 "openapi": "3.1.0",

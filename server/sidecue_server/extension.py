@@ -13,9 +13,10 @@ class Extension:
     """Its handlers share the event loop with live sessions, and must never block it.
 
     `lifespan` is entered once sessions can be used, and left before they stop. `openapi` has an OpenAPI path item for
-    each path.
+    each path. The entries of `state` become attributes of `request.app.state`, for other parts to use.
     """
 
     routes: Sequence[BaseRoute] = ()
     lifespan: Callable[[], AbstractAsyncContextManager[object]] | None = None
     openapi: Mapping[str, Any] = field(default_factory=dict)
+    state: Mapping[str, object] = field(default_factory=dict)

@@ -5,16 +5,13 @@ import shutil
 from playwright.sync_api import expect
 
 from tests.support.browser_fixtures import TV
+from tests.support.editor import press
 from tests.support.screens import option
 from tests.support.servers import Started, until
 from tests.support.studio import SAMPLE, edit
 
 SHEET = "Our questions\n\nTIME;QUESTION;A;B;C;ANSWER\n0:45;Which port ships the coffee?;Lamu;Mombasa;Malindi;b\n"
 MARKUP = '<img src=x onerror="throw 1"> &amp; </script>'
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def test_a_show_goes_from_upload_to_results_behind_a_proxy(
@@ -45,7 +42,7 @@ def test_a_show_goes_from_upload_to_results_behind_a_proxy(
 
     press(page, "Sheets")
     page.get_by_label("Import a sheet").set_input_files({"name": "q.csv", "mimeType": "", "buffer": SHEET.encode()})
-    expect(page.locator("#sheet-report")).to_contain_text("1 new cue, 0 changed")
+    expect(page.locator("#sheet-report")).to_contain_text("New: 1. Changed in the sheet: 0.")
     press(page, "Import")
     expect(page.locator("#verdict")).to_have_text("Accepted")
     press(page, "Generate again")
@@ -128,7 +125,14 @@ def test_every_plain_page_is_accessible_fits_a_phone_and_keeps_text_as_text(oper
     operator.call("POST", f"{show}/versions/1/open", data={"open": "1"})
     code = operator.start_session(show, 1)
     page = open_studio(operator, "/studio", viewport={"width": 360, "height": 740})
-    paths = "/studio", f"{show}/settings", f"{show}/air", "/studio/sessions", f"/studio/sessions/{code}"
+    paths = (
+        "/studio",
+        f"{show}/settings",
+        f"{show}/history",
+        f"{show}/air",
+        "/studio/sessions",
+        f"/studio/sessions/{code}",
+    )
     for number, path in enumerate([*paths, "/studio/corrections"]):
         page.goto(operator.server.url + path)
         expect(page.locator("main")).to_contain_text(MARKUP)

@@ -4,6 +4,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.support.editor import keys, press, saved, selected
 from tests.support.servers import until
 from tests.support.studio import TRAVELS, edit
 
@@ -20,33 +21,6 @@ def show(operator):
     }
     operator.change(show, cards)
     return show
-
-
-@pytest.fixture
-def open_editor(operator, open_studio):
-    def open_(show):
-        page = open_studio(operator, show)
-        expect(page.locator("#queue")).to_be_focused()
-        return page
-
-    return open_
-
-
-def keys(page, *names):
-    for name in names:
-        page.keyboard.press(name)
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def saved(page):
-    expect(page.locator("#saved")).to_have_text("Saved")
-
-
-def selected(page):
-    return page.locator("#queue [aria-selected=true] .line")
 
 
 def test_a_review_by_keyboard_alone(operator, show, open_editor):
@@ -105,7 +79,7 @@ def test_cues_are_retimed_by_dragging_typing_and_shifting(operator, show, open_e
     expect(page.locator("#preview h2")).to_have_text("Gamma")
 
 
-def test_every_kind_can_be_added_and_nothing_unfinished_is_saved(operator, open_studio, accessible):
+def test_every_kind_can_be_added_and_says_what_it_lacks(operator, open_studio, accessible):
     show = operator.add_show()
     page, picture = open_studio(operator, show), io.BytesIO()
     Image.new("RGB", (2000, 1000), "teal").save(picture, "PNG")
@@ -116,6 +90,8 @@ def test_every_kind_can_be_added_and_nothing_unfinished_is_saved(operator, open_
         "Chapter": {"Title": "Part two"},
         "Link": {"Title": "Read on", "Link": "https://tv.example/more"},
         "Card": {"Title": MARKUP, "Facts, one a line": "Opens: 9:30"},
+        "Estimate": {"Question": "How tall?", "Answer": "42", "Tolerance": "2.5", "Lowest": "0", "Highest": "100"},
+        "Several answers": {"Question": "Which?", **options},
         "Question": {"Question": "Is it?", **options},
     }
     for kind, fields in kinds.items():
@@ -124,21 +100,27 @@ def test_every_kind_can_be_added_and_nothing_unfinished_is_saved(operator, open_
         expect(page.locator("#kind")).to_have_text(kind)
         for label, text in fields.items():
             page.locator("#fields").get_by_label(label, exact=True).fill(text)
+        if kind == "Several answers":
+            for letter in "AC":
+                page.get_by_label(f"{letter} is right").check()
+            press(page, "Remove option B")
         if kind == "Card":
             file = {"name": "a.png", "mimeType": "image/png", "buffer": picture.getvalue()}
             page.locator("#extras input").set_input_files(file)
             expect(page.locator("#preview img").last).to_have_js_property("naturalWidth", 640)
             expect(page.locator("#preview h2")).to_have_text(MARKUP)
-    expect(page.locator("#invalid")).to_have_text("Not saved yet. Mark the right answer.")
-    expect(page.locator("#queue li")).to_have_count(5)
-    expect(page.locator("#saved")).to_have_text("Not saved")
+    expect(page.locator("#invalid")).to_have_text("It cannot air yet. Mark the right answer.")
+    expect(page.locator("#queue li")).to_have_count(8)
+    expect(page.locator("#tally")).to_have_text("1 unfinished")
     page.get_by_label("C is right").check()
     press(page, "Remove option A")
     expect(page.locator("#preview .right")).to_contain_text(MARKUP)
     saved(page)
     accessible(page)
     bodies = {cue["body"]["kind"]: cue["body"] for cue in operator.cues(show).values()}
-    assert set(bodies) == {"poll", "quote", "chapter", "related", "card", "quiz"}
+    assert set(bodies) == {"poll", "quote", "chapter", "related", "card", "quiz", "estimate", "multi"}
+    assert {cue["verdict"] for cue in operator.cues(show).values()} == {"accepted"}
+    assert (bodies["multi"]["answers"], bodies["estimate"]["tolerance"]) == ([0, 1], 2.5)
     assert (bodies["quiz"]["options"], bodies["quiz"]["answer"]) == (["No", MARKUP], 1)
     assert bodies["card"]["facts"] == [{"label": "Opens", "value": "9:30"}]
 

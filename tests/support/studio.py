@@ -1,5 +1,7 @@
 """An operator who has signed in to the studio, for the tests and the benchmarks."""
 
+import re
+
 import httpx
 
 from tests.support.needs import ROOT
@@ -35,10 +37,10 @@ def edit(start, end, verdict="accepted", **body):
 class Operator:
     """`http` carries the login's cookie and its token."""
 
-    def __init__(self, server):
+    def __init__(self, server, **login):
         self.server = server
         self.http = httpx.Client(base_url=server.url, timeout=PATIENCE, trust_env=False, verify=False)
-        assert self.http.post("/login", data={"key": server.operator_key}).status_code == 303
+        assert self.http.post("/login", data=login or {"key": server.operator_key}).status_code == 303
         self.http.headers["X-CSRF-Token"] = self.http.get("/studio/jobs").headers["X-CSRF-Token"]
 
     def call(self, method, path, **details):
@@ -48,14 +50,27 @@ class Operator:
 
     def add_show(self, title="Tonight", *, subtitles=None, glossary=None, video=None, wait=True, **details):
         """Returns the show's path. One with files is generated."""
-        show = "/studio/shows/" + self.call("POST", "/studio/shows", json={"title": title, **details})["id"]
-        files = {"subtitles": ("show.srt", subtitles), "glossary": ("names.csv", glossary), "video": ("a.mp4", video)}
-        for role, (name, data) in files.items():
-            if data:
-                self.call("POST", f"{show}/files/{role}", params={"name": name}, content=data)
-        if subtitles or video:
-            self.generate(show, wait)
+        files = self.upload(subtitles=subtitles, glossary=glossary, video=video)
+        asked = {"details": {"title": title, **details}, "files": files}
+        show = "/studio/shows/" + self.call("POST", "/studio/shows", json=asked)["id"]
+        if files and wait:
+            self.settled(show)
         return show
+
+    def upload(self, **files):
+        """The ids of the uploads, by kind."""
+        names = {"subtitles": "show.srt", "glossary": "names.csv", "video": "a.mp4"}
+        return {
+            kind: self.call("POST", f"/studio/uploads/{kind}", params={"name": names[kind]}, content=data)["id"]
+            for kind, data in files.items()
+            if data
+        }
+
+    def save(self, show, files=None, title="Tonight", old_cues=None, **details):
+        """Send the settings as a page that has just been loaded would."""
+        revised = int(re.search(r'data-revised="(\d+)"', self.http.get(f"{show}/settings").text)[1])
+        asked = {"details": {"title": title, **details}, "revised": revised, "files": files or {}, "old_cues": old_cues}
+        return self.http.post(f"{show}/settings", json=asked)
 
     def generate(self, show, wait=True):
         self.call("POST", f"{show}/generate")

@@ -37,3 +37,16 @@ def open_studio(open_page):
         return page
 
     return open_
+
+
+@pytest.fixture
+def open_editor(operator, open_studio):
+    """Opens a show that has cues, and waits until they are there."""
+    from playwright.sync_api import expect
+
+    def open_(show, **options):
+        page = open_studio(operator, show, **options)
+        expect(page.locator("#queue")).to_be_focused()
+        return page
+
+    return open_

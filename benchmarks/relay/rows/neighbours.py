@@ -64,8 +64,7 @@ def _chores(server: Server) -> dict[str, list[Chore]]:
     lines = [f"On day {day} we reach {PLACES[day % len(PLACES)]}, and the road is long." for day in range(1500)]
     # A `free` box makes the sample a long download, and leaves it a valid video.
     video = (SAMPLE / "show.mp4").read_bytes() + VIDEO_BYTES.to_bytes(4) + b"free" + bytes(VIDEO_BYTES - 8)
-    filmed = operator.add_show()
-    operator.call("POST", f"{filmed}/files/video", params={"name": "show.mp4"}, content=video)
+    filmed = operator.add_show(video=video, subtitles=subtitles(lines[0]))
     operator.change(filmed, {"cue:card": edit(10, 20)})
     operator.publish(filmed)
     code = operator.start_session(filmed, 1)

@@ -19,11 +19,18 @@ SCHEMES = {
     "viewer": "A viewer's token",
     "analyser": "An outside analyser's key, from `sidecue keys add`",
 }
+LOGIN_SCHEME = {
+    "type": "apiKey",
+    "in": "cookie",
+    "name": "sidecue_operator",
+    "description": "A login to the studio. A change also needs the `X-CSRF-Token` header that each reply carries",
+}
 
-Key = Literal["operator", "host", "viewer", "archive", "analyser"]
+Key = Literal["operator", "login", "host", "viewer", "archive", "analyser"]
 
 _OPENED_BY: dict[Key, tuple[str, ...]] = {
     "operator": ("operator",),
+    "login": ("login", "operator"),
     "host": ("host", "operator"),
     "viewer": ("viewer",),
     "archive": ("analyser", "operator"),

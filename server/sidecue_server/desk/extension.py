@@ -23,7 +23,8 @@ from sidecue_server.extension import Extension
 from sidecue_server.media import MediaResponse
 from sidecue_server.site import ApiError
 from sidecue_server.studio.library import Library
-from sidecue_server.studio.login import operator_only, render
+from sidecue_server.studio.login import operator_only
+from sidecue_server.studio.rendering import render
 
 MAX_BODY_BYTES = 2 * MIB
 CALL_SECONDS = 60

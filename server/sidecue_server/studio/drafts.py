@@ -8,6 +8,7 @@ An entry has what was `made` by the generator and the operator's `edit`, which w
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Collection
+from typing import Literal
 
 import msgspec
 from msgspec import Raw, Struct
@@ -18,8 +19,10 @@ from sidecue_core.database import Database, marks
 from sidecue_core.errors import SidecueError
 from sidecue_core.track import MAX_CUE_BYTES, MAX_CUES
 from sidecue_server.live.records import RefusedError
+from sidecue_server.studio import history
 from sidecue_server.studio.jobs import enqueue
-from sidecue_server.studio.records import CUE, NAME, SHIFT, Correction, Edit, Shift, Timed, Verdict, moved
+from sidecue_server.studio.records import CUE, NAME, SHIFT, Correction, Edit, Shift, Timed, Verdict, as_json, moved
+from sidecue_server.studio.strings import _
 
 MAX_KEY_LENGTH = 1100
 SUGGESTIONS = 12
@@ -47,6 +50,16 @@ class Change(Struct):
     edit: Raw
 
 
+class _Unfinished(Struct):
+    """The little that the editor needs of a cue in order to show its form."""
+
+    v: Literal[1]
+    kind: str
+    question: str = ""
+    options: list[str] = []
+    facts: list[dict[str, str]] = []
+
+
 class Drafts:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -70,52 +83,50 @@ class Drafts:
             )
             return [_entry(row) for row in rows]
 
-    def apply(self, show: str, changes: list[Change]) -> tuple[dict[str, int], list[Entry]]:
+    def apply(
+        self, show: str, changes: list[Change], who: str = "", tab: str = ""
+    ) -> tuple[dict[str, int], list[Entry]]:
         """The new stamps. But if any entry was edited by someone else, nothing is stored, and those come back."""
         edits = {change.key: _checked(change) for change in changes}
         with self._database.transaction(write=True) as db:
-            revision, stamps, conflicts, replaced = _revision(db, show) + 1, {}, [], {}
+            revision, stamps, conflicts, replaced = _revision(db, show) + 1, {}, [], []
             for change in changes:
                 row = db.execute(f"{_ENTRIES} AND key = ?", (show, change.key)).fetchone()
                 stamp, edit = (row[1], row[4]) if row else (0, None)
                 if edit == edits[change.key]:  # Also a request that is repeated because its reply was lost.
                     stamps[change.key] = stamp
                 elif stamp == change.stamp:
-                    stamps[change.key], replaced[change.key] = revision, edit
+                    replaced.append(change.key)
                 else:
                     conflicts.append(_entry(row or (change.key, 0, False, None, None)))
             if conflicts:
                 return {}, conflicts
-            for key, before in replaced.items():
-                stamps[key] = _store(db, show, key, edits[key], revision)
-                if key.startswith(NAME):
-                    _correct(db, show, key, before, edits[key])
             if replaced:
+                event = history.begin_edit(db, show, who, tab, replaced)
+                stamps |= {key: store_edit(db, show, key, edits[key], revision, event) for key in replaced}
                 _finish(db, show, revision)
             return stamps, []
 
-    def add(self, show: str, cue: Cue) -> None:
+    def add(self, show: str, cue: Cue, who: str) -> None:
         validate_cue(cue)
         with self._database.transaction(write=True) as db:
             revision, key, own = _revision(db, show) + 1, CUE + cue.id, moved(cue, -_shift(db, show))
             if db.execute(f"{_ENTRIES} AND key = ? AND {_SHOWN}", (show, key)).fetchone():
                 raise RefusedError("taken", "the show has that cue already")
             edit = _checked(Change(key, 0, Raw(encode(Edit(own.start, own.end, own.body, "open")))))
-            _store(db, show, key, edit, revision)
+            store_edit(db, show, key, edit, revision, history.begin(db, show, who, "edited"))
             _finish(db, show, revision)
 
     def cues(self, show: str, states: Collection[Verdict] = ON_AIR) -> list[Cue]:
-        """In order, and timed as in the video. What the shift puts before the start is cut off."""
+        """In order, and timed as in the video."""
         with self._database.transaction() as db:
             shift = _shift(db, show)
             rows = db.execute(
                 f"SELECT key, coalesce(edit, made) FROM entries WHERE show = ? AND state IN ({marks(len(states))})",
                 (show, *states),
             ).fetchall()
-        timed = ((key.removeprefix(CUE), decode(cue, type=Timed)) for key, cue in rows)
-        cues = (moved(Cue(id, one.start, one.end, one.body), shift) for id, one in timed)
-        inside = (Cue(cue.id, max(cue.start, 0), cue.end, cue.body) for cue in cues if cue.end > 0)
-        return sorted(inside, key=lambda cue: (cue.start, cue.id))
+        cues = (aired(key, decode(cue, type=Timed), shift) for key, cue in rows)
+        return sorted((cue for cue in cues if cue.end > 0), key=lambda cue: (cue.start, cue.id))
 
     def shift(self, show: str) -> float:
         with self._database.transaction() as db:
@@ -137,9 +148,37 @@ class Drafts:
         return counts
 
 
-def as_json(value: object) -> str:
-    """SQLite reads JSON from text alone."""
-    return encode(value).decode()
+def aired(key: str, timed: Timed, shift: float) -> Cue:
+    """An entry's cue, timed as in the video. What the shift puts before the start is cut off."""
+    cue = moved(Cue(key.removeprefix(CUE), timed.start, timed.end, timed.body), shift)
+    return Cue(cue.id, max(cue.start, 0), cue.end, cue.body)
+
+
+def store_edit(db: sqlite3.Connection, show: str, key: str, edit: str | None, revision: int, event: int) -> int:
+    """The one way in which an edit is replaced, so the history misses none. Returns the new stamp."""
+    found = db.execute("SELECT made, edit FROM entries WHERE show = ? AND key = ?", (show, key)).fetchone()
+    (made, before), stamp = found or (None, None), revision if edit else 0
+    history.keep_edit(db, event, key, made, before, edit)
+    db.execute(
+        "INSERT INTO entries (show, key, changed, stamp, edit) VALUES (?, ?, ?, ?, ?) "
+        "ON CONFLICT DO UPDATE SET changed = excluded.changed, stamp = excluded.stamp, edit = excluded.edit",
+        (show, key, revision, stamp, edit),
+    )
+    if key.startswith(NAME):
+        _correct(db, show, key, before, edit)
+    return stamp
+
+
+def reject_edited(db: sqlite3.Connection, show: str, revision: int, event: int) -> None:
+    """Reject every cue that the operator has touched and that could air."""
+    query = "SELECT key, edit FROM entries WHERE show = ? AND edit NOT NULL AND state IN ('open', 'accepted')"
+    for key, edit in db.execute(query, (show,)).fetchall():
+        rejected = msgspec.structs.replace(decode(edit, type=Edit), verdict="rejected")
+        store_edit(db, show, key, as_json(rejected), revision, event)
+
+
+def unknown_show() -> RefusedError:
+    return RefusedError("unknown_show", _("there is no such show; it may have been deleted"))
 
 
 def _checked(change: Change) -> str | None:
@@ -158,20 +197,16 @@ def _checked(change: Change) -> str | None:
             raise SidecueError(f"the cue is larger than the limit of {MAX_CUE_BYTES // 1024} KiB")
         edit = decode(change.edit, type=Edit)
         edit = msgspec.structs.replace(edit, start=round(edit.start, 3), end=round(edit.end, 3))
-        validate_cue(Cue(key.removeprefix(CUE), 0, max(edit.end - edit.start, 0), edit.body))
+        body = edit.body
+        if edit.verdict not in ON_AIR:
+            msgspec.convert(body, _Unfinished)
+            body = body | {"kind": "unfinished"}  # Of a kind that it does not know, the format checks only the limits.
+        elif edit.unplaced:
+            raise SidecueError("the cue has no start yet")
+        validate_cue(Cue(key.removeprefix(CUE), 0, max(edit.end - edit.start, 0), body))
         return as_json(edit)
     except (msgspec.MsgspecError, UnicodeError, RecursionError, SidecueError) as error:
         raise SidecueError(str(error)[:300], place=key[:60].replace(":", " ", 1)) from error
-
-
-def _store(db: sqlite3.Connection, show: str, key: str, edit: str | None, revision: int) -> int:
-    stamp = revision if edit else 0
-    db.execute(
-        "INSERT INTO entries (show, key, changed, stamp, edit) VALUES (?, ?, ?, ?, ?) "
-        "ON CONFLICT DO UPDATE SET changed = excluded.changed, stamp = excluded.stamp, edit = excluded.edit",
-        (show, key, revision, stamp, edit),
-    )
-    return stamp
 
 
 def _correct(db: sqlite3.Connection, show: str, key: str, before: str | None, after: str | None) -> None:
@@ -192,7 +227,7 @@ def _finish(db: sqlite3.Connection, show: str, revision: int) -> None:
 def _revision(db: sqlite3.Connection, show: str) -> int:
     if row := db.execute("SELECT revision FROM shows WHERE id = ?", (show,)).fetchone():
         return int(row[0])
-    raise RefusedError("unknown_show", "there is no such show; it may have been deleted")
+    raise unknown_show()
 
 
 def _shift(db: sqlite3.Connection, show: str) -> float:

@@ -1,48 +1,69 @@
 """The studio as a part of the server."""
 
 import asyncio
+import logging
 import threading
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from functools import partial
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial, update_wrapper
 from pathlib import Path
 
-from starlette.routing import Route
-
+from sidecue_core.errors import SidecueError
+from sidecue_server.api.operation import Operation, extension_of
 from sidecue_server.archive.pool import Pool
 from sidecue_server.extension import Extension
-from sidecue_server.studio import editing, login, publishing, sessions, shows
-from sidecue_server.studio.context import Studio, make_clerk
+from sidecue_server.studio import editing, publishing, sessions, settings, shows, team
+from sidecue_server.studio.context import Endpoint, Studio, make_file_work
 from sidecue_server.studio.generating import Generate
 from sidecue_server.studio.library import Library
+from sidecue_server.studio.login import login_extension, operator_only
 from sidecue_server.studio.worker import work
 
-CLERKS = 2
-CLERK_SECONDS = 300
+PROCESSES = 2
+PROCESS_SECONDS = 300
+SWEEP_SECONDS = 600
+ENDPOINTS = [endpoint for part in (shows, settings, editing, publishing, sessions, team) for endpoint in part.ROUTES]
+
+log = logging.getLogger("sidecue")
 
 
 def extension(data: Path, generate: Generate | None) -> Extension:
     """Without `generate`, shows wait for a worker elsewhere."""
-    studio = Studio(Library(data), Pool(partial(make_clerk, data), CLERKS, CLERK_SECONDS))
+    studio = Studio(Library(data), Pool(partial(make_file_work, data), PROCESSES, PROCESS_SECONDS))
+    login, own = login_extension(data), extension_of([_operation(studio, endpoint) for endpoint in ENDPOINTS])
 
     @asynccontextmanager
     async def lifespan() -> AsyncIterator[None]:
         stop = threading.Event()
-        worker = threading.Thread(target=work, args=(data, generate, stop), name="studio", daemon=True)
+        threads = [threading.Thread(target=_sweep, args=(studio.library, stop), name="sweeper", daemon=True)]
         if generate:
-            worker.start()
-        try:
+            threads.append(threading.Thread(target=work, args=(data, generate, stop), name="studio", daemon=True))
+        async with AsyncExitStack() as started:
+            if login.lifespan:
+                await started.enter_async_context(login.lifespan())
+            started.callback(studio.library.close)
+            for thread in threads:
+                thread.start()
+                started.push_async_callback(asyncio.to_thread, thread.join)
+            started.push_async_callback(studio.processes.close)
+            started.callback(stop.set)
             yield
-        finally:
-            stop.set()
-            await studio.clerks.close()
-            if generate:
-                await asyncio.to_thread(worker.join)
-            studio.library.close()
 
-    routes = [
-        Route(f"/studio{path}", login.operator_only(partial(handler, studio)), methods=[method], name=handler.__name__)
-        for part in (shows, editing, publishing, sessions)
-        for method, path, handler in part.ROUTES
-    ]
-    return Extension([*login.ROUTES, *routes], lifespan)
+    return Extension([*login.routes, *own.routes], lifespan, {**login.openapi, **own.openapi}, login.state)
+
+
+def _operation(studio: Studio, one: Endpoint) -> Operation:
+    handler = operator_only(update_wrapper(partial(one.handler, studio), one.handler), one.role)
+    summary = f"{one.summary} (role: {one.role})"
+    return Operation(
+        one.method, f"/studio{one.path}", handler, "login", summary, one.reply, one.body, one.status, one.query
+    )
+
+
+def _sweep(library: Library, stop: threading.Event) -> None:
+    while not stop.is_set():
+        try:
+            library.sweep()
+        except (SidecueError, OSError) as error:
+            log.warning("the studio cannot delete its unused files: %s", error)
+        stop.wait(SWEEP_SECONDS)

@@ -25,10 +25,10 @@ MAX_NOTES = 50
 _LABELS = {
     "home": "Viewers’ country",
     "language": "Language",
-    "questions": "Questions",
+    "questions": "Number of questions",
     "subtitles": "subtitles",
     "offset": "offset to the subtitles’ times",
-    "games_over_tragedy": "“Games over tragedy”",
+    "games_over_tragedy": "“Also ask during stories of death or disaster”",
     "glossary": "a glossary",
 }
 """What the studio calls the options. The others are the server's, and keep their names."""

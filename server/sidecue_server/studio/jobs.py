@@ -1,24 +1,29 @@
-"""The queue of shows to generate, and what generating leaves behind. `sidecue_core.leases` has the rules."""
+"""The queue of shows to generate, and what generating leaves behind."""
 
+import os
 import sqlite3
 import time
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from itertools import accumulate
+from dataclasses import dataclass, replace
 
 from msgspec import Raw, Struct
-from msgspec.json import decode, encode
+from msgspec.json import decode
 
 from sidecue_analysis.transcript import Caption
+from sidecue_core import leases
 from sidecue_core.cues import Cue
 from sidecue_core.database import Database
-from sidecue_core.leases import Job
-from sidecue_server.studio.records import CUE, Timed
+from sidecue_server.studio import history
+from sidecue_server.studio.records import CUE, Edit, Job, Timed, as_json
 
 LEASE_SECONDS = 8
 MAX_ATTEMPTS = 3
-_JOB = "state, due, attempts, lease"
+GLOSSARY = "glossary:"
+MAX_WAIT_SECONDS = 60
+"""How long after its time a glossary's card may come, so as to miss the operator's cues."""
+
+_HELD = "FROM jobs WHERE json_extract(job, '$.token') = ?"
 
 
 class Findings(Struct):
@@ -28,6 +33,8 @@ class Findings(Struct):
     seconds: float = 0
     notes: list[str] = []
     unknown: list[tuple[str, str, int]] = []
+    displaced: list[str] = []
+    """The titles of new cues that became suggestions, since the operator's own were in their place."""
 
 
 @dataclass(frozen=True)
@@ -41,10 +48,17 @@ class Outcome:
 
 def enqueue(db: sqlite3.Connection, show: str) -> None:
     """A run that is under way loses its lease, since it began from older files or corrections."""
-    db.execute(
-        "UPDATE shows SET state = 'queued', share = 0, note = '', lease = NULL, attempts = 0, due = ? WHERE id = ?",
-        (time.time(), show),
-    )
+    db.execute("REPLACE INTO jobs VALUES (?, ?, 0)", (show, as_json(leases.Job("pending", time.time()))))
+
+
+def described(job: str | None, share: float | None) -> Job:
+    """A row of `jobs` as the operator sees it. A show with no row is idle."""
+    if job is None:
+        return Job("idle", 0, "")
+    held = decode(job, type=leases.Job)
+    if held.state == "failed":
+        return Job("failed", 0, held.reason)
+    return Job("running", share or 0, held.progress) if held.state == "running" else Job("queued", 0, "")
 
 
 class Jobs:
@@ -57,44 +71,39 @@ class Jobs:
 
     def claim(self) -> tuple[str, str] | None:
         """The show that has waited longest, and the lease on it."""
-        waiting = f"SELECT id, {_JOB} FROM shows WHERE state IN ('queued', 'running') ORDER BY due"
+        due = "SELECT show, job FROM jobs WHERE json_extract(job, '$.due') <= ? ORDER BY json_extract(job, '$.due')"
         with self._database.transaction(write=True) as db:
-            for show, *columns in db.execute(waiting).fetchall():
-                job = _job(*columns)
-                if job.take("", time.time(), LEASE_SECONDS, MAX_ATTEMPTS):
-                    _store(db, show, job, "Starting")
-                    return show, job.token
+            for show, text in db.execute(due, (time.time(),)).fetchall():
+                job = decode(text, type=leases.Job)
+                is_taken = job.take(f"process {os.getpid()}", time.time(), LEASE_SECONDS, MAX_ATTEMPTS)
                 if job.state == "failed":
-                    _store(db, show, job, f"the worker died {MAX_ATTEMPTS} times while it was at this show")
+                    job.reason = f"the worker died {MAX_ATTEMPTS} times while it was at this show"
+                db.execute("REPLACE INTO jobs VALUES (?, ?, 0)", (show, as_json(job)))
+                if is_taken:
+                    return show, job.token
         return None
 
     def renew(self, lease: str) -> bool:
-        return self._change(lease, lambda job: job.renew(time.time(), LEASE_SECONDS), None)
+        return self._update(lease, lambda job: job.renew(time.time(), LEASE_SECONDS, job.progress))
 
     def report(self, lease: str, share: float, note: str) -> None:
-        with self._database.transaction(write=True) as db:
-            db.execute("UPDATE shows SET share = ?, note = ? WHERE lease = ?", (share, note, lease))
+        self._update(lease, lambda job: job.renew(time.time(), LEASE_SECONDS, note), share)
 
     def release(self, lease: str) -> None:
-        self._change(lease, lambda job: job.release(0), "")
+        self._update(lease, lambda job: job.release(0))
 
     def fail(self, lease: str, cause: str) -> None:
-        self._change(lease, lambda job: job.fail(cause, time.time(), retry=False), cause)
+        self._update(lease, lambda job: job.fail(cause, time.time(), retry=False))
 
     def finish(self, lease: str, outcome: Outcome) -> None:
         """Replace all that was generated, and nothing that was edited."""
-        analysis = [encode(part).decode() for part in (outcome.findings, outcome.transcript, outcome.captions)]
-        made = {CUE + cue.id: _as_made(cue) for cue in (*outcome.spares, *outcome.cues)}
+        transcript, captions = as_json(outcome.transcript), as_json(outcome.captions)
         with self._database.transaction(write=True) as db:
-            if row := db.execute("SELECT id, revision + 1 FROM shows WHERE lease = ?", (lease,)).fetchone():
-                show, revision = row
-                changed = _merge(db, show, revision, made, outcome.cues)
-                db.execute("REPLACE INTO analyses VALUES (?, ?, ?, ?)", (show, *analysis))
-                db.execute(
-                    "UPDATE shows SET state = 'idle', note = '', lease = NULL, analysed = analysed + 1, "
-                    "revision = revision + ? WHERE id = ?",
-                    (changed, show),
-                )
+            for (show,) in db.execute(f"DELETE {_HELD} RETURNING show", (lease,)).fetchall():
+                outcome.findings.displaced = _merge(db, show, outcome)
+                analysis = show, as_json(outcome.findings), transcript, captions
+                db.execute("REPLACE INTO analyses VALUES (?, ?, ?, ?)", analysis)
+                db.execute("UPDATE shows SET analysed = analysed + 1 WHERE id = ?", (show,))
 
     def findings(self, show: str) -> Findings:
         return decode(self._analysis(show, "findings") or "{}", type=Findings)
@@ -106,64 +115,102 @@ class Jobs:
         return decode(self._analysis(show, "captions") or "[]", type=list[Caption])
 
     def _analysis(self, show: str, part: str) -> str | None:
-        with self._database.transaction() as db:
-            return next((text for (text,) in db.execute(f"SELECT {part} FROM analyses WHERE show = ?", (show,))), None)
+        return next(
+            (text for (text,) in self._database.rows(f"SELECT {part} FROM analyses WHERE show = ?", show)), None
+        )
 
-    def _change(self, lease: str, change: Callable[[Job], None], note: str | None) -> bool:
+    def _update(self, lease: str, change: Callable[[leases.Job], None], share: float | None = None) -> bool:
         with self._database.transaction(write=True) as db:
-            if row := db.execute(f"SELECT id, {_JOB} FROM shows WHERE lease = ?", (lease,)).fetchone():
-                change(job := _job(*row[1:]))
-                _store(db, row[0], job, note)
-            return row is not None
+            if row := db.execute(f"SELECT show, job {_HELD}", (lease,)).fetchone():
+                change(job := decode(row[1], type=leases.Job))
+                query = "UPDATE jobs SET job = ?, share = coalesce(?, share) WHERE show = ?"
+                db.execute(query, (as_json(job), share, row[0]))
+            return bool(row)
 
 
-def _job(state: str, due: float, attempts: int, lease: str | None) -> Job:
-    return Job("running", due, attempts, lease or "") if state == "running" else Job("pending", 0, attempts)
-
-
-def _store(db: sqlite3.Connection, show: str, job: Job, note: str | None) -> None:
-    """A new `note` starts the progress afresh."""
-    state = "queued" if job.state == "pending" else job.state
-    values = (state, job.due or 0, job.attempts, job.token or None, show)
-    db.execute(f"UPDATE shows SET ({_JOB}) = (?, ?, ?, ?) WHERE id = ?", values)
-    if note is not None:
-        db.execute("UPDATE shows SET share = 0, note = ? WHERE id = ?", (note, show))
-
-
-def _merge(db: sqlite3.Connection, show: str, revision: int, made: dict[str, str], aired: list[Cue]) -> bool:
-    """A cue that newly lands on one of the operator's becomes a suggestion. Returns whether anything changed."""
-    rows = db.execute("SELECT key, made, spare FROM entries WHERE show = ? AND made NOT NULL", (show,))
-    before = {key: (text, bool(spare)) for key, text, spare in rows}
-    edits = db.execute(
-        "SELECT key, edit FROM entries WHERE show = ? AND edit NOT NULL AND state IN ('open', 'accepted')", (show,)
-    )
-    kept = {key: decode(edit, type=Timed) for key, edit in edits}
-    collides = _collider(kept.values())
-    after: dict[str, tuple[str | None, bool]] = dict.fromkeys(before, (None, False))
-    after |= {key: (text, True) for key, text in made.items()}
-    for cue in aired:
-        key = CUE + cue.id
-        if key in kept or before.get(key) == (made[key], False) or not collides(cue):
-            after[key] = made[key], False
-    changes = [(show, key, revision, *now) for key, now in after.items() if now != before.get(key)]
-    db.executemany(
+def store_made(
+    db: sqlite3.Connection, show: str, key: str, made: str | None, spare: bool, revision: int, event: int
+) -> None:
+    """The one way in which the generator's half of an entry is replaced, so the history misses none."""
+    before = db.execute("SELECT made, spare FROM entries WHERE show = ? AND key = ?", (show, key)).fetchone()
+    history.keep(db, event, key, "made", as_json(before or (None, 0)))
+    db.execute(
         "INSERT INTO entries (show, key, changed, made, spare) VALUES (?, ?, ?, ?, ?) "
         "ON CONFLICT DO UPDATE SET changed = excluded.changed, made = excluded.made, spare = excluded.spare",
-        changes,
+        (show, key, revision, made, spare),
     )
-    return bool(changes)
 
 
-def _collider(kept: Iterable[Timed]) -> Callable[[Cue], bool]:
-    spans = sorted((one.start, one.end) for one in kept)
-    reach = list(accumulate((end for _, end in spans), max))
+def _merge(db: sqlite3.Connection, show: str, outcome: Outcome) -> list[str]:
+    """A cue that newly lands on one of the operator's becomes a suggestion. Returns the titles of those.
 
-    def collides(cue: Cue) -> bool:
-        earlier = bisect_left(spans, cue.end, key=lambda span: span[0])
-        return earlier > 0 and reach[earlier - 1] > cue.start
+    A glossary's card was asked for, so it never does. It takes the next free place, or else overlaps.
+    """
+    rows = db.execute("SELECT key, made, spare FROM entries WHERE show = ? AND made NOT NULL", (show,))
+    before = {key: (text, bool(spare)) for key, text, spare in rows}
+    rows = db.execute("SELECT key, edit FROM entries WHERE show = ? AND edit NOT NULL AND state NOT NULL", (show,))
+    edits = {key: decode(edit, type=Edit) for key, edit in rows}
+    kept = [(one.start, one.end) for one in edits.values() if one.verdict != "rejected" and not one.unplaced]
+    untouched = [cue for cue in outcome.cues if CUE + cue.id not in edits]
+    taken = _Spans(kept)
+    blocked = {
+        cue.id
+        for cue in untouched
+        if taken.overlap(cue.start, cue.end) and before.get(CUE + cue.id) != (_as_made(cue), False)
+    }
+    taken = _Spans([*kept, *((cue.start, cue.end) for cue in untouched if cue.id not in blocked)])
 
-    return collides
+    after: dict[str, tuple[str | None, bool]] = dict.fromkeys(before, (None, False))
+    after |= {CUE + cue.id: (_as_made(cue), True) for cue in outcome.spares}
+    displaced = []
+    for cue in outcome.cues:
+        is_spare = cue.id in blocked
+        if is_spare and _is_glossary_card(cue):
+            cue, is_spare = taken.place(cue), False
+        elif is_spare:
+            displaced.append(str(cue.body.get("question") or cue.body.get("title") or cue.body.get("text")))
+        after[CUE + cue.id] = _as_made(cue), is_spare
+
+    if changes := {key: now for key, now in after.items() if now != before.get(key)}:
+        query = "UPDATE shows SET revision = revision + 1 WHERE id = ? RETURNING revision"
+        ((revision,),), event = db.execute(query, (show,)).fetchall(), history.begin(db, show, "", "generated")
+        for key, (made, spare) in changes.items():
+            store_made(db, show, key, made, spare, revision, event)
+    return displaced
+
+
+class _Spans:
+    """The stretches of time that are taken, in order and apart."""
+
+    def __init__(self, spans: Iterable[tuple[float, float]]) -> None:
+        self._spans: list[tuple[float, float]] = []
+        for start, end in sorted(spans):
+            if self._spans and start <= self._spans[-1][1]:
+                start, reach = self._spans.pop()
+                end = max(end, reach)
+            self._spans.append((start, end))
+
+    def overlap(self, start: float, end: float) -> tuple[float, float] | None:
+        """The last stretch that these times run into."""
+        earlier = bisect_left(self._spans, end, key=lambda span: span[0])
+        return self._spans[earlier - 1] if earlier and self._spans[earlier - 1][1] > start else None
+
+    def place(self, cue: Cue) -> Cue:
+        """The cue in the first free place soon after its time, or as it is if there is none."""
+        start, length = cue.start, cue.end - cue.start
+        while span := self.overlap(start, start + length):
+            if (start := span[1]) > cue.start + MAX_WAIT_SECONDS:
+                return cue
+        insort(self._spans, (start, start + length))
+        return replace(cue, start=start, end=round(start + length, 3))
+
+
+def _is_glossary_card(cue: Cue) -> bool:
+    entity = cue.body.get("entity") or {}
+    return cue.kind == "card" and any(
+        id.startswith(GLOSSARY) for id in [entity.get("id", ""), *entity.get("same_as", [])]
+    )
 
 
 def _as_made(cue: Cue) -> str:
-    return encode(Timed(cue.start, cue.end, cue.body)).decode()
+    return as_json(Timed(cue.start, cue.end, cue.body))

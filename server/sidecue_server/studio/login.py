@@ -1,146 +1,233 @@
-"""The operator's login, and the pages behind it.
+"""Signing in, with the operator's key or as a member of the team, and the guard on the routes behind that.
 
-The cookie is signed with the operator's key, so every process accepts it, and a new key signs everyone out.
+The cookie is signed with a secret in the data folder, so it tells nothing about the key, and every process accepts
+it. The signature also covers the key, so a new key signs everyone out. Signing in writes nothing, so it works on a
+full disk.
 """
 
+import asyncio
 import hmac
 import re
 import secrets
 import time
-from collections.abc import Awaitable, Callable
-from functools import cache, wraps
+from collections import deque
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, closing, suppress
+from dataclasses import dataclass, replace
+from functools import wraps
+from pathlib import Path
 from urllib.parse import parse_qsl, urlencode
 
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, RedirectResponse, Response
-from starlette.routing import Route
+from starlette.responses import Response
 
-from sidecue_core.errors import SidecueError
-from sidecue_server.bodies import MAX_JSON_BYTES, read_body
+from sidecue_core.errors import SidecueError, Unavailable
+from sidecue_server.api.operation import Operation, extension_of
+from sidecue_server.bodies import MAX_JSON_BYTES, json_response, read_body
+from sidecue_server.extension import Extension
 from sidecue_server.live.records import RefusedError
-from sidecue_server.pages import VIDEO_POLICY, Pages
-from sidecue_server.site import STATUSES, ApiError, site_of
+from sidecue_server.site import ApiError, address_of, bearer, refusal_of, site_of
+from sidecue_server.studio.accounts import OPERATOR, Account, Accounts, Role, name_key
+from sidecue_server.studio.passwords import Passwords
+from sidecue_server.studio.rendering import path_of, redirect, render
+from sidecue_server.studio.strings import _
 
 COOKIE = "sidecue_operator"
+DEVICE_COOKIE = "sidecue_device"
 TOKEN_HEADER = "X-CSRF-Token"
 LOGIN_SECONDS = 12 * 3600
-SECTIONS = {"studio": "Shows", "studio/sessions": "Sessions", "studio/corrections": "Corrections", "desk": "Desk"}
+DEVICE_SECONDS = 365 * 24 * 3600
+FORM = "application/x-www-form-urlencoded"
 
 Handler = Callable[[Request], Awaitable[Response]]
 
-_FORM = "application/x-www-form-urlencoded"
 _OWN_PAGE = re.compile(r"[a-z]+(/[\w%-]+)*(\?[!-~]*)?", re.ASCII)
-_pages = cache(Pages)
 
 
-def operator_only(handler: Handler) -> Handler:
-    """Needs the login and, for anything but reading, its token: in `X-CSRF-Token`, or in a form's field `csrf`.
+@dataclass(frozen=True)
+class Login:
+    """`token` guards against forged requests. A program that sends the operator's key needs none."""
 
-    A form's fields are left in `request.state.form`. A browser that asked for a page gets refusals as pages.
+    account: Account
+    token: str = ""
+    nonce: str = ""
+    expires: int = 0
+
+    @property
+    def name(self) -> str:
+        return self.account.name
+
+
+class Logins:
+    def __init__(self, accounts: Accounts) -> None:
+        self.accounts = accounts
+        self.passwords = Passwords(accounts)
+        self._counted = deque[int](maxlen=1000)
+
+    async def of(self, request: Request) -> Login | None:
+        """A cookie that this server did not sign counts as a wrong key: once, since a stale tab keeps sending it."""
+        if not (cookie := request.cookies.get(COOKIE)):
+            return None
+        if not (signed := self._verified(request, "login", cookie)):
+            if hash(cookie) not in self._counted:
+                self._counted.append(hash(cookie))
+                site_of(request).is_operator(request, f"cookie {cookie}")
+            return None
+        _version, expires, nonce, id = signed.split(".")
+        if int(expires) <= time.time() or not (account := await asyncio.to_thread(self.accounts.of_login, id, nonce)):
+            return None
+        return Login(account, self._sign(request, "token", signed), nonce, int(expires))
+
+    def begin(self, request: Request, response: Response, account: Account) -> None:
+        """Give a response from a page at the server's root the cookies of a new login."""
+        login = f"2.{int(time.time()) + LOGIN_SECONDS}.{secrets.token_hex(16)}.{account.id}"
+        _set_cookie(request, response, COOKIE, f"{login}.{self._sign(request, 'login', login)}", LOGIN_SECONDS)
+        if account.name:
+            device = secrets.token_hex(8)
+            signature = self._sign(request, f"device of {name_key(account.name)}", device)
+            _set_cookie(request, response, DEVICE_COOKIE, f"{device}.{signature}", DEVICE_SECONDS)
+
+    async def check_password(self, request: Request, name: str, password: str) -> Account | None:
+        device = self._verified(request, f"device of {name_key(name)}", request.cookies.get(DEVICE_COOKIE, ""))
+        return await self.passwords.check(name, password, address_of(request), device)
+
+    def _verified(self, request: Request, purpose: str, cookie: str) -> str | None:
+        text, _dot, signature = cookie.rpartition(".")
+        return text if hmac.compare_digest(signature.encode(), self._sign(request, purpose, text).encode()) else None
+
+    def _sign(self, request: Request, purpose: str, text: str) -> str:
+        message = f"{site_of(request).settings.operator_key}\n{purpose}\n{text}"
+        return hmac.digest(self.accounts.secret, message.encode(), "sha256").hex()
+
+
+def logins_of(request: Request) -> Logins:
+    logins: Logins = request.app.state.logins
+    return logins
+
+
+def operator_only(handler: Handler, role: Role = "editor") -> Handler:
+    """Needs the operator's key as a bearer token, or a login with at least this role.
+
+    For anything but reading, a login needs its token too: in `X-CSRF-Token`, or in a form's field `csrf`. The handler
+    finds `request.state.login`, and a form's fields in `request.state.form`. A browser that asked for a page gets
+    refusals as pages.
     """
 
     @wraps(handler)
     async def guarded(request: Request) -> Response:
         wants_page = "text/html" in request.headers.get("accept", "")
-        if not (token := _token(request)):
+        login = await logins_of(request).of(request)
+        if not login and bearer(request):
+            site_of(request).require_operator(request)
+            login = Login(OPERATOR)
+        if not login:
             if not wants_page:
-                raise ApiError(403, "signed_out", "you are signed out; sign in again")
-            asked = _path(request) + (f"?{request.url.query}" if request.url.query else "")
+                raise ApiError(403, "signed_out", _("you are signed out"))
+            asked = path_of(request) + (f"?{request.url.query}" if request.url.query else "")
             return redirect(request, "login" + (f"?{urlencode({'next': asked})}" if request.method == "GET" else ""))
+        request.state.login = login
         try:
-            if request.method not in ("GET", "HEAD"):
-                request.state.form = await _form(request)
-                sent = request.headers.get(TOKEN_HEADER) or request.state.form.get("csrf", "")
-                if not hmac.compare_digest(sent.encode(), token.encode()):
-                    raise ApiError(403, "bad_token", "this page is from an earlier login; reload it and try again")
+            await _admit(request, login, role)
             response = await handler(request)
         except (ApiError, RefusedError, SidecueError) as error:
-            if not wants_page:
-                raise
-            status = error.status if isinstance(error, ApiError) else STATUSES.get(getattr(error, "code", ""), 400)
-            response = render(request, "studio/problem.html", status, message=str(error))
-        response.headers[TOKEN_HEADER] = token
+            status, code, message = refusal_of(error)
+            if wants_page:
+                response = render(request, "studio/problem.html", status, message=message)
+            else:
+                response = json_response({"code": code, "message": message}, status)
+        # On a refusal too: that is how a tab learns of a login made in another. No other site can read it.
+        response.headers[TOKEN_HEADER] = login.token
         return response
 
     return guarded
 
 
-def render(request: Request, template: str, status: int = 200, /, **context: object) -> Response:
-    """A template that extends `studio/base.html`. It also gets `root`, `csrf` and `here`, the path from the root."""
-    settings, here = site_of(request).settings, _path(request)
-    served = {getattr(route, "path", None) for route in request.app.routes}
-    sections = {path: name for path, name in SECTIONS.items() if f"/{path}" in served}
-    section = max((path for path in sections if here.startswith(path)), key=len, default=None)
-    shared = {"csrf": _token(request), "here": here, "sections": sections, "section": section}
-    page = _pages(settings.theme, settings.public_url).render(template, _root(request), "en", **shared, **context)
-    return HTMLResponse(page, status, {"Content-Security-Policy": VIDEO_POLICY})
-
-
-def redirect(request: Request, path: str) -> Response:
-    """To a path from the server's root, under whatever prefix a proxy adds."""
-    return RedirectResponse(_root(request) + path, 303)
+async def _admit(request: Request, login: Login, role: Role) -> None:
+    if request.method not in ("GET", "HEAD"):
+        request.state.form = await _form(request)
+        sent = request.headers.get(TOKEN_HEADER) or request.state.form.get("csrf", "")
+        if login.token and not hmac.compare_digest(sent.encode(), login.token.encode()):
+            raise ApiError(403, "bad_token", _("this page is from an earlier login; reload it and try again"))
+    if not login.account.may(role):
+        raise ApiError(403, "forbidden", _("your role does not allow this; ask an admin"))
 
 
 def host_key(request: Request, session_uid: str) -> str:
     """The key of a session that the studio started. It can be worked out again, and so is stored nowhere."""
-    return _sign(request, "host", session_uid)[:32]
+    key = site_of(request).settings.operator_key
+    return hmac.digest(key.encode(), f"host {session_uid}".encode(), "sha256").hex()[:32]
 
 
-async def _sign_in(request: Request) -> Response:
-    asked = request.query_params.get("next", "")
-    onward = redirect(request, asked if _OWN_PAGE.fullmatch(asked) else "studio")
-    if request.method != "POST":
-        return onward if _token(request) else render(request, "studio/login.html", problem="")
-    key = (await _form(request)).get("key", "").strip()
+async def login_page(request: Request) -> Response:
+    return _onward(request) if await logins_of(request).of(request) else await _ask(request)
+
+
+async def sign_in(request: Request) -> Response:
+    form, logins, account = await _form(request), logins_of(request), None
     try:
-        site_of(request).require_operator(request, key)
+        if "name" in form:
+            account = await logins.check_password(request, form["name"], form.get("password", ""))
+            problem = _("the name or the password is wrong")
+        else:
+            problem = _("that is not the operator’s key")
+            site_of(request).require_operator(request, form.get("key", "").strip())
+            account = OPERATOR
     except ApiError as error:
-        status, problem = (429, error.message) if error.status == 429 else (403, "that is not the operator’s key")
-        return render(request, "studio/login.html", status, problem=problem)
-    login = f"1.{int(time.time()) + LOGIN_SECONDS}.{secrets.token_hex(16)}"
-    _set_cookie(request, onward, f"{login}.{_sign(request, 'login', login)}", LOGIN_SECONDS)
-    return onward
-
-
-async def _sign_out(request: Request) -> Response:
-    response = redirect(request, "login")
-    _set_cookie(request, response, "", 0)
+        if error.status == 429:
+            return await _ask(request, 429, error.message, form.get("name"))
+    if not account:
+        return await _ask(request, 403, problem, form.get("name"))
+    response = _onward(request)
+    logins.begin(request, response, account)
     return response
 
 
-def _set_cookie(request: Request, response: Response, value: str, seconds: int) -> None:
+async def sign_out(request: Request) -> Response:
+    login: Login = request.state.login
+    with suppress(Unavailable):  # On a full disk the browser still forgets the cookie.
+        await asyncio.to_thread(logins_of(request).accounts.end_login, login.nonce, login.expires)
+    response = redirect(request, "login")
+    _set_cookie(request, response, COOKIE, "", 0)
+    return response
+
+
+async def _ask(request: Request, status: int = 200, problem: str = "", name: str | None = None) -> Response:
+    has_team = bool(await asyncio.to_thread(logins_of(request).accounts.listed))
+    by_key = name is None if problem else not has_team
+    return render(request, "studio/login.html", status, problem=problem, has_team=has_team, by_key=by_key, name=name)
+
+
+def _onward(request: Request) -> Response:
+    asked = request.query_params.get("next", "")
+    return redirect(request, asked if _OWN_PAGE.fullmatch(asked) else "studio")
+
+
+def _set_cookie(request: Request, response: Response, name: str, value: str, seconds: int) -> None:
     # Without a path, a cookie belongs to the folder of the page that set it: the server's root, with any prefix.
     secure = request.url.scheme == "https"
-    response.set_cookie(COOKIE, value, seconds, path=None, secure=secure, httponly=True, samesite="lax")
-
-
-def _token(request: Request) -> str:
-    """The token against forged requests, or nothing unless the operator is signed in."""
-    login, _, signature = request.cookies.get(COOKIE, "").rpartition(".")
-    if not hmac.compare_digest(signature.encode(), _sign(request, "login", login).encode()):
-        return ""
-    return _sign(request, "token", login) if int(login.split(".")[1]) > time.time() else ""
-
-
-def _sign(request: Request, purpose: str, text: str) -> str:
-    return hmac.digest(site_of(request).settings.operator_key.encode(), f"{purpose} {text}".encode(), "sha256").hex()
+    response.set_cookie(name, value, seconds, path=None, secure=secure, httponly=True, samesite="lax")
 
 
 async def _form(request: Request) -> dict[str, str]:
-    if not request.headers.get("content-type", "").startswith(_FORM):
+    if not request.headers.get("content-type", "").startswith(FORM):
         return {}
-    return dict(parse_qsl((await read_body(request, MAX_JSON_BYTES)).decode(errors="replace")))
+    body = (await read_body(request, MAX_JSON_BYTES)).decode(errors="replace")
+    return dict(parse_qsl(body, keep_blank_values=True))
 
 
-def _path(request: Request) -> str:
-    return str(request.scope["path"].removeprefix(request.scope.get("root_path", ""))[1:])
+def login_extension(data: Path) -> Extension:
+    """`/login` and `/logout`, and the accounts that `operator_only` needs."""
+    accounts = Accounts(data)
 
+    @asynccontextmanager
+    async def lifespan() -> AsyncIterator[None]:
+        with closing(accounts):
+            yield
 
-def _root(request: Request) -> str:
-    return "../" * _path(request).count("/") or "./"
-
-
-ROUTES = [
-    Route("/login", _sign_in, methods=["GET", "POST"]),
-    Route("/logout", operator_only(_sign_out), methods=["POST"]),
-]
+    by_what = "Sign in, with the field `key` or the fields `name` and `password`"
+    operations = [
+        Operation("GET", "/login", login_page, None, "The studio's sign-in page", "text/html", query=["next"]),
+        Operation("POST", "/login", sign_in, None, by_what, body=FORM, status=303, query=["next"]),
+        Operation("POST", "/logout", operator_only(sign_out, "host"), "login", "End the cookie's login", status=303),
+    ]
+    return replace(extension_of(operations), lifespan=lifespan, state={"logins": Logins(accounts)})

@@ -1,10 +1,16 @@
 """What the studio stores. The database's version covers all of it."""
 
 import datetime
+import time
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
+from msgspec.json import encode
 
+from sidecue.options import MAX_QUESTIONS
+from sidecue_analysis.lang import LANGUAGES
+from sidecue_analysis.transcript import Caption
 from sidecue_core.cues import MAX_SECONDS, Cue
 from sidecue_server.live.shows import MAX_TITLE_LENGTH
 
@@ -12,8 +18,9 @@ MAX_SHIFT_SECONDS = 100 * 3600
 CUE, NAME, SHIFT = "cue:", "name:", "shift"
 """The keys of a draft's entries: a cue's id or an entity's id after its prefix, and the one shift."""
 
-Role = Literal["video", "subtitles", "glossary"]
-Verdict = Literal["open", "accepted", "rejected"]
+FileKind = Literal["video", "subtitles", "glossary"]
+Verdict = Literal["open", "accepted", "rejected", "unfinished"]
+"""An unfinished cue is stored as typed, whatever it lacks, and never airs. A rejected one may be as incomplete."""
 Shift = Annotated[float, Meta(ge=-MAX_SHIFT_SECONDS, le=MAX_SHIFT_SECONDS)]
 Time = Annotated[float, Meta(ge=-MAX_SHIFT_SECONDS, le=MAX_SECONDS - MAX_SHIFT_SECONDS)]
 Name = Annotated[str, Meta(min_length=1, max_length=1000)]
@@ -24,11 +31,13 @@ class Details(Struct, frozen=True):
 
     title: Annotated[str, Meta(max_length=MAX_TITLE_LENGTH, pattern=r"\S")]
     media: Annotated[str, Meta(max_length=2000, pattern=r"^[Hh][Tt][Tt][Pp][Ss]?://\S+$")] | None = None
-    language: Literal["en", "de", "es", "fr"] | None = None
+    language: Annotated[str, Meta(pattern=f"^({'|'.join(LANGUAGES)})$")] | None = None
     date: datetime.date | None = None
     home: Annotated[str, Meta(max_length=100)] | None = None
     density: Annotated[float, Meta(ge=0.1, le=10)] | None = None
     games_over_tragedy: bool = False
+    questions: Annotated[int, Meta(ge=0, le=MAX_QUESTIONS)] | None = None
+    ask_afterwards: bool = False
 
 
 class Attachment(Struct, frozen=True):
@@ -59,7 +68,7 @@ class Show(Struct, frozen=True):
     id: str
     created: int
     details: Details
-    files: dict[Role, Attachment]
+    files: dict[FileKind, Attachment]
     job: Job
     revision: int
     revised: int
@@ -67,7 +76,10 @@ class Show(Struct, frozen=True):
 
 
 class Version(Struct, frozen=True):
-    """A draft as it was published. `live` is its id among the server's shows."""
+    """A draft as it was published. `live` is its id among the server's shows.
+
+    `digest` covers all that was published. Versions from format 1 have none.
+    """
 
     number: int
     live: str
@@ -75,6 +87,7 @@ class Version(Struct, frozen=True):
     revision: int
     cues: int
     video: str | None
+    digest: str | None
 
 
 class Timed(Struct, frozen=True):
@@ -85,10 +98,17 @@ class Timed(Struct, frozen=True):
     body: dict[str, Any]
 
 
-class Edit(Timed, frozen=True):
-    """The whole cue as the operator last saw it, so that generating again cannot change what was reviewed."""
+class Edit(Timed, frozen=True, omit_defaults=True):
+    """The whole cue as the operator last saw it, so that generating again cannot change what was reviewed.
+
+    `was` is the verdict that correcting a name replaced, and that correcting it back restores. `imported` is the
+    fingerprint of the sheet's row that the cue last came from. An `unplaced` cue waits to be given its start.
+    """
 
     verdict: Verdict
+    was: Verdict | Literal["untouched"] | None = None
+    imported: Annotated[str, Meta(max_length=100)] | None = None
+    unplaced: bool = False
 
 
 class Correction(Struct, frozen=True):
@@ -111,3 +131,19 @@ def moved(cue: Cue, seconds: float) -> Cue:
         }
         body = body | {"evidence": said | times}
     return Cue(cue.id, round(cue.start + seconds, 3), round(cue.end + seconds, 3), body)
+
+
+def shifted(captions: list[Caption], seconds: float) -> list[Caption]:
+    """Later by so many seconds. What that puts before the start is cut off."""
+    later = (replace(one, start=max(one.start + seconds, 0), end=one.end + seconds) for one in captions)
+    return [one for one in later if one.end > 0]
+
+
+def as_json(value: object) -> str:
+    """SQLite reads JSON from text alone."""
+    return encode(value).decode()
+
+
+def now() -> int:
+    """In Unix milliseconds."""
+    return round(time.time() * 1000)

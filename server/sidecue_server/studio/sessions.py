@@ -5,16 +5,20 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from msgspec.json import decode
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
+from sidecue_core.cues import Cue
 from sidecue_server.api import results
 from sidecue_server.live.broker import Broker
 from sidecue_server.live.records import RefusedError, SessionRecord
 from sidecue_server.live.room import Room
-from sidecue_server.site import OPEN_SHOW_WARNING, site_of
-from sidecue_server.studio.context import Routes, Studio, download
-from sidecue_server.studio.login import host_key, redirect, render
+from sidecue_server.site import site_of
+from sidecue_server.studio.context import CSV, PAGE, Endpoint, Studio, download
+from sidecue_server.studio.login import host_key
+from sidecue_server.studio.rendering import redirect, render
+from sidecue_server.studio.strings import _
 
 LISTED_SESSIONS = 200
 CHART_STEPS = 240
@@ -38,7 +42,7 @@ def audience_chart(points: list[tuple[int, int]]) -> Chart | None:
     points = points[attended[0] : attended[-1] + 2]
     first, last = points[0][0], points[-1][0] + (10_000 if points[-1][1] or len(points) == 1 else 0)
     levels, scale = [0] * CHART_STEPS, CHART_STEPS / max(last - first, 1)
-    for (at, viewers), until in zip(points, [*(at for at, _ in points[1:]), last], strict=True):
+    for (at, viewers), until in zip(points, [*(point[0] for point in points[1:]), last], strict=True):
         begin = min(int((at - first) * scale), CHART_STEPS - 1)
         for step in range(begin, min(max(math.ceil((until - first) * scale), begin + 1), CHART_STEPS)):
             levels[step] = max(levels[step], viewers)
@@ -50,6 +54,13 @@ async def listed_sessions(broker: Broker, wanted: Callable[[SessionRecord], bool
     """Hosted sessions come first, since an open show's viewers start thousands of their own."""
     hosted = await broker.find_sessions(lambda one: wanted(one) and not one.private, most)
     return hosted + await broker.find_sessions(lambda one: wanted(one) and one.private, most - len(hosted))
+
+
+async def live_guessable(studio: Studio, request: Request, show: str) -> bool:
+    """Whether a show on the server has quizzes that the order of their options gives away."""
+    stored = await site_of(request).hub.broker.show_part(show, "cues") or b""
+    cues = await asyncio.to_thread(lambda: [decode(line, type=Cue) for line in stored.splitlines()])
+    return bool(await studio.guessable(cues))
 
 
 async def sessions_page(studio: Studio, request: Request) -> Response:
@@ -66,8 +77,9 @@ async def session_page(studio: Studio, request: Request) -> Response:
     room, site = await _room(request), site_of(request)
     broker, record = site.hub.broker, room.record
     show = await broker.show(record.show) if record.show else None
-    key, points = host_key(request, record.uid), await broker.audience(record.uid)
-    questions, leaders = results.questions(room), room.session.ranks.leaderboard()
+    key, points = host_key(request, record.key_uid), await broker.audience(record.uid)
+    questions, leaders = results.questions(room), room.audience.leaderboard()
+    guessable = bool(show) and await live_guessable(studio, request, record.show or "")
 
     def page() -> Response:
         return render(
@@ -75,7 +87,8 @@ async def session_page(studio: Studio, request: Request) -> Response:
             "studio/session.html",
             session=record,
             title=show.title if show else "",
-            warning=OPEN_SHOW_WARNING if show and show.open and not record.private else "",
+            is_open=show and show.open and not record.private,
+            guessable=guessable,
             key=key if record.has_key(key) else None,
             chart=audience_chart(points),
             questions=questions,
@@ -85,33 +98,33 @@ async def session_page(studio: Studio, request: Request) -> Response:
     return await asyncio.to_thread(page)
 
 
-async def viewers_csv(studio: Studio, request: Request) -> Response:
+async def download_viewers(studio: Studio, request: Request) -> Response:
     room = await _room(request)
     headers = {"Content-Disposition": f'attachment; filename="{room.record.code}-viewers.csv"'}
     return StreamingResponse(results.viewers_csv(site_of(request).hub.broker, room), 200, headers, "text/csv")
 
 
-async def questions_csv(studio: Studio, request: Request) -> Response:
+async def download_questions(studio: Studio, request: Request) -> Response:
     room = await _room(request)
     return download(results.questions_csv(room), "text/csv", room.record.code, "-questions.csv")
 
 
-async def delete_session(studio: Studio, request: Request) -> Response:
+async def delete_studio_session(studio: Studio, request: Request) -> Response:
     await site_of(request).hub.delete_session((await _room(request)).record)
     return redirect(request, "studio/sessions")
 
 
 async def _room(request: Request) -> Room:
     if not (room := await site_of(request).hub.room(request.path_params["session"])):
-        raise RefusedError("unknown_session", "there is no such session; it may have been deleted")
+        raise RefusedError("unknown_session", _("there is no such session; it may have been deleted"))
     await room.catch_up()
     return room
 
 
-ROUTES: Routes = [
-    ("GET", "/sessions", sessions_page),
-    ("GET", "/sessions/{session}", session_page),
-    ("GET", "/sessions/{session}/viewers.csv", viewers_csv),
-    ("GET", "/sessions/{session}/questions.csv", questions_csv),
-    ("POST", "/sessions/{session}/delete", delete_session),
+ROUTES = [
+    Endpoint("GET", "/sessions", sessions_page, "host", "The sessions", PAGE),
+    Endpoint("GET", "/sessions/{session}", session_page, "host", "A session's screens and results", PAGE),
+    Endpoint("GET", "/sessions/{session}/viewers.csv", download_viewers, "host", "Its viewers", CSV),
+    Endpoint("GET", "/sessions/{session}/questions.csv", download_questions, "host", "Its questions", CSV),
+    Endpoint("POST", "/sessions/{session}/delete", delete_studio_session, "editor", "Delete it", status=303),
 ]

@@ -1,104 +1,101 @@
-"""The library's pages: adding a show, its files and settings, and the corrections kept for later shows."""
+"""The library's pages: finding and adding shows, their history, and the corrections kept for later shows."""
 
 import asyncio
-from typing import cast, get_args
+import unicodedata
 
 from msgspec import Struct
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import FileResponse, Response
 
-from sidecue_server.bodies import json_response, read_json
+from sidecue_server.bodies import json_response
 from sidecue_server.live.broker import SESSION_PAGE
-from sidecue_server.media import MediaResponse
 from sidecue_server.site import ApiError, site_of
-from sidecue_server.studio.context import Routes, Studio, download
-from sidecue_server.studio.login import redirect, render
-from sidecue_server.studio.records import Details, Role
-from sidecue_server.studio.uploads import LIMITS, received, size_in_words
+from sidecue_server.studio import history
+from sidecue_server.studio.context import PAGE, Endpoint, Studio, number_in, who
+from sidecue_server.studio.library import THUMBNAIL, Library
+from sidecue_server.studio.login import FORM
+from sidecue_server.studio.records import Job, Show
+from sidecue_server.studio.rendering import redirect, render
+from sidecue_server.studio.settings import FORM_CONTEXT
+from sidecue_server.studio.strings import _
 
 ON_AIR_MS = 120_000
+MAX_SEARCH_WORDS = 10
 
-_FORM = {"limits": LIMITS, "size_in_words": size_in_words}
 
-
-class Revision(Struct):
-    details: Details
-    revised: int
+class Listed(Struct):
+    id: str
+    title: str
 
 
 async def library_page(studio: Studio, request: Request) -> Response:
     def page() -> Response:
         shows, counts = studio.library.shows(), studio.library.drafts.counts()
         latest = {show.id: next(iter(studio.library.versions(show.id)), None) for show in shows}
-        return render(request, "studio/library.html", shows=shows, counts=counts, latest=latest, **_FORM)
+        return render(request, "studio/library.html", shows=shows, counts=counts, latest=latest, **FORM_CONTEXT)
 
     return await asyncio.to_thread(page)
+
+
+async def find_shows(studio: Studio, request: Request) -> Response:
+    words = _folded(request.query_params.get("q", "")[:200]).split()[:MAX_SEARCH_WORDS]
+    shows = await asyncio.to_thread(lambda: [one for one in studio.library.shows() if _has(studio.library, one, words)])
+    return json_response([Listed(show.id, show.details.title) for show in shows])
+
+
+def _has(library: Library, show: Show, words: list[str]) -> bool:
+    """Whether each word is in the show's title, its files' names or its cues."""
+    names = _folded(" ".join([show.details.title, *(kept.name for kept in show.files.values())]))
+    missing = [word for word in words if word not in names]
+    cues = _folded(" ".join(library.wording(show.id))) if missing else ""
+    return all(word in cues for word in missing)
+
+
+def _folded(text: str) -> str:
+    return "".join(char for char in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(char))
 
 
 async def list_jobs(studio: Studio, request: Request) -> Response:
     return json_response({show.id: show.job for show in await asyncio.to_thread(studio.library.shows) if show.job.busy})
 
 
-async def add_show(studio: Studio, request: Request) -> Response:
-    show = await asyncio.to_thread(studio.library.create, await read_json(request, Details))
-    return json_response({"id": show}, 201)
+async def thumbnail(studio: Studio, request: Request) -> Response:
+    """Made when it is first asked for, and kept beside the video."""
+    if video := studio.library.path(await studio.show(request), "video"):
+        path = video.with_name(video.name + THUMBNAIL)
+        if not await asyncio.to_thread(path.exists):
+            await studio.processes.call("write_thumbnail", video, path)
+        if (await asyncio.to_thread(path.stat)).st_size:
+            return FileResponse(path, media_type="image/jpeg", headers={"Cache-Control": "private, max-age=86400"})
+    raise ApiError(404, "not_found", "the show has no picture")
 
 
-async def settings_page(studio: Studio, request: Request) -> Response:
-    show = await studio.show(request)
-    findings = await asyncio.to_thread(studio.library.jobs.findings, show.id)
-    return await asyncio.to_thread(render, request, "studio/settings.html", show=show, findings=findings, **_FORM)
+async def history_page(studio: Studio, request: Request) -> Response:
+    show, before = await studio.show(request), number_in(request.query_params, "before")
+    events = await asyncio.to_thread(studio.library.events, show.id, int(before or 0))
+    paging = {"is_first": not before, "has_more": len(events) == history.PAGE}
+    return await asyncio.to_thread(render, request, "studio/history.html", show=show, events=events, **paging)
 
 
-async def revise(studio: Studio, request: Request) -> Response:
-    asked, show = await read_json(request, Revision), await studio.show(request)
-    await asyncio.to_thread(studio.library.revise, show.id, asked.details, asked.revised)
-    return json_response({"revised": (await studio.show(request)).revised})
+async def restore_state(studio: Studio, request: Request) -> Response:
+    show, event = await studio.show(request), number_in(request.state.form, "event")
+    await asyncio.to_thread(studio.library.restore, show.id, int(event or 0), who(request))
+    return redirect(request, f"studio/shows/{show.id}")
 
 
-async def attach(studio: Studio, request: Request) -> Response:
-    role, show = _role(request), await studio.show(request)
-    async with received(request, studio.library, show, role) as (path, name):
-        attachment = await studio.clerks.call("inspect", role, path, name)
-        await asyncio.to_thread(studio.library.attach, show.id, role, attachment)
-    return Response(status_code=204)
-
-
-async def detach(studio: Studio, request: Request) -> Response:
-    await asyncio.to_thread(studio.library.attach, request.path_params["show"], _role(request), None)
-    return Response(status_code=204)
-
-
-async def generate(studio: Studio, request: Request) -> Response:
-    await asyncio.to_thread(studio.library.jobs.enqueue, (await studio.show(request)).id)
-    return Response(status_code=204)
-
-
-async def video(studio: Studio, request: Request) -> Response:
-    path = studio.library.path(await studio.show(request), "video")
-    if path is None or not await asyncio.to_thread(path.is_file):
-        raise ApiError(404, "not_found", "the show has no video on this server")
-    return MediaResponse(path)
-
-
-async def glossary_template(studio: Studio, request: Request) -> Response:
-    show = await studio.show(request)
-    data = await studio.clerks.call("glossary_template", show.id)
-    return download(data, "text/csv", show.details.title, "-glossary.csv")
-
-
-async def delete_show(studio: Studio, request: Request) -> Response:
+async def delete_studio_show(studio: Studio, request: Request) -> Response:
     show, hub = await studio.show(request), site_of(request).hub
     versions = await asyncio.to_thread(studio.library.versions, show.id)
     live = {version.live for version in versions}
     while sessions := await hub.broker.find_sessions(lambda one: one.show in live, SESSION_PAGE):
         if any(session.active > hub.broker.now() - ON_AIR_MS for session in sessions):
-            raise ApiError(409, "in_use", "this show was on air in the last two minutes; wait, or delete its session")
+            cause = _("this show was on air in the last two minutes; wait, or delete its session")
+            raise ApiError(409, "in_use", cause)
         for session in sessions:
             await hub.delete_session(session)
     for version in versions:
         if await hub.broker.show(version.live) and not await hub.broker.delete_show(version.live):
-            raise ApiError(409, "in_use", "a session has just been started on this show")
+            raise ApiError(409, "in_use", _("a session has just been started on this show"))
     await asyncio.to_thread(studio.library.delete, show.id)
     return redirect(request, "studio")
 
@@ -113,24 +110,18 @@ async def forget_correction(studio: Studio, request: Request) -> Response:
     return redirect(request, "studio/corrections")
 
 
-def _role(request: Request) -> Role:
-    if request.path_params["role"] not in get_args(Role):
-        raise ApiError(404, "not_found", f"expected one of {', '.join(get_args(Role))}")
-    return cast(Role, request.path_params["role"])
-
-
-ROUTES: Routes = [
-    ("GET", "", library_page),
-    ("GET", "/jobs", list_jobs),
-    ("POST", "/shows", add_show),
-    ("GET", "/shows/{show}/settings", settings_page),
-    ("POST", "/shows/{show}/settings", revise),
-    ("POST", "/shows/{show}/files/{role}", attach),
-    ("DELETE", "/shows/{show}/files/{role}", detach),
-    ("POST", "/shows/{show}/generate", generate),
-    ("GET", "/shows/{show}/video", video),
-    ("GET", "/shows/{show}/glossary.csv", glossary_template),
-    ("POST", "/shows/{show}/delete", delete_show),
-    ("GET", "/corrections", corrections_page),
-    ("POST", "/corrections/forget", forget_correction),
+ROUTES = [
+    Endpoint("GET", "", library_page, "host", "The library", PAGE),
+    Endpoint(
+        "GET", "/shows", find_shows, "host", "The shows that hold all the words of `q`", list[Listed], query=["q"]
+    ),
+    Endpoint("GET", "/jobs", list_jobs, "host", "The shows being generated", dict[str, Job]),
+    Endpoint("GET", "/shows/{show}/thumbnail", thumbnail, "host", "A still of the video", "image/jpeg"),
+    Endpoint("GET", "/shows/{show}/history", history_page, "editor", "Who changed what", PAGE, query=["before"]),
+    Endpoint(
+        "POST", "/shows/{show}/restore", restore_state, "editor", "Restore the state after `event`", None, FORM, 303
+    ),
+    Endpoint("POST", "/shows/{show}/delete", delete_studio_show, "admin", "Delete a show and its sessions", status=303),
+    Endpoint("GET", "/corrections", corrections_page, "editor", "The corrections kept for later shows", PAGE),
+    Endpoint("POST", "/corrections/forget", forget_correction, "editor", "Forget that of `entity`", None, FORM, 303),
 ]

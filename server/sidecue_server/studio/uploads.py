@@ -1,11 +1,11 @@
 """A request's body, streamed to disk."""
 
 import asyncio
+import os
 import re
 import shutil
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from pathlib import Path
 from typing import BinaryIO
 
 from starlette.requests import Request
@@ -14,8 +14,7 @@ from sidecue_core.errors import SidecueError
 from sidecue_core.files import MIB
 from sidecue_server.bodies import BODY_SILENCE_SECONDS
 from sidecue_server.site import ApiError
-from sidecue_server.studio.library import Library
-from sidecue_server.studio.records import Show
+from sidecue_server.studio.staging import Staging, Upload
 
 GIB = 1024 * MIB
 LIMITS = {"video": 20 * GIB, "subtitles": 32 * MIB, "glossary": 64 * MIB, "sheet": 64 * MIB}
@@ -29,23 +28,23 @@ def size_in_words(size: int) -> str:
 
 
 @asynccontextmanager
-async def received(request: Request, library: Library, show: Show, role: str) -> AsyncIterator[tuple[Path, str]]:
-    """The file and the name that the operator knows it by. Unless it is moved meanwhile, it is deleted afterwards."""
+async def received(request: Request, staging: Staging, kind: str) -> AsyncIterator[tuple[Upload, str]]:
+    """The upload, and the name that the operator knows it by. Unless it is made ready, it is deleted afterwards."""
     typed = re.split(r"[/\\]", request.query_params.get("name", "")[-200:])[-1]
-    name = "".join(filter(str.isprintable, typed)).strip() or f"the {role}"
-    too_large = ApiError(413, "too_large", f"{name}: larger than the limit of {size_in_words(LIMITS[role])}")
-    if (announced := int(request.headers.get("content-length", 0))) > LIMITS[role]:
+    name = "".join(filter(str.isprintable, typed)).strip() or f"the {kind}"
+    too_large = ApiError(413, "too_large", f"{name}: larger than the limit of {size_in_words(LIMITS[kind])}")
+    if (announced := int(request.headers.get("content-length", 0))) > LIMITS[kind]:
         raise too_large
     suffix = re.search(r"\.[a-z0-9]{1,8}$", name.lower())
-    path = None
+    upload = None
     try:
-        path = await asyncio.to_thread(library.upload_path, show, suffix[0] if suffix and role != "glossary" else "")
-        with await asyncio.to_thread(path.open, "xb") as file:
+        upload = await asyncio.to_thread(staging.begin, suffix[0] if suffix and kind != "glossary" else "")
+        with await asyncio.to_thread(upload.path.open, "xb") as file:
             await asyncio.to_thread(_write, file, b"", announced)
             size, pending = 0, bytearray()
             async with asyncio.timeout(BODY_SILENCE_SECONDS) as silence:
                 async for chunk in request.stream():
-                    if (size := size + len(chunk)) > LIMITS[role]:
+                    if (size := size + len(chunk)) > LIMITS[kind]:
                         raise too_large
                     pending += chunk
                     if len(pending) >= MIB:
@@ -53,16 +52,17 @@ async def received(request: Request, library: Library, show: Show, role: str) ->
                         pending.clear()
                     silence.reschedule(asyncio.get_running_loop().time() + BODY_SILENCE_SECONDS)
             await asyncio.to_thread(_write, file, pending)
+            await asyncio.to_thread(os.fsync, file.fileno())
         if not size:
             raise SidecueError("the file is empty", file=name)
-        yield path, name
+        yield upload, name
     except TimeoutError:
         raise ApiError(408, "timeout", f"{name}: nothing came for {BODY_SILENCE_SECONDS} s") from None
     except OSError as error:
         raise ApiError(507, "not_stored", f"{name}: cannot be stored: {error.strerror}") from error
     finally:
-        if path:
-            await asyncio.to_thread(path.unlink, missing_ok=True)
+        if upload:
+            await asyncio.to_thread(upload.close)
 
 
 def _write(file: BinaryIO, data: bytes | bytearray, to_come: int = 0) -> None:

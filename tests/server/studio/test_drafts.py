@@ -60,6 +60,23 @@ def test_a_new_cue_that_lands_on_an_edited_one_is_only_suggested(library, show):
     assert [one.key for one in library.drafts.suggestions(show, 90, "card")] == ["cue:new"]
 
 
+@pytest.mark.parametrize(("until", "start"), [(25, 39), (200, 5)])
+def test_a_glossarys_card_takes_the_next_free_place_or_else_overlaps(library, show, until, start):
+    library.drafts.apply(show, [change("cue:own", edit(0, until))])
+    hero = card("hero", 5, 15, entity={"id": "glossary:hero"})
+    for _ in range(2):
+        generate(library, show, [hero, card("lost", 15, 24), card("next", 30, 39)])
+        assert [cue.start for cue in library.drafts.cues(show) if cue.id == "hero"] == [start]
+        assert library.jobs.findings(show).displaced[0] == "Lost"
+
+
+def test_an_unfinished_cue_is_stored_as_typed_and_never_airs(library, show):
+    half = edit(0, 9, "unfinished", kind="quiz", question="Which", options=["One", ""])
+    library.drafts.apply(show, [change("cue:a", half)])
+    generate(library, show, [card("a", 0, 9)])
+    assert (decode(library.drafts.entries(show)[1][0].edit), library.drafts.cues(show)) == (half, [])
+
+
 def test_the_second_of_two_tabs_is_told_and_stores_nothing(library, show):
     stamps, _ = library.drafts.apply(show, [change("cue:a", edit(0, 9, title="First"))])
     late = [change("cue:b", edit(10, 19)), change("cue:a", edit(0, 9, title="Second"))]
@@ -102,6 +119,8 @@ def test_an_added_cue_awaits_review_and_replaces_none(library, show):
         ("cue:a", edit(0, 9, "maybe"), "verdict"),
         ("cue:a", edit(0, 9, url="javascript:void(0)"), "url"),
         ("cue:a", edit(0, 9, more="x" * 600_000), "limit of 512 KiB"),
+        ("cue:a", edit(0, 9, "unfinished", options=7), "options"),
+        ("cue:a", edit(0, 9) | {"unplaced": True}, "no start yet"),
         ("cue:a-->b", edit(0, 9), "cannot hold `-->`"),
         ("shift", 1e9, "<= 360000"),
         ("name:Q1", {"to": "Q2"}, "was"),
@@ -146,7 +165,7 @@ def test_a_job_whose_worker_keeps_dying_fails(library, show, monkeypatch):
 
 def test_a_library_from_a_newer_release_is_refused(library, tmp_path):
     with closing(sqlite3.connect(tmp_path / "studio/studio.sqlite")) as db:
-        assert db.execute("PRAGMA user_version").fetchone() == (1,)
+        assert db.execute("PRAGMA user_version").fetchone() == (2,)
         db.execute("PRAGMA user_version = 99")
     with pytest.raises(SidecueError, match=r"studio\.sqlite: written by a newer Sidecue"):
         Library(tmp_path)

@@ -55,6 +55,20 @@ def test_unread_cues_air_only_when_asked_for(operator):
     assert aired(operator, operator.start_session(show, 2)) == [("Unread", 10), ("Read", 30)]
 
 
+def test_a_draft_that_is_as_it_was_published_makes_no_version(operator):
+    show = operator.add_show()
+    operator.change(show, {"cue:a": edit(10, 20)})
+    operator.publish(show)
+    operator.change(show, {"cue:b": edit(30, 40, "unfinished", title="")})
+    assert "The draft has changed since" in operator.http.get(f"{show}/air").text
+    assert operator.publish(show, unread=True).json()["code"] == "unchanged"
+    page = operator.http.get(f"{show}/air").text
+    assert ("Version 2" in page, "The draft has changed since" in page) == (False, False)
+    operator.save(show, title="Renamed")
+    operator.settled(show)
+    assert operator.publish(show).status_code == 204
+
+
 def test_a_draft_that_changed_unseen_is_not_published(operator):
     show = operator.add_show()
     operator.change(show, {"cue:a": edit(10, 20)})
@@ -67,7 +81,7 @@ def test_a_version_keeps_its_video_and_has_the_shifted_subtitles(operator):
     show = operator.add_show(subtitles=TRAVELS, video=video)
     operator.change(show, {"shift": -10})
     operator.publish(show, unread=True)
-    operator.call("DELETE", f"{show}/files/video")
+    assert operator.save(show, {"video": None}).status_code == 204
     published = session_of(operator, operator.start_session(show, 1))["show"]
     assert operator.server.http.get(f"/{published['media']}").content == video
     captions = operator.server.http.get(f"/{published['subtitles']}").text

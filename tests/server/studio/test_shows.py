@@ -1,19 +1,32 @@
 import http.client
+import io
 import json
 import re
+from contextlib import closing
 
 import pytest
+from PIL import Image
 
-from sidecue_core.track import read_track
+from sidecue_core.track import read_track, write_track
 from sidecue_generator import Settings
+from sidecue_server.studio.library import Library
 from sidecue_server.studio.uploads import LIMITS
 from tests.support.needs import shared
+from tests.support.screens import card
 from tests.support.servers import until
-from tests.support.studio import SAMPLE, TRAVELS, edit
+from tests.support.studio import SAMPLE, TRAVELS, Operator, edit
 
 
 def files_of(operator, show):
     return sorted((operator.server.data / "studio" / show.split("/")[-1]).glob("*"))
+
+
+@pytest.fixture
+def arrivals(operator):
+    """Lists the files of the uploads that began during the test."""
+    folder = operator.server.data / "studio/uploads"
+    earlier = set(folder.glob("*/*"))
+    return lambda: set(folder.glob("*/*")) - earlier
 
 
 def test_the_studio_makes_the_cues_that_generate_makes(operator, places_data, sidecue):
@@ -43,14 +56,14 @@ def test_a_video_alone_is_read_by_its_own_subtitles(operator):
     [
         ("video", b"not a film", "mine.dat: cannot be read as video or audio"),
         ("subtitles", b"no times here", "mine.dat: "),
+        ("subtitles", write_track([card("a", 0, 9)]).encode(), "mine.dat: this is a cue track"),
         ("subtitles", b"", "mine.dat: the file is empty"),
         ("glossary", b"name,description\nAda,One\nAda,Two\n", "mine.dat, line 3: 'Ada' is also on line 2"),
     ],
 )
-def test_a_bad_upload_is_refused_by_its_own_name_and_leaves_nothing(operator, role, data, cause):
-    show = operator.add_show()
-    reply = operator.http.post(f"{show}/files/{role}", params={"name": "C:\\films/../mine.dat"}, content=data)
-    assert (reply.status_code, reply.json()["message"][: len(cause)], files_of(operator, show)) == (400, cause, [])
+def test_a_bad_upload_is_refused_by_its_own_name_and_leaves_nothing(operator, arrivals, role, data, cause):
+    reply = operator.http.post(f"/studio/uploads/{role}", params={"name": "C:\\films/../mine.dat"}, content=data)
+    assert (reply.status_code, reply.json()["message"][: len(cause)], arrivals()) == (400, cause, set())
 
 
 def start_upload(operator, path, length):
@@ -62,43 +75,100 @@ def start_upload(operator, path, length):
 
 
 def test_an_upload_over_the_limit_is_refused_before_it_is_sent(operator):
-    connection = start_upload(operator, f"{operator.add_show()}/files/video?name=long.mp4", LIMITS["video"] + 1)
+    connection = start_upload(operator, "/studio/uploads/video?name=long.mp4", LIMITS["video"] + 1)
     assert json.load(connection.getresponse())["message"] == "long.mp4: larger than the limit of 20 GiB"
     connection.close()
 
 
-def test_an_upload_of_unstated_length_stops_at_the_limit(operator):
-    show, chunks = operator.add_show(), (bytes(1 << 20) for _ in range(33))
-    assert operator.http.post(f"{show}/files/subtitles", content=chunks).status_code == 413
-    assert files_of(operator, show) == []
+def test_an_upload_of_unstated_length_stops_at_the_limit(operator, arrivals):
+    chunks = (bytes(1 << 20) for _ in range(33))
+    assert operator.http.post("/studio/uploads/subtitles", content=chunks).status_code == 413
+    assert not arrivals()
 
 
-def test_an_upload_reaches_the_disk_as_it_comes_and_goes_if_it_breaks_off(operator):
-    show = operator.add_show()
-    connection = start_upload(operator, f"{show}/files/video", 50 << 20)
+def test_an_upload_reaches_the_disk_as_it_comes_and_goes_if_it_breaks_off(operator, arrivals):
+    connection = start_upload(operator, "/studio/uploads/video", 50 << 20)
     connection.send(bytes(4 << 20))
-    until(lambda: sum(path.stat().st_size for path in files_of(operator, show)) >= 2 << 20)
+    until(lambda: sum(path.stat().st_size for path in arrivals()) >= 2 << 20)
+    with closing(Library(operator.server.data)) as other_process:
+        other_process.sweep()
+    assert arrivals()
     connection.close()
-    until(lambda: not files_of(operator, show))
+    until(lambda: not arrivals())
 
 
-@pytest.mark.parametrize("details", [{"title": " "}, {"media": "file:///film.mp4"}, {"density": 0}, {"date": "soon"}])
+def test_what_a_kill_leaves_of_uploads_is_gone_after_the_next_start(start_server):
+    server = start_server("serve", "--no-studio-worker")
+    operator = Operator(server)
+    show, waiting = operator.add_show(subtitles=TRAVELS, wait=False), operator.upload(subtitles=TRAVELS)
+    (kept,) = files_of(operator, show)
+    kept.with_name("upload-0123456789ab.mp4").write_bytes(b"as format 1 left them")
+    connection = start_upload(operator, "/studio/uploads/video?name=a.mp4", 50 << 20)
+    connection.send(bytes(4 << 20))
+    until(lambda: list(server.data.glob("studio/uploads/*/*.mp4")))
+    server.kill()
+    connection.close()
+    server.start()
+    until(lambda: not list(server.data.glob("studio/**/*.mp4")))
+    assert files_of(operator, show) == [kept]
+    assert operator.save(show, waiting).status_code == 204
+
+
+@pytest.mark.parametrize(
+    "details", [{"title": " "}, {"media": "file:///film.mp4"}, {"density": 0}, {"date": "soon"}, {"language": "xx"}]
+)
 def test_bad_details_are_refused(operator, details):
-    reply = operator.http.post("/studio/shows", json={"title": "Tonight", **details})
+    reply = operator.http.post("/studio/shows", json={"details": {"title": "Tonight", **details}})
     assert (reply.status_code, next(iter(details)) in reply.json()["message"]) == (400, True)
 
 
-def test_settings_from_a_stale_tab_are_refused(operator):
-    show = operator.add_show()
-    replies = [operator.http.post(f"{show}/settings", json={"details": {"title": one}, "revised": 0}) for one in "AB"]
-    assert [reply.status_code for reply in replies] == [200, 409]
+def test_a_refused_save_changes_nothing_and_its_upload_serves_the_next(operator):
+    show = operator.add_show(subtitles=TRAVELS)
+    before, files = files_of(operator, show), operator.upload(glossary=b"name,description\nAda,One\n")
+    files["subtitles"] = None
+    stale = {"details": {"title": "Other"}, "revised": 7, "files": files}
+    refusals = [
+        operator.http.post(f"{show}/settings", json=stale),
+        operator.save(show, files, "Other", home="Narnia"),
+        operator.save(show, files | {"video": files["glossary"]}, "Other"),
+    ]
+    assert [reply.json()["code"] for reply in refusals] == ["taken", "bad_country", "unknown_upload"]
+    page = operator.http.get(f"{show}/settings").text
+    assert ("show.srt" in page, "names.csv" in page, 'value="Other"' in page) == (True, False, False)
+    assert files_of(operator, show) == before
+    assert operator.save(show, files, "Other", home="Germany").status_code == 204
+    page = operator.http.get(f"{show}/settings").text
+    assert ("show.srt" in page, "names.csv" in page, 'value="Other"' in page) == (False, True, True)
 
 
-def test_a_failure_is_told_in_the_studios_words_and_can_be_mended(operator):
-    show = operator.add_show(subtitles=TRAVELS, home="Narnia")
-    assert operator.job(show)["note"] == "Viewers’ country: expected a country such as DE or Germany, got 'Narnia'"
-    operator.call("POST", f"{show}/settings", json={"details": {"title": "Tonight"}, "revised": 0})
-    assert (operator.generate(show)["state"], "Kenya" in operator.cues(show)) == ("idle", True)
+def test_mended_subtitles_are_not_taken_for_another_programmes(operator):
+    show = operator.add_show(subtitles=TRAVELS)
+    operator.change(show, {"cue:own": edit(190, 199)})
+    mended = TRAVELS.replace(b"rains came", b"rain came").replace(b"busy", b"lively")
+    assert operator.save(show, operator.upload(subtitles=mended)).status_code == 204
+
+
+def test_a_thumbnail_is_a_still_of_the_video(operator):
+    show = operator.add_show(video=(SAMPLE / "show.mp4").read_bytes(), subtitles=TRAVELS)
+    picture = Image.open(io.BytesIO(operator.call("GET", f"{show}/thumbnail").content))
+    assert (picture.size, picture.entropy() > 2) == ((320, 180), True)
+    assert operator.http.get(f"{operator.add_show()}/thumbnail").status_code == 404
+
+
+def test_a_search_finds_titles_and_cues_whatever_their_case_and_accents(operator):
+    cafe, other = operator.add_show("Le Café Zyx"), operator.add_show("Zyx at 100%")
+    operator.change(other, {"cue:a": edit(0, 9, title="Ébène")})
+
+    def found(words):
+        return {f"/studio/shows/{one['id']}" for one in operator.call("GET", "/studio/shows", params={"q": words})}
+
+    assert [found(words) for words in ("ZYX", "zyx cafe", "ebene zyx", "zyx %", "zyx title")] == [
+        {cafe, other},
+        {cafe},
+        {other},
+        {other},
+        set(),
+    ]
 
 
 def test_the_unknown_names_come_as_a_glossary_to_fill_in(operator):
@@ -110,26 +180,6 @@ def test_the_unknown_names_come_as_a_glossary_to_fill_in(operator):
         "Quentin Harrowgate,,person,,",
     ]
     filled = template.replace(b"person,,", b"person,Our reporter.,")
-    operator.call("POST", f"{show}/files/glossary", content=filled)
-    operator.generate(show)
+    operator.save(show, operator.upload(glossary=filled))
+    operator.settled(show)
     assert operator.cues(show)["Quentin Harrowgate"]["body"]["text"] == "Our reporter."
-    assert len(files_of(operator, show)) == 2
-
-
-@pytest.mark.parametrize("form", ["csv", "xlsx", "vtt"])
-def test_a_download_that_is_imported_again_changes_nothing(operator, form):
-    show = operator.add_show(subtitles=TRAVELS)
-    operator.change(show, {"shift": 2.5, "cue:own": edit(1, 3, title="=1+1"), "cue:no": edit(5, 9, "rejected")})
-    sheet = operator.http.get(f"{show}/cues.{form}")
-    assert sheet.headers["content-disposition"].endswith(f"tonight.{form}")
-    read = operator.call("POST", f"{show}/sheet", params={"name": f"cues.{form}"}, content=sheet.content)
-    assert read == {"edits": {}, "same": len(operator.entries(show)) - 2, "absent": [], "warnings": []}
-
-
-def test_a_question_sheet_is_timed_as_in_the_video_and_a_bad_row_is_named(operator):
-    show, sheet = operator.add_show(), "TIME;QUESTION;A;B;ANSWER\n1:05;Which port?;Lamu;Mombasa;{}\n"
-    operator.change(show, {"shift": 5})
-    (read,) = operator.call("POST", f"{show}/sheet?name=quiz.csv", content=sheet.format("mombasa"))["edits"].values()
-    assert (read["start"], read["body"]["answer"], read["verdict"]) == (60, 1, "accepted")
-    refusal = operator.http.post(f"{show}/sheet?name=quiz.csv", content=sheet.format("Malindi")).json()["message"]
-    assert refusal.startswith("quiz.csv") and "line 2" in refusal

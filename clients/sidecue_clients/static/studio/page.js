@@ -1,23 +1,21 @@
-// What the studio's plain pages need: local times, a question before deleting, and the progress of jobs.
+// What the studio's plain pages need: local times, printing, and the progress of jobs.
 
 import { call } from "./request.js";
+import { _ } from "./strings.js";
 
 const POLL_MS = 1000;
+const { lang } = document.documentElement;
+/** The browser's own way of writing dates, if it is a region of the page's language. */
+const LOCALE = navigator.languages.find((one) => one.split("-")[0] === lang) ?? lang;
 const FORMS = {
-  date: new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" }),
-  time: new Intl.DateTimeFormat(undefined, { timeStyle: "medium" }),
+  date: new Intl.DateTimeFormat(LOCALE, { dateStyle: "medium", timeStyle: "short" }),
+  time: new Intl.DateTimeFormat(LOCALE, { timeStyle: "medium" }),
 };
 
 for (const time of document.querySelectorAll("time")) {
   const moment = new Date(Number(time.dataset.at));
   time.dateTime = moment.toISOString();
   time.textContent = FORMS[time.dataset.form === "time" ? "time" : "date"].format(moment);
-}
-
-for (const form of document.querySelectorAll("form")) {
-  form.addEventListener("submit", (event) => {
-    if (form.dataset.confirm && !confirm(form.dataset.confirm)) event.preventDefault();
-  });
 }
 
 document.getElementById("print")?.addEventListener("click", () => print());
@@ -29,9 +27,9 @@ async function followJobs() {
   for (const element of jobs ? shown : []) {
     const job = jobs[element.closest("li")?.dataset.show ?? ""];
     const [note, progress] = element.children;
-    note.textContent = job ? job.note || "Waiting for the worker" : "Finished";
+    note.textContent = job ? job.note || _("Waiting for the worker") : _("Finished");
     progress.setAttribute("value", job?.share ?? 1);
-    // Not while a form is being filled in: loading the page again would empty it.
+    // Not while a form is being filled in: loading the page again would drop its files.
     if (!job && !document.querySelector("form[data-touched]")) return location.reload();
   }
   setTimeout(followJobs, POLL_MS);

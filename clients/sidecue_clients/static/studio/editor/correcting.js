@@ -5,12 +5,12 @@
 /** @typedef {{ id: string, name: string, about: string }} Match */
 
 import { byId, el, setChildren, setText } from "../../lib/dom.js";
+import { ask } from "../dialog.js";
 import { call, explain } from "../request.js";
-import { ask } from "./dialogs.js";
-import { count } from "./words.js";
+import { _ } from "../strings.js";
 
 const TYPING_MS = 250;
-const NOBODY = { id: "", name: "None of these", about: "Leave the name unlinked, with no card and no question about it" };
+const NOBODY = { id: "", name: _("None of these"), about: _("Leave the name unlinked, with no card and no question about it") };
 
 /**
  * @param {Editor} editor
@@ -42,16 +42,16 @@ export async function correct(editor, transcript, entity) {
 
   async function search() {
     const number = ++searches;
-    setText(byId("searching"), "Searching…");
+    setText(byId("searching"), _("Searching…"));
     const found = await call("GET", `${draft.path}/entities?${new URLSearchParams({ name: input.value })}`).catch(explain);
     if (number !== searches) return;
     matches = Array.isArray(found) ? found : [];
-    setText(byId("searching"), Array.isArray(found) ? (found.length ? "" : "Nobody goes by that name. A glossary can add them.") : found);
+    setText(byId("searching"), Array.isArray(found) ? (found.length ? "" : _("Nobody goes by that name. A glossary can add them.")) : found);
     draw();
   }
 
-  setText(byId("correct-title"), `Correct “${was}”`);
-  setText(byId("correct-note"), `This changes ${known ? count(known.count, "mention") : "every mention"}. Cues about the wrong one are rejected, and new ones are generated.`);
+  setText(byId("correct-title"), _("Correct “{name}”", { name: was }));
+  setText(byId("correct-note"), `${known ? _("This changes {count} mention.|This changes {count} mentions.", { count: known.count }) : _("This changes every mention.")} ${_("Cues about the wrong one are rejected, and come back as they were if you correct it back.")}`);
   input.value = known?.name ?? transcript.wordsFor(id) ?? was;
   input.oninput = () => (clearTimeout(timer), (timer = setTimeout(search, TYPING_MS)));
   keep.checked = before?.keep ?? false;
@@ -69,11 +69,14 @@ export async function correct(editor, transcript, entity) {
   for (const item of chosen === now ? [] : draft.items) {
     const about = item.body.entity ? [item.body.entity.id, ...(item.body.entity.same_as ?? [])] : [];
     // What is also mentioned in its own right keeps its cues.
-    if (about.includes(now) && (now === id || !transcript.names.has(now))) edits.set(item.key, draft.editOf({ ...item, verdict: "rejected" }));
-    else if (about.includes(chosen) && item.verdict === "rejected" && !item.made) edits.set(item.key, null);
+    if (about.includes(now) && (now === id || !transcript.names.has(now))) {
+      if (item.verdict !== "rejected") edits.set(item.key, draft.editOf({ ...item, verdict: "rejected", was: draft.entry(item.key).edit ? item.verdict : "untouched" }));
+    } else if (about.includes(chosen) && item.verdict === "rejected" && item.was) {
+      edits.set(item.key, item.was === "untouched" ? null : draft.editOf({ ...item, verdict: item.was, was: undefined }));
+    }
   }
-  draft.change(`Corrected “${was}”`, edits);
-  editor.say(`Corrected “${was}”. New cues are on their way.`);
+  draft.change(_("Corrected “{name}”", { name: was }), edits);
+  editor.say(_("Corrected “{name}”. New cues are on their way.", { name: was }));
   await draft.sync();
 }
 
@@ -87,5 +90,5 @@ function option({ id, name, about }, checked, isCurrent, choose) {
   const radio = el("input", { type: "radio", name: "match", value: id, checked });
   radio.addEventListener("change", choose);
   const words = el("span", {}, el("strong", { dir: "auto" }, name), el("span", { class: "hint", dir: "auto" }, about));
-  return el("label", { class: "check match" }, radio, words, isCurrent && el("span", { class: "tag" }, "Now"));
+  return el("label", { class: "check match" }, radio, words, isCurrent && el("span", { class: "tag" }, _("Now")));
 }

@@ -1,35 +1,22 @@
-// The small dialogs: adding, suggestions, shifting, and two tabs at odds.
+// The small dialogs: adding, suggestions and shifting.
 
 /** @import { Entry, Item, Timed } from "./draft.js" */
 /** @import { Editor } from "./editor.js" */
 
 import { byId, el, icon, setChildren, setText } from "../../lib/dom.js";
 import { formatTime } from "../../lib/timeline.js";
+import { ask } from "../dialog.js";
 import { call } from "../request.js";
+import { _ } from "../strings.js";
 import { spoilerOf } from "./checks.js";
 import { millis } from "./draft.js";
 import { focusForm } from "./inspector.js";
 import { certaintyTag } from "./queue.js";
-import { count, exactTime, KINDS, kindOf, quoted, readTime, titleOf, VERDICTS } from "./words.js";
+import { KINDS, kindOf, optionsOf, quoted, readTime, titleOf } from "./words.js";
 
 const MAX_SHIFT_SECONDS = 100 * 3600;
 /** A suggestion takes the place of the cue that it replaces if its words were spoken at most so long before. */
 const FRESH_SECONDS = 90;
-
-for (const button of document.querySelectorAll("[data-close]")) {
-  button.addEventListener("click", () => button.closest("dialog")?.close());
-}
-
-/**
- * @param {string} id
- * @returns {Promise<string>} The value of the button that closed it, or nothing.
- */
-export function ask(id) {
-  const dialog = byId(id, HTMLDialogElement);
-  dialog.returnValue = "";
-  dialog.showModal();
-  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue), { once: true }));
-}
 
 /** @param {Editor} editor */
 export async function addCue(editor) {
@@ -53,38 +40,38 @@ export async function suggest(editor, replaced) {
   const spares = await call("GET", `${draft.path}/suggestions?${new URLSearchParams({ near, ...(replaced && { kind: replaced.body.kind }) })}`);
   const offers = spares.map(({ key, made }) => {
     const earliest = made.start + draft.shift;
-    const start = replaced && replaced.start >= earliest && replaced.start - earliest <= FRESH_SECONDS ? replaced.start : earliest;
+    const start = replaced && !made.body.guess && replaced.start >= earliest && replaced.start - earliest <= FRESH_SECONDS ? replaced.start : earliest;
     const offer = { key, start, end: start + made.end - made.start, body: made.body };
     return { ...offer, isSpoilt: !!spoilerOf(draft.items, offer) };
   });
   offers.sort((a, b) => Number(a.isSpoilt) - Number(b.isSpoilt));
-  setText(byId("suggest-note"), replaced ? `The one that you take replaces ${quoted(replaced.body)}.` : "Cues near the playhead that found no room.");
+  setText(byId("suggest-note"), replaced ? _("The one that you take replaces {cue}.", { cue: quoted(replaced.body) }) : _("Cues near the playhead that found no room."));
   setChildren(byId("suggestions"), ...offers.map(suggestion));
   const key = await ask("suggest");
   const taken = offers.find((offer) => offer.key === key);
   if (!taken) return;
   const edits = new Map([[key, draft.editOf({ ...taken, verdict: "accepted" })]]);
   const old = replaced && draft.item(replaced.key);
-  if (old) edits.set(old.key, draft.editOf({ ...old, verdict: "rejected" }));
-  draft.change(`Took ${quoted(taken.body)}`, edits);
+  if (old) edits.set(old.key, draft.editOf({ ...old, verdict: "rejected", was: undefined }));
+  draft.change(_("Took {cue}", { cue: quoted(taken.body) }), edits);
   editor.select(key);
 }
 
 /** @param {Timed & { key: string, isSpoilt: boolean }} offer */
 function suggestion({ key, start, body, isSpoilt }) {
-  const options = /** @type {string[]} */ (body.options ?? []).map((option, index) => el("span", { class: `tag ${index === body.answer ? "good" : ""}` }, option, index === body.answer && " ✓"));
+  const options = optionsOf(body).map(({ text, isRight }) => el("span", { class: `tag ${isRight ? "good" : ""}` }, text, isRight && " ✓"));
   return el(
     "li",
     {},
     el(
       "div",
       { class: "about stack" },
-      el("p", { class: "hint" }, `${formatTime(start)} · ${kindOf(body)} · ${body.source?.name ?? "no source"} `, certaintyTag(body), isSpoilt && el("span", { class: "tag warn" }, "A card gives it away")),
+      el("p", { class: "hint" }, `${formatTime(start)} · ${kindOf(body)} · ${body.source?.name ?? _("no source")} `, certaintyTag(body), isSpoilt && el("span", { class: "tag warn" }, _("A card gives it away"))),
       el("strong", { dir: "auto" }, titleOf(body)),
       options.length > 0 ? el("p", { class: "actions" }, ...options) : body.title && el("p", { dir: "auto" }, body.text),
       body.evidence && el("p", { class: "hint", dir: "auto" }, `“${body.evidence.text}”`),
     ),
-    el("button", { class: "button", value: key, "aria-label": `Take ${quoted(body)}` }, "Take"),
+    el("button", { class: "button", value: key, "aria-label": _("Take {cue}", { cue: quoted(body) }) }, _("Take")),
   );
 }
 
@@ -93,43 +80,7 @@ export async function shiftAll({ draft }) {
   const input = byId("shift-by", HTMLInputElement);
   const total = () => millis(draft.shift + readTime(input.value));
   input.value = "";
-  input.oninput = () => input.setCustomValidity(Math.abs(total()) <= MAX_SHIFT_SECONDS ? "" : "Write seconds such as -2.5, or a time such as 1:30, within 100 hours.");
-  setText(byId("shifted"), draft.shift ? `They are ${Math.abs(draft.shift)} s ${draft.shift > 0 ? "later" : "earlier"} than the subtitles already.` : "");
-  if (await ask("shift")) draft.change(`Shifted all times by ${readTime(input.value)} s`, [["shift", total() || null]]);
-}
-
-/**
- * @param {Entry[]} ours
- * @param {Entry[]} theirs
- * @param {number} shift
- */
-export async function prefersOurs(ours, theirs, shift) {
-  /**
-   * @param {string} heading
-   * @param {Entry[]} entries
-   */
-  const side = (heading, [first, ...more]) =>
-    el("div", { class: "side" }, el("h3", {}, heading), ...describe(first, shift).map((line) => line && el("p", { dir: "auto" }, line)), more.length > 0 && el("p", { class: "hint" }, `And ${count(more.length, "more change")}`));
-  setChildren(byId("sides"), side("Mine", ours), side("The other tab’s", theirs));
-  let choice = "";
-  while (!choice) {
-    const chosen = ask("conflict");
-    byId("conflict-title").focus(); // Whoever is still typing must not press a button by accident.
-    choice = await chosen;
-  }
-  return choice === "mine";
-}
-
-/**
- * @param {Entry} entry
- * @param {number} shift
- */
-function describe({ key, edit, made }, shift) {
-  if (key === "shift") return [`All times shifted by ${edit ?? 0} s`];
-  if (key.startsWith("name:")) return [edit ? `${edit.was}: ${edit.name ?? "not linked"}` : "Not corrected"];
-  if (!(edit ?? made)) return ["No such cue"];
-  const { start, end, body, verdict = "open" } = /** @type {Item} */ (edit ?? made);
-  const options = /** @type {string[]} */ (body.options ?? []).map((option, index) => (index === body.answer ? `${option} ✓` : option));
-  const facts = /** @type {{ label: string, value: string }[]} */ (body.facts ?? []).map(({ label, value }) => `${label}: ${value}`);
-  return [`${VERDICTS[verdict]} · ${exactTime(start + shift)} to ${exactTime(end + shift)}`, body.question, body.title, body.text, body.speaker, options.join(" · "), body.explanation, ...facts];
+  input.oninput = () => input.setCustomValidity(Math.abs(total()) <= MAX_SHIFT_SECONDS ? "" : _("Write seconds such as -2.5, or a time such as 1:30, within 100 hours."));
+  setText(byId("shifted"), draft.shift > 0 ? _("They are {seconds} s later than the subtitles already.", { seconds: draft.shift }) : draft.shift < 0 ? _("They are {seconds} s earlier than the subtitles already.", { seconds: -draft.shift }) : "");
+  if (await ask("shift")) draft.change(_("All times shifted by {seconds} s", { seconds: readTime(input.value) }), [["shift", total() || null]]);
 }

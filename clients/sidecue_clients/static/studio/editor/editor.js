@@ -4,22 +4,24 @@
 /** @import { Playback } from "./playback.js" */
 
 import { byId, setText } from "../../lib/dom.js";
-import { certaintyOf, timingWarnings } from "./checks.js";
-import { millis } from "./draft.js";
-import { asks, kindOf, quoted, VERDICTS } from "./words.js";
+import { _ } from "../strings.js";
+import { certaintyOf, faultOf, timingWarnings } from "./checks.js";
+import { millis, randomId } from "./draft.js";
+import { asks, quoted, VERDICTS } from "./words.js";
 
 const NEW_CUE_SECONDS = 15;
 const SHORTEST_SECONDS = 0.5;
 const TOAST_MS = 5000;
 
-/** Fires `change` when the cues, their order or the selection changes, and `fault` when that is set. */
+/** Fires `change` when the cues, their order or the selection changes. */
 export class Editor extends EventTarget {
   /** @type {Item[]} The cues that the filter lets through, in the chosen order. */
   listed = [];
   /** @type {Map<string, string>} */
   warnings = new Map();
-  #fault = "";
-  /** @type {Item | undefined} A new cue, which joins the draft once it is complete. */
+  /** @type {(body: Body) => boolean} */
+  isStray = () => false;
+  /** @type {Item | undefined} A new cue, which joins the draft with the first thing typed into it. */
   #unborn;
   #key = "";
   #toastTimer = 0;
@@ -37,14 +39,9 @@ export class Editor extends EventTarget {
     for (const id of ["filter", "order"]) byId(id).addEventListener("change", () => this.#relist());
   }
 
-  /** Why the form cannot be saved, if it cannot. */
+  /** What keeps the selected cue from airing, if anything. */
   get fault() {
-    return this.#fault;
-  }
-
-  set fault(fault) {
-    this.#fault = fault;
-    this.dispatchEvent(new Event("fault"));
+    return !this.current ? "" : faultOf(this.current.body) || (this.current.unplaced ? _("Give it a start time.") : "");
   }
 
   get current() {
@@ -53,6 +50,9 @@ export class Editor extends EventTarget {
 
   refresh() {
     this.warnings = timingWarnings(this.draft.items, this.playback.videoLength);
+    for (const { key, body, verdict, made } of this.draft.items) {
+      if (!made && verdict !== "rejected" && this.isStray(body)) this.warnings.set(key, _("Its sentence is not in the present subtitles."));
+    }
     this.#list();
     if (!this.current && this.listed.length) this.#selectFirst();
     else this.#announce();
@@ -102,12 +102,12 @@ export class Editor extends EventTarget {
     const index = this.listed.indexOf(item);
     const next = [...this.listed.slice(index + 1), ...this.listed.slice(0, Math.max(index, 0))].find((one) => one.verdict === "open");
     const isUnborn = item === this.#unborn;
-    [this.fault, this.#unborn] = ["", undefined];
-    if (!isUnborn && item.verdict !== verdict) this.#put(`${VERDICTS[verdict]} ${quoted(item.body)}`, { ...item, verdict });
+    this.#unborn = undefined;
+    if (!isUnborn && (item.verdict !== verdict || item.was)) this.#put(`${VERDICTS[verdict]} ${quoted(item.body)}`, { ...item, verdict, was: undefined });
     if (verdict === "open") return;
     if (next) this.select(next.key);
     else this.refresh();
-    if (!this.draft.items.some((one) => one.verdict === "open")) this.say("Every cue is reviewed. Publish when you are ready.");
+    if (!this.draft.items.some((one) => one.verdict === "open" || one.verdict === "unfinished")) this.say(_("Every cue is reviewed. Publish when you are ready."));
   }
 
   /**
@@ -118,9 +118,9 @@ export class Editor extends EventTarget {
   reword(body, field) {
     const item = this.current;
     if (!item) return;
-    const label = item === this.#unborn ? `Added a ${kindOf(body).toLowerCase()}` : `Reworded ${quoted(item.body)}`;
+    const label = item === this.#unborn ? _("Added a cue") : _("Reworded {cue}", { cue: quoted(item.body) });
     this.#unborn = undefined;
-    this.#put(label, { ...item, body, verdict: item.verdict === "rejected" ? "rejected" : "accepted" }, field && `${field} ${item.key}`);
+    this.#put(label, { ...item, body, verdict: item.verdict === "rejected" ? "rejected" : "accepted", was: item.was && "accepted" }, field && `${field} ${item.key}`);
   }
 
   /**
@@ -132,7 +132,7 @@ export class Editor extends EventTarget {
     const item = this.current;
     if (!item) return;
     const times = { start: millis(start), end: millis(Math.max(end, start + SHORTEST_SECONDS)) };
-    if (item !== this.#unborn) return this.#put(`Retimed ${quoted(item.body)}`, { ...item, ...times }, run && `${run} ${item.key}`);
+    if (item !== this.#unborn) return this.#put(_("Retimed {cue}", { cue: quoted(item.body) }), { ...item, ...times, unplaced: run === "stretch" && item.unplaced, was: item.was === "untouched" ? "open" : item.was }, run && `${run} ${item.key}`);
     this.#unborn = { ...item, ...times };
     this.#announce();
   }
@@ -151,20 +151,19 @@ export class Editor extends EventTarget {
 
   /** @param {string} kind */
   compose(kind) {
-    const [id] = crypto.getRandomValues(new BigUint64Array(1));
-    const [key, start] = [`cue:own-${id.toString(36)}`, Math.round(this.playback.position * 10) / 10];
-    const blank = asks({ kind }) ? { question: "", options: ["", "", ""] } : kind === "card" ? { title: "", text: "" } : {};
+    const [key, start] = [`cue:own-${randomId()}`, Math.round(this.playback.position * 10) / 10];
+    const blank = kind === "estimate" ? { question: "", step: 1 } : asks({ kind }) ? { question: "", options: ["", "", ""] } : kind === "card" ? { title: "", text: "" } : {};
     this.#leave(key);
-    this.#unborn = { key, start, end: start + NEW_CUE_SECONDS, body: { v: 1, kind, ...blank }, verdict: "open", made: null };
+    this.#unborn = { key, start, end: start + NEW_CUE_SECONDS, body: { v: 1, kind, ...blank }, verdict: "unfinished", made: null };
     this.#announce();
   }
 
   undo() {
-    this.#show("Undone", this.draft.undo());
+    this.#show(_("Undone"), this.draft.undo());
   }
 
   redo() {
-    this.#show("Redone", this.draft.redo());
+    this.#show(_("Redone"), this.draft.redo());
   }
 
   /** @param {string} text */
@@ -196,8 +195,7 @@ export class Editor extends EventTarget {
 
   /** @param {string} key The cue to go to. */
   #leave(key) {
-    if (this.fault) this.say(`The last change was not saved. ${this.fault}`);
-    [this.#key, this.#unborn, this.fault] = [key, undefined, ""];
+    [this.#key, this.#unborn] = [key, undefined];
   }
 
   #relist() {
@@ -215,7 +213,7 @@ export class Editor extends EventTarget {
     const passes = (/** @type {Item} */ { key, verdict, body }) =>
       filter === "all" || filter === verdict || (filter === "questions" && asks(body)) || (filter === "flagged" && this.warnings.has(key));
     this.listed = this.draft.items.filter((item) => item.key === this.#key || passes(item));
-    if (byId("order", HTMLSelectElement).value === "doubt") this.listed.sort((a, b) => certaintyOf(a.body) - certaintyOf(b.body));
+    if (byId("order", HTMLSelectElement).value === "certainty") this.listed.sort((a, b) => certaintyOf(a.body) - certaintyOf(b.body));
   }
 
   #announce() {

@@ -5,12 +5,13 @@
 
 import { byId, el, icon, setChildren, setText } from "../../lib/dom.js";
 import { formatTime } from "../../lib/timeline.js";
-import { faultOf, spoilerOf } from "./checks.js";
+import { _ } from "../strings.js";
+import { spoilerOf } from "./checks.js";
 import { extrasFor, fieldsFor, linkButton } from "./fields.js";
 import { certaintyTag } from "./queue.js";
 import { exactTime, KINDS, kindOf, quoted, readTime, VERDICTS } from "./words.js";
 
-const TONES = { open: "", accepted: "good", rejected: "bad" };
+const TONES = { open: "", accepted: "good", rejected: "bad", unfinished: "warn" };
 const MAX_SECONDS = 900 * 3600;
 
 /**
@@ -21,21 +22,14 @@ export function showInspector(editor, correct) {
   const [start, end] = ["start", "end"].map((id) => byId(id, HTMLInputElement));
   /** @type {Item | undefined} */
   let shown;
-  /** @type {Body} What the form holds. It differs from the cue's body only while it has a fault. */
+  /** @type {Body} What the form holds. */
   let typed = {};
 
   /** @type {import("./fields.js").Update} */
   function update(fields, typedIn) {
     typed = Object.fromEntries(Object.entries({ ...typed, ...fields }).filter(([, value]) => value !== undefined));
-    setFault(faultOf(typed));
-    if (!editor.fault) editor.reword(typed, typedIn);
+    editor.reword(typed, typedIn);
     if (!typedIn) drawForm();
-  }
-
-  /** @param {string} fault */
-  function setFault(fault) {
-    editor.fault = fault;
-    setText(byId("invalid"), fault && `Not saved yet. ${fault}`);
   }
 
   function drawForm() {
@@ -51,30 +45,36 @@ export function showInspector(editor, correct) {
     byId("inspector").hidden = byId("verdicts").hidden = !item;
     if (!item) return void (shown = undefined);
     const isOther = item.key !== shown?.key;
-    if (isOther || (item.body !== shown?.body && item.body !== typed)) {
+    // Another tab's verdict brings the same words in a new object. Drawing them again would move the caret.
+    if (isOther || (item.body !== typed && JSON.stringify(item.body) !== JSON.stringify(typed))) {
       typed = item.body;
-      setFault(editor.draft.item(item.key) ? "" : faultOf(typed));
       drawForm();
     }
-    if (isOther || item.start !== shown?.start || item.end !== shown?.end) {
-      [start.value, end.value] = [item.start, item.end].map(exactTime);
-    }
+    if (isOther || item.start !== shown?.start || item.end !== shown?.end || item.unplaced !== shown?.unplaced) drawTimes(item);
+    setText(byId("invalid"), editor.fault && item.verdict !== "rejected" ? _("It cannot air yet. {fault}", { fault: editor.fault }) : "");
     if (isOther) requestAnimationFrame(() => (byId("inspector").scrollTop = 0));
     shown = item;
     keepingFocus(() => drawBackground(item));
   }
 
   /** @param {Item} item */
+  function drawTimes(item) {
+    [start.value, end.value] = item.unplaced ? ["", ""] : [item.start, item.end].map(exactTime);
+    end.disabled = !!item.unplaced;
+  }
+
+  /** @param {Item} item */
   function drawBackground(item) {
     const { body, verdict, made } = item;
     const spoiler = spoilerOf(editor.draft.items, item);
-    const cautions = [editor.warnings.get(item.key), spoiler && `The card ${quoted(spoiler.body)} at ${formatTime(spoiler.start)} gives the answer away.`];
+    const cautions = [editor.warnings.get(item.key), spoiler && _("The card {card} at {time} gives the answer away.", { card: quoted(spoiler.body), time: formatTime(spoiler.start) })];
     const differs = made && made.body !== body && JSON.stringify(made.body) !== JSON.stringify(body);
     setChildren(byId("kind"), KINDS.has(body.kind) && icon(body.kind), kindOf(body));
     setChildren(
       byId("marks"),
-      differs && linkButton("Use the generated wording", () => editor.reword(made.body)),
-      verdict === "open" ? certaintyTag(body, " certain") : linkButton("Review again", () => editor.judge("open")),
+      differs && linkButton(_("Use the generated wording"), () => editor.reword(made.body)),
+      body.guess && el("span", { class: "tag", title: _("It is asked before the programme gives the answer.") }, _("Guess first")),
+      verdict === "open" ? certaintyTag(body, true) : verdict !== "unfinished" && linkButton(_("Review again"), () => editor.judge("open")),
       el("span", { class: `tag ${TONES[verdict]}`, id: "verdict" }, VERDICTS[verdict]),
     );
     setChildren(byId("cautions"), ...cautions.map((text) => text && el("p", { class: "warning" }, text)));
@@ -86,13 +86,13 @@ export function showInspector(editor, correct) {
     const { evidence, source, entity, options, answer } = item.body;
     const credit = source && (/^https?:/i.test(source.url) ? el("a", { href: source.url, target: "_blank", rel: "noopener noreferrer" }, source.name) : source.name);
     return [
-      evidence ? el("blockquote", { dir: "auto" }, ...marked(evidence.text, [options?.[answer], entity?.name])) : el("p", { class: "muted" }, "No sentence of the show stands behind this cue."),
+      evidence ? el("blockquote", { dir: "auto" }, ...marked(evidence.text, [options?.[answer], entity?.name])) : el("p", { class: "muted" }, _("No sentence of the show stands behind this cue.")),
       el(
         "p",
         { class: "origin" },
-        evidence && linkButton(`Hear it at ${formatTime(editor.spokenAt(item))}`, () => editor.hear()),
-        el("span", {}, "Source: ", credit ?? "none given"),
-        entity && linkButton(`Not this ${entity.name ?? entity.id}?`, () => correct(entity)),
+        evidence && linkButton(_("Hear it at {time}", { time: formatTime(editor.spokenAt(item)) }), () => editor.hear()),
+        el("span", {}, _("Source:"), " ", credit ?? _("none given")),
+        entity && linkButton(_("Not this {name}?", { name: entity.name ?? entity.id }), () => correct(entity)),
       ),
     ];
   }
@@ -101,11 +101,11 @@ export function showInspector(editor, correct) {
     input.addEventListener("change", () => {
       const [item, time] = [editor.current, readTime(input.value)];
       if (!item) return;
-      if (!(time >= 0 && time < MAX_SECONDS)) editor.say("Write a time as 1:05, 1:05.5 or 65.");
+      if (!(time >= 0 && time < MAX_SECONDS)) editor.say(_("Write a time as 1:05, 1:05.5 or 65."));
       else if (input === start) editor.retime(time, time + item.end - item.start);
       else if (time > item.start) editor.retime(item.start, time);
-      else editor.say("A cue must end after it starts.");
-      if (editor.current) [start.value, end.value] = [editor.current.start, editor.current.end].map(exactTime);
+      else editor.say(_("A cue must end after it starts."));
+      if (editor.current) drawTimes(editor.current);
     });
   }
   editor.addEventListener("change", draw);

@@ -3,8 +3,9 @@
 import { byId, el, setChildren } from "../../lib/dom.js";
 import { slot } from "../../lib/storage.js";
 import { explain } from "../request.js";
+import { _ } from "../strings.js";
 
-const NAMES = new Map(Object.entries({ " ": "Space", ArrowLeft: "←", ArrowRight: "→", Escape: "Esc" }));
+const NAMES = new Map(Object.entries({ " ": _("Space"), ArrowLeft: "←", ArrowRight: "→", Escape: "Esc" }));
 /** These work while typing too. */
 const ANYWHERE = ["Ctrl+Enter", "Escape"];
 /** Holding a key down must not accept or reject cues that nobody has seen. */
@@ -60,7 +61,7 @@ function nameOf({ key = "", shiftKey, ctrlKey, metaKey, altKey }) {
  * @param {string} key
  */
 function isFor(target, key) {
-  if (target.matches("textarea, select, input:not([type=radio], [type=range])")) return !ANYWHERE.includes(key);
-  if (key === " ") return target.matches("button, summary, video, [type=radio]");
+  if (target.matches("textarea, select, input:not([type=radio], [type=checkbox], [type=range])")) return !ANYWHERE.includes(key);
+  if (key === " ") return target.matches("button, summary, video, [type=radio], [type=checkbox]");
   return key.startsWith("Arrow") && target.matches("input, video");
 }

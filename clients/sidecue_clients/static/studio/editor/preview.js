@@ -6,6 +6,7 @@
 import { renderCue } from "../../lib/cues.js";
 import { byId, el, setChildren, setText } from "../../lib/dom.js";
 import { QuestionView } from "../../lib/question.js";
+import { _ } from "../strings.js";
 import { faultOf } from "./checks.js";
 import { asks } from "./words.js";
 
@@ -20,18 +21,18 @@ export function showPreview(editor) {
   let question;
 
   function onAir() {
-    const begun = draft.items.filter(({ start, verdict }) => start <= playback.position && verdict !== "rejected");
+    const begun = draft.items.filter(({ start, verdict }) => start <= playback.position && (verdict === "open" || verdict === "accepted"));
     return begun.findLast(({ end, body }) => playback.position < end + (asks(body) ? REVEAL_SECONDS : 0));
   }
 
   function draw() {
     const item = playback.paused ? editor.current : onAir();
-    const cue = item && (draft.item(item.key) || !faultOf(item.body)) ? /** @type {Cue} */ ({ ...item.body, id: item.key }) : undefined;
-    setText(byId("preview-mode"), playback.paused ? "Preview" : "Playing");
+    const cue = item && (item.verdict === "open" || item.verdict === "accepted" || !faultOf(item.body)) ? /** @type {Cue} */ ({ ...item.body, id: item.key }) : undefined;
+    setText(byId("preview-mode"), playback.paused ? _("Preview") : _("Playing"));
     if (item?.body !== shown) {
       shown = item?.body;
       question = cue && asks(cue) ? new QuestionView(cue) : undefined;
-      const idle = playback.paused ? "The cue shows here as viewers will see it." : "Nothing is showing just now.";
+      const idle = playback.paused ? _("The cue shows here as viewers will see it.") : _("Nothing is showing just now.");
       setChildren(byId("preview"), question?.element ?? (cue && renderCue(cue)) ?? el("p", { class: "empty" }, idle));
     }
     if (!item || !question) return;

@@ -1,10 +1,10 @@
 /** @import { Editor } from "./editor.js" */
 
 import { ROOT } from "../../lib/address.js";
-import { byId, setText } from "../../lib/dom.js";
+import { byId, el, setChildren, setText } from "../../lib/dom.js";
+import { ask } from "../dialog.js";
 import { call, explain } from "../request.js";
-import { ask } from "./dialogs.js";
-import { count } from "./words.js";
+import { _ } from "../strings.js";
 
 /**
  * Cues that nobody has read are aired only if the operator says so.
@@ -21,13 +21,19 @@ export async function publish(editor) {
     const chosen = [...accepted, ...(unread.checked ? open : [])];
     const aired = chosen.filter(({ end }) => end > 0);
     const flagged = chosen.filter(({ key }) => editor.warnings.has(key)).length;
-    const warning = draft.trouble || (draft.busy ? "Cues are being generated. Publish when they are ready." : flagged ? `Timing warnings on ${count(flagged, "cue")}. The filter “With warnings” lists them.` : "");
-    setText(byId("publish-summary"), `${count(accepted.length, "cue")} accepted, ${draft.items.length - accepted.length - open.length} rejected, ${open.length} not reviewed.`);
-    setText(byId("unread-label"), `Also air the ${count(open.length, "cue")} that nobody has reviewed`);
-    setText(byId("publish-warning"), warning);
-    setText(button, `Publish ${count(aired.length, "cue")}`);
+    const unfinished = draft.items.filter(({ verdict }) => verdict === "unfinished").length;
+    const warnings = [
+      draft.trouble && explain(draft.trouble),
+      draft.busy && _("cues are being generated; publish when they are ready"),
+      unfinished > 0 && _("{count} cue is unfinished, and is left out.|{count} cues are unfinished, and are left out.", { count: unfinished }),
+      flagged > 0 && _("{count} cue has a warning. The filter “With warnings” lists it.|{count} cues have warnings. The filter “With warnings” lists them.", { count: flagged }),
+    ];
+    const rejected = draft.items.length - accepted.length - open.length - unfinished;
+    setText(byId("publish-summary"), _("Accepted: {accepted}. Rejected: {rejected}. Not reviewed: {open}.", { accepted: accepted.length, rejected, open: open.length }));
+    setText(byId("unread-label"), _("Also air the cue that nobody has reviewed|Also air the {count} cues that nobody has reviewed", { count: open.length }));
+    setChildren(byId("publish-warning"), ...warnings.map((warning) => warning && el("p", { class: "warning sentence" }, warning)));
+    setText(button, _("Publish {count} cue|Publish {count} cues", { count: aired.length }));
     byId("unread-choice").hidden = !open.length;
-    byId("publish-warning").hidden = !warning;
     button.disabled = isSending || !aired.length || draft.busy || !draft.saved;
   }
 

@@ -4,7 +4,9 @@
 /** @import { Editor } from "./editor.js" */
 
 import { byId, el, icon, keyedList, setText } from "../../lib/dom.js";
+import { formatShare } from "../../lib/strings.js";
 import { formatTime } from "../../lib/timeline.js";
+import { _ } from "../strings.js";
 import { gistOf, kindOf, VERDICTS } from "./words.js";
 
 /** Rows come and go so many at a time, so most frames of a scroll change nothing in the page. */
@@ -20,7 +22,7 @@ export function showQueue(editor) {
     element.addEventListener("click", () => editor.select(item.key));
     return { element };
   });
-  const rowHeight = 3.5 * parseFloat(getComputedStyle(document.documentElement).fontSize);
+  const rowHeight = 4.25 * parseFloat(getComputedStyle(document.documentElement).fontSize);
   // Kept here, since asking the page for them would make it lay itself out in the middle of a change.
   let [top, height, first] = [0, 0, 0];
 
@@ -55,8 +57,9 @@ export function showQueue(editor) {
   function tally() {
     const { items } = editor.draft;
     const open = items.filter(({ verdict }) => verdict === "open").length;
-    setText(byId("tally"), !items.length ? "No cues" : open ? `${open.toLocaleString("en")} to review` : "All reviewed");
-    byId("reviewed", HTMLProgressElement).value = 1 - (items.length ? open / items.length : 1);
+    const unfinished = items.filter(({ verdict }) => verdict === "unfinished").length;
+    setText(byId("tally"), open ? _("{count} to review", { count: open }) : unfinished ? _("{count} unfinished", { count: unfinished }) : items.length ? _("All reviewed") : _("No cues"));
+    byId("reviewed", HTMLProgressElement).value = 1 - (items.length ? (open + unfinished) / items.length : 1);
     list.hidden = !editor.listed.length;
     byId("queue-empty").hidden = !list.hidden;
   }
@@ -75,23 +78,23 @@ export function showQueue(editor) {
 
 /**
  * @param {import("./draft.js").Body} body
- * @param {string} [suffix]
+ * @param {boolean} [inWords]
  */
-export function certaintyTag({ review, confidence }, suffix = "") {
-  if (review) return el("span", { class: "tag warn" }, "Check");
-  return confidence != null && el("span", { class: `tag ${confidence < DOUBTFUL ? "warn" : ""}` }, `${Math.round(confidence * 100)}%${suffix}`);
+export function certaintyTag({ review, confidence }, inWords) {
+  if (review) return el("span", { class: "tag warn" }, _("Check"));
+  return confidence != null && el("span", { class: `tag ${confidence < DOUBTFUL ? "warn" : ""}` }, inWords ? _("{share} certain", { share: formatShare(confidence) }) : formatShare(confidence));
 }
 
 /**
  * @param {Item} item
  * @param {string} id
  */
-function row({ key, start, body, verdict }, id) {
+function row({ key, start, body, verdict, unplaced }, id) {
   return el(
     "li",
     { id, role: "option", class: verdict, "data-key": key },
-    el("span", { class: "state" }, verdict !== "open" && icon(verdict === "accepted" ? "right" : "wrong"), el("span", { class: "unseen" }, VERDICTS[verdict])),
-    el("span", { class: "line", dir: "auto" }, gistOf(body).slice(0, 120)),
-    el("span", { class: "details" }, `${formatTime(start)} · ${kindOf(body)}`, el("span", { class: "tag bad" }, "Timing"), verdict === "open" && certaintyTag(body)),
+    el("span", { class: "state" }, verdict === "accepted" ? icon("right") : verdict === "rejected" && icon("wrong"), el("span", { class: "unseen" }, VERDICTS[verdict])),
+    el("span", { class: "line", dir: "auto" }, gistOf(body).slice(0, 200)),
+    el("span", { class: "details" }, `${unplaced ? "–:––" : formatTime(start)} · ${kindOf(body)}`, el("span", { class: "tag bad" }, _("Warning")), verdict === "unfinished" && el("span", { class: "tag warn", "aria-hidden": "true" }, unplaced ? _("To place") : VERDICTS.unfinished), verdict === "open" && certaintyTag(body)),
   );
 }

@@ -5,6 +5,7 @@
 
 import { byId, el, icon, keyedList, setChildren, setText, svg } from "../../lib/dom.js";
 import { formatTime } from "../../lib/timeline.js";
+import { _ } from "../strings.js";
 import { asks, gistOf } from "./words.js";
 
 const SPANS = [30, 60, 120, 240, 480, 960, 1920];
@@ -83,7 +84,7 @@ export class Timeline {
     this.#drawPlayhead();
     if (paused === this.#paused) return;
     this.#paused = paused;
-    byId("play").ariaLabel = paused ? "Play" : "Pause";
+    byId("play").ariaLabel = paused ? _("Play") : _("Pause");
     setChildren(byId("play"), icon(paused ? "play" : "pause"));
   }
 

@@ -6,12 +6,14 @@
 
 import { byId, el, setChildren, setText } from "../../lib/dom.js";
 import { formatTime } from "../../lib/timeline.js";
+import { _ } from "../strings.js";
 import { linkButton } from "./fields.js";
 import { certaintyTag } from "./queue.js";
-import { count } from "./words.js";
 
 // The browser lays out only the blocks in view, yet its own search finds words in all of them.
 const BLOCK_LINES = 20;
+/** @type {Record<string, string | undefined>} */
+const TYPES = { person: _("person"), place: _("place"), country: _("country"), region: _("region"), city: _("city"), organisation: _("organisation") };
 
 export class Transcript {
   /** @type {Map<string, Name>} */
@@ -55,8 +57,9 @@ export class Transcript {
     }
   }
 
-  /** @param {{ notes: string[], transcript: { lines: Line[], names: Record<string, Name> } | null }} analysis */
-  load({ notes, transcript }) {
+  /** @param {{ notes: string[], displaced: string[], transcript: { lines: Line[], names: Record<string, Name> } | null }} analysis */
+  load({ notes, displaced, transcript }) {
+    if (displaced.length) notes = [_("{count} new cue would overlap yours, so it waits under “Add a cue”, “See suggestions”: {titles}|{count} new cues would overlap yours, so they wait under “Add a cue”, “See suggestions”: {titles}", { count: displaced.length, titles: displaced.slice(0, 20).join("; ") }), ...notes];
     setChildren(byId("notes"), ...notes.map((note) => el("li", { class: "warning" }, note)));
     setText(byId("note-count"), String(notes.length));
     byId("note-count").hidden = !notes.length;
@@ -73,6 +76,10 @@ export class Transcript {
     }
     this.#drawNames();
     this.#follow();
+  }
+
+  get text() {
+    return this.#lines.map(({ parts }) => parts.map((part) => (typeof part === "string" ? part : part[0])).join("")).join(" ");
   }
 
   /**
@@ -101,21 +108,21 @@ export class Transcript {
     /** @param {string} id */
     const meaning = (id) => {
       const correction = corrections.get(id);
-      if (correction) return correction.to ? `corrected to ${correction.name}` : "not linked";
+      if (correction) return correction.to ? _("corrected to {name}", { name: correction.name ?? correction.to }) : _("not linked");
       const type = this.names.get(id)?.type;
-      return type === "other" ? "" : type;
+      return type === "other" ? "" : (TYPES[type ?? ""] ?? type);
     };
     for (const mark of this.#pane.querySelectorAll("mark")) {
       const id = mark.dataset.entity ?? "";
       mark.className = corrections.has(id) ? (corrections.get(id)?.to ? "corrected" : "unlinked") : "";
-      mark.title = `${[this.names.get(id)?.name, meaning(id)].filter(Boolean).join(": ")}. Click to correct it`;
+      mark.title = `${[this.names.get(id)?.name, meaning(id)].filter(Boolean).join(": ")}. ${_("Click to correct it")}`;
     }
     const names = [...this.names].sort(([, a], [, b]) => a.confidence - b.confidence || b.count - a.count);
     const rows = names.map(([id, name]) => {
-      const button = linkButton("Correct", () => this.#correct({ id }));
-      button.ariaLabel = `Correct ${name.name}`;
-      const about = el("div", {}, el("strong", { dir: "auto" }, name.name), el("p", { class: "hint" }, [count(name.count, "mention"), meaning(id)].filter(Boolean).join(" · ")));
-      return el("li", {}, about, corrections.has(id) ? el("span", { class: "tag good" }, "Corrected") : certaintyTag(name), button);
+      const button = linkButton(_("Correct"), () => this.#correct({ id }));
+      button.ariaLabel = _("Correct “{name}”", { name: name.name });
+      const about = el("div", {}, el("strong", { dir: "auto" }, name.name), el("p", { class: "hint" }, [_("{count} mention|{count} mentions", { count: name.count }), meaning(id)].filter(Boolean).join(" · ")));
+      return el("li", {}, about, corrections.has(id) ? el("span", { class: "tag good" }, _("Corrected")) : certaintyTag(name), button);
     });
     const hadFocus = byId("names").contains(document.activeElement);
     setChildren(byId("names"), ...rows);

@@ -1,25 +1,38 @@
-// How the editor words cues, times and counts.
+// How the editor words cues and times.
 
 /** @import { Body } from "./draft.js" */
 
 import { formatTime, parseTime } from "../../lib/timeline.js";
+import { _ } from "../strings.js";
 
 /** @type {Map<string, string>} */
 export const KINDS = new Map([
-  ["quiz", "Question"],
-  ["poll", "Poll"],
-  ["card", "Card"],
-  ["quote", "Quote"],
-  ["chapter", "Chapter"],
-  ["related", "Link"],
+  ["quiz", _("Question")],
+  ["estimate", _("Estimate")],
+  ["multi", _("Several answers")],
+  ["poll", _("Poll")],
+  ["card", _("Card")],
+  ["quote", _("Quote")],
+  ["chapter", _("Chapter")],
+  ["related", _("Link")],
 ]);
-export const VERDICTS = { open: "To review", accepted: "Accepted", rejected: "Rejected" };
+export const VERDICTS = { open: _("To review"), accepted: _("Accepted"), rejected: _("Rejected"), unfinished: _("Unfinished") };
 
 /** @param {Body} body */
 export const kindOf = (body) => KINDS.get(body.kind) ?? String(body.kind);
 
 /** @param {Body} body */
-export const asks = (body) => body.kind === "quiz" || body.kind === "poll";
+export const asks = (body) => ["quiz", "estimate", "multi", "poll"].includes(body.kind);
+
+/**
+ * What a question offers, with what is right marked. For an estimate, that is its range and its answer.
+ * @param {Body} body
+ * @returns {{ text: string, isRight: boolean }[]}
+ */
+export function optionsOf({ kind, options = [], answer, answers = [answer], min = "?", max = "?", tolerance = 0, unit = "" }) {
+  if (kind === "estimate") return [{ text: `${min}–${max}`, isRight: false }, { text: `${answer ?? "?"} ± ${tolerance} ${unit}`.trim(), isRight: true }];
+  return /** @type {string[]} */ (options).map((text, index) => ({ text, isRight: answers.includes(index) }));
+}
 
 /** @param {Body} body */
 export const titleOf = (body) => String(body.question || body.title || body.text || kindOf(body));
@@ -33,7 +46,7 @@ export const gistOf = (body) => (asks(body) && titleOf(body).match(/^[^:]{1,60}:
 /** @param {Body} body */
 export function quoted(body) {
   const title = gistOf(body);
-  return `“${title.length > 50 ? `${title.slice(0, 48).trimEnd()}…` : title}”`;
+  return _("“{words}”", { words: title.length > 50 ? `${title.slice(0, 48).trimEnd()}…` : title });
 }
 
 /**

@@ -1,0 +1,47 @@
+// Whether the work is saved, how the job is going, and what to do if either has failed.
+
+/** @import { Draft } from "./draft.js" */
+
+import { ROOT } from "../../lib/address.js";
+import { byId, el, setChildren, setText } from "../../lib/dom.js";
+import { explained } from "../request.js";
+import { _ } from "../strings.js";
+
+/** @param {Draft} draft */
+export function showBanners(draft) {
+  let shown = "";
+
+  function draw() {
+    const { job, trouble } = draft;
+    const isDeleted = trouble?.code === "unknown_show";
+    setText(byId("saved"), isDeleted || (!draft.saved && draft.isStuck) ? _("Not saved") : draft.saved ? _("Saved") : _("Saving…"));
+    byId("undo", HTMLButtonElement).disabled = !draft.canUndo;
+    byId("redo", HTMLButtonElement).disabled = !draft.canRedo;
+    byId("job").hidden = !draft.busy;
+    byId("job-share", HTMLProgressElement).value = job.share;
+    setText(byId("job-note"), _("Generating cues: {note}", { note: job.note || _("Waiting for the worker") }));
+
+    const failure = trouble?.message ?? (job.state === "failed" ? job.note : "");
+    if (failure === shown) return;
+    shown = failure;
+    byId("failure").hidden = !failure;
+    if (isDeleted) return say(_("This show has been deleted, so nothing here can be saved."), link("studio", _("Back to the shows")));
+    if (!trouble) return say(_("No cues could be generated: {note}", { note: job.note }), link(`${draft.path}/settings`, _("Files and settings")));
+    const [cause, remedy] = explained(trouble);
+    say(`${cause}${_("Your changes stay in this browser, and are saved as soon as that is put right.")}`, remedy);
+  }
+
+  draft.addEventListener("status", draw);
+}
+
+/**
+ * @param {string} sentence
+ * @param {import("../../lib/dom.js").Child} remedy
+ */
+const say = (sentence, remedy) => setChildren(byId("failure"), el("span", { class: "sentence" }, sentence), remedy);
+
+/**
+ * @param {string} path
+ * @param {string} words
+ */
+const link = (path, words) => el("a", { href: new URL(path, ROOT).href }, words);
