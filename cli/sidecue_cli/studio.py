@@ -24,6 +24,7 @@ def add_worker_arguments(parser: argparse.ArgumentParser) -> None:
 def add_studio_arguments(parser: argparse.ArgumentParser) -> None:
     add_worker_arguments(parser)
     parser.add_argument("--no-studio-worker", action="store_true", help="leave generating to `sidecue studio`")
+    parser.add_argument("--no-archive-worker", action="store_true", help="leave the archive to `sidecue worker`")
 
 
 def studio_extension(args: argparse.Namespace) -> Extension:

@@ -20,7 +20,7 @@ def _serve(folder, data, env=None):
     from tests.support.servers import Server
     from tests.support.studio import Operator
 
-    with Server(folder, data, ["serve", "--no-studio-worker"], env) as server:
+    with Server(folder, data, ["serve", "--no-studio-worker", "--no-archive-worker"], env) as server:
         yield Operator(server)
     assert "Traceback" not in server.log(), server.log()
 

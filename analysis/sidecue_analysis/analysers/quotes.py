@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from pathlib import Path
 
 from sidecue_analysis.analyser import Analyser, Context
@@ -75,16 +75,27 @@ class _Finder:
         people = self.people.covered(max(quote - _REACH, 0), quote)
         if not sentence or not people:
             return None
-        name = people[-1]
-        verb = self.text.opens_with("says", self._past_role(name.end, quote) + 1, quote)
-        if not verb or self.text.text[verb.end() : quote].strip() not in ("", ":", ","):
-            return None
-        return name if self._is_subject(name, sentence) else None
+        for name in people[-2:]:  # In "Ann Lee of Morgan Stanley", the firm may pass for a person too.
+            verb = self.text.opens_with("says", self._past_role(name.end, quote) + 1, quote)
+            if verb and self.text.text[verb.end() : quote].strip() in ("", ":", ","):
+                return name if self._is_subject(name, sentence) else None
+        return None
 
     def _past_role(self, name_end: int, quote: int) -> int:
-        """Where the role ends in `Ada Lovelace, a mathematician, wrote`."""
+        """Where the role ends in `Ada Lovelace, a mathematician, wrote` or `Ann Lee of Oxfam wrote`."""
         role = _ROLE.match(self.text.folded, name_end, quote)
-        return role.end() if role and role[1] in self.text.language.words("articles") else name_end
+        language = self.text.language
+        affiliations = language.table("quotes").words("affiliations")
+        if role and role[1] in language.words("articles") | affiliations:
+            return role.end()
+        words = self.text.tokens(name_end, quote)
+        if not words or words[0].key not in affiliations:
+            return name_end
+        joining = affiliations | language.words("articles") | language.table("quotes").words("joining")
+        named = [
+            word for word in takewhile(lambda word: word.capitalised or word.key in joining, words) if word.capitalised
+        ]
+        return named[-1].end if named else name_end
 
     def _is_subject(self, name: Name, sentence: Sentence) -> bool:
         """Not so in "a friend of Ada Lovelace said", "Babbage and Lovelace said" or "nobody thinks Lovelace said"."""
@@ -113,7 +124,7 @@ class _Finder:
             return None
         name, limit = people[0], quote + 2 * _REACH
         if name.begin == words[0].begin:
-            verb = self.text.opens_with("says", name.end + 1, limit)
+            verb = self.text.opens_with("says", self._past_role(name.end, limit) + 1, limit)
             return name if verb and self.text.text[verb.end() : verb.end() + 1] in (".", "") else None
         verb = self.text.opens_with("says", words[0].begin, name.begin)
         if not verb:
@@ -154,4 +165,4 @@ def _run(document: Document, context: Context) -> Layer:
     return Quote.layer(spans)
 
 
-ANALYSER = Analyser(name="quotes", version="3", description=Path(__file__).with_suffix(".ttl"), run=_run)
+ANALYSER = Analyser(name="quotes", version="4", description=Path(__file__).with_suffix(".ttl"), run=_run)

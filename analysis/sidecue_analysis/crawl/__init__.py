@@ -10,24 +10,24 @@ from sidecue_analysis.lazy import lazy_names
 from sidecue_core.errors import missing_extra
 
 if TYPE_CHECKING:
-    from sidecue_analysis.crawl.addresses import canonical, within
+    from sidecue_analysis.crawl.addresses import typed_url, within
     from sidecue_analysis.crawl.archiver import Archiver
     from sidecue_analysis.crawl.crawler import Order, crawl
     from sidecue_analysis.crawl.export import write_json_lines, write_warc
     from sidecue_analysis.crawl.ledger import Known, Ledger
-    from sidecue_analysis.crawl.page import from_layer
+    from sidecue_analysis.crawl.page import Page, from_layer
     from sidecue_analysis.crawl.parser import parse
     from sidecue_analysis.crawl.warc import read_warc
 else:
     __getattr__ = lazy_names(
         __name__,
         {
-            "addresses": "canonical within",
+            "addresses": "typed_url within",
             "archiver": "Archiver",
             "crawler": "Order crawl",
             "export": "write_json_lines write_warc",
             "ledger": "Known Ledger",
-            "page": "from_layer",
+            "page": "Page from_layer",
             "parser": "parse",
             "warc": "read_warc",
         },
@@ -38,12 +38,13 @@ __all__ = [
     "Known",
     "Ledger",
     "Order",
-    "canonical",
+    "Page",
     "crawl",
     "from_layer",
     "need_extra",
     "parse",
     "read_warc",
+    "typed_url",
     "within",
     "write_json_lines",
     "write_warc",

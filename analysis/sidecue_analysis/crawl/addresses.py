@@ -6,6 +6,8 @@ from collections.abc import Sequence
 
 from yarl import URL
 
+from sidecue_core.errors import SidecueError
+
 MAX_URL = 2000
 
 _TRACKING = re.compile(r"(?i)(utm_\w+|fbclid|gclid)=")
@@ -72,3 +74,14 @@ def is_private(address: str) -> bool:
         if ip.is_site_local:
             return True
     return not ip.is_global or ip.is_multicast or ip.is_reserved
+
+
+def typed_url(typed: str) -> str:
+    """The canonical form of an address that a person typed, with or without its scheme."""
+    typed = typed.strip()
+    whole = f"https://{typed}" if re.match(r"[\w-]+(\.[\w-]+)+(:\d+)?(/|$)", typed[:300]) else typed
+    if "@" in "".join(whole.split("/")[2:3]):
+        raise SidecueError("a URL with a user or a password cannot be crawled: viewers are sent to these addresses")
+    if not (url := canonical(whole)):
+        raise SidecueError(f"expected a URL such as https://example.org/news/, got {typed[:80]!r}")
+    return url

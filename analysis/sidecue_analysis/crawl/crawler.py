@@ -35,6 +35,8 @@ class Order:
     timeout: float = 30.0
     max_size: int = MAX_BODY
     contact: str = ""
+    may_be_private: bool = True
+    """Whether the URLs themselves may be at private addresses. What they lead to never may."""
 
     @property
     def name(self) -> str:
@@ -46,7 +48,8 @@ def crawl(order: Order, ledger: Ledger, archiver: Archiver, warn: Warn, tick: Ca
     """Run a crawl to its end, from where it was stopped. `tick` is told of each URL that is settled."""
 
     async def run() -> None:
-        async with aclosing(Web([*order.urls, *order.scope], order.contact, order.timeout)) as web:
+        trusted = [*order.urls, *order.scope] if order.may_be_private else []
+        async with aclosing(Web(trusted, order.contact, order.timeout)) as web:
             await _Crawl(order, ledger, archiver, PoliteClient(web, ledger, 1 / order.rate), warn, tick).run()
 
     asyncio.run(run())

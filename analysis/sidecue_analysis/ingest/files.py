@@ -41,6 +41,8 @@ class Extras:
     glossary: Path | None = None
     type_systems: Sequence[Path] = ()
     urgent: bool = False
+    name: str | None = None
+    """What the file was called before it was uploaded."""
 
 
 @dataclass
@@ -64,7 +66,7 @@ def ingest(store: Store, path: Path, extras: Extras, warn: Warn) -> tuple[Item, 
     def terms(original: Mapping[str, Any]) -> dict[str, Any]:
         return normalise(original, lambda cause: warn(locate(cause, file=path)))
 
-    name = path.name.encode(errors="replace").decode()
+    name = (extras.name or path.name).encode(errors="replace").decode()
     metadata = {"@context": "https://schema.org", "name": Path(name).stem} | terms(read.original) | read.metadata
     metadata |= old.metadata | terms(described) | dict(extras.metadata)
     files = old.files | read.files | ({"glossary": str(extras.glossary.resolve())} if extras.glossary else {})

@@ -92,13 +92,13 @@ def _is_file(source: str) -> bool:
 
 
 def _order(args: argparse.Namespace, urls: list[str]) -> Order:
-    from sidecue_analysis.crawl import Order
+    from sidecue_analysis.crawl import Order, typed_url
 
     if not re.fullmatch(r"[ -'*-~]{0,200}", args.contact):
         raise SidecueError("expected up to 200 ASCII characters, without brackets", place="--contact")
     return Order(
-        urls=tuple(dict.fromkeys(map(_url, urls))),
-        scope=tuple(map(_url, args.scope)),
+        urls=tuple(dict.fromkeys(map(typed_url, urls))),
+        scope=tuple(map(typed_url, args.scope)),
         depth=Order.depth if args.depth is None else int(args.depth),
         max_urls=int(args.max_urls or Order.max_urls),
         rate=args.rate or Order.rate,
@@ -106,18 +106,6 @@ def _order(args: argparse.Namespace, urls: list[str]) -> Order:
         max_size=int(args.max_size or Order.max_size),
         contact=args.contact,
     )
-
-
-def _url(typed: str) -> str:
-    from sidecue_analysis.crawl import canonical
-
-    typed = typed.strip()
-    whole = f"https://{typed}" if re.match(r"[\w-]+(\.[\w-]+)+(:\d+)?(/|$)", typed[:300]) else typed
-    if "@" in "".join(whole.split("/")[2:3]):
-        raise SidecueError("a URL with a user or a password cannot be crawled: viewers are sent to these addresses")
-    if not (url := canonical(whole)):
-        raise SidecueError(f"expected a URL such as https://example.org/news/, or a WARC file, got {typed[:80]!r}")
-    return url
 
 
 def _import(path: Path, order: Order, ledger: Ledger, archiver: Archiver) -> None:

@@ -9,8 +9,8 @@ import msgspec
 from msgspec import Meta, Struct
 
 from sidecue_core.cues import Seconds
-from sidecue_core.database import Database, Schema
 from sidecue_core.errors import SidecueError
+from sidecue_server.desk.database import open_database
 from sidecue_server.site import ApiError
 
 MAX_TEXT = 100_000
@@ -20,16 +20,13 @@ MAX_DRAFTS = 5000
 
 _ID = re.compile(r"[a-z0-9]{1,32}")
 _Words = Annotated[str, Meta(max_length=2000)]
-_SCHEMA = """
-CREATE TABLE IF NOT EXISTS drafts (
-    id TEXT PRIMARY KEY, revision INTEGER NOT NULL, saved INTEGER NOT NULL, title TEXT NOT NULL, text TEXT NOT NULL,
-    citations TEXT NOT NULL
-)
-"""
 
 
 class Citation(Struct, frozen=True):
-    """What `[number]` in the text stands for. It is a copy, so it outlives the archive's item."""
+    """What `[number]` in the text stands for. It is a copy, so it outlives the archive's item.
+
+    It stays while its number is out of the text, which an undo or a paste may bring back.
+    """
 
     number: Annotated[int, Meta(ge=1, le=1_000_000)]
     title: _Words
@@ -63,7 +60,7 @@ def check_length(what: str, length: int, most: int) -> None:
 
 class Drafts:
     def __init__(self, data: Path) -> None:
-        self._database = Database(data / "desk.sqlite", Schema([_SCHEMA]))
+        self._database = open_database(data)
 
     def close(self) -> None:
         self._database.close()

@@ -9,6 +9,7 @@ from typing import Any
 from msgspec import Struct
 
 from sidecue_analysis.analyser import Context
+from sidecue_analysis.knowledge.entity import PLACE_TYPES
 from sidecue_analysis.layers import unknown_names
 from sidecue_analysis.pipeline import Goal, analyse
 from sidecue_analysis.text import text_of
@@ -18,7 +19,7 @@ from sidecue_generator import Settings, Show
 from sidecue_generator.cards import card_forms
 from sidecue_generator.reference import Reference
 from sidecue_generator.subjects import LEAST_CONFIDENCE
-from sidecue_server.desk.interest import Interest, terms
+from sidecue_server.desk.interest import Interest, rarity, terms
 
 MAX_NAMES = 40
 
@@ -59,5 +60,11 @@ def read(text: str, context: Context) -> Read:
     weights = [(one, math.log(1 + one.count) / math.log(1 + names[0].count)) for one in names]
     linked = {one.id: weight for one, weight in weights if one.id}
     unknown = {one.name: weight for one, weight in weights if not one.id}
-    content = (word.key for word in text_of(document).words(0, len(show.text)) if word.stem)
-    return Read(names, Interest(linked, terms(" ".join(content)), unknown))
+    analysed = text_of(document)
+    content = [word for word in analysed.words(0, len(show.text)) if word.stem]
+    in_names = terms(" ".join(one.name for one in names))
+    rarities = {
+        term: rarity(analysed.lexicon.zipf(word.lower)) for word in content for term in terms(word.key) - in_names
+    }
+    places = {one.id or one.name for one in names if one.type in PLACE_TYPES}
+    return Read(names, Interest(linked, terms(" ".join(word.key for word in content)), unknown, places, rarities))

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from sidecue_analysis.knowledge import Knowledge
     from sidecue_analysis.search import Index
     from sidecue_analysis.store import Store
+    from sidecue_server.desk.messages import ArchiveState
 
 MAX_SHOWN_TEXT = 200_000
 
@@ -27,6 +28,7 @@ class Sources:
     data: Path
     store: str | Path
     index: str | Path
+    index_queue: str
     open_knowledge: "Callable[[], AbstractContextManager[Knowledge]]"
 
 
@@ -76,6 +78,21 @@ class Researcher:
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             raise SidecueError(str(error)[:300]) from error
         return encode(explore(asked, self._store, self._index, self._knowledge))
+
+    def add_file(self, path: Path, name: str) -> bytes:
+        from sidecue_server.desk.intake import add_file
+
+        return encode(add_file(self._store, self._sources.data, path, name))
+
+    def add_address(self, url: str, may_be_private: bool) -> bytes:
+        from sidecue_server.desk.intake import add_address
+
+        return encode(add_address(self._store, self._sources.data, url, may_be_private))
+
+    def archive_state(self) -> "ArchiveState":
+        from sidecue_server.desk.intake import archive_state
+
+        return archive_state(self._store, self._sources.data, self._sources.index_queue)
 
     def land(self) -> bytes:
         from sidecue_server.desk.world import land_path

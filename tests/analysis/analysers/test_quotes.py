@@ -13,6 +13,10 @@ def quotes(show):
         'Fiona Maxwell said: "{}."',
         "The harbour master Fiona Maxwell once wrote, “{}.”",
         'Fiona Maxwell, a marine biologist, said: "{}."',
+        'Fiona Maxwell of the Institute for Marine Research said: "{}."',
+        'Fiona Maxwell from Morgan Stanley said: "{}."',
+        'Fiona Maxwell, of Greenpeace, said: "{}."',
+        '"{}," Fiona Maxwell of Greenpeace said.',
         '"{}," said Fiona Maxwell.',
         "'{},' Fiona Maxwell said.",
         'As Fiona Maxwell put it, "{}."',
@@ -41,6 +45,7 @@ def test_other_languages(spoken, language, text):
 @pytest.mark.parametrize(
     "text",
     [
+        'Fiona Maxwell of Greenpeace left, and a diver said: "{}."',
         'A friend of Fiona Maxwell said: "{}."',
         'Daniel Okafor and Fiona Maxwell said: "{}."',
         'A friend of Fiona Maxwell, a pilot, said: "{}."',

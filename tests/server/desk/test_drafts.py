@@ -63,6 +63,19 @@ def test_limits(drafts, id, draft, cause):
         drafts.save(id, draft)
 
 
+def test_drafts_of_version_1_open_whole(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "desk.sqlite")) as db, db:
+        columns = "id TEXT PRIMARY KEY, revision INTEGER, saved INTEGER, title TEXT, text TEXT, citations TEXT"
+        db.executescript(f"CREATE TABLE drafts ({columns}); PRAGMA user_version = 1")
+        db.execute("INSERT INTO drafts VALUES ('a', 3, 1, 'Tides', 'Low [1]', ?)", ['[{"number":1,"title":"Wire"}]'])
+    with closing(Drafts(tmp_path)) as drafts:
+        assert drafts.get("a") == Draft(3, "Tides", "Low [1]", [Citation(1, "Wire")])
+    with closing(sqlite3.connect(tmp_path / "desk.sqlite")) as db:
+        assert db.execute(
+            "SELECT user_version, (SELECT count(*) FROM additions) FROM pragma_user_version"
+        ).fetchone() == (2, 0)
+
+
 def test_a_newer_releases_drafts_are_refused(drafts, tmp_path):
     with closing(sqlite3.connect(tmp_path / "desk.sqlite")) as db:
         db.execute("PRAGMA user_version = 99")

@@ -1,18 +1,21 @@
 import json
+import shutil
 from contextlib import closing, nullcontext
 
 import pytest
 
 from sidecue_analysis.search import open_index
+from sidecue_core import SidecueError
 from sidecue_server.desk.researcher import Researcher, Sources
 from tests.support.archive import add_text
-from tests.support.needs import free_port
+from tests.support.needs import INPUTS, free_port
+from tests.support.web import off_the_loop
 
 WORDS = "Dredgers are deepening the harbour channel for larger tankers."
 
 
 def researcher(folder, knowledge, index):
-    return Researcher(Sources(folder, folder / "archive.sqlite", index, lambda: nullcontext(knowledge)), print)
+    return Researcher(Sources(folder, folder / "archive.sqlite", index, "index", lambda: nullcontext(knowledge)), print)
 
 
 def test_a_podcast_plays_from_its_address_and_lists_and_removed_items_are_left_out(
@@ -70,3 +73,17 @@ def test_names_still_come_while_the_index_is_down(tmp_path, places_knowledge):
     found = json.loads(desk.suggest("The rains came early to Kenya."))
     assert [one["name"] for one in found["names"]] == ["Kenya"]
     assert "Solr cannot be reached" in found["problem"]
+
+
+def test_a_recording_that_is_added_twice_is_kept_once(tmp_path, places_knowledge):
+    desk = researcher(tmp_path, places_knowledge, tmp_path / "search.sqlite")
+    for _ in range(2):
+        (item,) = json.loads(desk.add_file(shutil.copy(INPUTS / "c608.mov", tmp_path / "x.mov"), "Voyage.mov"))["items"]
+    assert [desk.media(item)] == list(map(str, (tmp_path / "desk" / "media").iterdir()))
+    assert [(one.name, one.share) for one in desk.archive_state().additions] == [("Voyage.mov", 0)]
+
+
+def test_a_private_address_is_fetched_only_for_an_admin(tmp_path, places_knowledge, web):
+    with pytest.raises(SidecueError, match="a private address"):
+        off_the_loop(researcher(tmp_path, places_knowledge, tmp_path / "search.sqlite").add_address, web.url, False)
+    assert web.log == []

@@ -8,9 +8,11 @@ CHANGES = [
     ("DELETE", "/desk/drafts/a"),
     ("POST", "/desk/suggestions"),
     ("POST", "/desk/search"),
+    ("POST", "/desk/archive/files"),
+    ("POST", "/desk/archive/pages"),
     ("POST", "/desk/shows/a/cues"),
 ]
-READS = ["", "/drafts", "/drafts/a", "/land", "/items/journey", "/items/journey/media", "/shows"]
+READS = ["", "/drafts", "/drafts/a", "/land", "/archive", "/items/journey", "/items/journey/media", "/shows"]
 
 
 def suggest(journalist, text):
@@ -26,6 +28,14 @@ def test_every_route_needs_the_login_and_every_change_its_token(journalist):
         assert journalist.server.http.request(method, path).json()["code"] == "signed_out"
     for method, path in CHANGES:
         assert journalist.http.request(method, path, headers={"X-CSRF-Token": "x"}).json()["code"] == "bad_token"
+
+
+def test_openapi_has_the_routes(journalist):
+    paths = journalist.call("GET", "/api/openapi.json")["paths"]
+    assert all(
+        method.lower() in paths[path.replace("s/a", "s/{draft}" if "drafts" in path else "s/{show}")]
+        for method, path in CHANGES
+    )
 
 
 @pytest.mark.parametrize("text", ["", " [1] 42 ", "They will meet again, and that is about all.", "Привет, как дела?"])

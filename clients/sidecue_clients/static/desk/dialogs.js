@@ -5,9 +5,8 @@
 
 import { ROOT } from "../lib/address.js";
 import { byId, el, setChildren, setText } from "../lib/dom.js";
-import { formatTime } from "../lib/timeline.js";
-import { readTime } from "../studio/editor/words.js";
-import { call, explain } from "../studio/request.js";
+import { formatTime, parseTime } from "../lib/timeline.js";
+import { call, explain, explained } from "../studio/request.js";
 import { button, link, provenance } from "./parts.js";
 
 const viewer = byId("viewer", HTMLDialogElement);
@@ -19,6 +18,7 @@ const shows = byId("cue-show", HTMLSelectElement);
 let viewed;
 /** @type {Cue | undefined} */
 let offered;
+let isAdding = false;
 
 /** @param {Result} result */
 export async function view(result) {
@@ -84,13 +84,22 @@ export async function addCue(cue) {
 byId("cue-cancel").addEventListener("click", () => cueDialog.close());
 byId("cue-form").addEventListener("submit", async (event) => {
   event.preventDefault();
-  const start = readTime(byId("cue-start", HTMLInputElement).value);
-  if (!(start >= 0)) return setText(byId("cue-problem"), "Expected a time in the show, such as 1:30 or 90.");
+  if (isAdding) return;
+  const typed = byId("cue-start", HTMLInputElement).value.trim().replace(/\s*s$/, "");
+  const start = parseTime(typed);
+  if (Number.isNaN(start)) {
+    const meant = typed.match(/^(\d+)[.,]([0-5]\d)$/);
+    const advice = meant ? `${typed} could be seconds, or minutes and seconds. Write it like ${meant[1]}:${meant[2]}.` : "";
+    return setText(byId("cue-problem"), advice || "Expected a time in the show, such as 1:30 or 90.");
+  }
   const end = start + byId("cue-seconds", HTMLInputElement).valueAsNumber;
+  isAdding = true;
   try {
     await call("POST", `desk/shows/${shows.value}/cues`, { start, end, body: offered });
   } catch (error) {
-    return setText(byId("cue-problem"), explain(error));
+    return setChildren(byId("cue-problem"), ...explained(error));
+  } finally {
+    isAdding = false;
   }
   cueDialog.close();
   const editor = el("a", { href: new URL(`studio/shows/${shows.value}`, ROOT).href }, shows.selectedOptions[0].text);

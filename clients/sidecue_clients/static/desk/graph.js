@@ -3,8 +3,8 @@
 /** @import { Count, Narrowing } from "./types.js" */
 
 import { svg } from "../lib/dom.js";
-import { count } from "../studio/editor/words.js";
 import { choice, most } from "./panels.js";
+import { count } from "./parts.js";
 
 const [WIDTH, HEIGHT] = [300, 220];
 const LONGEST_LABEL = 12;

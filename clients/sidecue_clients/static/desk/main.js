@@ -3,6 +3,7 @@
 /** @import { Actions } from "./types.js" */
 
 import { byId, setText } from "../lib/dom.js";
+import { followArchive } from "./archive.js";
 import { addCue, listDrafts, view } from "./dialogs.js";
 import { Draft } from "./draft.js";
 import { Search } from "./search.js";
@@ -21,8 +22,14 @@ const actions = {
   },
 };
 const search = new Search(actions);
+const suggest = followDraft(() => draft.words, actions);
 /** @type {Draft} */
-const draft = new Draft(followDraft(() => draft.words, actions));
+const draft = new Draft(suggest);
+followArchive(() => {
+  suggest(true);
+  // Results that someone is reading stay as they are.
+  if (!byId("archive").hidden && byId("explorer").hidden) search.run();
+});
 
 /** @param {string} shown */
 function showTab(shown) {

@@ -4,8 +4,7 @@
 /** @import { Count, Narrowing } from "./types.js" */
 
 import { el, svg } from "../lib/dom.js";
-import { count } from "../studio/editor/words.js";
-import { formatDate } from "./parts.js";
+import { count, formatDate } from "./parts.js";
 
 export const FACETS = new Map([
   ["format", "Format"],

@@ -26,6 +26,12 @@ export function link(url, text) {
   return url && /^https?:\/\//i.test(url) ? el("a", { href: url, target: "_blank", rel: "noopener noreferrer" }, text) : null;
 }
 
+/**
+ * @param {number} number
+ * @param {string} noun
+ */
+export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+
 /** @param {string} date A year, a month or a day, in ISO 8601. */
 export function formatDate(date) {
   const day = new Date(date);

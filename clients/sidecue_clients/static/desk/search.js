@@ -3,13 +3,12 @@
 /** @import { Actions, Filter, Named, Narrowing, Panels, Result } from "./types.js" */
 
 import { byId, el, icon, setChildren, setText } from "../lib/dom.js";
-import { count } from "../studio/editor/words.js";
 import { call, explain } from "../studio/request.js";
 import { resultCard } from "./cards.js";
 import { graph } from "./graph.js";
 import { map } from "./map.js";
 import { FACETS, cloud, facets, sentiment, timeline } from "./panels.js";
-import { button, keepingFocus, oneAtATime } from "./parts.js";
+import { button, count, keepingFocus, oneAtATime } from "./parts.js";
 
 const words = byId("words", HTMLInputElement);
 const sort = byId("sort", HTMLSelectElement);
@@ -75,7 +74,7 @@ export class Search {
     try {
       const found = await call("POST", "desk/search", asked);
       await this.#loadLand();
-      const none = asked.text || asked.filters.length ? "Nothing matches." : "The archive is empty. Fill it with sidecue ingest or sidecue crawl.";
+      const none = asked.text || asked.filters.length ? "Nothing matches." : "Nothing can be searched yet.";
       setText(byId("total"), found.total ? count(found.total, "result") + (found.estimated ? " (other counts are estimates)" : "") : none);
       byId("explorer").hidden = !found.total;
       keepingFocus(byId("tiles"), () => this.#showPanels(found.panels), byId("total"));

@@ -12,13 +12,14 @@ const PAUSE_MS = 500;
 /**
  * @param {() => string} words
  * @param {Actions} actions
- * @returns {() => void} To be called when the words change.
+ * @returns {(isStale?: boolean) => void} To be called when the words change, or with true when the archive has.
  */
 export function followDraft(words, actions) {
   const panel = byId("suggested");
   /** @type {Map<string, string>} */
   const drawn = new Map();
   let read = "";
+  let stale = false;
 
   /**
    * A list that has not changed is left alone, so that nothing moves under the pointer.
@@ -37,7 +38,8 @@ export function followDraft(words, actions) {
 
   async function update() {
     const text = words();
-    if (text === read) return;
+    if (text === read && !stale) return;
+    stale = false;
     panel.setAttribute("aria-busy", "true");
     try {
       /** @type {{ names: Named[], related: Record<string, Result[]>, problem?: string }} */
@@ -56,5 +58,9 @@ export function followDraft(words, actions) {
 
   // The analysers take seconds to load, which they can do before the first words are written.
   call("POST", "desk/suggestions", { text: "The desk is open." }).catch(explain);
-  return afterPause(oneAtATime(update), PAUSE_MS);
+  const updateSoon = afterPause(oneAtATime(update), PAUSE_MS);
+  return (isStale = false) => {
+    stale ||= isStale;
+    updateSoon();
+  };
 }
