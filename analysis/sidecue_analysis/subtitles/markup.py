@@ -20,7 +20,9 @@ _TOKEN = re.compile(
 )
 _ENDS_A_LABEL = re.compile(r"(?:[^\W\d_]|[).] ?):\Z|\]\Z")
 _ENTITY = re.compile(r"&#?\w{1,32};")
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+_INVISIBLE = re.compile(
+    r"\x1b\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]"
+)
 
 
 class LineBuilder:

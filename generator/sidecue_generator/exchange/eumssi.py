@@ -152,7 +152,7 @@ def _schedule(asked: list[_Asked], seconds: float) -> dict[tuple[str, ...], tupl
 
 def _blocks(text: str) -> Iterator[tuple[int, str, list[str]]]:
     """The JSON is often spread over lines, and holds raw HTML, so a cue runs up to the next line of times."""
-    lines = [line.strip() for line in re.split(r"\r\n?|\n", text)]
+    lines = [line.strip() for line in re.split(r"\r\n?|\n", text.replace("\xa0", " "))]
     heads = [index for index, line in enumerate(lines) if _TIMES.match(line)]
     for index, following in zip(heads, [*heads[1:], len(lines)], strict=False):
         yield index + 1, lines[index], list(filter(None, lines[index + 1 : following]))
@@ -165,7 +165,7 @@ def _old_cues(text: str, name: str, warn: Warn) -> Iterator[tuple[float, float, 
             if not timing:
                 raise ValueError("malformed timestamp")
             start, end = (stamp.whole + float(f"0.{stamp.digits}0") for stamp in timing)
-            if lines and not payload.startswith(("{", "[")):
+            if lines and "{" not in lines[0] and not payload.startswith("["):
                 fields, length = {"name": lines[0]}, len(lines[0])
             else:
                 fields, length = _JSON.raw_decode(payload)  # The next cue's id or a note may follow it.

@@ -80,8 +80,9 @@ def settle(headings: list[str], columns: list[str | None]) -> list[str | None]:
 
 
 def _has_quizizz_layout(headings: list[str], columns: list[str | None]) -> bool:
-    """There, `Time in seconds` is the time allowed. It comes after the answer, or beside a start of the editor's."""
+    """There, `Time in seconds` is the time allowed. So it is beside a start of the editor's own."""
     if "duration" in columns:
         return False
-    before = columns[: headings.index("time in seconds")]
-    return columns.count("start") > 1 or ("answer" in before and bool({"question text", "question type"} & {*headings}))
+    is_after_answer = "answer" in columns[: headings.index("time in seconds")]
+    marks = len({"question text", "question type"} & set(headings))
+    return columns.count("start") > 1 or marks == 2 or (marks == 1 and is_after_answer)

@@ -18,6 +18,7 @@ _SENTENCE_SECONDS = 10
 _LONGEST_WAIT = 300
 _ANSWER_SAID = 0.6
 _QUESTION_SAID = 0.6
+_LEAST_WORDS = 3  # Of the question, in a passage that lacks the words of its answer.
 _MAX_MENTIONS = 200
 
 
@@ -62,7 +63,7 @@ class _Passages:
             said = self._said_up_to(last)
             has_answer = bool(answers) and all(self._share(words, said) >= _ANSWER_SAID for words in answers)
             is_only_mention = has_answer and any(len(self._where.get(word, ())) == 1 for word in answered)
-            is_on_topic = len(asked & said) > 1 and self._share(asked, said) >= _QUESTION_SAID
+            is_on_topic = len(asked & said) >= _LEAST_WORDS and self._share(asked, said) >= _QUESTION_SAID
             if (
                 (has_answer and asked & said)
                 or is_on_topic

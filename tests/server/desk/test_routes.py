@@ -31,7 +31,7 @@ def test_every_route_needs_the_login_and_every_change_its_token(journalist):
 
 
 def test_openapi_has_the_routes(journalist):
-    paths = journalist.call("GET", "/api/openapi.json")["paths"]
+    paths = journalist.call("GET", "/openapi.json")["paths"]
     assert all(
         method.lower() in paths[path.replace("s/a", "s/{draft}" if "drafts" in path else "s/{show}")]
         for method, path in CHANGES
