@@ -232,8 +232,8 @@ def read_pictures(path: Path, every: float, width: int, warn: Warn) -> Iterator[
 
 def read_still(path: Path, size: int) -> Image | None:
     """An upright picture from a third of the way in, at most `size` pixels a side. None if there is none to show."""
-    with _opened(path) as container:
-        stream = _picture_stream(container)
+    with open_media(path) as container:
+        stream = picture_stream(container)
         if not stream or not (codec := stream.codec_context) or codec.width * codec.height > MAX_PIXELS:
             return None
         if container.duration:

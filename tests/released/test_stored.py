@@ -14,8 +14,8 @@ from tests.support.servers import Server, Started
 from tests.support.studio import Operator
 
 SERVE = ["serve", "--idle-days", 36500, "--retention-days", 36500]
-# How long ago something was, and which port the server has, is not stored.
-PASSING = {"active", "join_url", "watch_url", "seconds_ago"}
+# How long ago something was, which port the server has, and how far a finished job had come, is not stored.
+PASSING = {"active", "join_url", "watch_url", "seconds_ago", "share"}
 
 
 @pytest.fixture(params=sorted(Path(__file__).parent.glob("*.zip")), ids=lambda path: path.stem)

@@ -44,9 +44,9 @@ class _Passages:
 
     def __init__(self, captions: Sequence[Caption]) -> None:
         self._captions = captions
-        words = [word for caption in captions[:2000] for word in fold(caption.text).split()]
+        sample = [word for caption in captions[:2000] for word in fold(caption.text).split()]
         lists = (frozenset(map(fold, get_language(code).stop_words)) for code in LANGUAGES)
-        self._stop_words = max(lists, key=lambda stop_words: sum(word in stop_words for word in words))
+        self._stop_words = max(lists, key=lambda stop_words: sum(word in stop_words for word in sample))
         self._words = [self._stems(caption.text) for caption in captions]
         self._where = defaultdict[str, list[int]](list)
         for index, words in enumerate(self._words):

@@ -33,9 +33,13 @@ class ImportedCue:
 
 
 def fingerprint(cue: Cue) -> str:
-    """A digest of a cue's id, times and fields. It starts with a letter, so that spreadsheets leave it as it is."""
+    """A digest of a cue's id, times and fields. It starts with a letter, so that spreadsheets leave it as it is.
+
+    Times count to the hundredth of a second, which is all that LibreOffice writes to a CSV file.
+    """
+    times = [(round(seconds * 1000) + 5) // 10 for seconds in (cue.start, cue.end)]
     body = {name: int(one) if isinstance(one, float) and one.is_integer() else one for name, one in cue.body.items()}
-    content = json.dumps([cue.id, round(cue.start * 1000), round(cue.end * 1000), body], sort_keys=True)
+    content = json.dumps([cue.id, *times, body], sort_keys=True)
     return "x" + hashlib.sha256(content.encode()).hexdigest()[:12]
 
 

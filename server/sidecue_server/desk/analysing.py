@@ -95,15 +95,14 @@ def _work(work: Work) -> None:
     if hasattr(os, "nice"):  # Live sessions and journalists' requests come first.
         os.nice(10)
     log_as_json("warning")
-    from sidecue_analysis.search import open_index
-    from sidecue_analysis.search.follower import Follower
+    from sidecue_analysis.search import Follower, open_index
     from sidecue_analysis.store import open_store
-    from sidecue_analysis.workers.worker import Options, Worker
+    from sidecue_analysis.workers import Worker, WorkerOptions
 
     try:
         with open_store(work.store) as store, closing(open_index(work.index)) as index:
             follower = Follower(store, index, work.index_queue, _log.warning)
-            worker = Worker(store, follower, work.make_runner, Options(until_idle=True), _log.warning)
+            worker = Worker(store, follower, work.make_runner, WorkerOptions(until_idle=True), _log.warning)
             signal.signal(signal.SIGTERM, lambda *_: worker.stop())
             threading.Thread(target=_stop_with_parent, args=(worker.stop,), daemon=True).start()
             worker.run()

@@ -29,8 +29,8 @@ from sidecue_server.media import MediaResponse
 from sidecue_server.site import ApiError
 from sidecue_server.studio.library import Library
 from sidecue_server.studio.login import operator_only
-from sidecue_server.studio.rendering import render
 from sidecue_server.studio.records import Show
+from sidecue_server.studio.rendering import render
 from sidecue_server.studio.staging import Staging
 from sidecue_server.studio.uploads import received
 
