@@ -1,12 +1,16 @@
 """Step 2: what every writer of questions gives. A writer only proposes, and the same checks decide what airs."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
+from sidecue_analysis.text import Token
 from sidecue_generator.programme.facts import Fact
+from sidecue_generator.programme.script import Script
 
 GAP = "_____"
+STAND_IN = "0"
+"""The token that holds the gap's place when a draft is parsed."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +27,26 @@ class Draft:
     @property
     def has_gap(self) -> bool:
         return GAP in self.question
+
+    def tokens(self, script: Script) -> list[Token]:
+        return script.parse(self.question.replace(GAP, STAND_IN))
+
+    def right(self, script: Script) -> str:
+        """The right answer."""
+        return self.answer or script.said(*self.fact.range)
+
+
+@dataclass(frozen=True)
+class Verified:
+    draft: Draft
+    confidence: float
+
+    def doubted(self, cost: float) -> "Verified":
+        return replace(self, confidence=self.confidence - cost)
+
+
+class Rejected(Exception):
+    """Why a draft is not aired."""
 
 
 class QuestionWriter(Protocol):

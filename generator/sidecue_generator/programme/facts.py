@@ -10,7 +10,7 @@ from sidecue_analysis import layers
 from sidecue_analysis.text import Token
 from sidecue_generator.programme.clauses import clause, finite_verbs
 from sidecue_generator.programme.figures import Figure, figures
-from sidecue_generator.programme.script import Range, Script
+from sidecue_generator.programme.script import Range, Script, stems
 from sidecue_generator.programme.statements import Statement
 
 Sort = Literal["year", "figure", "person", "place", "name", "term", "purpose", "cause", "thing", "idea"]
@@ -40,6 +40,7 @@ _WORTH: dict[Sort, float] = {
 _HOUSEHOLD = 4
 """A name that has been heard more often than this is too easy an answer."""
 _COMMON_ZIPF = 4.8
+_THING_ZIPF = 4.4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,7 +117,7 @@ def phrase_facts(script: Script, statement: Statement) -> Iterator[Fact]:
         cues = script.table.pattern("term_cue").finditer(script.text.folded, before[0].begin, begin)
         if any(not script.text.words(cue.end(), begin) for cue in cues):
             yield Fact(statement=statement, begin=begin, end=end, sort="term")
-        elif all(script.syntax.zipf(word) < _COMMON_ZIPF for word in phrase) and _is_object(script, before, end):
+        elif min(map(script.syntax.zipf, phrase)) < _THING_ZIPF and _is_object(script, before, end):
             yield Fact(statement=statement, begin=begin, end=end, sort="thing")
     yield from _reasons(script, statement)
 
@@ -126,17 +127,14 @@ def _best_first(fact: Fact) -> tuple[float, int]:
 
 
 def _is_asserted(script: Script, fact: Fact) -> bool:
-    """Not doubted, denied or about its speaker, whom the viewer may not know. Each of these reaches rightwards."""
+    """Not quoted, doubted, denied or about its speaker, whom the viewer may not know. Each reaches rightwards."""
     begin, end = fact.statement.begin, clause(script, fact.statement.range, fact.range)[1]
+    if sum(script.text.text.count(mark, begin, fact.begin - (fact.sort == "term")) for mark in '"“”«»„') % 2:
+        return False
+    if script.says("hedge", begin, end) or (fact.sort not in NUMERIC and script.says("opinion", *fact.statement.range)):
+        return False
     barred = script.language.words("negations") | script.table.words("speaker")
-    quoting = sum(script.text.text.count(mark, begin, fact.begin - (fact.sort == "term")) for mark in '"“”«»„') % 2
-    opinion = fact.sort not in NUMERIC and script.says("opinion", begin, fact.statement.end)
-    return not (
-        quoting
-        or opinion
-        or script.says("hedge", begin, end)
-        or any(w.key in barred and not script.names.at(w.begin) for w in script.text.words(begin, end))
-    )
+    return not any(word.key in barred and not script.names.at(word.begin) for word in script.text.words(begin, end))
 
 
 def _times_heard(script: Script) -> dict[int, int]:
@@ -151,27 +149,47 @@ def _times_heard(script: Script) -> dict[int, int]:
 
 
 def _names(script: Script, statement: Statement, heard: dict[int, int]) -> Iterator[Fact]:
-    sorts: dict[str, Sort] = {"person": "person", "place": "place"}
     names = script.names.covered(*statement.range)
     for name in names:
-        said = script.said(name.begin, name.end)
-        if heard[name.begin] > _HOUSEHOLD or _is_listed(script, name.begin, name.end):
+        if heard[name.begin] > _HOUSEHOLD or _is_listed(script, name.begin, name.end) or _describes(script, name):
             continue
-        if script.text.text[name.begin - 1 : name.begin] == "-" or script.text.text[name.end : name.end + 1] in "-'’":
-            continue
-        following = script.text.tokens(name.end, statement.end)[:1]
-        describes = following and following[0].stem and not script.syntax.is_verb(following[0])
-        nearby = any(
-            word.key in script.table.words("nearby") for word in script.text.words(statement.begin, name.begin)[-2:]
-        )
-        several = name.type == "place" and sum(one.type == "place" for one in names) > 2
-        if not (describes or nearby or several) and (name.type != "person" or script.full_name(said) == said):
-            yield Fact(statement=statement, begin=name.begin, end=name.end, sort=sorts.get(name.type, "name"))
+        said, before = script.said(name.begin, name.end), script.text.words(statement.begin, name.begin)[-2:]
+        fact = Fact(statement=statement, begin=name.begin, end=name.end, sort="name")
+        if name.type == "person":
+            if script.full_name(said) == said and (
+                acts(script, fact) or any(w.lower in script.language.cues.offices for w in before)
+            ):
+                yield replace(fact, sort="person")
+        elif name.type != "place":
+            yield fact
+        elif sum(one.type == "place" for one in names) <= 2 and script.table.words("nearby").isdisjoint(
+            w.key for w in before
+        ):
+            yield replace(fact, sort="place")
+
+
+def acts(script: Script, fact: Fact) -> bool:
+    """Whether a name is the subject of the verb after it, or the agent of a passive."""
+    words = script.text.words(*fact.statement.range)
+    before = [word.key for word in words if word.end <= fact.begin][-1:]
+    following = [word for word in words if word.begin >= fact.end][:1]
+    is_object = not script.language.words("prepositions").isdisjoint(before)
+    is_subject = any(word in finite_verbs(script, words) and not word.gap.strip() for word in following)
+    return (is_subject and not is_object) or not script.table.words("agent").isdisjoint(before)
+
+
+def _describes(script: Script, name: layers.Name) -> bool:
+    """As a name does in "the Leeds office", "pro-Leeds" and "Leeds's"."""
+    text = script.text.text
+    if text[name.begin - 1 : name.begin] == "-" or text[name.end : name.end + 1] in tuple("-'’"):
+        return True
+    following = script.text.tokens(name.end, name.end + 2)[:1]
+    return any(token.stem and not script.syntax.is_verb(token) for token in following)
 
 
 def _is_listed(script: Script, begin: int, end: int) -> bool:
     """One of several has no claim to be the only right answer."""
-    before, after = script.text.tokens(begin - 30, begin)[-2:], script.text.tokens(end, end + 40)[:4]
+    before, after = script.text.tokens(begin - 30, begin)[-2:], script.text.tokens(end, end + 40)[:6]
     joining = script.language.words("conjunctions")
     before = [token for token in before if token.key not in script.language.words("articles")][-1:]
     if any(token.key in joining for token in before + after[:1]):
@@ -208,20 +226,19 @@ def _reasons(script: Script, statement: Statement) -> Iterator[Fact]:
             words = script.text.words(cue.start(), clause(script, fact.statement.range, fact.range)[1])
             stop = script.text.find(script.table.pattern("after_a_reason"), cue.end(), words[-1].end)
             words = [word for word in words if not stop or word.begin < stop.start()]
-            leaning = script.language.words("pointers") - script.language.words("possessives")
-            leaning -= {words[1].key} if sort == "cause" and words[1:] else set()
-            if len(words) not in REASON_WORDS or words[-1].key in script.language.closed_class:
-                continue
-            if any(word.key in leaning or word.key in script.language.words("personal") for word in words):
-                continue
-            if len(finite_verbs(script, words[2:] if sort == "purpose" else words)) > 1 or any(
-                w.key[0].isdigit() for w in words
-            ):
-                continue
-            if script.says("leaning", words[0].begin, words[-1].end):
-                continue
-            if sum(bool(word.stem) for word in words) >= 2 and (sort == "cause" or _is_aim(script, fact, words)):
+            if _is_a_reason(script, words, sort) and (sort == "cause" or _is_aim(script, fact, words)):
                 yield replace(fact, end=words[-1].end)
+
+
+def _is_a_reason(script: Script, words: list[Token], sort: Sort) -> bool:
+    """It is short and whole, has no figure, and points at nothing but, as in "because it", its own subject."""
+    if len(words) not in REASON_WORDS or words[-1].key in script.language.closed_class or len(stems(words)) < 2:
+        return False
+    leaning = script.language.words("pointers") - script.language.words("possessives") - {words[1].key}
+    if any(word.key in leaning | script.language.words("personal") or word.key[0].isdigit() for word in words):
+        return False
+    clauses = len(finite_verbs(script, words[2:] if sort == "purpose" else words))
+    return clauses <= 1 and not script.says("leaning", words[0].begin, words[-1].end)
 
 
 def _is_aim(script: Script, fact: Fact, words: list[Token]) -> bool:

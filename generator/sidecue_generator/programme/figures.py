@@ -41,11 +41,8 @@ def figures(script: Script, begin: int, end: int) -> Iterator[Figure]:
     for number in numbers:
         # As in "10 to 20", "one in three" and "2 hours 30".
         paired = taken.intersection((number.first - 2, number.first - 1, number.last, number.last + 1))
-        paired |= {
-            index
-            for index in (number.first - 3, number.last + 2)
-            if index in taken and _is_one_amount(script, tokens, min(index, number.last - 1))
-        }
+        beyond = (min(index, number.last - 1) for index in (number.first - 3, number.last + 2) if index in taken)
+        paired |= {index for index in beyond if _is_one_amount(script, tokens, index)}
         offset = tokens[number.first].begin
         if not (paired or dates.at(offset) or script.names.at(offset)) and (found := _figure(script, tokens, number)):
             yield found
@@ -64,9 +61,11 @@ def written(script: Script, figure: Figure, value: Decimal) -> str:
 
 
 def _is_one_amount(script: Script, tokens: Sequence[Token], index: int) -> bool:
-    """Whether the number that ends at this index goes on as "4 minutes and 20 seconds" does."""
-    keys = [token.key for token in tokens[index + 1 : index + 3]]
-    return keys[0] in script.language.words("units") and keys[1] in script.language.words("conjunctions")
+    """Whether the number that ends at this index goes on as "4 minutes and 20 seconds" and "26 out of 28" do."""
+    first, second = (token.key for token in tokens[index + 1 : index + 3])
+    words = script.language.words
+    pairs = ("units", "conjunctions"), ("prepositions", "of"), ("of", "definite")
+    return any(first in words(one) and second in words(other) for one, other in pairs)
 
 
 def _figure(script: Script, tokens: Sequence[Token], number: Number) -> Figure | None:
@@ -74,46 +73,55 @@ def _figure(script: Script, tokens: Sequence[Token], number: Number) -> Figure |
     before, after = tokens[max(number.first - 4, 0) : number.first], tokens[number.last : number.last + 7]
     previous = before[-1].key if before else ""
     symbol = previous if previous in _CURRENCIES else ""
-    if previous in script.table.words("labels") or previous in script.language.months or previous in tuple("-–/+#"):
-        return None
-    if first.gap == "-" or (after and after[0].key in tuple("-–/")):
+    if _is_a_label(script, previous, first, after):
         return None
     if after and after[0].gap == "-":
         return None if symbol or previous == "an" else _joined_figure(script, first, after, number)
-    if previous in script.language.words("definite") and not (after and after[0].gap == "-"):
-        return None  # "The 100 metres" and "the 50 states" name something.
-    if number.spelled and number.value >= 100 and number.last == number.first + 1:
-        return None  # "A hundred" leaves no room for "a 150".
-    unit_end = _unit_end(script, after, money=bool(symbol))
-    counted = _ends_with(script, "counting", before[0].begin, first.begin) if before else False
-    if not (symbol or unit_end or counted) or (after and _leans_on_a_time(script, unit_end or last.end)):
+    # "The 100 metres" names something, and "a hundred" leaves no room for "a 150".
+    if previous in script.language.words("definite") or (number.spelled and number.value >= 100 and first == last):
         return None
     leading = (before[0].begin if before else first.begin, first.begin - len(symbol))
-    if _ends_with(script, "ceiling", *leading) or _ends_with(script, "spanning", *leading):
+    unit_end = _unit_end(script, after, money=bool(symbol))
+    if not (symbol or unit_end or _ends_with(script, "counting", *leading)):
         return None
-    unit = script.text.text[last.end : unit_end or last.end].replace("\n", " ")
+    if any(_ends_with(script, name, *leading) for name in ("ceiling", "spanning")):
+        return None
+    if _leans_on_a_time(script, unit_end or last.end):
+        return None
     words = [word for word in after if word.end <= (unit_end or 0)]
-    described = [word for word in words[:-1] if word.stem and not script.language.head_first]
-    for word in described if (words[-1:] and words[-1].stem) or len(words) == 2 else ():
-        unit = unit.replace(f" {word.text}", "", 1)  # "12 fine horses" gives the unit "horses".
-    following = after[len(words) : len(words) + 1]
-    capped = (most for name, most in _CEILINGS.items() if script.table.pattern(name).search(fold(unit)))
-    most = next(capped, None)
+    unit = _unit(script, last.end, words)
+    most = next((most for name, most in _CEILINGS.items() if script.table.pattern(name).search(fold(unit))), 0)
     return Figure(
         begin=first.begin,
         end=last.end,
         value=number.value,
         symbol=symbol,
         unit=unit,
-        most=Decimal(most) if most and number.value <= most else None,
-        describes=bool(
-            following
-            and following[0].stem
-            and script.syntax.tag(following[0]) in ("NN", "JJ")
-            and not script.says("dimension", following[0].begin, following[0].end)
-        ),
+        most=Decimal(most) if number.value <= most else None,
+        describes=any(_is_described(script, word) for word in after[len(words) : len(words) + 1]),
         is_floor=_ends_with(script, "floor", *leading),
     )
+
+
+def _is_a_label(script: Script, previous: str, first: Token, after: Sequence[Token]) -> bool:
+    """As in "room 12", "May 12", "A-12" and "12/3"."""
+    if previous in script.table.words("labels") or previous in script.language.months:
+        return True
+    return previous in tuple("-–/+#") or first.gap == "-" or any(token.key in tuple("-–/") for token in after[:1])
+
+
+def _unit(script: Script, begin: int, words: Sequence[Token]) -> str:
+    """The words after a number without their adjectives, so that "12 fine horses" counts " horses"."""
+    unit = script.text.text[begin : words[-1].end if words else begin].replace("\n", " ")
+    if words and not script.language.head_first and (words[-1].stem or len(words) == 2):
+        for word in words[:-1]:
+            unit = unit.replace(f" {word.text}", "", 1) if word.stem else unit
+    return unit
+
+
+def _is_described(script: Script, word: Token) -> bool:
+    noun = bool(word.stem) and script.syntax.tag(word) in ("NN", "JJ")
+    return noun and not script.says("dimension", word.begin, word.end)
 
 
 def _joined_figure(script: Script, token: Token, after: Sequence[Token], number: Number) -> Figure | None:

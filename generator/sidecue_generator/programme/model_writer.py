@@ -8,7 +8,7 @@ from sidecue_analysis.models import Writer
 from sidecue_analysis.text import sentence_case
 from sidecue_generator.programme.clauses import clause
 from sidecue_generator.programme.draft import Draft
-from sidecue_generator.programme.facts import Fact, Sort
+from sidecue_generator.programme.facts import Fact, Sort, acts
 from sidecue_generator.programme.script import Script
 
 
@@ -30,7 +30,8 @@ PROMPTS = (
 _GAP = "@"
 _OPENINGS: dict[Sort, tuple[tuple[str, str], ...]] = {
     "year": (
-        (r"\b(since|until) (\w+ )?@", r"\1 which year"),
+        (r"\bsince (\w+ )?@", "Since which year"),
+        (r"\buntil (\w+ )?@", ""),
         (r"\bwas( \w+ly| first)? \w+(ed|lt|en|de|ne|wn|ld|ut)\b", "In which year was"),
         (r"\bwere( \w+ly| first)? \w+(ed|lt|en|de|ne|wn|ld|ut)\b", "In which year were"),
         (r"^(?!.*\b(is|are|was|were|will|has|have|had)\b)", "In which year did"),
@@ -81,7 +82,7 @@ class ModelWriter:
 
     def _opening(self, fact: Fact) -> str:
         script = self._script
-        if fact.figure and fact.figure.describes:
+        if (fact.figure and fact.figure.describes) or (fact.sort == "person" and not acts(script, fact)):
             return ""
         begin, end = fact.statement.range if fact.year else clause(script, fact.statement.range, fact.range)
         words = " ".join(f"{script.text.folded[begin : fact.begin]}{_GAP}{script.text.folded[fact.end : end]}".split())
@@ -109,4 +110,8 @@ class ModelWriter:
         for token in reversed(script.parse(question)):
             if len(found := spellings.get(token.key, set())) == 1:
                 question = question[: token.begin] + min(found) + question[token.end :]
+        for token in script.parse(question)[1:]:
+            stray = token.text.istitle() and token.key not in script.name_words and script.syntax.is_lower_case(token)
+            if stray and token.key not in spellings:
+                question = question[: token.begin] + token.text.lower() + question[token.end :]
         return sentence_case(re.sub(r"\s+(?=[?,])", "", question.strip()))

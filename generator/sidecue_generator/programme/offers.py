@@ -14,12 +14,11 @@ from sidecue_generator.dating import date_of
 from sidecue_generator.numbers import SLIDER_RATIO, slider, wrong_decades, wrong_numbers, wrong_years
 from sidecue_generator.pacing import seconds_for
 from sidecue_generator.programme.clauses import clause
-from sidecue_generator.programme.draft import Draft
+from sidecue_generator.programme.draft import Draft, Rejected, Verified
 from sidecue_generator.programme.facts import NUMERIC, REASONS, Fact
 from sidecue_generator.programme.figures import Figure, written
 from sidecue_generator.programme.options import Options
 from sidecue_generator.programme.script import STORY_REACH, Script
-from sidecue_generator.programme.verification import Rejected, Verified, answer_of
 
 PATIENCE_SECONDS = 40.0
 LEAD_SECONDS = 1.0
@@ -83,8 +82,7 @@ def _quote(script: Script, fact: Fact) -> str:
 
 def _worded(script: Script, options: Options, draft: Draft, cue_id: str, fields: dict[str, Any]) -> Quiz:
     right, *wrong = (
-        option if draft.has_gap else sentence_case(option)
-        for option in (answer_of(script, draft), *options.wrong(draft))
+        option if draft.has_gap else sentence_case(option) for option in (draft.right(script), *options.wrong(draft))
     )
     ordered, answer = script.show.options(cue_id, right, wrong)
     return Quiz(options=ordered, answer=answer, **fields)
@@ -169,7 +167,7 @@ def _was_said_before(script: Script, fact: Fact) -> bool:
 
 def _spoilers(script: Script, draft: Draft) -> tuple[tuple[str, ...], ...]:
     """A number is given away by itself or with its unit, and another answer with any word of its question."""
-    fact, right = draft.fact, answer_of(script, draft)
+    fact, right = draft.fact, draft.right(script)
     if fact.year:
         return ((str(fact.year),), (right,))
     subjects = [token.text for token in script.parse(draft.question) if token.stem]
@@ -183,4 +181,4 @@ def _spoilers(script: Script, draft: Draft) -> tuple[tuple[str, ...], ...]:
 
 def _answer_topic(script: Script, draft: Draft) -> list[str]:
     """A show asks for the same name or phrase only once."""
-    return [] if draft.fact.sort in NUMERIC else [f"answer:{answer_of(script, draft).lower()}"]
+    return [] if draft.fact.sort in NUMERIC else [f"answer:{draft.right(script).lower()}"]

@@ -10,11 +10,11 @@ from sidecue_analysis.knowledge.entity import COUNTRY, INSTANCE_OF
 from sidecue_analysis.lang import fold
 from sidecue_analysis.models import Models
 from sidecue_analysis.text import Token
-from sidecue_generator.programme.draft import Draft
+from sidecue_generator.programme.checks import read
+from sidecue_generator.programme.draft import Draft, Rejected
 from sidecue_generator.programme.facts import NAMES, REASONS, Fact
 from sidecue_generator.programme.script import STORY_REACH, Script, stems, words_of
 from sidecue_generator.programme.statements import is_off_limits
-from sidecue_generator.programme.verification import READER_DISAGREES, Rejected, answer_of, read
 from sidecue_generator.questions.draft import distractors
 from sidecue_generator.questions.places import is_readable
 from sidecue_generator.reference import MICROSTATE, Reference, kilometres, population
@@ -22,12 +22,17 @@ from sidecue_generator.reference import MICROSTATE, Reference, kilometres, popul
 WRONG = 3
 CONSIDERED = 6
 """How many of the likeliest wrong options the models are asked about."""
+READER_ACCEPTS = 0.5
+"""The probability from which the reader's finding a wrong option as the answer rejects it."""
 SURELY_WRONG = 0.8
 """How sure the local writer must be that a phrase is no right answer."""
-ALIKE = (0.25, 0.7)
+NOUNS_ALIKE, REASONS_ALIKE = (0.25, 0.7), (0.1, 0.45)
 """A phrase less like the answer than this is of another sort, and one more like it may mean the same."""
 _SAME_TOWN_KILOMETRES = 30
+_LIKELY_TRUE = 3
+"""The model's first few guesses at a reason, made without the passage, are often true as well."""
 _NEAREST = 60
+_KNOWN_ZIPF = 2.5
 _TERM_ZIPF = 4.0
 _GREAT_CITY = 1_000_000
 
@@ -57,7 +62,7 @@ class Options:
 
     def wrong(self, draft: Draft) -> list[str]:
         """The wrong options of a draft whose answer is no number."""
-        fact, right = draft.fact, answer_of(self._script, draft)
+        fact, right = draft.fact, draft.right(self._script)
         if draft.answer:
             offered = self._checked(draft.wrong, right, fact)
         elif fact.sort in NAMES:
@@ -108,7 +113,7 @@ class Options:
             ]
             pairs = [(draft, script.passage(*match.span(), before=1)) for _, match in places]
             for (option, match), found in zip(places, read(script, self._reader, pairs), strict=True):
-                if found.probability >= READER_DISAGREES and found.begin < match.end() and match.start() < found.end:
+                if found.probability >= READER_ACCEPTS and found.begin < match.end() and match.start() < found.end:
                     options = [other for other in options if other != option]
         if self._writer and fact.sort not in NAMES and not draft.has_gap and len(options) >= 2:
             passage = script.said(*script.passage(fact.statement.begin, fact.statement.end, before=1))
@@ -207,15 +212,14 @@ class Options:
         offered = [said for said, offset in self._phrases(fact) if not around[0] <= offset < around[1]]
         if self._writer and not draft.has_gap:
             start = answer[0].lower if fact.sort in REASONS else ""
-            offered += self._writer.alternatives(_GUESS.format(question=draft.question), start, 2 * CONSIDERED)
+            guesses = self._writer.alternatives(_GUESS.format(question=draft.question), start, 2 * CONSIDERED)
+            offered += guesses[_LIKELY_TRUE:] if start else guesses
         offered = [one for one in dict.fromkeys(offered) if self._has_the_form(one, answer, fact)]
         if self._embedder and offered:
             subject, *others = self._embedder.embed([right, *offered])
             likeness = {option: float(subject @ vector) for option, vector in zip(offered, others, strict=True)}
-            least = 0.1 if fact.sort in REASONS else ALIKE[0]
-            offered = sorted(
-                (one for one in offered if least <= likeness[one] <= ALIKE[1]), key=lambda one: -likeness[one]
-            )
+            least, most = REASONS_ALIKE if fact.sort in REASONS else NOUNS_ALIKE
+            offered = sorted((one for one in offered if least <= likeness[one] <= most), key=lambda one: -likeness[one])
         asked = stems(script.parse(draft.question))
         if fact.sort in REASONS:
             return self._distinct(offered, right, asked | {answer[0].stem})
@@ -240,30 +244,20 @@ class Options:
         return [(script.said(begin, end), begin) for begin, end in ranges[:_NEAREST]]
 
     def _has_the_form(self, option: str, answer: list[Token], fact: Fact) -> bool:
-        script, words = self._script, self._script.parse(option)
-        if not words or not _is_as_long(
-            option, script.said(fact.begin, fact.end), slack=15 if fact.sort in REASONS else 8
-        ):
+        script, words, right = self._script, self._script.parse(option), self._script.said(*fact.range)
+        if not words or any(script.table.pattern(name).search(fold(option)) for name in ("private", "coarse")):
+            return False
+        if not all(word.is_word and script.syntax.zipf(word) >= _KNOWN_ZIPF for word in words):
+            return False
+        if not script.language.capitalises_nouns and not all(map(script.syntax.is_lower_case, words)):
             return False
         if fact.sort in REASONS:
-            leaning = script.language.words("personal") | script.language.words("pointers") - {
-                words[-1].key,
-                "they",
-                "it",
-            }
-            whole = (
-                len(words) >= 3
-                and words[-1].stem
-                and all(word.is_word and script.syntax.zipf(word) >= 3 for word in words)
-            )
-            return bool(whole) and words[0].key == answer[0].key and leaning.isdisjoint(word.key for word in words)
-        if script.table.pattern("private").search(fold(option)) or script.table.pattern("coarse").search(fold(option)):
-            return False
-        known = all(word.stem and not word.capitalised and script.syntax.zipf(word) >= 2.5 for word in words)
-        known = known or script.language.capitalises_nouns
+            leaning = script.language.words("personal") | script.language.words("pointers")
+            stands = leaning.isdisjoint(word.key for word in words[2:]) and len(stems(words)) >= 2
+            return stands and words[0].key == answer[0].key and bool(words[-1].stem) and _is_as_long(option, right, 15)
         plural = [one[-1].key.endswith(script.language.plural_endings) for one in (words, answer)]
-        noun = script.syntax.tag(words[-1]) in ("NN", "NNS", "")
-        return known and noun and plural[0] == plural[1] and abs(len(words) - len(answer)) <= 1
+        noun = all(word.stem for word in words) and script.syntax.tag(words[-1]) in ("NN", "NNS", "")
+        return noun and plural[0] == plural[1] and abs(len(words) - len(answer)) <= 1 and _is_as_long(option, right)
 
 
 def _is_as_long(option: str, other: str, slack: int = 8) -> bool:

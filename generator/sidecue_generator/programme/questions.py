@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from sidecue_analysis import layers
 from sidecue_analysis.models import Models
 from sidecue_generator.candidate import Candidate
-from sidecue_generator.programme.draft import QuestionWriter
+from sidecue_generator.programme.checks import LEAST_CONFIDENCE, check_by_reading, check_wording
+from sidecue_generator.programme.draft import QuestionWriter, Rejected, Verified
 from sidecue_generator.programme.facts import Fact, choose_facts
 from sidecue_generator.programme.model_writer import PROMPTS, ModelWriter
 from sidecue_generator.programme.offers import offer
@@ -13,13 +14,6 @@ from sidecue_generator.programme.options import Options
 from sidecue_generator.programme.rule_writer import RuleWriter
 from sidecue_generator.programme.script import Script
 from sidecue_generator.programme.statements import Statement, statements
-from sidecue_generator.programme.verification import (
-    LEAST_CONFIDENCE,
-    Rejected,
-    Verified,
-    check_by_reading,
-    check_wording,
-)
 from sidecue_generator.reference import Reference
 
 FACTS_A_QUESTION = 9

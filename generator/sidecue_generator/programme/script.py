@@ -97,7 +97,7 @@ class Script:
     def named(self, noun: str, offset: int) -> str | None:
         """The only name of the story so far that ends in this noun, as "Harby Mill" does in "mill"."""
         spoken = {self.said(name.begin, name.end) for name in self.names.covered(offset - STORY_REACH, offset)}
-        found = [name for name in spoken if fold(name).endswith(f" {noun}")]
+        found = [name for name in spoken if name.lower().endswith(f" {noun}")]
         return found[0] if len(found) == 1 else None
 
     @cached_property

@@ -15,7 +15,7 @@ from sidecue_analysis.lang import fold
 from sidecue_analysis.models import Results
 from sidecue_analysis.text import Text, find_numbers
 from sidecue_generator.programme.chat import Chat, NoReply, ServerDown
-from sidecue_generator.programme.draft import Draft
+from sidecue_generator.programme.draft import Draft, Rejected
 from sidecue_generator.programme.facts import Fact, numeric_facts, rated
 from sidecue_generator.programme.script import Range, Script
 from sidecue_generator.programme.statements import Statement, is_off_limits
@@ -49,10 +49,6 @@ class _Reply(Struct):
     wrong: Annotated[list[_Option], Meta(min_length=2, max_length=3)]
 
 
-class _Unfit(Exception):
-    """Why a reply gives no draft."""
-
-
 class ServerWriter:
     credit = "model_source"
     new_words = 4
@@ -80,7 +76,7 @@ class ServerWriter:
                     reply = chat.ask(instructions, self._script.said(*passage), schema, settings.seed)
                     failures = 0
                     yield self._draft(_decoded(reply), passage)
-                except (NoReply, _Unfit) as error:
+                except (NoReply, Rejected) as error:
                     failures += MAX_FAILURES if isinstance(error, ServerDown) else isinstance(error, NoReply)
                     self._lost[str(error)] += 1
 
@@ -123,7 +119,7 @@ class ServerWriter:
         first, last = script.sentences.at(begin), script.sentences.at(end - 1)
         statement = Statement(first.begin if first else begin, last.end if last else end)
         if is_off_limits(script, statement.begin, statement.end):
-            raise _Unfit("the subject is one that is never asked about")
+            raise Rejected("the subject is one that is never asked about")
         question, answer, *wrong = (" ".join(text.split()) for text in (reply.question, reply.answer, *reply.wrong))
         if fact := self._numeric_fact(statement, answer):
             return Draft(fact=rated(script, fact), question=question)
@@ -141,16 +137,16 @@ class ServerWriter:
             if values[0] == (fact.figure.value if fact.figure else fact.year):
                 return fact
         if any(character.isdigit() for character in tokens[0].text):
-            raise _Unfit("the answer is not a figure of the quote that can be asked for")
+            raise Rejected("the answer is not a figure of the quote that can be asked for")
         return None
 
     def _locate(self, quote: str, passage: Range) -> Range:
         """Where the passage has the quote's words, in order and with none between. Case and punctuation may differ."""
         words = re.findall(r"\w+", fold(quote))
         if len(words) not in QUOTE_WORDS:
-            raise _Unfit("the quote is too short or too long")
+            raise Rejected("the quote is too short or too long")
         if not (match := re.compile(r"\b" + r"\W+".join(words) + r"\b").search(self._script.text.folded, *passage)):
-            raise _Unfit("the quote is not in the transcript")
+            raise Rejected("the quote is not in the transcript")
         return match.span()
 
 
@@ -160,4 +156,4 @@ def _decoded(reply: str) -> _Reply:
     try:
         return msgspec.json.decode(reply[max(reply.find("{"), 0) : reply.rfind("}") + 1], type=_Reply)
     except (ValueError, RecursionError) as error:
-        raise _Unfit("the reply is not the JSON that was asked for") from error
+        raise Rejected("the reply is not the JSON that was asked for") from error

@@ -3,11 +3,11 @@
 import pytest
 
 from sidecue_analysis.models import READER, Models
-from sidecue_generator.programme.draft import Draft
+from sidecue_generator.programme.checks import check_by_reading
+from sidecue_generator.programme.draft import Draft, Rejected, Verified
 from sidecue_generator.programme.facts import choose_facts
 from sidecue_generator.programme.script import Script
 from sidecue_generator.programme.statements import statements
-from sidecue_generator.programme.verification import Rejected, Verified, check_by_reading
 from tests.support.text_models import models_folder
 
 

@@ -1,0 +1,29 @@
+"""Step 4: the checks that every draft passes, whoever wrote it. Each doubt that remains lowers its confidence."""
+
+from dataclasses import replace
+
+from sidecue_generator.programme.checks.form import check_form, check_hints
+from sidecue_generator.programme.checks.reading import check_by_reading, read
+from sidecue_generator.programme.checks.references import check_references, with_full_names
+from sidecue_generator.programme.checks.support import check_paraphrase, check_support
+from sidecue_generator.programme.draft import Draft, Verified
+from sidecue_generator.programme.facts import NUMERIC
+from sidecue_generator.programme.script import Script
+
+LEAST_CONFIDENCE = 0.55
+_RESTORED = 0.15
+_OPEN_ANSWER = 0.06
+"""A wrong number is surely wrong. A wrong name or phrase is only not known to be right."""
+
+__all__ = ["LEAST_CONFIDENCE", "check_by_reading", "check_wording", "read"]
+
+
+def check_wording(script: Script, draft: Draft, new_words: int) -> Verified:
+    """The checks that need no model. `new_words` is how many words of its own the writer may add."""
+    draft = replace(draft, question=with_full_names(script, draft))
+    check_form(script, draft)
+    check_hints(script, draft)
+    check_support(script, draft, new_words)
+    doubt = check_references(script, draft) + (0.0 if new_words else check_paraphrase(script, draft))
+    doubt += _RESTORED * draft.fact.statement.restored + _OPEN_ANSWER * (draft.fact.sort not in NUMERIC)
+    return Verified(draft, 1 - doubt)

@@ -1,0 +1,44 @@
+"""Whether a draft is a well-formed question for its sort of answer, and keeps that answer to itself."""
+
+from sidecue_analysis.lang import fold
+from sidecue_generator.programme.draft import Draft, Rejected
+from sidecue_generator.programme.facts import REASONS
+from sidecue_generator.programme.script import Script, words_of
+
+QUESTION_WORDS = range(5, 31)
+_ROOT = 5
+"""Words that share this many first letters hint at each other, as "Tunis" and "Tunisia" do."""
+
+
+def check_form(script: Script, draft: Draft) -> None:
+    words, folded = words_of(draft.tokens(script)), fold(draft.question)
+    if not draft.has_gap and (not folded.endswith("?") or folded.count("?") > 1):
+        raise Rejected("the question is not a question")
+    if len(words) not in QUESTION_WORDS:
+        raise Rejected("the question is too short or too long")
+    everything = fold(" | ".join([draft.question, draft.answer or "", *draft.wrong]))
+    if any(script.table.pattern(name).search(everything) for name in ("private", "coarse")):
+        raise Rejected("the subject is one that is never asked about")
+    if script.table.pattern("about_the_text").search(folded):
+        raise Rejected("the question speaks of the passage")
+    if draft.has_gap or draft.answer:
+        return
+    content = [word.stem for word in words if word.stem]
+    if len(set(content)) < len(content):
+        raise Rejected("the question repeats itself")
+    asks = "asks_share" if draft.fact.figure and draft.fact.figure.most == 100 else f"asks_{draft.fact.sort}"
+    if asks in script.table.data["patterns"] and not script.table.pattern(asks).search(folded):
+        raise Rejected("the question asks for another sort of answer")
+
+
+def check_hints(script: Script, draft: Draft) -> None:
+    """A long answer may share one word with its question, and a thing its last noun, as in "what kind of beer"."""
+    tokens, answer = draft.tokens(script), words_of(script.parse(draft.right(script)))
+    asked = {token.stem[:_ROOT] for token in tokens if token.stem}
+    own = [word.stem[:_ROOT] for word in answer if word.stem]
+    if draft.fact.sort == "thing" and own[1:]:
+        own.pop()
+    allowed = draft.fact.sort in (*REASONS, "idea") and len(own) > 2
+    holds = f" {' '.join(word.key for word in answer)} " in f" {' '.join(token.key for token in tokens)} "
+    if holds or sum(root in asked for root in own) > allowed:
+        raise Rejected("the question holds or hints at its answer")

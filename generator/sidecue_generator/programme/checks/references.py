@@ -1,0 +1,128 @@
+"""Whether a draft makes sense to a viewer who sees nothing else."""
+
+from collections.abc import Iterator
+from itertools import pairwise, takewhile
+
+from sidecue_analysis.lang import fold
+from sidecue_analysis.text import Token
+from sidecue_generator.programme.checks.support import content_words
+from sidecue_generator.programme.draft import GAP, STAND_IN, Draft, Rejected
+from sidecue_generator.programme.facts import NAMES
+from sidecue_generator.programme.script import Script
+
+THEME_MENTIONS = 4
+"""A question with no name needs a word that the show uses this often, and everyday speech seldom."""
+_CHARACTERS_A_MENTION = 1500
+"""A short show needs one mention for each stretch of this length."""
+_THEME_ZIPF = 4.9
+_RARE_ZIPF = 3.0
+"""A noun rarer than this is as good as a name."""
+_NO_NAME = 0.1
+_LOOSE_REFERENCE = 0.1
+
+
+def with_full_names(script: Script, draft: Draft) -> str:
+    """A surname gets its given name, and "the mill" becomes "the Harby Mill" where the story has just named it."""
+    question, tokens = draft.question, script.parse(draft.question)
+    definite = script.language.words("definite")
+    for last, token, following in reversed(list(zip([None, *tokens], tokens, [*tokens[1:], None], strict=False))):
+        if following and (following.capitalised or following.gap == "-"):
+            continue
+        if last and last.key in definite:
+            if _ends_a_phrase(script, following) and (name := script.named(token.text, draft.fact.begin)):
+                begin = last.begin if "'s " in fold(name) else token.begin
+                question = question[:begin] + name + question[token.end :]
+        elif token.capitalised and token.key in script.people:
+            if last and (last.key == "." or _is_name(script, last, tokens[0])):
+                continue
+            if name := script.full_name(token.text):
+                question = question[: token.begin] + name + question[token.end :]
+            elif script.text.lexicon.is_given_name(token.lower) and token.text not in script.linked:
+                raise Rejected("the question names somebody by half their name")
+    return question
+
+
+def check_references(script: Script, draft: Draft) -> float:
+    """The question names what it is about, or is about a kind of thing, and points at nothing outside itself."""
+    tokens, folded = draft.tokens(script), fold(draft.question.replace(GAP, STAND_IN))
+    name = next((token for token in tokens if _is_name(script, token, tokens[0])), None)
+    if _points_outside(script, tokens, folded, named=bool(name)):
+        raise Rejected("the question points at something outside itself")
+    loose = [phrase for phrase in _definite_phrases(script, tokens) if not _is_identified(script, phrase, tokens)]
+    # The programme's own sentence may have one such phrase, once it has named its subject.
+    if loose and not (draft.has_gap and len(loose) == 1 and name and name.begin < loose[0][0].begin):
+        raise Rejected("the question does not say which one it means")
+    if not name and not _has_a_theme(script, draft, tokens, folded):
+        raise Rejected("the question does not say what it is about")
+    return _NO_NAME * (not name) + _LOOSE_REFERENCE * len(loose)
+
+
+def _ends_a_phrase(script: Script, following: Token | None) -> bool:
+    goes_on = following and (
+        following.key in script.language.words("of") or script.syntax.tag(following).startswith("NN")
+    )
+    return not goes_on
+
+
+def _points_outside(script: Script, tokens: list[Token], folded: str, *, named: bool) -> bool:
+    language, table = script.language, script.table
+    standing = {offset for match in table.pattern("standing").finditer(folded) for offset in range(*match.span())}
+    for index, token in enumerate(tokens):
+        if token.key in table.words("relatives"):
+            at_ease = index > 0 and tokens[index - 1].key not in language.closed_class
+        else:  # "Its" may follow a noun of the question itself, or open it as "At its peak" does.
+            has_owner = any(one.stem for one in tokens[:index]) or (index == 1 and named)
+            at_ease = token.key in language.words("articles") or (token.key in table.words("inner") and has_owner)
+        points = token.key in language.words("pointers") and not at_ease and token.begin not in standing
+        if points or token.key in table.words("speaker"):
+            return True
+    return bool(table.pattern("leaning").search(folded))
+
+
+def _has_a_theme(script: Script, draft: Draft, tokens: list[Token], folded: str) -> bool:
+    """With no name, a question needs a year or one of the show's themes. One that asks for a name needs more."""
+    content = content_words(script, tokens)
+    least = min(THEME_MENTIONS, len(script.text.text) // _CHARACTERS_A_MENTION + 1)
+    themes = [one for one in content if len(script.offsets.get(one.stem, ())) >= least]
+    dated = any(token.key.isdigit() and len(token.key) == 4 for token in tokens)
+    if draft.fact.sort in NAMES and not (dated or script.table.pattern("singling_out").search(folded)):
+        return False
+    return len(content) >= 2 and (dated or any(script.syntax.zipf(one) < _THEME_ZIPF for one in themes))
+
+
+def _is_name(script: Script, token: Token, opening: Token) -> bool:
+    language = script.language
+    if not token.capitalised or script.text.lexicon.is_nationality(token.lower) or token.key in language.months:
+        return False
+    if token is not opening and not language.capitalises_nouns:
+        return token.key not in language.closed_class | language.words("weekdays") | language.cues.offices
+    return token.key in script.name_words and (token is not opening or not script.syntax.is_lower_case(token))
+
+
+def _definite_phrases(script: Script, tokens: list[Token]) -> Iterator[list[Token]]:
+    """The words after each "the", up to a verb or a function word."""
+    for index, token in enumerate(tokens):
+        if token.key in script.language.words("definite"):
+            phrase: list[Token] = []
+            for last, word in pairwise(tokens[index:]):
+                verb = phrase and script.syntax.is_verb(word) and script.syntax.tag(last) != "JJ" and word.gap != "-"
+                if not word.is_word or word.key in script.language.closed_class or verb:
+                    break
+                phrase.append(word)
+            if phrase:
+                yield phrase
+
+
+def _is_identified(script: Script, phrase: list[Token], tokens: list[Token]) -> bool:
+    """Whether a viewer knows which thing a definite phrase means."""
+    after = tokens[tokens.index(phrase[-1]) + 1 :]
+    described = phrase[-1].text.islower() and any(word.gap == "-" for word in phrase)  # As "the Leeds-based firm" is.
+    named = not described and any(word.key == STAND_IN or _is_name(script, word, tokens[0]) for word in phrase)
+    unique = script.table.pattern("only_one").search(" ".join(word.key for word in phrase))
+    restricted = after[1:] and after[0].key in script.table.words("restricting")
+    placed = after[1:] and after[0].key in script.language.words("prepositions")
+    if named or unique or restricted or (placed and any(_is_name(script, word, tokens[0]) for word in after[1:3])):
+        return True
+    nouns = [word for word in takewhile(lambda word: word.key != "'s", phrase) if word.stem]
+    compound = len(nouns) > 1 and not described and all(script.syntax.tag(word) != "JJ" for word in nouns[-2:])
+    return compound or any(script.is_familiar(word) or script.syntax.zipf(word) < _RARE_ZIPF for word in nouns)
