@@ -10,6 +10,8 @@ import sqlite3
 from websockets.asyncio.client import connect
 from websockets.exceptions import WebSocketException
 
+from sidecue_core.errors import Unavailable
+from sidecue_server.site import refusal_of
 from tests.support.needs import need
 from tests.support.peers import quiz
 from tests.support.servers import PATIENCE, until
@@ -149,3 +151,24 @@ def test_idle_sessions_end_and_old_ones_are_erased(server, stage_on):
     assert (idle.refused(), idle.scores()) == (("ended", 4410), {"Idle": 0})
     assert fresh.phone().welcome["state"]["ended"] is False
     assert not any(b"Forgotten Name" in path.read_bytes() for path in server.data.glob("sessions.*"))
+
+
+def test_on_a_full_disk_nothing_is_confirmed_and_then_lost_in_silence(server, stage_on):
+    need(hasattr(resource, "prlimit"), "only Linux can limit another process's files")
+    stage = stage_on([server])
+    host, phone = stage.host(), stage.phone()
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (4096, resource.RLIM_INFINITY))
+    host.seek(42)
+    assert "restart" in host.expect("error", code="not_stored")["message"]
+    for kind, fields in ("retract", {"cue": "kenya"}), ("lock", {}), ("end", {}):
+        host.send(kind, **fields)
+        host.expect("error", code="not_stored")
+    host.send("hold")
+    assert phone.expect("state", held=True).items() >= {"locked": False, "ended": False}.items()
+    assert server.http.get("/healthz").status_code == 503
+    assert server.stop() != 0
+    assert "changes to sessions were lost" in server.log()
+
+
+def test_storage_that_is_away_is_never_the_callers_fault():
+    assert refusal_of(Unavailable("database or disk is full", file="/secret/path"))[:2] == (503, "not_stored")

@@ -158,6 +158,8 @@ def test_workers_share_a_port_replace_their_dead_and_stop_together(start_server,
     phones = [stage.phone() for _ in range(30)]
     reveals = stage.ask(stage.host(), "q1", dict.fromkeys(phones, 1))
     assert {reveal["counts"][1] for reveal in reveals} == {30}
+    until(lambda: all(server.metric("sidecue_viewers") == 30 for _ in range(3)))
+    assert server.http.get("/metrics").text.count("process_open_fds{") == 2
 
     def workers():
         return [

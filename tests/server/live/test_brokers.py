@@ -29,8 +29,8 @@ def location(request, tmp_path):
 
 
 @contextlib.asynccontextmanager
-async def started(location):
-    broker = open_broker(location)
+async def started(location, **details):
+    broker = open_broker(location, **details)
     try:
         await broker.start()
         yield broker
@@ -246,3 +246,16 @@ def test_sessions_are_found_behind_any_number_of_others(location):
             assert len(await broker.find_sessions(lambda one: one.private, 2050)) == 2050
 
     uvloop.run(run())
+
+
+@pytest.mark.parametrize("setting", [b"appendonly no", b"maxmemory-policy allkeys-lru"])
+def test_a_broker_that_would_lose_shows_is_refused_unless_the_operator_accepts_that(tmp_path, setting):
+    async def run(**details):
+        async with started(server.url, **details) as broker:
+            return await broker.add_session(SESSION)
+
+    with Valkey(program("valkey-server", "redis-server"), tmp_path) as server:
+        assert server.command(b"CONFIG SET " + setting) == b"+OK"
+        with pytest.raises(SidecueError, match=f"would lose.*{setting.split()[0].decode()}"):
+            asyncio.run(run())
+        assert asyncio.run(run(accept_data_loss=True))
