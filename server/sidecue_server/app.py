@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from http import HTTPStatus
 from importlib.metadata import version
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from starlette.applications import Starlette
@@ -18,6 +19,7 @@ from starlette.websockets import WebSocket
 from sidecue_core.errors import SidecueError
 from sidecue_server.api import API
 from sidecue_server.api.operation import LOGIN_SCHEME, SCHEMES
+from sidecue_server.api.pages import describe_pages
 from sidecue_server.bodies import json_response
 from sidecue_server.edge import Edge
 from sidecue_server.extension import Extension
@@ -50,11 +52,15 @@ def create_app(settings: Settings, broker: Broker, extensions: Sequence[Extensio
     async def converse(socket: WebSocket) -> None:
         await AsgiSocket(hub, socket).run()
 
+    paths: dict[str, Any] = {}
+    description, pages = _openapi(paths, settings.public_url), page_routes(settings.theme, settings.public_url)
+    paths |= describe_pages([*pages, description])
+    paths |= {path: item for part in parts for path, item in part.openapi.items()}
     routes: list[BaseRoute] = [
         WebSocketRoute("/ws/{session}", converse),
-        _openapi(parts, settings.public_url),
+        description,
         *(route for part in parts for route in part.routes),
-        *page_routes(settings.theme, settings.public_url),
+        *pages,
     ]
     prefix = unquote(urlsplit(settings.public_url or "").path).rstrip("/")
     app = Starlette(
@@ -71,7 +77,7 @@ def create_app(settings: Settings, broker: Broker, extensions: Sequence[Extensio
     return app
 
 
-def _openapi(parts: Sequence[Extension], public_url: str | None) -> Route:
+def _openapi(paths: dict[str, Any], public_url: str | None) -> Route:
     async def describe(request: Request) -> Response:
         schemes = {name: {"type": "http", "scheme": "bearer", "description": about} for name, about in SCHEMES.items()}
         schemes["login"] = LOGIN_SCHEME
@@ -80,7 +86,7 @@ def _openapi(parts: Sequence[Extension], public_url: str | None) -> Route:
                 "openapi": "3.1.0",
                 "info": {"title": "Sidecue", "version": version("sidecue")},
                 "servers": [{"url": (public_url or ".").rstrip("/")}],
-                "paths": {path: item for part in parts for path, item in part.openapi.items()},
+                "paths": paths,
                 "components": {"securitySchemes": schemes},
             }
         )

@@ -128,6 +128,7 @@ def test_the_openapi_description_has_every_api_route_with_its_keys(server):
     keys = {route: [name for way in one["security"] for name in way] for route, one in operations.items()}
     assert {name for names in keys.values() for name in names} == set(described["components"]["securitySchemes"])
     assert len({one["operationId"] for one in operations.values()}) == len(operations)
+    assert keys["get", "/join/{session}"] == keys["get", "/ws/{session}"] == keys["get", "/static/{path}"] == []
     assert keys["get", "/api/search"] == ["analyser", "operator"]
     assert keys["post", "/api/leases/{lease}/result"] == ["analyser"]
     claim = operations["post", "/api/queues/{queue}/claim"]["requestBody"]["content"]["application/json"]["schema"]
