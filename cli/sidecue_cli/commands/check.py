@@ -7,7 +7,7 @@ from pathlib import Path
 from string import ascii_uppercase
 
 from sidecue_cli.terminal import printable, say, warn
-from sidecue_core.cues import KINDS, Cue
+from sidecue_core.cues import KINDS, QUESTION_KINDS, Cue
 from sidecue_core.errors import SidecueError, locate
 from sidecue_core.files import read_bytes
 from sidecue_core.track import MAX_TRACK_BYTES, check_track, format_time
@@ -45,7 +45,7 @@ def _doubts(cues: list[Cue]) -> Iterator[str]:
     for cue in cues:
         if cue.kind not in KINDS:
             yield f"cue {cue.id!r} is of the kind {cue.kind!r}, which phones do not show"
-        elif cue.kind in ("quiz", "poll"):
+        elif cue.kind in QUESTION_KINDS:
             if asking and cue.start < asking.end:
                 yield f"the questions {asking.id!r} and {cue.id!r} are open at once"
             asking = cue if asking is None or cue.end > asking.end else asking
@@ -59,8 +59,12 @@ def _describe(cue: Cue) -> Iterator[str]:
     shown = {name: body[name] for name in fields if body.get(name) is not None}
     yield from (f"  {shown[name]}" for name in ("title", "question", "text", "speaker") if shown.get(name))
     yield from (f"    {fact['label']}: {fact['value']}" for fact in shown.get("facts", ()))
+    right = shown.get("answers", [shown.get("answer")])
     for index, option in enumerate(shown.get("options", ())):
-        yield f"  {'*' if index == shown.get('answer') else ' '} {ascii_uppercase[index]}. {option}"
+        yield f"  {'*' if index in right else ' '} {ascii_uppercase[index]}. {option}"
+    if cue.kind == "estimate":
+        unit = f" {shown['unit']}" if "unit" in shown else ""
+        yield f"  * {shown['answer']}{unit}, give or take {shown['tolerance']}, from {shown['min']} to {shown['max']}"
     yield from (f"  {shown[name]}" for name in ("explanation", "url") if shown.get(name))
     if "source" in shown:
         yield f"  Source: {shown['source']['name']}"
