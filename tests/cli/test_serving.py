@@ -85,6 +85,12 @@ def test_bad_settings_give_one_message(sidecue, words, cause):
     assert cause in result.err
 
 
+def test_a_key_that_can_be_guessed_is_refused(sidecue, monkeypatch):
+    monkeypatch.setenv("SIDECUE_OPERATOR_KEY", "fifteen-letters")
+    result = sidecue("serve", "--port", 0)
+    assert (result.code, "SIDECUE_OPERATOR_KEY: expected a key of at least 16" in result.err) == (2, True)
+
+
 def test_a_taken_port_and_an_absent_broker_are_named(sidecue):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "already in use" in sidecue("serve", "--port", taken.getsockname()[1]).err
@@ -97,8 +103,8 @@ def test_data_in_use_or_from_a_newer_release_is_refused(sidecue, server, valkey)
     assert "another Sidecue server" in sidecue("serve", "--port", 0).err
     server.stop()
     with contextlib.closing(sqlite3.connect(server.data / "sessions.sqlite")) as db:
-        db.execute("PRAGMA user_version = 2")
-    valkey.command(b"SET sidecue:version 2")
+        db.execute("PRAGMA user_version = 99")
+    valkey.command(b"SET sidecue:version 99")
     for broker in [], ["--broker", valkey.url]:
         assert "written by a newer Sidecue" in sidecue("serve", "--port", 0, *broker).err
 
