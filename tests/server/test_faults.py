@@ -23,7 +23,7 @@ class Player:
     """A phone that remembers what the server has promised it."""
 
     def __init__(self, number):
-        self.name, self.token, self.acked, self.choices = f"P{number}", None, {}, {}
+        self.name, self.token, self.acked, self.choices = f"Player {number}", None, {}, {}
 
     async def resume(self, url):
         self.socket = await connect(url, proxy=None, open_timeout=PATIENCE, ping_interval=None, compression=None)
