@@ -1,7 +1,9 @@
-"""Loads the fixtures in `tests/support/*_fixtures.py`, and makes property tests repeatable."""
+"""Loads `tests/support/*_fixtures.py`, makes property tests repeatable, and skips modules that lack an extra."""
 
+import os
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 pytest_plugins = [
@@ -12,3 +14,12 @@ settings.register_profile(
     "sidecue", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("sidecue")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    report = yield
+    for module, extra in {"playwright": "checks", "numpy": "people"}.items():
+        if report.failed and f"No module named '{module}'" in report.longreprtext and not os.environ.get("CI"):
+            report.outcome, report.longrepr = "skipped", (str(collector.path), 1, f"the {extra} extra is not installed")
+    return report

@@ -21,6 +21,12 @@ FOLDER = Path(lang.__file__).parent
 PARTS = ("first_names", "last_names")
 # Faker's list for a country holds its commonest names. Its general English list has thousands of rare ones.
 ELSEWHERE = ("en", "en_IE", "en_IN", "en_KE", "en_NG", "en_NZ", "en_PK", "es_MX", "nl_NL", "pt_BR", "sv_SE")
+# wordfreq's author asks that its data never travel without the credit, so each file carries it.
+WORDFREQ = (
+    "An extract of wordfreq 3.1 by Robyn Speer (https://github.com/rspeer/wordfreq), under CC BY-SA 4.0 "
+    "(https://creativecommons.org/licenses/by-sa/4.0/). It draws on Google Books Ngrams, the Leeds Internet Corpus, "
+    "Wikipedia, ParaCrawl, OpenSubtitles, Twitter, and the freely available SUBTLEX lists by Marc Brysbaert and others."
+)
 
 
 def write(name: str, value: object) -> None:
@@ -73,7 +79,7 @@ def words_by_frequency(code: str) -> dict[str, str]:
 
 def main() -> None:
     for code in wordfreq.available_languages():
-        write(f"frequencies/{code}", words_by_frequency(code))
+        write(f"frequencies/{code}", {"credit": WORDFREQ, "words": words_by_frequency(code)})
     write("people", people(list(ELSEWHERE)))
     for code in LANGUAGES:
         write(f"{code}/people", people(get_language(code).table("names").data["faker_locales"]))

@@ -1,16 +1,18 @@
 import re
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import pytest
 
 from tests.support.browser_fixtures import node_file
-from tests.support.needs import ROOT, program
+from tests.support.needs import ROOT, need, program
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the load generator uses epoll")
 
 
 def test_a_tiny_run_prints_its_targets_and_draws_its_plot(tmp_path):
+    need(find_spec("matplotlib"), "the checks extra is not installed")
     program("node")
     node_file("socket.io")
     tiny = ["--phones", "20", "--runs", "1", "--pace", "0.05", "--plot", tmp_path / "a.png"]

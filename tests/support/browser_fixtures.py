@@ -3,6 +3,7 @@
 import shutil
 import threading
 from contextlib import ExitStack
+from importlib.util import find_spec
 from types import SimpleNamespace
 
 import pytest
@@ -36,6 +37,7 @@ def node_file(name):
 @pytest.fixture(scope="module")
 def browser():
     """One for each module: while Playwright runs it holds this thread's event loop, which other tests need."""
+    need(find_spec("playwright"), "the checks extra is not installed")
     from playwright.sync_api import expect, sync_playwright
 
     chromium = program("chromium", "chromium-browser", "google-chrome")

@@ -18,7 +18,7 @@ def frequency_languages() -> list[str]:
 @cache
 def frequencies(language: str, floor: float) -> dict[str, float]:
     """Return case-folded words and their Zipf frequency, down to `floor` or as far as the language's list goes."""
-    lists = ((float(zipf), words) for zipf, words in extract("frequencies", language).items())
+    lists = ((float(zipf), words) for zipf, words in extract("frequencies", language).get("words", {}).items())
     return {word: zipf for zipf, words in lists if zipf >= floor for word in words.split()}
 
 
