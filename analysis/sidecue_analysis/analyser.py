@@ -12,6 +12,7 @@ from sidecue_core.errors import Warn
 
 if TYPE_CHECKING:
     from sidecue_analysis.knowledge import Knowledge
+    from sidecue_analysis.models import Models
 
 MEDIA = "mediaPath"
 """The key in a document's metadata that holds the path of its video or sound file."""
@@ -51,6 +52,14 @@ class Context:
     options: AnalyserOptions = field(default_factory=AnalyserOptions)
     say: Warn = lambda message: None
     """Receives the progress of a long step."""
+
+    @property
+    def models(self) -> Models:
+        """The text models that the options name. Each is None unless it has been set up."""
+        from sidecue_analysis.models import Models
+
+        folder, cache = self.options.get("models"), self.options.get("cache")
+        return Models(Path(folder) if folder else None, Path(cache) if cache else None)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -21,7 +21,7 @@ def data_folder(args: argparse.Namespace) -> Path:
 def options_of(args: argparse.Namespace) -> dict[str, Any]:
     """A flag wins over a variable. Only a command that has `--online` uses the servers that were chosen at setup."""
     found = {name: value for name, variable in VARIABLES.items() if (value := os.environ.get(variable, "").strip())}
-    flags = {name: value for name in options.NAMES if (value := getattr(args, name, None)) not in (None, "")}
+    flags = {name: given for name in options.NAMES if (given := getattr(args, name, None)) not in (None, "")}
     return {"remembered": hasattr(args, "online"), **found, **flags, "data": data_folder(args)}
 
 

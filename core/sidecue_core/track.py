@@ -130,7 +130,7 @@ def _read_block(lines: list[str]) -> Cue:
         raise SidecueError("the JSON is nested too deeply") from error
     except (msgspec.DecodeError, UnicodeError) as error:
         raise SidecueError(str(error)) from error
-    cue = Cue(caption.identifier, _seconds(caption.start_time), _seconds(caption.end_time), body)
+    cue = Cue(caption.identifier or "", _seconds(caption.start_time), _seconds(caption.end_time), body)
     validate_cue(cue)
     if raw := re.search(r"[<>&]", lines[2]):
         raise SidecueError(f"write `{raw[0]}` as \\u{ord(raw[0]):04x}: WebVTT reads it as markup")

@@ -85,7 +85,8 @@ def generate(
     inputs = tuple(path.absolute() for path in read if path)
     if "output" in given:
         check_output(given["output"], inputs)
-    offset, duration = given.get("offset", 0), given.get("duration") or (files.media and media_duration(files.media))
+    offset = given.get("offset", 0)
+    duration = given.get("duration") or (media_duration(files.media) if files.media else None)
     if files.captions:
         _check_offset(files.captions, offset, duration, files.subtitles)
 

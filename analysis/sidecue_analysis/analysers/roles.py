@@ -6,13 +6,11 @@ from sidecue_analysis.analyser import Analyser, Context
 from sidecue_analysis.document import Document, Layer
 from sidecue_analysis.extraction import Cast, read_roles
 from sidecue_analysis.layers import Role, is_recognised
-from sidecue_analysis.models import Models
 
 
 def _run(document: Document, context: Context) -> Layer:
     cast = Cast(document)
-    folder, cache = (Path(path) if (path := context.options.get(key)) else None for key in ("models", "cache"))
-    if document.language == "en" and not is_recognised(document) and (reader := Models(folder, cache).reader):
+    if document.language == "en" and not is_recognised(document) and (reader := context.models.reader):
         read_roles(cast, reader)
     return Role.layer(cast.roles())
 

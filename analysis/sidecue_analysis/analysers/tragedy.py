@@ -6,13 +6,11 @@ from sidecue_analysis.analyser import Analyser, Context
 from sidecue_analysis.document import Document, Layer
 from sidecue_analysis.guard import guarded
 from sidecue_analysis.layers import Segment, Sentence, Tragedy
-from sidecue_analysis.models import Models
 from sidecue_analysis.text import text_of
 
 
 def _run(document: Document, context: Context) -> Layer:
-    folder, cache = (Path(path) if path else None for path in map(context.options.get, ("models", "cache")))
-    embedder = Models(folder, cache).embedder
+    embedder = context.models.embedder
     return Tragedy.layer(guarded(text_of(document), document.select(Sentence), document.select(Segment), embedder))
 
 

@@ -124,11 +124,11 @@ def _tracks(path: Path, _stamp: object) -> list[SubtitleTrack]:
         tracks = {stream.index: _described(stream) for stream in container.streams.subtitles}
         if carrier is not None:
             tracks[carrier] = SubtitleTrack(carrier, _CAPTIONS)
-        streams = [container.streams[number] for number, track in tracks.items() if track.is_readable]
+        streams = tuple(container.streams[number] for number, track in tracks.items() if track.is_readable)
         origin, size = (container.start_time or 0) / av.time_base, 0
         try:
             for packet in container.demux(streams) if streams else ():
-                if packet.pts is None or not packet.time_base:
+                if packet.pts is None or not packet.time_base or packet.stream is None:
                     continue
                 track = tracks[packet.stream.index]
                 start = max(float(packet.pts * packet.time_base) - origin, 0)

@@ -13,9 +13,9 @@ def _codes() -> dict[str, str]:
     from babel import Locale
     from babel.core import get_global
 
-    names = {name.casefold(): code for own in LANGUAGES for code, name in Locale(own).languages.items()}
-    aliases = {alias: code for alias, code in get_global("language_aliases").items() if len(alias) == 3}
-    known = names | aliases | {code: code for code in Locale("en").languages if len(code) == 2}
+    names = {name.casefold(): str(code) for own in LANGUAGES for code, name in Locale(own).languages.items()}
+    aliases = {str(old): str(code) for old, code in get_global("language_aliases").items() if len(str(old)) == 3}
+    known = names | aliases | {code: code for code in map(str, Locale("en").languages) if len(code) == 2}
     return {name: code.partition("_")[0] for name, code in known.items() if code not in ("und", "mul", "zxx")}
 
 

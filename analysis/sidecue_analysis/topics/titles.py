@@ -43,7 +43,7 @@ class Phrase(NamedTuple):
     kind: str
     begin: int
     score: float = 0.0
-    count: int = 1
+    times: int = 1
 
 
 class Titles:
@@ -94,7 +94,7 @@ class Titles:
             often = 2 * _OFTEN if announced else _OFTEN
             best = (one for one in self.phrases(first, last)[:3] if one.kind != "person")
             overlong = bool(kept) and self._sentences[first].begin - self._sentences[kept[-1]].begin > _LONGEST_STORY
-            if starts[first] or overlong or any(self._is_telling(one) and one.count >= often for one in best):
+            if starts[first] or overlong or any(self._is_telling(one) and one.times >= often for one in best):
                 kept.append(first)
         return kept
 
@@ -129,21 +129,21 @@ class Titles:
         telling = list({one.wording: one for one in close}.values())[:4]
         zipf = self._text.lexicon.zipf
         whats = [
-            one for one in ranked[:5] if not one.kind and one.count >= _OFTEN and zipf(one.wording.lower()) < _EVERYDAY
+            one for one in ranked[:5] if not one.kind and one.times >= _OFTEN and zipf(one.wording.lower()) < _EVERYDAY
         ]
         titles = []
         for one in telling:
             others = (other for other in whats if set(one.stems).isdisjoint(other.stems))
             if (one.kind in ("person", "place") or len(one.stems) == 1) and (other := next(others, None)):
                 titles.append(self._table.say("both", first=one.wording, second=other.wording))
-            elif one.kind != "person" or (one is telling[0] and one.count >= _OFTEN):
+            elif one.kind != "person" or (one is telling[0] and one.times >= _OFTEN):
                 titles.append(one.wording)
         return list(map(sentence_case, titles))
 
     def _is_telling(self, phrase: Phrase) -> bool:
         """One common noun is not, unless it is a compound."""
         compound = self._language.capitalises_nouns and len(phrase.wording) >= 9
-        rare = self._text.lexicon.zipf(phrase.wording.lower()) <= _PLAIN and phrase.count > 2
+        rare = self._text.lexicon.zipf(phrase.wording.lower()) <= _PLAIN and phrase.times > 2
         return len(phrase.stems) > 1 or bool(phrase.kind) or compound or rare
 
     def phrases(self, first: int, last: int) -> list[Phrase]:
@@ -165,7 +165,7 @@ class Titles:
             if count > 1 or (stems in opening and sum(map(bool, merits)) > len(merits) / 2):
                 score = sum(merits) / math.sqrt(len(merits)) * math.sqrt(1 + math.log(count))
                 score *= _preference(phrase, stems in opening)
-                ranked.append(phrase._replace(score=score, count=count))
+                ranked.append(phrase._replace(score=score, times=count))
         # "In Leeds, the Corn Exchange…" names what the next minutes show, though nobody says the name again.
         best, opens = max((one.score for one in ranked), default=1.0), sentences[0].end if sentences else 0
         for stems, phrase in found.items():
@@ -175,7 +175,7 @@ class Titles:
                 and len(stems) > 1
                 and phrase.kind in ("organisation", "other")
             ):
-                ranked.append(phrase._replace(score=best * 0.95, count=counts[stems]))
+                ranked.append(phrase._replace(score=best * 0.95, times=counts[stems]))
         ranked.sort(key=lambda phrase: -phrase.score)
         return [self._fullest(phrase, ranked, found) for phrase in ranked[:12]]
 
@@ -186,13 +186,13 @@ class Titles:
         pool = (
             found.values()
             if phrase.kind == "person"
-            else [one for one in ranked if one.count >= max(2, phrase.count / 4)]
+            else [one for one in ranked if one.times >= max(2, phrase.times / 4)]
         )
         longer = (
             one for one in pool if 1 < len(one.stems) <= 3 and phrase.stems[0] in one.stems and one.kind == phrase.kind
         )
         fuller = next(longer, phrase)
-        return fuller._replace(score=phrase.score, count=phrase.count)
+        return fuller._replace(score=phrase.score, times=phrase.times)
 
     def _told(self, first: int, last: int) -> list[Tagged]:
         """The sentences without the programme's talk about itself."""

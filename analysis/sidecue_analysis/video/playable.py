@@ -76,7 +76,7 @@ def _copy_streams(source: Path, target: Path, form: str) -> None:
         streams: list[Any] = [*container.streams.video, *container.streams.audio]
         copies = {stream.index: output.add_stream_from_template(stream, opaque=True) for stream in streams}
         for packet in container.demux(streams):
-            if packet.pts is not None and packet.time_base:
+            if packet.pts is not None and packet.time_base and packet.stream is not None:
                 shift = round(origin / packet.time_base)
                 packet.pts, packet.dts = packet.pts - shift, None if packet.dts is None else packet.dts - shift
                 packet.stream = copies[packet.stream.index]

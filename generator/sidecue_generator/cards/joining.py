@@ -23,7 +23,7 @@ def known_words(reference: Reference, entity: Entity, language: Language) -> set
     """Return the roots of all that the knowledge says of an entity, without those of its name."""
     abstract = entity.abstracts.get(language.code)
     posts = [one.label(language.code) for kind in (OCCUPATION, OFFICE) for one, _ in reference.items(entity, kind)]
-    texts = [entity.description(language.code), abstract and abstract.text[:1500], *posts]
+    texts = [entity.description(language.code), abstract.text[:1500] if abstract else None, *posts]
     return roots(" ".join(filter(None, texts)), language) - roots(entity.name, language)
 
 

@@ -49,8 +49,8 @@ class _Passages:
         self._stop_words = max(lists, key=lambda stop_words: sum(word in stop_words for word in sample))
         self._words = [self._stems(caption.text) for caption in captions]
         self._where = defaultdict[str, list[int]](list)
-        for index, words in enumerate(self._words):
-            for word in words:
+        for index, stems in enumerate(self._words):
+            for word in stems:
                 self._where[word].append(index)
 
     def answered_at(self, body: dict[str, Any]) -> float | None:
