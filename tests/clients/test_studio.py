@@ -96,7 +96,7 @@ def test_a_show_goes_from_upload_to_results_behind_a_proxy(
 
 def test_a_refused_upload_is_explained_and_adds_no_show(operator, open_studio):
     page = open_studio(operator, "/studio")
-    page.get_by_label("Subtitles").set_input_files({"name": "my_notes.en.srt", "mimeType": "", "buffer": b"Buy milk"})
+    page.locator("#subtitles").set_input_files({"name": "my_notes.en.srt", "mimeType": "", "buffer": b"Buy milk"})
     expect(page.get_by_label("Title", exact=True)).to_have_value("my notes")
     press(page, "Add and generate cues")
     expect(page.get_by_role("alert")).to_contain_text("my_notes.en.srt: ")

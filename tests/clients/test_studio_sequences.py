@@ -63,13 +63,17 @@ class Bench:
         self.given_up |= words_in(texts[1 - chosen :: 2]) - words_in(texts[chosen::2])
         return (first, second)[chosen]
 
-    def settle(self):
-        """Answer what the tabs ask. Then each that says "Saved" must be right."""
+    def answer(self):
+        """Answer what the tabs ask, until each that can save has."""
         for tab in self.tabs:
             if self.can_save(tab):
                 tab.evaluate("dispatchEvent(new Event('online'))")
                 while tab.wait_for_function(SETTLED).json_value() == "asks":
                     press(tab, self.choose(tab.locator("#sides .side"), "Keep mine", "Keep the other tab’s"))
+
+    def settle(self):
+        """When both tabs say "Saved", that must be true."""
+        self.answer()
         if all(tab.locator("#saved").inner_text() == "Saved" for tab in self.tabs):
             assert set().union(*self.typed.values()) - self.given_up - self.stored() == set()
 
@@ -91,7 +95,7 @@ class Bench:
         if self.can_save(tab) and all(fault != "reply lost" for fault in self.faults.values()):
             before = self.stored()
             tab.locator("#queue").press(self.random.choice(["z", "z", "Shift+Z"]))
-            self.settle()
+            self.answer()
             self.given_up |= (before - self.stored()) & self.typed[tab]
 
     def fail_or_recover(self, tab):

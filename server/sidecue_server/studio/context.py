@@ -15,16 +15,23 @@ from sidecue_core.errors import Warn
 from sidecue_server.archive.pool import Pool
 from sidecue_server.site import ApiError
 from sidecue_server.studio.accounts import Role
+from sidecue_server.studio.fetching import Fetching
 from sidecue_server.studio.library import Library
 from sidecue_server.studio.records import Show
 
 
 @dataclass(frozen=True)
 class Studio:
-    """The library blocks, so it is used from threads. `processes` run the methods of FileWork."""
+    """The library blocks, so it is used from threads. `processes` run the methods of FileWork.
 
+    `flagged` names the server's own options that override what setup chose.
+    """
+
+    data: Path
     library: Library
     processes: Pool
+    fetching: Fetching
+    flagged: Sequence[str]
 
     async def show(self, request: Request) -> Show:
         return await asyncio.to_thread(self.library.get, request.path_params["show"])

@@ -14,7 +14,7 @@ import msgspec
 from msgspec import Raw, Struct
 from msgspec.json import decode, encode
 
-from sidecue_core.cues import Cue, validate_cue
+from sidecue_core.cues import QUESTION_KINDS, Cue, validate_cue
 from sidecue_core.database import Database, marks
 from sidecue_core.errors import SidecueError
 from sidecue_core.track import MAX_CUE_BYTES, MAX_CUES
@@ -74,12 +74,14 @@ class Drafts:
             return _revision(db, show), [_entry(row) for row in rows]
 
     def suggestions(self, show: str, near: float, kind: str | None) -> list[Entry]:
+        """The spares nearest to a time. Any question can stand in for another, whatever its kind."""
+        kinds = list(QUESTION_KINDS) if kind in QUESTION_KINDS else [kind]
         with self._database.transaction() as db:
             rows = db.execute(
                 "SELECT key, stamp, spare, made, edit FROM entries WHERE show = :show AND state = 'spare' "
-                "AND (:kind IS NULL OR json_extract(made, '$.body.kind') = :kind) "
+                "AND (:kind IS NULL OR json_extract(made, '$.body.kind') IN (SELECT value FROM json_each(:kinds))) "
                 "ORDER BY abs(json_extract(made, '$.start') - :near) LIMIT :most",
-                {"show": show, "kind": kind, "near": near, "most": SUGGESTIONS},
+                {"show": show, "kind": kind, "kinds": as_json(kinds), "near": near, "most": SUGGESTIONS},
             )
             return [_entry(row) for row in rows]
 

@@ -66,8 +66,9 @@ async def get_analysis(studio: Studio, request: Request) -> Response:
     show, jobs = await studio.show(request), studio.library.jobs
     findings, transcript = await asyncio.to_thread(lambda: (jobs.findings(show.id), jobs.transcript(show.id)))
     notes = [*(warning for kept in show.files.values() for warning in kept.warnings), *findings.notes]
+    notes = [findings.fewer_questions, *notes] if findings.fewer_questions else notes
     found = {"seconds": findings.seconds, "displaced": findings.displaced, "transcript": transcript}
-    return json_response({"notes": notes, **found})
+    return json_response({"notes": notes, "fewer_questions": findings.fewer_questions, **found})
 
 
 async def list_guessable(studio: Studio, request: Request) -> Response:

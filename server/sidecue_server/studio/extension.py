@@ -12,8 +12,9 @@ from sidecue_core.errors import SidecueError
 from sidecue_server.api.operation import Operation, extension_of
 from sidecue_server.archive.pool import Pool
 from sidecue_server.extension import Extension
-from sidecue_server.studio import editing, publishing, sessions, settings, shows, team
+from sidecue_server.studio import editing, publishing, sessions, settings, setup, shows, team
 from sidecue_server.studio.context import Endpoint, Studio, make_file_work
+from sidecue_server.studio.fetching import Fetching
 from sidecue_server.studio.generating import Generate
 from sidecue_server.studio.library import Library
 from sidecue_server.studio.login import login_extension, operator_only
@@ -22,14 +23,19 @@ from sidecue_server.studio.worker import work
 PROCESSES = 2
 PROCESS_SECONDS = 300
 SWEEP_SECONDS = 600
-ENDPOINTS = [endpoint for part in (shows, settings, editing, publishing, sessions, team) for endpoint in part.ROUTES]
+ENDPOINTS = [
+    endpoint for part in (shows, settings, editing, publishing, sessions, team, setup) for endpoint in part.ROUTES
+]
 
 log = logging.getLogger("sidecue")
 
 
 def extension(data: Path, generate: Generate | None) -> Extension:
     """Without `generate`, shows wait for a worker elsewhere."""
-    studio = Studio(Library(data), Pool(partial(make_file_work, data), PROCESSES, PROCESS_SECONDS))
+    flagged: list[str] = [name for name in ("models", "online", "llm") if name in (generate or {})]
+    flagged += ["quick"] if (generate or {}).get("quick") else []
+    processes = Pool(partial(make_file_work, data), PROCESSES, PROCESS_SECONDS)
+    studio = Studio(data, Library(data), processes, Fetching(data), flagged)
     login, own = login_extension(data), extension_of([_operation(studio, endpoint) for endpoint in ENDPOINTS])
 
     @asynccontextmanager
@@ -46,6 +52,7 @@ def extension(data: Path, generate: Generate | None) -> Extension:
                 thread.start()
                 started.push_async_callback(asyncio.to_thread, thread.join)
             started.push_async_callback(studio.processes.close)
+            started.push_async_callback(asyncio.to_thread, studio.fetching.close)
             started.callback(stop.set)
             yield
 

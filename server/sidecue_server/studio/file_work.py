@@ -12,7 +12,7 @@ from sidecue.workspace import Workspace
 from sidecue_analysis.knowledge import Entity, Knowledge, name_key, open_knowledge
 from sidecue_analysis.knowledge.glossary import COLUMNS, read_glossary, without_pictures
 from sidecue_analysis.media import probe, read_still
-from sidecue_analysis.subtitles import read_subtitles
+from sidecue_analysis.subtitles import read_subtitles, subtitle_tracks
 from sidecue_analysis.transcript import Caption
 from sidecue_core.cues import Cue
 from sidecue_core.errors import OptionError, SidecueError, Warn
@@ -20,10 +20,11 @@ from sidecue_core.files import write_atomically
 from sidecue_core.tables import write_csv
 from sidecue_generator.exchange import export_cues, has_guessable_order, read_import, with_safe_order
 from sidecue_server.studio.library import Library
-from sidecue_server.studio.records import Attachment, FileKind, shifted
+from sidecue_server.studio.records import Attachment, FileKind, Track, shifted
 from sidecue_server.studio.sheets import compare
 
 MAX_MATCHES = 30
+MAX_TRACKS = 100
 MAX_WARNINGS = 50
 THUMBNAIL_PIXELS = 320
 SAME_PROGRAMME = 0.3
@@ -63,6 +64,10 @@ class FileWork:
         """Whether new subtitles have little in common with the words that the show's cues were made for."""
         old, new = _phrases(self._library.jobs.captions(show)), _phrases(read_subtitles(subtitles, lambda _: None))
         return len(old & new) < SAME_PROGRAMME * min(len(old), len(new))
+
+    def tracks(self, video: Path) -> list[Track]:
+        found = subtitle_tracks(video)[:MAX_TRACKS]
+        return [Track(one.number, one.language, one.title[:60], one.is_partial, one.is_readable) for one in found]
 
     def write_thumbnail(self, video: Path, path: Path) -> None:
         """An empty file says that the video has no picture."""

@@ -16,6 +16,7 @@ from sidecue_core.cues import Cue, to_body
 from sidecue_core.errors import SidecueError, Warn, reword
 from sidecue_server.studio.jobs import Findings, Outcome
 from sidecue_server.studio.library import Library
+from sidecue_server.studio.strings import _
 
 if TYPE_CHECKING:
     from sidecue_generator import Candidate, Summary
@@ -27,6 +28,7 @@ _LABELS = {
     "language": "Language",
     "questions": "Number of questions",
     "subtitles": "subtitles",
+    "track": "“Track inside the video”",
     "offset": "offset to the subtitles’ times",
     "games_over_tragedy": "“Also ask during stories of death or disaster”",
     "glossary": "a glossary",
@@ -59,7 +61,8 @@ class Generator:
         options: dict[str, Any] = {name: value for name, value in asdict(show.details).items() if name in NAMES}
         options |= {
             "duration": show.files["video"].duration if "video" in show.files else None,
-            "subtitles": video and subtitles,
+            "subtitles": subtitles if video and show.details.track is None else None,
+            "track": show.details.track if video else None,
             "glossary": glossary,
             "corrections": library.drafts.corrections(id),
         }
@@ -76,6 +79,7 @@ class Generator:
         notes = [*_advice(made.summary), *notes][:MAX_NOTES]
         seconds = max((caption.end for caption in made.captions), default=0)
         findings = Findings(made.summary.language, seconds, notes, made.summary.unknown)
+        findings.fewer_questions = made.summary.fewer_questions and as_uploaded(made.summary.fewer_questions)
         spares = list(map(_as_cue, made.spares))
         library.jobs.finish(lease, Outcome(made.cues, spares, findings, _transcript(made.document), made.captions))
 
@@ -94,7 +98,7 @@ def _advice(summary: Summary) -> Iterator[str]:
         minutes = max(round(summary.tragedy_seconds / 60), 1)
         yield f"No question is asked during {minutes} min about deaths, violence or disaster."
     if summary.made.get("card", 0) < max(summary.seconds // 300, 1):
-        yield "Few of the show's names are known. A glossary gives them cards."
+        yield _("Few of the show’s names are known. A glossary gives them cards.")
 
 
 def _transcript(document: Document) -> dict[str, Any]:

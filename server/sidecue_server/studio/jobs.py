@@ -35,6 +35,8 @@ class Findings(Struct):
     unknown: list[tuple[str, str, int]] = []
     displaced: list[str] = []
     """The titles of new cues that became suggestions, since the operator's own were in their place."""
+    fewer_questions: str | None = None
+    """Why there are fewer questions than were asked for."""
 
 
 @dataclass(frozen=True)

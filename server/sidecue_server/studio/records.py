@@ -27,7 +27,10 @@ Name = Annotated[str, Meta(min_length=1, max_length=1000)]
 
 
 class Details(Struct, frozen=True):
-    """`media` is a URL for players. The server never opens it. The rest are the flags of `sidecue generate`."""
+    """`media` is a URL for players. The server never opens it. The rest are the flags of `sidecue generate`.
+
+    A `track` of the video is used even if the show has a subtitle file.
+    """
 
     title: Annotated[str, Meta(max_length=MAX_TITLE_LENGTH, pattern=r"\S")]
     media: Annotated[str, Meta(max_length=2000, pattern=r"^[Hh][Tt][Tt][Pp][Ss]?://\S+$")] | None = None
@@ -38,6 +41,17 @@ class Details(Struct, frozen=True):
     games_over_tragedy: bool = False
     questions: Annotated[int, Meta(ge=0, le=MAX_QUESTIONS)] | None = None
     ask_afterwards: bool = False
+    track: Annotated[int, Meta(ge=0, le=1000)] | None = None
+
+
+class Track(Struct, frozen=True):
+    """Subtitles inside a video. `is_partial` marks signs, forced subtitles or a commentary."""
+
+    number: int
+    language: str
+    title: str
+    is_partial: bool
+    is_readable: bool
 
 
 class Attachment(Struct, frozen=True):

@@ -19,6 +19,7 @@ SECTIONS: dict[str, tuple[str, Role]] = {
     "studio/corrections": (_("Corrections"), "editor"),
     "desk": (_("Desk"), "editor"),
     "studio/team": (_("Team"), "admin"),
+    "studio/setup": (_("Setup"), "admin"),
 }
 
 _pages = cache(Pages)

@@ -4,6 +4,7 @@ import asyncio
 from typing import Literal, cast, get_args
 
 from msgspec import Struct
+from msgspec.structs import replace
 from starlette.requests import Request
 from starlette.responses import Response
 
@@ -13,7 +14,7 @@ from sidecue_server.bodies import json_response, read_json
 from sidecue_server.media import MediaResponse
 from sidecue_server.site import ApiError
 from sidecue_server.studio.context import CSV, FILE, PAGE, Endpoint, Studio, download, who
-from sidecue_server.studio.records import Details, FileKind, Show
+from sidecue_server.studio.records import Details, FileKind, Show, Track
 from sidecue_server.studio.rendering import render
 from sidecue_server.studio.staging import Staged
 from sidecue_server.studio.strings import _
@@ -37,6 +38,7 @@ class NewShow(Struct):
 class Revision(Struct):
     """`revised` is the count of saves that the caller saw. In `files`, null removes a file.
 
+    A new video or subtitle file ends the choice of a `track`.
     `old_cues` says what becomes of the accepted cues if the new subtitles are another programme's.
     """
 
@@ -86,7 +88,9 @@ async def save_settings(studio: Studio, request: Request) -> Response:
     if not asked.old_cues and await _strands_cues(studio, show, asked.files.get("subtitles")):
         cause = "these subtitles seem to be another programme's; set `old_cues` to keep or reject the accepted cues"
         raise ApiError(409, "other_programme", cause)
-    change = show.id, asked.details, asked.files, asked.revised, who(request)
+    is_replaced = "video" in asked.files or asked.files.get("subtitles")
+    details = replace(asked.details, track=None) if is_replaced else asked.details
+    change = show.id, details, asked.files, asked.revised, who(request)
     await asyncio.to_thread(studio.library.save, *change, reject=asked.old_cues == "reject")
     return Response(status_code=204)
 
@@ -115,6 +119,11 @@ async def draft_video(studio: Studio, request: Request) -> Response:
     return MediaResponse(path)
 
 
+async def list_tracks(studio: Studio, request: Request) -> Response:
+    path = studio.library.path(await studio.show(request), "video")
+    return json_response(await studio.processes.call("tracks", path) if path else [])
+
+
 async def glossary_template(studio: Studio, request: Request) -> Response:
     show = await studio.show(request)
     data = await studio.processes.call("glossary_template", show.id)
@@ -139,5 +148,6 @@ ROUTES = [
     Endpoint("POST", "/shows/{show}/settings", save_settings, "editor", "Save them and generate", None, Revision, 204),
     Endpoint("POST", "/shows/{show}/generate", generate_again, "editor", "Generate the cues again", status=204),
     Endpoint("GET", "/shows/{show}/video", draft_video, "editor", "The draft's video", "video/*"),
+    Endpoint("GET", "/shows/{show}/tracks", list_tracks, "editor", "The subtitles inside the video", list[Track]),
     Endpoint("GET", "/shows/{show}/glossary.csv", glossary_template, "editor", "The glossary, to fill in", CSV),
 ]

@@ -17,6 +17,7 @@ from sidecue_server.studio.login import FORM
 from sidecue_server.studio.records import Job, Show
 from sidecue_server.studio.rendering import redirect, render
 from sidecue_server.studio.settings import FORM_CONTEXT
+from sidecue_server.studio.setup import first_offer
 from sidecue_server.studio.strings import _
 
 ON_AIR_MS = 120_000
@@ -32,7 +33,8 @@ async def library_page(studio: Studio, request: Request) -> Response:
     def page() -> Response:
         shows, counts = studio.library.shows(), studio.library.drafts.counts()
         latest = {show.id: next(iter(studio.library.versions(show.id)), None) for show in shows}
-        return render(request, "studio/library.html", shows=shows, counts=counts, latest=latest, **FORM_CONTEXT)
+        listed = {"shows": shows, "counts": counts, "latest": latest}
+        return render(request, "studio/library.html", offer=first_offer(studio, request), **listed, **FORM_CONTEXT)
 
     return await asyncio.to_thread(page)
 

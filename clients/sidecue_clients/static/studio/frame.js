@@ -26,10 +26,13 @@ for (const form of /** @type {NodeListOf<HTMLFormElement>} */ (document.querySel
   addEventListener("pageshow", () => (form.ariaBusy = null));
 }
 
-const language = document.getElementById("page-language");
-language?.addEventListener("change", () => {
-  document.cookie = `sidecue_language=${/** @type {HTMLSelectElement} */ (language).value}; path=${ROOT.pathname}; max-age=${YEAR_SECONDS}; samesite=lax`;
+const language = /** @type {HTMLSelectElement | null} */ (document.getElementById("page-language"));
+language?.addEventListener("change", changeLanguage);
+if (language && language.value !== document.documentElement.lang) changeLanguage(); // It was chosen before this script came.
+
+function changeLanguage() {
+  document.cookie = `sidecue_language=${language?.value}; path=${ROOT.pathname}; max-age=${YEAR_SECONDS}; samesite=lax`;
   const url = new URL(location.href);
   url.searchParams.delete("lang");
   location.replace(url);
-});
+}

@@ -8,11 +8,15 @@ const TYPING_MS = 200;
 const input = byId("search", HTMLInputElement);
 let timer = 0;
 
-input.addEventListener("input", () => {
+input.addEventListener("input", typed);
+if (input.value) typed(); // Before this script came, or before going back to the page.
+
+function typed() {
   input.form?.toggleAttribute("data-touched", input.value !== "");
   clearTimeout(timer);
   timer = setTimeout(search, TYPING_MS);
-});
+}
+
 input.form?.addEventListener("submit", (event) => (event.preventDefault(), search()));
 
 async function search() {

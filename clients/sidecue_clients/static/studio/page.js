@@ -1,7 +1,7 @@
 // What the studio's plain pages need: local times, printing, and the progress of jobs.
 
 import { call } from "./request.js";
-import { _ } from "./strings.js";
+import { _, stepOf } from "./strings.js";
 
 const POLL_MS = 1000;
 const { lang } = document.documentElement;
@@ -27,7 +27,7 @@ async function followJobs() {
   for (const element of jobs ? shown : []) {
     const job = jobs[element.closest("li")?.dataset.show ?? ""];
     const [note, progress] = element.children;
-    note.textContent = job ? job.note || _("Waiting for the worker") : _("Finished");
+    note.textContent = job ? stepOf(job) : _("Finished");
     progress.setAttribute("value", job?.share ?? 1);
     // Not while a form is being filled in: loading the page again would drop its files.
     if (!job && !document.querySelector("form[data-touched]")) return location.reload();

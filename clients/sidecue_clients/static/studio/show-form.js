@@ -1,7 +1,7 @@
 // Adds a show, or changes its files and settings, in one request. Then it opens the editor.
 
 import { ROOT, storageName } from "../lib/address.js";
-import { byId, setChildren, setText } from "../lib/dom.js";
+import { byId, el, setChildren, setText } from "../lib/dom.js";
 import { slot } from "../lib/storage.js";
 import { ask } from "./dialog.js";
 import { FileField } from "./file-field.js";
@@ -17,6 +17,7 @@ const complain = (/** @type {unknown} */ error) => setChildren(byId("problem"), 
 const [subtitles, glossary, video] = ["subtitles", "glossary", "video"].map((kind) => new FileField(kind, complain));
 // The small files come first, so that a fault in one shows without waiting for the video.
 const fields = [subtitles, glossary, video];
+const track = /** @type {HTMLSelectElement | null} */ (document.getElementById("track"));
 let [sending, saved] = [false, false];
 
 /** @type {ReturnType<typeof slot<Record<string, string | boolean>>>} What was typed and is not saved, by field. */
@@ -42,6 +43,8 @@ for (const field of [subtitles, video]) {
     if (field.file) input("title").value ||= field.file.name.replace(/(\.[a-z]{2}(-[A-Za-z]{2})?)?\.\w+$/, "").replaceAll("_", " ").slice(0, 200);
   });
 }
+
+if (track) offerTracks(track);
 
 addEventListener("dragover", (event) => {
   if (!event.dataTransfer?.types.includes("Files")) return;
@@ -84,6 +87,24 @@ form.addEventListener("submit", async (event) => {
   }
 });
 
+/** @param {HTMLSelectElement} menu */
+async function offerTracks(menu) {
+  /** @type {{ number: number, language: string, title: string, is_partial: boolean, is_readable: boolean }[]} */
+  const tracks = await call("GET", `studio/shows/${form.dataset.show}/tracks`).catch(() => []);
+  if (!tracks.length) return;
+  const chosen = String(typed.read()?.track ?? menu.value);
+  const options = tracks.map(({ number, language, title, is_partial, is_readable }) => {
+    const about = [language, title, is_partial && _("not the full dialogue"), !is_readable && _("cannot be read as text")];
+    return el("option", { value: String(number), disabled: !is_readable }, [_("Track {number}", { number }), ...about].filter(Boolean).join(" · "));
+  });
+  setChildren(menu, menu.options[0], ...options);
+  menu.value = chosen;
+  // A new file ends the choice.
+  const show = () => (byId("tracks").hidden = !!(video.file || subtitles.file));
+  form.addEventListener("change", show);
+  show();
+}
+
 /** @param {boolean} now */
 function setSending(now) {
   sending = now;
@@ -100,6 +121,7 @@ function details() {
     home: input("home").value.trim() || null,
     density: number("density"),
     questions: number("questions"),
+    track: track?.value ? Number(track.value) : null,
     ask_afterwards: input("afterwards").checked,
     games_over_tragedy: input("tragedy").checked,
   };

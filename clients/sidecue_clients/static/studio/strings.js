@@ -20,3 +20,11 @@ export function _(text, values) {
     return typeof value === "number" ? formatNumber(value) : value;
   });
 }
+
+/**
+ * What a job is at. The generator names its steps in English alone, so other languages do without them.
+ * @param {{ state: string, note: string }} job
+ */
+export function stepOf({ state, note }) {
+  return state === "queued" ? _("Waiting for the worker") : (document.documentElement.lang === "en" && note) || _("Generating");
+}

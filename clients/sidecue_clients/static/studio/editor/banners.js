@@ -2,10 +2,11 @@
 
 /** @import { Draft } from "./draft.js" */
 
-import { ROOT } from "../../lib/address.js";
+import { ROOT, storageName } from "../../lib/address.js";
 import { byId, el, setChildren, setText } from "../../lib/dom.js";
+import { slot } from "../../lib/storage.js";
 import { explained } from "../request.js";
-import { _ } from "../strings.js";
+import { _, stepOf } from "../strings.js";
 
 /** @param {Draft} draft */
 export function showBanners(draft) {
@@ -19,7 +20,7 @@ export function showBanners(draft) {
     byId("redo", HTMLButtonElement).disabled = !draft.canRedo;
     byId("job").hidden = !draft.busy;
     byId("job-share", HTMLProgressElement).value = job.share;
-    setText(byId("job-note"), _("Generating cues: {note}", { note: job.note || _("Waiting for the worker") }));
+    setText(byId("job-note"), `${stepOf(job).replace(/\.$/, "")}…`);
 
     const failure = trouble?.message ?? (job.state === "failed" ? job.note : "");
     if (failure === shown) return;
@@ -32,6 +33,18 @@ export function showBanners(draft) {
   }
 
   draft.addEventListener("status", draw);
+}
+
+/**
+ * Why there are fewer questions than were asked for. Once it is closed, it stays among the notes.
+ * @param {Draft} draft
+ * @param {string | null} reason
+ */
+export function showFewer(draft, reason) {
+  const closed = slot("sessionStorage", storageName("fewer", draft.path));
+  setText(byId("fewer-note"), reason ?? "");
+  byId("fewer").hidden = !reason || closed.read() === reason;
+  byId("hide-fewer").onclick = () => (closed.write(reason), (byId("fewer").hidden = true), byId("queue").focus());
 }
 
 /**

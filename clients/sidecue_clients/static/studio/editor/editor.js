@@ -50,7 +50,11 @@ export class Editor extends EventTarget {
 
   refresh() {
     this.warnings = timingWarnings(this.draft.items, this.playback.videoLength);
-    for (const { key, body, verdict, made } of this.draft.items) {
+    for (const item of this.draft.items) {
+      const { key, body, verdict, made } = item;
+      if (body.guess && body.evidence && verdict !== "rejected" && item.end > (body.evidence.end ?? Infinity) + this.draft.shift) {
+        this.warnings.set(key, _("It is meant as a guess, but is still open when the programme has given the answer."));
+      }
       if (!made && verdict !== "rejected" && this.isStray(body)) this.warnings.set(key, _("Its sentence is not in the present subtitles."));
     }
     this.#list();

@@ -5,7 +5,7 @@ import { byId } from "../../lib/dom.js";
 import { ask } from "../dialog.js";
 import { call } from "../request.js";
 import { _ } from "../strings.js";
-import { showBanners } from "./banners.js";
+import { showBanners, showFewer } from "./banners.js";
 import { strayTest } from "./checks.js";
 import { prefersOurs } from "./conflicts.js";
 import { correct } from "./correcting.js";
@@ -107,6 +107,7 @@ async function loadAnalysis() {
   if (!analysis) return;
   spokenSeconds = analysis.seconds;
   transcript.load(analysis);
+  showFewer(draft, analysis.fewer_questions);
   editor.isStray = strayTest(transcript.text);
   measure();
   editor.refresh();

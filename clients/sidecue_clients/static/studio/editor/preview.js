@@ -36,10 +36,10 @@ export function showPreview(editor) {
       setChildren(byId("preview"), question?.element ?? (cue && renderCue(cue)) ?? el("p", { class: "empty" }, idle));
     }
     if (!item || !question) return;
-    const [left, { answer = null, explanation }] = [item.end - playback.position, item.body];
+    const [left, { answer, answers, tolerance, explanation }] = [item.end - playback.position, item.body];
     const open = !playback.paused && left > 0;
     question.setTime(open ? { left, length: item.end - item.start } : null);
-    question.update(open ? { open } : { open, reveal: { cue: item.key, answer, counts: [], explanation } });
+    question.update(open ? { open } : { open, reveal: { cue: item.key, answer, answers, tolerance, counts: [], explanation } });
   }
 
   editor.addEventListener("change", draw);

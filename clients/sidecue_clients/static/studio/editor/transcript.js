@@ -60,7 +60,7 @@ export class Transcript {
   /** @param {{ notes: string[], displaced: string[], transcript: { lines: Line[], names: Record<string, Name> } | null }} analysis */
   load({ notes, displaced, transcript }) {
     if (displaced.length) notes = [_("{count} new cue would overlap yours, so it waits under “Add a cue”, “See suggestions”: {titles}|{count} new cues would overlap yours, so they wait under “Add a cue”, “See suggestions”: {titles}", { count: displaced.length, titles: displaced.slice(0, 20).join("; ") }), ...notes];
-    setChildren(byId("notes"), ...notes.map((note) => el("li", { class: "warning" }, note)));
+    setChildren(byId("notes"), ...notes.map((note) => el("li", { class: "warning" }, _(note))));
     setText(byId("note-count"), String(notes.length));
     byId("note-count").hidden = !notes.length;
     const lines = transcript?.lines ?? [];
