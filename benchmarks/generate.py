@@ -67,6 +67,7 @@ def report(title: str, programs: dict[str, list[str]], show: Path, runs: int) ->
     costs: dict[str, list[Cost]] = {name: [] for name in programs}
     for _ in range(runs):
         for name, program in programs.items():
+            show.with_name(f"{name}.glossary.csv").unlink(missing_ok=True)
             costs[name].append(measure(program, show.parent / name, "generate", show, "-o", show.with_stem(name)))
     walls = {name: statistics.median(cost.wall for cost in costs[name]) for name in programs}
     for name, wall in walls.items():

@@ -66,7 +66,7 @@ def valences() -> dict[str, float]:
     return {row[0]: float(row[1]) for row in rows if row[0].isalpha()}
 
 
-def words_by_frequency(code: str) -> dict[str, str]:
+def words_by_frequency(code: str) -> list[str]:
     """Down to once in ten million words for our own languages. The others need little more than to be recognised."""
     lists = enumerate(wordfreq.get_frequency_list(code, "best"))
     floor = 2.0 if code in LANGUAGES else 3.5
@@ -74,12 +74,13 @@ def words_by_frequency(code: str) -> dict[str, str]:
         (round(9 - centibels / 100, 2), [word for word in words if any(map(str.isalpha, word))])
         for centibels, words in lists
     )
-    return {str(zipf): " ".join(words) for zipf, words in kept if words and zipf >= floor}
+    return [f"{zipf} {' '.join(words)}" for zipf, words in kept if words and zipf >= floor]
 
 
 def main() -> None:
     for code in wordfreq.available_languages():
-        write(f"frequencies/{code}", {"credit": WORDFREQ, "words": words_by_frequency(code)})
+        text = "\n".join([WORDFREQ, *words_by_frequency(code)])
+        (FOLDER / f"frequencies/{code}.txt.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
     write("people", people(list(ELSEWHERE)))
     for code in LANGUAGES:
         write(f"{code}/people", people(get_language(code).table("names").data["faker_locales"]))

@@ -7,6 +7,7 @@ Offsets count code points. Times are media seconds.
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import Any, ClassVar, Self, TypeVar
 
 import msgspec
@@ -44,8 +45,8 @@ class View(Struct, frozen=True, omit_defaults=True):
         """When the characters start and stop. Inside an anchor, time is shared evenly among its characters."""
         if not self.anchors:
             return None
-        first = min(bisect_right(self.anchors, begin, key=lambda anchor: anchor.end), len(self.anchors) - 1)
-        last = max(bisect_left(self.anchors, end, key=lambda anchor: anchor.begin) - 1, first)
+        first = min(bisect_right(self.anchors, begin, key=_end), len(self.anchors) - 1)
+        last = max(bisect_left(self.anchors, end, key=_begin) - 1, first)
         start = _time_at(self.anchors[first], begin)
         return start, max(start, _time_at(self.anchors[last], end))
 
@@ -90,8 +91,7 @@ A = TypeVar("A", bound=Annotation)
 S = TypeVar("S", bound=Span | Annotation)
 
 
-def _begin(span: Span | Annotation) -> int:
-    return span.begin
+_begin, _end = attrgetter("begin"), attrgetter("end")
 
 
 def _covered(spans: list[S], begin: int, end: int) -> list[S]:

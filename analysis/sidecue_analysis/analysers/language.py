@@ -13,6 +13,8 @@ _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|(?:[^\W\d_]|[\u0900-\u0dff])+"
 _SAMPLES, _SAMPLE_LENGTH = 20, 400
 _COMMON, _RARE = 4.5, 3.0
 """Zipf frequencies. Our own languages are compared on all words down to the rare, the others on the common."""
+_PLAINLY = 0.95
+"""A text with this share of English words is English."""
 _LEAD = 2.0
 """The evidence, in powers of ten, that a language needs to displace a likelier one."""
 
@@ -21,11 +23,12 @@ def identify(text: str) -> str:
     """The language in which the words are likeliest. English, if there are too few to tell."""
     step = max(len(text) // _SAMPLES, _SAMPLE_LENGTH)
     sample = " ".join(text[begin : begin + _SAMPLE_LENGTH] for begin in range(0, len(text), step))
-    found = _WORD.findall(sample)
+    found, english = _WORD.findall(sample), frequencies("en", _RARE)
     if any(word.islower() for word in found):  # Names say little: "Los Angeles and Las Vegas".
-        english = frequencies("en", _RARE)
         found = [word for word in found if not word.istitle() or word.lower() not in english]
     words = Counter(word.casefold() for word in found)
+    if words.total() >= 100 and sum(words[word] for word in words if word in english) >= _PLAINLY * words.total():
+        return "en"  # The other languages' lists need not be loaded.
     best = _likeliest(words, LANGUAGES, _RARE, "en", _LEAD)
     known = frequencies(best, _RARE)
     common = sum(count for word, count in words.items() if known.get(word, 0.0) >= _COMMON)

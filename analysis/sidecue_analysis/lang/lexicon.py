@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from sidecue_analysis.lang import sources
+from sidecue_analysis.lang.lemmas import lemmas
 
 
 class Entry(NamedTuple):
@@ -31,7 +32,7 @@ class Lexicon:
 
     def lemma(self, word: str) -> str:
         """Return the dictionary form, in lower case."""
-        forms = sources.dictionary(self.code)
+        forms = lemmas(self.code)
         return (forms.get(word) or forms.get(word.capitalize()) or word).lower()
 
     def tag(self, word: str) -> str:
@@ -60,12 +61,12 @@ class Lexicon:
 
     def is_in_dictionary(self, word: str) -> bool:
         """Return whether it is listed in lower case, even if only in a rare sense, as "japan" and "chad" are."""
-        return sources.dictionary(self.code).get(word, "").islower()
+        return lemmas(self.code).get(word).islower()
 
     def is_international(self, word: str) -> bool:
         """Return whether it is about as common in other languages as in this one, as names are."""
-        abroad = [sources.frequencies(other, 3.0).get(word, 0.0) for other in ("de", "es", "fr")]
-        return sorted(abroad)[1] > max(self.zipf(word) - 0.7, 0)
+        least = self.zipf(word) - 0.695
+        return sum(sources.is_as_common(other, word, least) for other in ("de", "es", "fr")) >= 2
 
     def is_given_name(self, word: str, *, common: bool = False) -> bool:
         """Return whether people anywhere are called so or, with `common`, many speakers of this language."""
@@ -98,12 +99,12 @@ class Lexicon:
         if self._is_acronym(word):
             return Entry(False, True, word.upper())
         title = word.capitalize()
-        proper = sources.dictionary(self.code).get(title, "")[:1].isupper()
+        proper = lemmas(self.code).get(title)[:1].isupper()
         ordinary = self.is_in_dictionary(word) and not (proper and self._outgrows_lemma(word))
         return Entry(ordinary, proper, title if proper and not ordinary else word)
 
     def _is_acronym(self, word: str) -> bool:
-        return word.upper() in sources.dictionary(self.code) and not self.is_in_dictionary(word)
+        return bool(lemmas(self.code).get(word.upper())) and not self.is_in_dictionary(word)
 
     def _outgrows_lemma(self, word: str) -> bool:
         """Far commoner than the word it seems a form of: "wales" is seldom the plural of "wale"."""

@@ -1,8 +1,8 @@
-"""Word lists from our dependencies, and the extracts that `CREDITS.md` describes. Each loads when first needed."""
+"""The extracts of word lists that `CREDITS.md` describes. Each loads when first needed."""
 
 import gzip
-from collections.abc import Mapping
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -12,25 +12,31 @@ _FOLDER = Path(__file__).parent
 
 
 def frequency_languages() -> list[str]:
-    return sorted(path.name.partition(".")[0] for path in (_FOLDER / "frequencies").glob("*.json.gz"))
+    return sorted(path.name.partition(".")[0] for path in (_FOLDER / "frequencies").glob("*.txt.gz"))
 
 
 @cache
 def frequencies(language: str, floor: float) -> dict[str, float]:
     """Return case-folded words and their Zipf frequency, down to `floor` or as far as the language's list goes."""
-    lists = ((float(zipf), words) for zipf, words in extract("frequencies", language).get("words", {}).items())
-    return {word: zipf for zipf, words in lists if zipf >= floor for word in words.split()}
+    return {word: zipf for zipf, words in _bands(language, floor) for word in words.split()}
+
+
+def is_as_common(language: str, word: str, zipf: float) -> bool:
+    """Return whether a word has at least that frequency, and at least 3. For a few words this beats `frequencies`."""
+    spaced = f" {word} "
+    return any(spaced in words for band, words in _bands(language, 3.0) if band >= zipf)
 
 
 @cache
-def dictionary(language: str) -> Mapping[str, str]:
-    """Word forms, in their proper case, and their lemmas."""
-    from simplemma.strategies.dictionaries import LOW_MEMORY_DICTIONARY_FACTORY
-
-    try:
-        return LOW_MEMORY_DICTIONARY_FACTORY.get_dictionary(language)
-    except ValueError:
-        return {}
+def _bands(language: str, floor: float) -> list[tuple[float, str]]:
+    """Each frequency with its words, between spaces. A file has its credit, then one band a line, the highest first."""
+    path = _FOLDER / "frequencies" / f"{language}.txt.gz"
+    if not path.is_file():
+        return []
+    with gzip.open(path) as file:
+        next(file)
+        rows = (line.decode().rstrip().partition(" ") for line in file)
+        return list(takewhile(lambda band: band[0] >= floor, ((float(zipf), f" {words} ") for zipf, _, words in rows)))
 
 
 @cache

@@ -35,9 +35,13 @@ class Text:
         noted = {offset for note in _SOUND_NOTE.finditer(self.text) for offset in range(*note.span())}
         return [token for token in self._tokens if token.begin not in noted]
 
+    @cached_property
+    def _begins(self) -> list[int]:
+        return [token.begin for token in self._spoken]
+
     def tokens(self, begin: int, end: int) -> list[Token]:
         """Return the words and punctuation that start in `begin:end`, without notes such as [MUSIC]."""
-        return self._spoken[bisect_left(self._spoken, (begin,)) : bisect_left(self._spoken, (end,))]
+        return self._spoken[bisect_left(self._begins, begin) : bisect_left(self._begins, end)]
 
     def words(self, begin: int, end: int) -> list[Token]:
         """Return the same tokens without the punctuation."""

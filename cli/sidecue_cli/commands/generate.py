@@ -1,6 +1,8 @@
 """Turn a show's subtitles or video into a cue track of cards and questions."""
 
 import argparse
+import atexit
+import gc
 import sys
 from pathlib import Path
 
@@ -26,6 +28,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    gc.set_threshold(500_000)  # Nearly all that is made lives until the end, so frequent collections find nothing.
+    atexit.register(gc.freeze)  # Nor does the collection at exit.
     offer_once(args)
     made, lines = generate_show(args, args.input, unknown_names=None)
     if not args.output:

@@ -1,6 +1,6 @@
 """German words, where only the inflections tell a common noun from a name."""
 
-from sidecue_analysis.lang import sources
+from sidecue_analysis.lang.lemmas import lemmas
 from sidecue_analysis.lang.lexicon import Entry, Lexicon
 
 _PLURAL_ENDINGS = ("", "e", "en", "n", "er", "nen", "se")
@@ -12,12 +12,12 @@ class GermanLexicon(Lexicon):
     def _look_up_content(self, word: str) -> Entry:
         if self._is_acronym(word):
             return Entry(False, True, word.upper())
-        forms, title = sources.dictionary(self.code), word.capitalize()
-        lemma = forms.get(title, "")
+        forms, title = lemmas(self.code), word.capitalize()
+        lemma = forms.get(title)
         if self.is_in_dictionary(word):
             # "haus" is listed as a form of "hausen". The commoner lemma decides between noun and verb.
-            inflected = forms[word] != word or word.endswith("en") or forms.get(word + "e") == word
-            noun = lemma[:1].isupper() and (not inflected or self.zipf(lemma) > self.zipf(forms[word]) + 0.3)
+            inflected = forms.get(word) != word or word.endswith("en") or forms.get(word + "e") == word
+            noun = lemma[:1].isupper() and (not inflected or self.zipf(lemma) > self.zipf(forms.get(word)) + 0.3)
             return Entry(True, False, title if noun else word)
         if not lemma:
             compound = any(self._is_noun(word[cut:]) for cut in range(max(4, len(word) - 20), len(word) - 3))
@@ -27,7 +27,7 @@ class GermanLexicon(Lexicon):
 
     def _is_noun(self, word: str) -> bool:
         """Common nouns have plurals and case endings. Names have only the genitive -s."""
-        forms, title = sources.dictionary(self.code), word.capitalize()
+        forms, title = lemmas(self.code), word.capitalize()
         lemma = forms.get(title)
         if lemma is None:
             return False

@@ -3,6 +3,7 @@
 from functools import cache
 
 from sidecue_analysis.lang import sources
+from sidecue_analysis.lang.lemmas import lemmas
 from sidecue_analysis.lang.lexicon import Entry, Lexicon
 
 _FEW_BEARERS = 5e-6
@@ -40,12 +41,12 @@ class EnglishLexicon(Lexicon):
         return Entry(True, False, word.capitalize()) if word.partition("'")[0] == "i" else super()._look_up(word)
 
     def _look_up_content(self, word: str) -> Entry:
-        forms, title, upper = sources.dictionary(self.code), word.capitalize(), word.upper()
+        forms, title, upper = lemmas(self.code), word.capitalize(), word.upper()
         named = self.tag(title).startswith("NNP")
-        proper = named or forms.get(title, "")[:1].isupper()
+        proper = named or forms.get(title)[:1].isupper()
         if self._has_common_sense(word, named, proper):
             return Entry(True, proper, word)
-        if not proper and (self.tag(upper) == "NNP" or upper in forms or "." in word):
+        if not proper and (self.tag(upper) == "NNP" or forms.get(upper) or "." in word):
             return Entry(False, True, upper)
         if word.startswith(("mc", "o'")) and len(word) > 4:
             return Entry(False, True, title[:2] + word[2:].capitalize())
