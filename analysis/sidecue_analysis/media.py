@@ -187,21 +187,37 @@ def _decoded(container: InputContainer, stream: Any, path: Path, warn: Warn) -> 
 
 def read_sound(path: Path, warn: Warn) -> Iterator[Samples]:
     """Mono samples at `RATE`, in small pieces. Gaps are filled with silence, so counting samples tells the time."""
-    import av
     import numpy as np
 
-    with open_media(path) as container:
-        count, form, resampler = 0, None, av.AudioResampler("flt", "mono", RATE)
-        for time, frame in _decoded(container, _sound_stream(container), path, warn):
-            if (now := (frame.format.name, frame.layout.name, frame.sample_rate)) != form:  # As after an advert break.
-                form, resampler = now, av.AudioResampler("flt", "mono", RATE)
-            while (gap := round(time * RATE) - count) > RATE // 10:
-                count += min(gap, RATE)
-                yield np.zeros(min(gap, RATE), np.float32)
+    for piece in read_sound_bytes(path, warn):
+        yield np.nan_to_num(np.frombuffer(piece, np.float32))
+
+
+def read_sound_bytes(path: Path, warn: Warn) -> Iterator[bytes]:
+    """The same without NumPy, as 32-bit floats in this machine's byte order."""
+    import av
+
+    def resampled() -> Iterator[bytes]:
+        if held.samples and (frame := held.read()):
             frame.pts = None
-            for piece in resampler.resample(frame):
-                count += piece.samples
-                yield np.nan_to_num(piece.to_ndarray()[0]).astype(np.float32, copy=False)
+            yield from (bytes(piece.planes[0])[: 4 * piece.samples] for piece in resampler.resample(frame))
+
+    with open_media(path) as container:
+        # Resampling has a cost for each call, so frames are gathered first.
+        reached, form, held, resampler = 0.0, None, av.AudioFifo(), av.AudioResampler("flt", "mono", RATE)
+        for time, frame in _decoded(container, _sound_stream(container), path, warn):
+            now = (frame.format.name, frame.layout.name, frame.sample_rate)
+            if now != form or time - reached > 0.1 or held.samples >= RATE:
+                yield from resampled()
+            if now != form:  # As after an advert break.
+                form, held, resampler = now, av.AudioFifo(), av.AudioResampler("flt", "mono", RATE)
+            while (gap := round((time - reached) * RATE)) > RATE // 10:
+                reached += min(gap, RATE) / RATE
+                yield bytes(4 * min(gap, RATE))
+            frame.pts = None
+            held.write(frame)
+            reached += frame.samples / frame.sample_rate
+        yield from resampled()
 
 
 def read_pictures(path: Path, every: float, width: int, warn: Warn) -> Iterator[tuple[float, Pixels]]:

@@ -43,6 +43,13 @@ def add_playing_arguments(parser: argparse.ArgumentParser) -> None:
     add("--speed-points", action="store_true", help="a faster right answer scores more")
     add("--nicknames", action="store_true", help="viewers get generated names, and cannot choose their own")
     add("--delay", metavar="SECONDS", type=serving.number(float, 0, 300), default=0, help="match a broadcast's lag")
+    add(
+        "--max-lag",
+        metavar="SECONDS",
+        type=serving.number(float, 0, 120),
+        default=0,
+        help="let each phone match its TV",
+    )
     add("--pause-for-questions", action="store_true", help="pause the video while each question runs")
     add("--projector", action="store_true", help="show questions on the first screen, for a room without phones")
     add("--clip", nargs=2, metavar=("START", "END"), type=values.offset, help="play only this part, as in 1:00 2:30")
@@ -100,6 +107,7 @@ class Stage:
             record, key = await site.hub.start_session(show.id, None, self._options)
         except UnavailableError as error:
             raise SidecueError(f"the show cannot be stored in the data folder: {error.__cause__}") from error
+        site.fingerprints.prepare(show)
         here = serving.local_url(self._args, self._listener.getsockname()[1])
         self._player = f"player/{record.code}{'' if self._options.projector else '?phone=1'}#key={key}"
         print(printable(f"Player:  {here}{self._player}\nConsole: {here}console/{record.code}#key={key}"))
@@ -126,10 +134,13 @@ def _options(args: argparse.Namespace) -> Options:
 
     if args.clip and not 0 <= args.clip[0] < args.clip[1]:
         raise SidecueError("expected a start, then a later end", place="--clip")
+    if args.max_lag and args.speed_points:
+        raise SidecueError("cannot go with --speed-points, since a false lag would buy time", place="--max-lag")
     return Options(
         speed_points=args.speed_points,
         nicknames=args.nicknames,
         delay=args.delay,
+        max_lag=args.max_lag,
         pause_for_questions=args.pause_for_questions,
         projector=args.projector,
         clip=tuple(args.clip) if args.clip else None,

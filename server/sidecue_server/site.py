@@ -7,6 +7,7 @@ from typing import Any
 from starlette.requests import HTTPConnection
 
 from sidecue_core.errors import Unavailable
+from sidecue_server.fingerprints import Fingerprints
 from sidecue_server.live.guards import AddressLimit
 from sidecue_server.live.hub import Hub, Lifetimes
 from sidecue_server.live.records import Options, RefusedError, SessionRecord, Show, digest
@@ -74,6 +75,7 @@ class Site:
     def __init__(self, settings: Settings, hub: Hub) -> None:
         self.settings = settings
         self.hub = hub
+        self.fingerprints = Fingerprints(hub.broker)
         self._operator_digest = digest(settings.operator_key)
         self._wrong_keys = AddressLimit(WRONG_KEY_BURST, WRONG_KEYS_A_SECOND)
         self._private_sessions = AddressLimit(PRIVATE_SESSION_BURST, PRIVATE_SESSIONS_A_SECOND)

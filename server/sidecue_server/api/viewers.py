@@ -46,13 +46,13 @@ async def get_door(request: Request) -> Response:
 
 
 async def get_past(request: Request) -> Response:
-    await _viewer(request)
+    await find_viewer(request)
     room = await site_of(request).hub.room_for(address_of(request), request.path_params["session"])
     return Response(_past(room.session, room.session.seq), media_type=JSON)
 
 
 async def forget_viewer(request: Request) -> Response:
-    record, viewer = await _viewer(request, even_removed=True)
+    record, viewer = await find_viewer(request, even_removed=True)
     await site_of(request).hub.roster.forget(record, viewer.id)
     return Response(status_code=204)
 
@@ -80,7 +80,7 @@ def _past(session: Session, seq: int) -> bytes:
     return encode({"cues": [{name: cue[name] for name in cue if name not in ("image", "map")} for cue in cues]})
 
 
-async def _viewer(request: Request, *, even_removed: bool = False) -> tuple[SessionRecord, ViewerRecord]:
+async def find_viewer(request: Request, *, even_removed: bool = False) -> tuple[SessionRecord, ViewerRecord]:
     """The session or series in the path, and the bearer's record there: for an episode, that in its series."""
     site, code, token = site_of(request), request.path_params["session"], bearer(request)
     if not token:
@@ -100,7 +100,7 @@ async def _viewer(request: Request, *, even_removed: bool = False) -> tuple[Sess
 
 async def _member(request: Request) -> tuple[str, ViewerRecord]:
     """The uid of a series, and the bearer's record in it."""
-    record, viewer = await _viewer(request)
+    record, viewer = await find_viewer(request)
     if not (record.is_series or record.series_uid):
         raise RefusedError("unknown_series", "this session is not part of a series")
     return record.series_uid or record.uid, viewer

@@ -24,7 +24,7 @@ MAX_TEAM_SIZE = 200
 AUDIENCE_STEP_MS = 10_000
 NODE_MEMORY_MS = 90 * 86_400_000
 
-Part = Literal["cues", "captions"]
+Part = Literal["cues", "captions", "fingerprint"]
 Admission = Literal["joined", "taken", "full"]
 NewAnswer = tuple[str, str, str, int, int]
 """A session's uid, the cue, the viewer, the packed choice and its points."""
@@ -74,7 +74,7 @@ class Follower(Protocol):
 
 
 class ShowStore(ABC):
-    """Shows, and their large parts, which never change."""
+    """Shows, and their large parts. Cues and captions never change."""
 
     @abstractmethod
     async def add_show(self, show: Show, parts: dict[Part, bytes]) -> None: ...
@@ -87,6 +87,10 @@ class ShowStore(ABC):
 
     @abstractmethod
     async def show_part(self, show: str, part: Part) -> bytes | None: ...
+
+    @abstractmethod
+    async def put_show_part(self, show: str, part: Part, data: bytes) -> None:
+        """Add or replace a part, unless the show is gone."""
 
     @abstractmethod
     async def shows(self) -> list[Show]: ...

@@ -60,6 +60,7 @@ async def publish(studio: Studio, request: Request) -> Response:
     except Exception:
         await hub.broker.delete_show(live.id)
         raise
+    site_of(request).fingerprints.prepare(live)
     return Response(status_code=204)
 
 

@@ -5,6 +5,8 @@ from hypothesis import strategies as st
 
 from sidecue_core.track import read_track
 from sidecue_server.studio.sessions import CHART_STEPS, audience_chart
+from tests.support.sound import SHOW as VIDEO
+from tests.support.sound import fingerprint_of
 from tests.support.studio import SAMPLE, TRAVELS, edit
 
 
@@ -141,3 +143,11 @@ def test_the_chart_never_loses_the_peak(counts):
     chart, peak = audience_chart(sorted(counts.items())), max(counts.values(), default=0)
     assert (max(chart.levels) if chart else 0) == peak
     assert not chart or (len(chart.levels) == CHART_STEPS and peak <= chart.top <= 2 * peak and chart.top % 2 == 0)
+
+
+def test_a_published_video_has_a_fingerprint(operator):
+    show = operator.add_show(subtitles=TRAVELS, video=VIDEO.read_bytes())
+    operator.change(show, {"cue:a": edit(10, 20)})
+    operator.publish(show)
+    live = session_of(operator, operator.start_session(show, 1))["show"]["id"]
+    assert operator.server.request("GET", f"/api/shows/{live}/fingerprint").content == fingerprint_of()

@@ -28,6 +28,11 @@ class SqliteShows(ShowStore):
         data: bytes | None = await self._journal.value("SELECT data FROM parts WHERE (show, part) = (?, ?)", show, part)
         return data
 
+    async def put_show_part(self, show: str, part: Part, data: bytes) -> None:
+        await self._journal.change(
+            "INSERT OR REPLACE INTO parts SELECT id, ?, ? FROM shows WHERE id = ?", part, data, show
+        )
+
     async def shows(self) -> list[Show]:
         records = await self._journal.value("SELECT json_group_array(json(CAST(record AS TEXT))) FROM shows")
         return decode(records, type=list[Show])

@@ -63,10 +63,14 @@ function steps.update_show(a)
   if call('HEXISTS', SHOWS, a.show) == 1 then call('HSET', SHOWS, a.show, ARGV[3]) end
 end
 
+function steps.put_show_part(a)
+  if call('HEXISTS', SHOWS, a.show) == 1 then call('SET', key(a.show, a.part), ARGV[3]) end
+end
+
 function steps.delete_show(a)
   if call('HEXISTS', USES, a.show) == 1 then return 0 end
   call('HDEL', SHOWS, a.show)
-  call('UNLINK', key(a.show, 'cues'), key(a.show, 'captions'))
+  call('UNLINK', key(a.show, 'cues'), key(a.show, 'captions'), key(a.show, 'fingerprint'))
   return 1
 end
 

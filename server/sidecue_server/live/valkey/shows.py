@@ -26,6 +26,9 @@ class ValkeyShows(Steps, ShowStore):
         data: bytes | None = await self._call(self._redis.get(key(show, part)))
         return data
 
+    async def put_show_part(self, show: str, part: Part, data: bytes) -> None:
+        await self._step("put_show_part", {"show": show, "part": part}, data)
+
     async def shows(self) -> list[Show]:
         return [decode(record, type=Show) for record in await self._call(self._redis.hvals(_SHOWS))]
 
