@@ -56,6 +56,27 @@ export class Playhead {
   }
 
   /**
+   * When a viewer with no lag was last at a position. Beyond what is known, the show is taken to play at its usual speed.
+   * @param {number} position
+   * @param {number} now
+   */
+  timeOf(position, now) {
+    let nearest = { distance: Infinity, time: now };
+    this.#timelines.forEach((timeline, index) => {
+      const until = Math.max(this.#timelines[index + 1]?.at ?? now, timeline.at);
+      const within = Math.min(Math.max(position, timeline.position), positionAt(timeline, until));
+      const time = timeline.rate > 0 ? timeline.at + ((within - timeline.position) / timeline.rate) * 1000 : undefined;
+      const distance = Math.abs(position - within);
+      const edge = time ?? (position < within ? timeline.at : until);
+      const closer = distance < nearest.distance - 0.001 || distance === 0;
+      if (closer || (position > within && distance <= nearest.distance + 0.001)) {
+        nearest = { distance, time: edge + (position - within) * 1000 };
+      }
+    });
+    return nearest.time;
+  }
+
+  /**
    * The timeline that cues follow.
    * @param {number} now
    * @returns {Timeline}

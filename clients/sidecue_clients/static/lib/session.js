@@ -100,6 +100,15 @@ export class Session {
   }
 
   /**
+   * The lag of a television that is at this position now. It is negative for one that is ahead of the session.
+   * @param {number} position
+   */
+  lagOf(position) {
+    const now = this.clock.now();
+    return (now - this.#playhead.timeOf(position, now)) / 1000;
+  }
+
+  /**
    * @returns {"connecting" | "offline" | "stopped" | "ended" | "held" | "no_host" | "soon" | "break" | "paused" | "live"}
    */
   get condition() {

@@ -5,6 +5,7 @@
 import { actionButton, byId, el, setChildren, setText } from "../lib/dom.js";
 import { speak } from "../lib/speak.js";
 import { formatNumber, t } from "../lib/strings.js";
+import { offerListening } from "./listen.js";
 
 const ASK_EVERY_MS = 1000;
 const NUDGE_SECONDS = 1;
@@ -63,5 +64,6 @@ export function setUpLag(viewer) {
   });
   byId("lag-less").addEventListener("click", () => viewer.setLag(session.lag - NUDGE_SECONDS));
   byId("lag-more").addEventListener("click", () => viewer.setLag(session.lag + NUDGE_SECONDS));
+  offerListening(viewer);
   render();
 }

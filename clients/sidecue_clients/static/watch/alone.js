@@ -14,7 +14,7 @@ import { playShow } from "../player/show.js";
 
 /** @param {string} show */
 function memory(show) {
-  return /** @type {ReturnType<typeof slot<{ session: string, key: string }>>} */ (
+  return /** @type {ReturnType<typeof slot<{ session: string, key: string, listening?: boolean }>>} */ (
     slot("localStorage", storageName("game", show))
   );
 }
@@ -32,10 +32,13 @@ export async function findOwnGame(show) {
   });
 }
 
-/** @param {string} show */
-export async function startOwnGame(show) {
-  const game = await startPrivateSession(ROOT, show, { self_paced: true });
-  memory(show).write(game);
+/**
+ * @param {string} show
+ * @param {{ listening?: boolean }} [options] Whether the show plays on a television, which waits for no answer.
+ */
+export async function startOwnGame(show, { listening = false } = {}) {
+  const game = await startPrivateSession(ROOT, show, { self_paced: !listening });
+  memory(show).write({ ...game, listening });
   return enter(game.session, game.key);
 }
 
@@ -52,10 +55,16 @@ export async function playAlone(show, host, name) {
   const joined = new Promise((resolve) => viewer.session.on("welcome", resolve));
   showGame(viewer);
   byId("again").hidden = false;
-  byId("again").addEventListener("click", () => {
+  const leave = () => {
     memory(show).write(undefined);
     location.reload();
-  });
+  };
+  byId("again").addEventListener("click", leave);
+
+  if (memory(show).read()?.listening) {
+    document.body.className = "phone recording";
+    return (await import("../listening/recording.js")).followRecording(host, viewer, leave);
+  }
 
   const [{ session, driver, media }] = await Promise.all([playShow(host, { takeOver: true }), joined]);
   const finish = () => session.connection.send({ type: "finish" });

@@ -4,6 +4,7 @@
 
 import { pageSubject, ROOT } from "../lib/address.js";
 import { request, startPrivateSession } from "../lib/api.js";
+import { canListen } from "../lib/can-listen.js";
 import { byId, setText } from "../lib/dom.js";
 import { hostPage } from "../lib/host.js";
 import { explain, t } from "../lib/strings.js";
@@ -28,6 +29,10 @@ async function main() {
   choices.hidden = false;
 
   offer("join-form", "submit", async () => playAlone(id, await startOwnGame(id), input("first-name").value.trim()));
+  offer("with-recording", "click", async () => {
+    await playAlone(id, await startOwnGame(id, { listening: true }), input("first-name").value.trim());
+  });
+  offerListening(show);
   offer("resume", "click", async () => own && playAlone(id, own));
   offer("with-phones", "click", () => openPlayer({}));
   offer("class-form", "submit", async () => {
@@ -57,6 +62,18 @@ function offer(element, type, act) {
     await act().catch(report);
     choices.disabled = false;
   });
+}
+
+/**
+ * A recording is found some seconds in, which is a skip.
+ * @param {Show} show
+ */
+async function offerListening({ options }) {
+  const url = new URL(`api/shows/${encodeURIComponent(id)}/fingerprint`, ROOT);
+  if (options?.no_skipping || !(await request(url, { method: "HEAD" }).catch(() => null))) return;
+  byId("with-recording").hidden = byId("recording-note").hidden = false;
+  byId("with-recording", HTMLButtonElement).disabled = !canListen();
+  setText(byId("recording-note"), t(canListen() ? "listen.private" : "listen.unavailable"));
 }
 
 /** @param {Options} options */

@@ -1,0 +1,1 @@
+"""Sync by listening, through simulated rooms."""
