@@ -123,6 +123,8 @@ def page_routes(theme: Theme | None = None, public_url: str | None = None) -> li
         Route("/qr/{session}.svg", _qr_endpoint(public_url)),
         Route("/static/{path:path}", _static_endpoint()),
         Route("/embed.js", _Document(b'export * from "./static/embed.js";\n', "text/javascript").respond),
+        Route("/embed.d.ts", _Document((STATIC / "types/embed.d.ts").read_bytes(), "text/plain").respond),
+        Route("/strings.json", _strings_endpoint(theme)),
         Route("/theme.css", _Document(theme.stylesheet().encode(), "text/css").respond),
     ]
     if logo := theme.read_logo():
@@ -148,6 +150,21 @@ def _static_endpoint() -> _Endpoint:
         if request.path_params["path"] not in files:
             raise HTTPException(404)
         return await document(request.path_params["path"]).respond(request)
+
+    return endpoint
+
+
+def _strings_endpoint(theme: Theme) -> _Endpoint:
+    """For the custom element, whose page is not ours."""
+
+    @cache
+    def document(language: str) -> _Document:
+        strings = _translation(language, for_console=False)
+        body = json.dumps({"language": language, "strings": strings, "privacy_url": theme.privacy_url}).encode()
+        return _Document(body, "application/json", {**_FILE_HEADERS, "Vary": "Accept-Encoding, Accept-Language"})
+
+    async def endpoint(request: Request) -> Response:
+        return await document(_language(request)).respond(request)
 
     return endpoint
 

@@ -54,7 +54,7 @@ class Theme:
         if self.background:
             variables["stage"] = _shade(_parse(self.background), _BLACK, _WHITE, 15)
         rules = "".join(f"  --{name}: #{bytes(colour).hex()};\n" for name, colour in variables.items())
-        return f":root {{\n{rules}}}\n"
+        return f":root, :host {{\n{rules}}}\n"
 
     def read_logo(self) -> tuple[bytes, str] | None:
         """The logo's bytes and media type."""

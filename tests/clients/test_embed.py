@@ -1,12 +1,11 @@
 import re
-import subprocess
 
 import pytest
 from playwright.sync_api import expect
 
 from sidecue_core.track import write_track
-from tests.support.browser_fixtures import TV, node_file
-from tests.support.needs import ROOT, program
+from tests.support.browser_fixtures import TV
+from tests.support.players import PLAYERS, install_players, move
 from tests.support.screens import card, current, enter, option, quiz
 
 SHOW = [card("kenya", 10, 20), quiz("q", 30, 45)]
@@ -21,22 +20,7 @@ PAGE = """<!doctype html><link rel="icon" href="data:,"><body>{markup}<p id="log
 </script>"""
 VIDEO = '<video src="show.mp4"></video>'
 TRACK = '<track kind="metadata" src="cues.vtt">'
-PLAYERS = {
-    "plain": (VIDEO, "window.sidecue = attach(video, credentials);"),
-    "hls.js": (
-        '<script src="hls.min.js"></script><video></video>',
-        """const hls = new Hls();
-        hls.loadSource("show.m3u8");
-        hls.attachMedia(video);
-        window.sidecue = attach(video, credentials);""",
-    ),
-    "video.js": (
-        '<script src="video.min.js"></script><video id="show"><source src="show.m3u8"></video>',
-        """const player = videojs("show");
-        await new Promise((resolve) => player.ready(resolve));
-        window.sidecue = attach(player.el().querySelector("video"), credentials);""",
-    ),
-}
+ATTACH = "window.sidecue = attach(player, { ...credentials, %s });"
 
 
 @pytest.fixture
@@ -46,10 +30,7 @@ def server(shared_server):
 
 @pytest.fixture(scope="module")
 def players(site):
-    for name in "hls.js/dist/hls.min.js", "video.js/dist/video.min.js":
-        (site.folder / name.split("/")[-1]).write_bytes(node_file(name).read_bytes())
-    words = ["-v", "error", "-i", ROOT / "sample_media/show.mp4", "-t", "60", "-c", "copy", "-hls_playlist_type", "vod"]
-    subprocess.run([program("ffmpeg"), "-nostdin", *words, "show.m3u8"], cwd=site.folder, check=True)
+    install_players(site.folder)
 
 
 @pytest.fixture
@@ -65,14 +46,15 @@ def embed(server, site, open_page):
     return open_
 
 
-def move(page, seconds, then="pause"):
-    page.locator("video").evaluate(f"(video) => {{ video.currentTime = {seconds}; return video.{then}(); }}")
+def in_player(name, options="", track=""):
+    markup, script = PLAYERS[name]
+    return markup.format(track), script + ATTACH % options
 
 
 @pytest.mark.parametrize("name", PLAYERS)
 def test_a_player_on_another_origin_drives_the_phones_and_gets_events(server, players, embed, join, name):
     session = server.start_session(server.add_show(SHOW))
-    page, phone = embed(session, *PLAYERS[name]), join(server.url, session)
+    page, phone = embed(session, *in_player(name)), join(server.url, session)
     move(page, 9.5, "play")
     expect(current(phone, "kenya")).to_be_visible()
     move(page, 35)
@@ -126,7 +108,7 @@ def test_a_public_page_starts_a_private_session_without_a_key(server, embed, ope
 
 
 def test_a_card_does_not_blink_when_the_position_slips_back_and_goes_if_it_stays_there(server, embed):
-    page = embed(server.start_session(server.add_show(SHOW)), *PLAYERS["plain"])
+    page = embed(server.start_session(server.add_show(SHOW)), *in_player("plain"))
     move(page, 10.1)
     expect(page.locator("#log")).to_have_text("[ready ][cue kenya]")
     waited = page.evaluate("""() => new Promise((resolve) => {
@@ -135,3 +117,45 @@ def test_a_card_does_not_blink_when_the_position_slips_back_and_goes_if_it_stays
         document.querySelector("video").currentTime = 9.9;
     })""")
     assert waited > 1500
+
+
+@pytest.mark.parametrize(
+    ("name", "track"),
+    [
+        ("hls.js 1.6", 'document.querySelector("track")'),
+        ("hls.js 1.6", "player.textTracks[0]"),
+        ("video.js", 'document.querySelector("track")'),
+        ("video.js", '"cues.vtt"'),
+    ],
+)
+def test_a_track_is_relayed_whatever_the_player_does_to_it(server, site, players, embed, name, track):
+    (site.folder / "cues.vtt").write_text(write_track(SHOW))
+    page = embed(server.start_session(), *in_player(name, f"track: {track}", TRACK))
+    # These players do take the track away, or the test would show nothing.
+    assert page.evaluate("document.querySelector('track')?.track.cues.length ?? 0") == 0
+    move(page, 15)
+    expect(page.locator("#log")).to_have_text("[ready ][cue kenya]")
+
+
+def test_a_track_that_is_missing_is_an_error(server, embed):
+    script = """try { attach(video, { ...credentials, track: null }); } catch (error) { window.thrown = error.message; }
+    window.sidecue = attach(video, { ...credentials, track: "none.vtt" });
+    sidecue.addEventListener("error", ({ detail }) => (document.title = detail.code));"""
+    page = embed(server.start_session(), VIDEO, script)
+    expect(page).to_have_title("bad_track")
+    assert page.evaluate("thrown") == "expected `track` to be a URL, a <track> element or a TextTrack, got null"
+
+
+@pytest.mark.parametrize("meanwhile", ["null", "5"])
+def test_a_stitched_advert_stops_the_programme_and_moves_no_cue(server, embed, join, meanwhile):
+    session = server.start_session(server.add_show([card("kenya", 7, 20)]))
+    options = f"programmeTime: (time) => (time < 5 ? time : time < 15 ? {meanwhile} : time - 10)"
+    page, phone = embed(session, *in_player("plain", options)), join(server.url, session)
+    page.evaluate(
+        "sidecue.addEventListener('cue', () => (window.shownAt ??= document.querySelector('video').currentTime))"
+    )
+    move(page, 3, "play")
+    expect(phone.locator("#status")).to_have_text("Live")
+    expect(phone.locator("#status")).to_have_text("Paused")
+    expect(current(phone, "kenya")).to_be_visible()
+    assert 16.8 < page.wait_for_function("window.shownAt").json_value() < 19

@@ -18,6 +18,8 @@ _ABOUT = {
     "/qr/{session}.svg": ("A QR code of the phone's page", "image/svg+xml"),
     "/static/{path}": ("The pages' scripts, styles and images", "*/*"),
     "/embed.js": ("The module for a broadcaster's own page", "text/javascript"),
+    "/embed.d.ts": ("Its type declarations", "text/plain"),
+    "/strings.json": ("The wording of its custom element", "application/json"),
     "/theme.css": ("The brand's colours", "text/css"),
     "/logo": ("The brand's logo", "image/*"),
     "/openapi.json": ("This description", "application/json"),

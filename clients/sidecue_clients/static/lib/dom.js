@@ -53,7 +53,7 @@ function fill(element, attributes, children) {
 }
 
 /**
- * @param {Element} parent
+ * @param {Element | ShadowRoot} parent
  * @param {Child[]} children
  */
 export function setChildren(parent, ...children) {
