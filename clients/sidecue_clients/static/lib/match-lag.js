@@ -7,7 +7,7 @@ const CHANGE_EVERY_MS = 1000;
 /** While the viewer's picture stands, their lag grows in steps, each of which goes a little beyond what is needed. */
 const STEP_SECONDS = 2;
 /** Further than this outside the lags that the session allows, cues would be about something else. */
-const OUT_OF_STEP_SECONDS = 4;
+export const OUT_OF_STEP_SECONDS = 4;
 
 /**
  * @param {Viewer} viewer In a session with `max_lag`.

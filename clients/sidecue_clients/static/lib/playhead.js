@@ -61,19 +61,15 @@ export class Playhead {
    * @param {number} now
    */
   timeOf(position, now) {
-    let nearest = { distance: Infinity, time: now };
-    this.#timelines.forEach((timeline, index) => {
-      const until = Math.max(this.#timelines[index + 1]?.at ?? now, timeline.at);
-      const within = Math.min(Math.max(position, timeline.position), positionAt(timeline, until));
-      const time = timeline.rate > 0 ? timeline.at + ((within - timeline.position) / timeline.rate) * 1000 : undefined;
-      const distance = Math.abs(position - within);
-      const edge = time ?? (position < within ? timeline.at : until);
-      const closer = distance < nearest.distance - 0.001 || distance === 0;
-      if (closer || (position > within && distance <= nearest.distance + 0.001)) {
-        nearest = { distance, time: edge + (position - within) * 1000 };
+    let until = now;
+    for (const timeline of [...this.#timelines].reverse()) {
+      if (position >= timeline.position && position <= positionAt(timeline, until)) {
+        return timeline.rate > 0 ? timeline.at + ((position - timeline.position) / timeline.rate) * 1000 : until;
       }
-    });
-    return nearest.time;
+      until = timeline.at;
+    }
+    const later = this.#timelines.find((timeline) => timeline.position > position);
+    return later ? later.at - (later.position - position) * 1000 : now + (position - positionAt(this.newest, now)) * 1000;
   }
 
   /**

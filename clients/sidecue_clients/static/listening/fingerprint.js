@@ -54,12 +54,11 @@ export class Excerpt {
   }
 
   /**
-   * Whether the show has enough sound there for a poor score to mean anything. Past its end, it does.
+   * The share of it for which the show has sound there. Beyond the show's ends it counts as having some.
    * @param {number} offset
    */
-  isAudible(offset) {
-    const audible = this.#frames.filter((_, index) => this.#words[this.start + index + offset] !== 0);
-    return audible.length >= this.#frames.length / 2;
+  audible(offset) {
+    return this.#frames.filter((_, index) => this.#words[this.start + index + offset] !== 0).length / this.#frames.length;
   }
 
   /** Its score at every frame of the show that it could start at. This is the costly part, so it is done once. */

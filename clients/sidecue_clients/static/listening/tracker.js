@@ -7,24 +7,25 @@ import { FRAMES_A_SECOND, Spectrum } from "./spectrum.js";
 const EXCERPT_FRAMES = 24;
 /** A place is sought for each of these numbers of the latest excerpts. */
 const WINDOWS = [3, 4, 5, 6, 8, 10, 12];
+/** The shortest window that may choose a place: near the last one, for the first time, and far from the last one. */
+const [NEAR_WINDOW, FIRST_WINDOW, LEAP_WINDOW] = [3, 5, 12];
+const NEAR_FRAMES = 10 * FRAMES_A_SECOND;
 const LOCK_SCORE = 6.5;
 /** A place must beat every other by this factor. A jingle that the show plays twice does not. */
-const LEAD = 1.5;
+const LEAD = 1.4;
 const SAME_PLACE_FRAMES = 8;
-/** Every third of a window must fit, by this score and this share of the best third, or one word could decide. */
-const PART_SCORE = 2;
-const PART_SHARE = 0.3;
+/** What a part of a window must score by itself, and what each end of a leap's window must. */
+const [PART_SCORE, END_SCORE] = [3, 4];
 const FITS_SCORE = 2;
 /** This many excerpts that do not fit, where the show has sound, mean that it has stopped. */
 const MISSES = 3;
-/** A leap from a known place must last this many excerpts, which an ident or a trailer's clip in a break does not. */
-const LEAP_WINDOW = 12;
-const NEAR_FRAMES = 10 * FRAMES_A_SECOND;
 
 export class Tracker {
   /** @type {"searching" | "following" | "lost"} It is lost when the show has stopped, or cannot be heard. */
   state = "searching";
   #words;
+  /** How many of the show's frames before each are quiet. */
+  #quietBefore;
   #spectrum;
   /** @type {Float64Array[]} */
   #frames = [];
@@ -43,6 +44,8 @@ export class Tracker {
    */
   constructor(words, rate) {
     this.#words = words;
+    const quiet = (this.#quietBefore = new Uint32Array(words.length + 1));
+    words.forEach((word, frame) => (quiet[frame + 1] = quiet[frame] + Number(word === 0)));
     this.#spectrum = new Spectrum(rate);
   }
 
@@ -77,7 +80,7 @@ export class Tracker {
       if (this.#misses > 0) return;
       this.#fitted = this.#heard;
       if (together(latest, offset) >= LOCK_SCORE) this.#offset = peakNear(latest, offset);
-    } else if (excerpt.isAudible(offset) && ++this.#misses >= MISSES) {
+    } else if (excerpt.audible(offset) >= 0.5 && ++this.#misses >= MISSES) {
       this.state = "lost";
     }
   }
@@ -86,20 +89,27 @@ export class Tracker {
     const fresh = this.#excerpts.filter(({ start }) => start >= this.#fitted);
     const stood = Math.round(this.#offset);
     // After a noise in the room the show is where it would have been, which needs less proof.
-    if (this.state === "lost" && fresh.slice(-2).every((excerpt) => excerpt.score(stood) >= 1.5 * FITS_SCORE)) {
+    if (this.state === "lost" && fresh.slice(-2).every((excerpt) => excerpt.score(stood) >= PART_SCORE)) {
       return this.#follow(this.#offset);
     }
-    for (const length of WINDOWS.filter((length) => length <= fresh.length)) {
+    const shortest = this.state === "lost" ? NEAR_WINDOW : FIRST_WINDOW;
+    for (const length of WINDOWS.filter((length) => length >= shortest && length <= fresh.length)) {
       const window = fresh.slice(-length);
-      const offset = findPlace(window);
-      if (offset === undefined) continue;
-      // After a pause or a break the show goes on from about where it was last heard.
-      const [first, last] = [window[0].start + offset, this.#fitted + stood];
-      const isNear = first > last - NEAR_FRAMES && offset < stood + SAME_PLACE_FRAMES && (first < last + NEAR_FRAMES || offset > stood - NEAR_FRAMES);
-      if (this.state === "searching" || isNear || (length === LEAP_WINDOW && fitsThroughout(window, offset, 4))) {
+      const offset = findPlace(window, this.#quietBefore);
+      if (offset === undefined || !fitsBeyondOnePhrase(window, offset)) continue;
+      if (this.state === "searching" || this.#isNear(window, offset) || fitsFromEndToEnd(window, offset)) {
         return this.#follow(peakNear(window, offset));
       }
     }
+  }
+
+  /**
+   * Whether the show goes on from about where it was last heard, as after a pause or a break.
+   * @param {Excerpt[]} window
+   * @param {number} offset
+   */
+  #isNear([{ start }], offset) {
+    return Math.abs(start + offset - (this.#fitted + this.#offset)) < NEAR_FRAMES;
   }
 
   /** @param {number} offset */
@@ -111,45 +121,61 @@ export class Tracker {
 
 /**
  * @param {Excerpt[]} window
+ * @param {Uint32Array} quietBefore
  * @returns {number | undefined} The offset of the one place that it fits, if there is one.
  */
-function findPlace(window) {
+function findPlace(window, quietBefore) {
   const { start } = window[window.length - 1];
-  const sums = new Float32Array(window[0].everywhere().length);
+  const scores = new Float32Array(quietBefore.length - 1);
   for (const excerpt of window) {
-    const [scores, shift] = [excerpt.everywhere(), start - excerpt.start];
-    for (let place = shift; place < sums.length; place++) sums[place] += scores[place - shift];
+    const [own, shift] = [excerpt.everywhere(), start - excerpt.start];
+    for (let place = shift; place < scores.length; place++) scores[place] += own[place - shift];
   }
+  const frames = window.length * EXCERPT_FRAMES;
   let [best, rival] = [0, 0];
-  for (let place = 0; place < sums.length; place++) if (sums[place] > sums[best]) best = place;
-  for (let place = 0; place < sums.length; place++) {
-    if (sums[place] > rival && Math.abs(place - best) > SAME_PLACE_FRAMES) rival = sums[place];
+  for (let place = 0; place < scores.length; place++) {
+    const end = place + EXCERPT_FRAMES;
+    const quiet = quietBefore[Math.min(end, scores.length)] - quietBefore[Math.max(end - frames, 0)];
+    scores[place] /= Math.sqrt(Math.max((frames - quiet) / EXCERPT_FRAMES, 2));
+    if (scores[place] > scores[best]) best = place;
   }
-  const standsOut = sums[best] >= LOCK_SCORE * Math.sqrt(window.length) && sums[best] >= LEAD * rival;
-  return standsOut && fitsThroughout(window, best - start, 3) ? best - start : undefined;
+  for (let place = 0; place < scores.length; place++) {
+    if (scores[place] > rival && Math.abs(place - best) > SAME_PLACE_FRAMES) rival = scores[place];
+  }
+  return scores[best] >= Math.max(LOCK_SCORE, LEAD * rival) ? best - start : undefined;
 }
 
 /**
- * Parts in which the show is quiet are excused, but two must be left.
+ * A speaker may say a few words just as they do in the show. So a window must fit without its best two seconds, and
+ * its latest half must fit, or the show may have moved on.
  * @param {Excerpt[]} window
  * @param {number} offset
- * @param {number} count Of parts.
  */
-function fitsThroughout(window, offset, count) {
-  const edge = (/** @type {number} */ part) => Math.round((part * window.length) / count);
-  const parts = Array.from({ length: count }, (_, part) => window.slice(edge(part), edge(part + 1)));
-  const scores = parts
-    .filter((part) => part.some((excerpt) => excerpt.isAudible(offset)))
-    .map((part) => together(part, offset));
-  return scores.length >= count - 1 && Math.min(...scores) >= Math.max(PART_SCORE, PART_SHARE * Math.max(...scores));
+function fitsBeyondOnePhrase(window, offset) {
+  const phrase = window.length < FIRST_WINDOW ? 1 : 2;
+  const rests = window.slice(phrase - 1).map((_, first) => [...window.slice(0, first), ...window.slice(first + phrase)]);
+  const latest = window.filter((excerpt) => excerpt.audible(offset) > 0).slice(-Math.ceil(window.length / 2));
+  return [...rests, latest].every((part) => together(part, offset) >= PART_SCORE);
 }
 
 /**
+ * An ident or a trailer's clip in a break is too short for this.
+ * @param {Excerpt[]} window
+ * @param {number} offset
+ */
+function fitsFromEndToEnd(window, offset) {
+  const ends = [window.slice(0, 2), window.slice(-2)];
+  return window.length === LEAP_WINDOW && ends.every((end) => together(end, offset) >= END_SCORE);
+}
+
+/**
+ * Where the show is quiet, sound neither counts for a place nor against it.
  * @param {Excerpt[]} excerpts
  * @param {number} offset
  */
 function together(excerpts, offset) {
-  return excerpts.reduce((sum, excerpt) => sum + excerpt.score(offset), 0) / Math.sqrt(excerpts.length);
+  const audible = excerpts.reduce((sum, excerpt) => sum + excerpt.audible(offset), 0);
+  return excerpts.reduce((sum, excerpt) => sum + excerpt.score(offset), 0) / Math.sqrt(Math.max(audible, 1));
 }
 
 /**
