@@ -10,7 +10,7 @@ from sidecue_server.live.records import on_demand
 from sidecue_server.live.replica import replay
 from sidecue_server.live.session import Session
 
-_COLUMNS = ("session", "viewer", "name", "score", "right", "asked", "started", "finished", "again")
+COLUMNS = ("session", "viewer", "name", "score", "right", "asked", "started", "finished", "again")
 
 
 async def players(hub: Hub, show: str) -> AsyncIterator[list[Player]]:
@@ -37,7 +37,7 @@ async def players(hub: Hub, show: str) -> AsyncIterator[list[Player]]:
 
 
 def players_csv(hub: Hub, show: str) -> AsyncIterator[bytes]:
-    return streams.as_csv(_COLUMNS, players(hub, show), _cells)
+    return streams.as_csv(COLUMNS, players(hub, show), cells)
 
 
 def in_utc(time: float) -> str:
@@ -45,7 +45,7 @@ def in_utc(time: float) -> str:
     return f"{datetime.fromtimestamp(time / 1000, UTC):%Y-%m-%d %H:%M:%S}"
 
 
-def _cells(player: Player) -> list[object]:
-    cells: dict[str, object] = {**player, "started": in_utc(player["started"])}
-    cells |= {name: "yes" if cells[name] else "no" for name in ("finished", "again")}
-    return [cells[name] for name in _COLUMNS]
+def cells(player: Player) -> list[object]:
+    row: dict[str, object] = {**player, "started": in_utc(player["started"])}
+    row |= {name: "yes" if row[name] else "no" for name in ("finished", "again")}
+    return [row[name] for name in COLUMNS]

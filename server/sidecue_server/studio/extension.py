@@ -12,7 +12,7 @@ from sidecue_core.errors import SidecueError
 from sidecue_server.api.operation import Operation, extension_of
 from sidecue_server.archive.pool import Pool
 from sidecue_server.extension import Extension
-from sidecue_server.studio import editing, publishing, sessions, settings, setup, shows, team
+from sidecue_server.studio import airing, editing, players, publishing, series, sessions, settings, setup, shows, team
 from sidecue_server.studio.context import Endpoint, Studio, make_file_work
 from sidecue_server.studio.fetching import Fetching
 from sidecue_server.studio.generating import Generate
@@ -23,9 +23,8 @@ from sidecue_server.studio.worker import work
 PROCESSES = 2
 PROCESS_SECONDS = 300
 SWEEP_SECONDS = 600
-ENDPOINTS = [
-    endpoint for part in (shows, settings, editing, publishing, sessions, team, setup) for endpoint in part.ROUTES
-]
+PARTS = (shows, settings, editing, publishing, airing, players, sessions, series, team, setup)
+ENDPOINTS = [endpoint for part in PARTS for endpoint in part.ROUTES]
 
 log = logging.getLogger("sidecue")
 

@@ -18,6 +18,7 @@ from sidecue_server.site import site_of
 from sidecue_server.studio.context import CSV, PAGE, Endpoint, Studio, download
 from sidecue_server.studio.login import host_key
 from sidecue_server.studio.rendering import redirect, render
+from sidecue_server.studio.session_form import as_typed
 from sidecue_server.studio.strings import _
 
 LISTED_SESSIONS = 200
@@ -46,8 +47,13 @@ def audience_chart(points: list[tuple[int, int]]) -> Chart | None:
         begin = min(int((at - first) * scale), CHART_STEPS - 1)
         for step in range(begin, min(max(math.ceil((until - first) * scale), begin + 1), CHART_STEPS)):
             levels[step] = max(levels[step], viewers)
-    unit = 2 * 10 ** max(len(str(max(levels))) - 2, 0)
-    return Chart(first, last, levels, math.ceil(max(levels) / unit) * unit)
+    return Chart(first, last, levels, round_top(max(levels)))
+
+
+def round_top(highest: int) -> int:
+    """The top of a chart's scale: a round number whose half is whole."""
+    unit: int = 2 * 10 ** max(len(str(highest)) - 2, 0)
+    return math.ceil(highest / unit) * unit
 
 
 async def listed_sessions(broker: Broker, wanted: Callable[[SessionRecord], bool], most: int) -> list[SessionRecord]:
@@ -93,6 +99,9 @@ async def session_page(studio: Studio, request: Request) -> Response:
             chart=audience_chart(points),
             questions=questions,
             leaders=leaders,
+            series=room.series,
+            schedule=room.session.schedule,
+            as_typed=as_typed,
         )
 
     return await asyncio.to_thread(page)

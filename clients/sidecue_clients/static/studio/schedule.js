@@ -1,0 +1,32 @@
+// The form that schedules a broadcast: its start in the operator's time zone, and a row for each advert break.
+
+/** @param {HTMLFormElement} form */
+function setUp(form) {
+  const part = (/** @type {string} */ selector) => /** @type {HTMLElement} */ (form.querySelector(selector));
+  const start = /** @type {HTMLInputElement} */ (part("[type=datetime-local]"));
+  const pattern = /** @type {HTMLTemplateElement} */ (part("template"));
+  const [breaks, add] = [part(".breaks"), part(".add")];
+
+  function renumber() {
+    [...breaks.children].forEach((row, number) => {
+      for (const input of row.querySelectorAll("input")) input.name = input.name.replace(/(_\d+)?$/, `_${number}`);
+    });
+    add.hidden = breaks.children.length >= Number(breaks.dataset.most);
+  }
+
+  part(".zone").textContent = Intl.DateTimeFormat().resolvedOptions().timeZone.replaceAll("_", " ");
+  form.addEventListener("formdata", ({ formData }) => formData.set("starts_at", String(new Date(start.value).getTime())));
+  add.addEventListener("click", () => {
+    breaks.append(pattern.content.cloneNode(true));
+    renumber();
+    breaks.lastElementChild?.querySelector("input")?.focus();
+  });
+  breaks.addEventListener("click", ({ target }) => {
+    if (!(target instanceof HTMLButtonElement)) return;
+    target.closest("li")?.remove();
+    renumber();
+    add.focus();
+  });
+}
+
+for (const form of document.forms) if (form.matches(".schedule")) setUp(form);
