@@ -52,12 +52,15 @@ def measure(run: Run) -> Iterator[Figure]:
         browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
         video, shown = _watch(browser, server, script)
         browser.close()
+    figures = []
     for name, cues, target in ("steady play", script.steady, 40), ("first 500 ms after a seek", script.sought, None):
         if missing := [cue.id for cue in cues for page in shown if cue.id not in page]:
             raise LoadError(f"expected every cue on every page, but {missing[0]} never appeared on one")
         errors = [abs(page[cue.id] - _reached(video, cue.start)) for cue in cues for page in shown]
         run.keep("browsers", name.capitalize(), errors)
-        yield p99(f"A cue in {PAGES} Chromium pages, {name}", errors, target)
+        figures.append(p99(f"A cue in {PAGES} Chromium pages, {name}", errors, target))
+    yield from figures
+    yield Figure("Just after a seek, against steady play", figures[1].value / figures[0].value, "×", 4)
 
 
 def _script(pace: float) -> Script:

@@ -158,8 +158,24 @@ export class Driver {
     const { currentTime: position, playbackRate: rate, paused } = this.#media;
     const runsOn = !paused && !this.#replay && rate > 0 && position >= this.first + 1 && position < this.reach - 1;
     this.#forecast?.cancel();
-    const at = runsOn && this.#mayReport && this.#forecast?.begin(position, rate, this.#session.clock.now());
-    if (at) this.#tell(position, rate, at);
+    if (runsOn) this.#forecast?.begin(position, rate, this.#session.clock.now());
+    this.#reportForecast();
+  }
+
+  /**
+   * It is repeated, since the server passes a small correction on only when two reports agree.
+   * @returns {boolean} Whether there is one.
+   */
+  #reportForecast() {
+    const media = this.#media;
+    if (media.paused || !this.#mayReport) this.#forecast?.cancel();
+    const expected = this.#forecast?.update(media, this.#session.clock.now());
+    if (!expected) return false;
+    this.#told = undefined;
+    this.#tell(expected.position, media.playbackRate, expected.at);
+    clearTimeout(this.#timers.report);
+    this.#timers.report = setTimeout(() => this.#report(), WATCH_START_MS);
+    return true;
   }
 
   get #mayReport() {
@@ -213,14 +229,9 @@ export class Driver {
   #report() {
     const media = this.#media;
     clearTimeout(this.#timers.report);
-    if (this.#timers.settle) return;
+    if (this.#reportForecast() || this.#timers.settle) return;
     this.#keepInBounds();
     if (media.seeking && this.#moving) return; // Its `seeking` event is on the way.
-    if (media.paused) this.#forecast?.cancel();
-    if (this.#forecast?.stands(media.currentTime, media.playbackRate, this.#session.clock.now())) {
-      this.#timers.report = setTimeout(() => this.#report(), WATCH_START_MS);
-      return;
-    }
 
     // A video says "playing" up to half a second before it moves, so only movement counts.
     const running = !media.paused && !media.seeking && !media.ended && media.readyState >= HAVE_FUTURE_DATA;

@@ -4,17 +4,20 @@
 
 import { isQuestion } from "./timeline.js";
 
-const USUAL_MS = 130;
-const LONGEST_MS = 400;
+/** What Chromium takes for a local file: to find the frame, and then to start the sound. */
+const USUAL_MS = { find: 85, start: 75 };
+const LONGEST_MS = 250;
 const PATIENCE_MS = 150;
+/** Seeks differ by how far they land from a key frame, so one says little of the next. */
+const LEARNING_RATE = 0.25;
 /** A video's first moments say little of its pace. */
 const STEADY_SECONDS = 0.1;
 
 export class Forecast {
   #questions;
   /** How long this video's seeks have taken. */
-  #takes = USUAL_MS;
-  /** @type {{ position: number, at: number } | undefined} */
+  #takes = { ...USUAL_MS };
+  /** @type {{ position: number, began: number, found?: number } | undefined} */
   #seek;
 
   /** @param {Cue[]} cues All of the show's. */
@@ -23,36 +26,44 @@ export class Forecast {
   }
 
   /**
+   * Near a question there is no forecast, since a wrong one could use the question up.
    * @param {number} position Where the seek goes.
    * @param {number} rate
    * @param {number} now
-   * @returns {number | undefined} When the video should leave `position`. Near a question there is no forecast, since
-   *   a wrong one could use the question up.
    */
   begin(position, rate, now) {
-    const reach = (rate * (LONGEST_MS + PATIENCE_MS)) / 1000;
+    const reach = (rate * 2 * (LONGEST_MS + PATIENCE_MS)) / 1000;
     const risky = this.#questions.some(({ start = 0, end = 0 }) => start - reach < position && position < end + reach);
-    this.#seek = risky ? undefined : { position, at: now };
-    return this.#seek && now + this.#takes;
+    this.#seek = risky ? undefined : { position, began: now };
   }
 
   /**
-   * Whether the forecast still says more than the video does. Once the video moves steadily, its delay is learnt.
-   * @param {number} position
-   * @param {number} rate
+   * @param {{ currentTime: number, playbackRate: number, seeking: boolean }} video
    * @param {number} now
+   * @returns {{ position: number, at: number } | undefined} When the video should leave the seek's position, for as
+   *   long as that says more than the video does.
    */
-  stands(position, rate, now) {
-    if (!this.#seek) return false;
-    const moved = (position - this.#seek.position) / rate;
-    const lost = now - this.#seek.at - moved * 1000;
-    if (moved < STEADY_SECONDS && lost < this.#takes + PATIENCE_MS) return true;
-    this.#takes = (this.#takes + Math.min(Math.max(lost, 0), LONGEST_MS)) / 2;
+  update({ currentTime, playbackRate, seeking }, now) {
+    const seek = this.#seek;
+    if (!seek) return;
+    if (!seeking && seek.found === undefined) this.#learn("find", (seek.found = now) - seek.began);
+    const at = (seek.found ?? seek.began + this.#takes.find) + this.#takes.start;
+    const moved = (currentTime - seek.position) / playbackRate;
+    const left = now - moved * 1000;
+    if (moved < STEADY_SECONDS && left < at + PATIENCE_MS) return { position: seek.position, at };
+    if (seek.found !== undefined) this.#learn("start", left - seek.found);
     this.cancel();
-    return false;
   }
 
   cancel() {
     this.#seek = undefined;
+  }
+
+  /**
+   * @param {keyof typeof USUAL_MS} step
+   * @param {number} took
+   */
+  #learn(step, took) {
+    this.#takes[step] += LEARNING_RATE * (Math.min(Math.max(took, 0), LONGEST_MS) - this.#takes[step]);
   }
 }
