@@ -29,6 +29,11 @@ def test_phones_count_down_and_the_console_holds_starts_and_nudges(server, open_
     expect(phone.get_by_role("timer")).not_to_have_text(first)
     expect(phone.get_by_role("timer")).to_have_text(re.compile(r"^[89]:\d\d$"))
 
+    player = open_host("player", server.url, session)
+    expect(player.get_by_role("timer")).to_have_text(re.compile(r"^[89]:\d\d$"))
+    expect(player.locator("#play:visible, #start:visible")).to_have_count(0)
+    player.close()
+
     press(console, "Stop the clock")
     expect(phone.locator("#idle")).to_contain_text("later than planned")
     press(console, "Stop the clock")

@@ -176,7 +176,10 @@ def test_one_phone_plays_a_whole_show_alone(server, site, open_page):
     page.reload()
     press(page, "See your result")
     press(page, "Play again")
-    expect(page.get_by_role("button", name="Start watching")).to_be_visible()
+    press(page, "Start watching")
+    expect(page.locator("#name")).to_have_text("Ada")
+    table = server.request("GET", f"/api/shows/{show}/results").json()["viewers"]
+    assert [(row["name"], row["again"]) for row in table] == [("Ada", False), ("Ada", True)]
 
 
 def test_whos_who_lists_all_so_far_for_a_latecomer_and_nothing_to_come(server, remote, join):

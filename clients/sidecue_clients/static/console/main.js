@@ -24,7 +24,7 @@ function main(host) {
   const report = (/** @type {unknown} */ problem) => flashNotice(explain(problem));
 
   setText(byId("title"), info.show?.title || t("console"));
-  setText(byId("code"), info.session);
+  setText(byId("code"), info.options.series ?? info.session);
   byId("player", HTMLAnchorElement).href = hostPage("player", info);
   byId("compose").hidden = byId("approval").hidden = info.private;
   byId("desk").hidden = byId("layout").hidden = false;

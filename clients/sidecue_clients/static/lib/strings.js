@@ -21,13 +21,15 @@ export function useStrings(language, strings) {
  * @param {Record<string, string>} strings
  */
 function localeOf(language, strings) {
+  // The browser's own way of writing dates, if it is a region of the page's language.
+  const region = navigator.languages.find((one) => one.split("-")[0] === language) ?? language;
   return {
     strings,
     plurals: new Intl.PluralRules(language),
     numbers: new Intl.NumberFormat(language),
     figures: new Intl.NumberFormat(language, { maximumSignificantDigits: 12 }),
     lists: new Intl.ListFormat(language),
-    dates: new Intl.DateTimeFormat(language, {
+    dates: new Intl.DateTimeFormat(region, {
       weekday: "short",
       day: "numeric",
       month: "short",

@@ -64,7 +64,8 @@ export function currentCues(viewer) {
   /** A second question waits below the first, where it may be out of sight. */
   function pointToNext() {
     const [, next] = places.keys();
-    byId("below").hidden = !next || next.element.getBoundingClientRect().top < innerHeight * 0.75;
+    const box = next?.element.getBoundingClientRect();
+    byId("below").hidden = !box || box.bottom <= innerHeight || box.top < innerHeight / 2;
   }
 }
 

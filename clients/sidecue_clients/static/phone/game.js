@@ -3,10 +3,11 @@
 /** @import { Cue } from "../lib/types.js" */
 /** @import { Viewer } from "./viewer.js" */
 
+import { countdown } from "../lib/countdown.js";
 import { isKnown } from "../lib/cues.js";
 import { byId, keyedList, setText } from "../lib/dom.js";
-import { explain, formatDate, formatNumber, t } from "../lib/strings.js";
-import { formatTime, isQuestion } from "../lib/timeline.js";
+import { explain, formatNumber, t } from "../lib/strings.js";
+import { isQuestion } from "../lib/timeline.js";
 import { keepAwake } from "../lib/wake.js";
 import { currentCues } from "./current.js";
 import { finalScreen } from "./final.js";
@@ -16,7 +17,6 @@ import { foldedView } from "./views.js";
 
 const MAX_EARLIER = 100;
 const SHORTEST_PAUSE_MS = 600;
-const LONGEST_COUNTDOWN_SECONDS = 6 * 3600;
 
 /** @param {Viewer} viewer */
 export function showGame(viewer) {
@@ -26,6 +26,8 @@ export function showGame(viewer) {
   const showFinal = finalScreen(viewer);
   const showEarlier = keyedList(byId("earlier"), (/** @type {Cue} */ cue) => foldedView(cue, viewer));
   const timers = { status: 0, countdown: 0 };
+  /** A page that opens on the dark stage leaves it while the show runs. */
+  const staged = document.body.classList.contains("stage");
   let extrasLoaded = false;
 
   setUpRenaming(viewer);
@@ -62,6 +64,7 @@ export function showGame(viewer) {
     for (const id of ["me", "tools", "forget"]) byId(id).hidden = !playing;
     byId("history").hidden = earlier.length === 0;
     byId("idle").hidden = !playing || over || current.length > 0;
+    if (staged) document.body.classList.toggle("stage", !playing || (session.inLobby && current.length === 0));
     document.body.classList.toggle("asking", current.some(isQuestion));
     renderHeader();
     renderIdle();
@@ -83,23 +86,21 @@ export function showGame(viewer) {
   function renderIdle() {
     const { ended, schedule } = session.state;
     const { inLobby } = session;
-    const due = schedule?.break_until ?? schedule?.starts_at ?? 0;
-    const seconds = ended || schedule?.waiting ? 0 : (due - session.now()) / 1000;
-    const counting = seconds > 0 && seconds <= LONGEST_COUNTDOWN_SECONDS;
+    const wait = countdown(session);
     let [title, text] = [t(inLobby ? "idle.ready" : "idle.watching"), t("idle.text")];
     if (ended) [title, text] = [t("idle.ended"), t("idle.final")];
-    else if (counting) title = t(schedule?.break_until ? "idle.back_in" : "idle.starts_in");
-    else if (seconds > 0) text = t("idle.starts_at", { time: formatDate(due) });
+    else if (wait?.clock) title = wait.text;
+    else if (wait) text = wait.text;
     else if (inLobby && schedule) text = t("idle.late");
     else if (inLobby && session.timeline.host && !session.options.self_paced) text = t("idle.lobby");
     setText(byId("show"), session.title);
     setText(byId("idle-title"), title);
     setText(byId("idle-text"), text);
-    byId("signal").hidden = counting;
-    byId("countdown").hidden = !counting;
-    setText(byId("countdown"), counting ? formatTime(Math.ceil(seconds)) : "");
+    byId("signal").hidden = !!wait?.clock;
+    byId("countdown").hidden = !wait?.clock;
+    setText(byId("countdown"), wait?.clock ?? "");
     clearTimeout(timers.countdown);
-    if (seconds > 0) timers.countdown = setTimeout(renderIdle, (seconds % 1) * 1000 + 10);
+    if (wait) timers.countdown = setTimeout(renderIdle, wait.changesIn);
   }
 
   function renderHeader() {

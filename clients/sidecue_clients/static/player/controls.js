@@ -26,7 +26,7 @@ export function setUpControls({ media, cues, subtitles }, driver, session) {
 
   const share = (/** @type {number} */ time) => `${((time - first) / (last - first)) * 100}%`;
   const nextStart = () => starts.find((start) => start > media.currentTime + LEAD_IN_SECONDS + 0.5);
-  const toggle = () => session.state.barred || driver.toggle();
+  const toggle = () => session.state.barred || session.state.schedule || driver.toggle();
 
   /** @param {number} time */
   function seek(time) {

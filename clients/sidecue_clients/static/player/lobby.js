@@ -5,12 +5,14 @@
 /** @import { Message, SessionInfo } from "../lib/types.js" */
 
 import { ROOT } from "../lib/address.js";
+import { countdown } from "../lib/countdown.js";
 import { byId, el, keyedList, setText } from "../lib/dom.js";
 import { publicRoot } from "../lib/host.js";
 import { t } from "../lib/strings.js";
 
 /** @param {SessionInfo} info */
-export function showInvitation({ session: code }) {
+export function showInvitation({ session, options }) {
+  const code = options.series ?? session;
   const path = encodeURIComponent(code);
   const root = publicRoot();
   setText(byId("code"), code);
@@ -35,13 +37,24 @@ export function setUpLobby(session, driver, welcome) {
     showNames(names);
     byId("nobody").hidden = names.length > 0;
   };
+  let timer = 0;
+  const showCountdown = () => {
+    const wait = countdown(session);
+    byId("starts").hidden = !wait;
+    setText(byId("starts-text"), wait?.text ?? "");
+    setText(byId("countdown"), wait?.clock ?? "");
+    clearTimeout(timer);
+    if (wait) timer = setTimeout(showCountdown, wait.changesIn);
+  };
   arrived(welcome.arrivals);
   session.on("welcome", ({ arrivals }) => arrived(arrivals));
   session.on("arrivals", ({ names }) => arrived({ names }));
   session.on("change", () => {
     const { locked, schedule } = session.state;
     document.body.classList.toggle("locked", locked);
-    byId("start").hidden = !!schedule;
+    document.body.classList.toggle("scheduled", !!schedule);
+    byId("start").hidden = byId("seek", HTMLInputElement).disabled = !!schedule;
+    showCountdown();
     setText(byId("viewers"), t("viewers", { count: session.status.viewers }));
   });
   byId("start").addEventListener("click", () => {

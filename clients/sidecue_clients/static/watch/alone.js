@@ -14,30 +14,36 @@ import { playShow } from "../player/show.js";
 
 /** @param {string} show */
 function memory(show) {
-  return /** @type {ReturnType<typeof slot<{ session: string, key: string, listening?: boolean }>>} */ (
+  return /** @type {ReturnType<typeof slot<{ session: string, key: string, listening?: boolean, again?: string }>>} */ (
     slot("localStorage", storageName("game", show))
   );
 }
 
 /**
- * The game that this browser left unfinished, or finished, if the server still has it.
+ * The game that this browser left unfinished, or finished, if the server still has it. `again` is the viewer's name,
+ * once they have asked to play again.
  * @param {string} show
  */
 export async function findOwnGame(show) {
   const game = memory(show).read();
   if (!game || !viewerMemory(game.session).read()?.token) return;
-  return enter(game.session, game.key).catch((error) => {
+  const host = await enter(game.session, game.key).catch((error) => {
     if (error.code !== "unknown_session" && error.code !== "bad_key") throw error;
     memory(show).write(undefined);
   });
+  return host ? { host, again: game.again } : undefined;
 }
 
 /**
  * @param {string} show
+ * @param {Host | undefined} before A finished game is played again, so that the operator's table shows a second try.
  * @param {{ listening?: boolean }} [options] Whether the show plays on a television, which waits for no answer.
  */
-export async function startOwnGame(show, { listening = false } = {}) {
-  const game = await startPrivateSession(ROOT, show, { self_paced: !listening });
+export async function startOwnGame(show, before, { listening = false } = {}) {
+  const isAgain = before?.info.state.ended && listening === !!memory(show).read()?.listening;
+  const game = isAgain
+    ? { key: before.key, session: (await (await before.call("/again", "POST")).json()).session }
+    : await startPrivateSession(ROOT, show, { self_paced: !listening });
   memory(show).write({ ...game, listening });
   return enter(game.session, game.key);
 }
@@ -56,7 +62,7 @@ export async function playAlone(show, host, name) {
   showGame(viewer);
   byId("again").hidden = false;
   const leave = () => {
-    memory(show).write(undefined);
+    memory(show).write({ ...memory(show).read(), session: host.info.session, key: host.key, again: viewer.name });
     location.reload();
   };
   byId("again").addEventListener("click", leave);

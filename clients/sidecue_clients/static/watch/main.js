@@ -20,17 +20,18 @@ async function main() {
   listSessions(id);
   /** @type {Show} */
   const show = await (await request(new URL(`api/shows/${encodeURIComponent(id)}`, ROOT))).json();
-  const own = await findOwnGame(id);
+  const { host: own, again } = (await findOwnGame(id)) ?? {};
   if (show.title) setText(byId("title"), show.title);
   showFixedOptions(show);
-  byId("returning").hidden = !own;
-  byId("join-form").hidden = !!own;
+  byId("returning").hidden = !own || !!again;
+  byId("join-form").hidden = !byId("returning").hidden;
+  if (again) input("first-name").value = again;
   if (own?.info.state.ended) setText(byId("resume"), t("watch.result"));
   choices.hidden = false;
 
-  offer("join-form", "submit", async () => playAlone(id, await startOwnGame(id), input("first-name").value.trim()));
+  offer("join-form", "submit", async () => playAlone(id, await startOwnGame(id, own), input("first-name").value.trim()));
   offer("with-recording", "click", async () => {
-    await playAlone(id, await startOwnGame(id, { listening: true }), input("first-name").value.trim());
+    await playAlone(id, await startOwnGame(id, own, { listening: true }), input("first-name").value.trim());
   });
   offerListening(show);
   offer("resume", "click", async () => own && playAlone(id, own));
