@@ -66,7 +66,7 @@ function suggestion({ key, start, body, isSpoilt }) {
     el(
       "div",
       { class: "about stack" },
-      el("p", { class: "hint" }, `${formatTime(start)} · ${kindOf(body)} · ${body.source?.name ?? _("no source")} `, certaintyTag(body), isSpoilt && el("span", { class: "tag warn" }, _("A card gives it away"))),
+      el("p", { class: "hint" }, `${formatTime(start)} · ${kindOf(body)} · ${body.source?.name ?? _("no source")} `, certaintyTag(body), " ", body.guess && el("span", { class: "tag" }, _("Guess first")), isSpoilt && el("span", { class: "tag warn" }, _("A card gives it away"))),
       el("strong", { dir: "auto" }, titleOf(body)),
       options.length > 0 ? el("p", { class: "actions" }, ...options) : body.title && el("p", { dir: "auto" }, body.text),
       body.evidence && el("p", { class: "hint", dir: "auto" }, `“${body.evidence.text}”`),
