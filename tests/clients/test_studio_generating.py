@@ -95,6 +95,7 @@ def test_a_guess_is_marked_and_warned_of_when_it_runs_past_its_line(operator, op
     page = open_editor(show)
     select(page, "cue:multi")
     expect(page.locator("#preview .right")).to_contain_text(["Lamu", "Mombasa"])
+    expect(page.locator("#preview .right").first).not_to_have_css("background-color", "rgba(0, 0, 0, 0)")
     select(page, "cue:guess")
     expect(page.locator("#marks")).to_contain_text("Guess first")
     expect(page.locator("#preview")).to_contain_text("43")
