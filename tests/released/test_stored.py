@@ -1,6 +1,7 @@
 """What each release stored opens whole. `record.py` made the zip files, which are never changed."""
 
 import json
+import re
 import shutil
 import sqlite3
 import zipfile
@@ -11,7 +12,7 @@ import pytest
 
 from tests.support.peers import Stage
 from tests.support.servers import Server, Started
-from tests.support.studio import Operator
+from tests.support.studio import Operator, edit
 
 SERVE = ["serve", "--idle-days", 36500, "--retention-days", 36500]
 # How long ago something was, which port the server has, and how far a finished job had come, is not stored.
@@ -121,3 +122,17 @@ def test_archive_in_mongodb(released, sidecue, mongodb_url, monkeypatch, tmp_pat
     check_archive(sidecue, released["mongodb"] | {"commands": commands}, tmp_path)
     assert sidecue("index", "rebuild").code == 0
     assert json.loads(sidecue("search", "Peru", "--json").out)["total"] == 1
+
+
+def test_a_stored_show_can_be_edited_restored_and_published(released, tmp_path):
+    (show,) = {path.removesuffix("/draft") for path in released["server"]["replies"] if path.endswith("/draft")}
+    with Server(tmp_path / "server", tmp_path / "data", [*SERVE, "--no-studio-worker"]) as server:
+        operator = Operator(server)
+        for page in "/studio", show, f"{show}/settings", f"{show}/air", f"{show}/paper", "/studio/corrections":
+            operator.call("GET", page)
+        before = operator.cues(show)
+        operator.change(show, {key: edit(0, 9) for key in operator.entries(show) if key.startswith("cue:")})
+        assert operator.publish(show).status_code == 204
+        upgrade = re.findall(r'name="event" value="(\d+)"', operator.call("GET", f"{show}/history").text)[-1]
+        operator.call("POST", f"{show}/restore", data={"event": upgrade})
+        assert operator.cues(show) == before
