@@ -13,6 +13,7 @@ from typing import Any, ClassVar, Self, TypeVar
 import msgspec
 from msgspec import Struct, field
 
+LANGUAGE = "language"
 TRANSCRIPT = "transcript"
 """The view of what is said, or of an article's text. Also the layer of its captions, with their `speaker`."""
 PAGE = "page"
@@ -149,9 +150,14 @@ class Document(Struct, omit_defaults=True, dict=True):
     @property
     def language(self) -> str:
         """The language's code, as detected or stated. It is English until one of the two is known."""
-        layer = self.layers.get("language")
-        tag = (layer and layer.data.get("language")) or self.metadata.get("inLanguage") or "en"
+        tag = self.analysed_language or self.metadata.get("inLanguage") or "en"
         return re.split("[-_]", str(tag).strip())[0].lower()
+
+    @property
+    def analysed_language(self) -> str | None:
+        """The language as its layer has it, once that is made."""
+        found = self.layers[LANGUAGE].data.get("language") if LANGUAGE in self.layers else None
+        return found if isinstance(found, str) else None
 
     def has(self, kind: type[Annotation]) -> bool:
         """Return whether the layer of this type was made."""

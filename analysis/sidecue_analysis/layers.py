@@ -18,6 +18,13 @@ class Caption(Annotation, frozen=True, omit_defaults=False):
     turn: bool = False
 
 
+class TokenSpan(Annotation, frozen=True):
+    """A word, a figure or one punctuation mark. `text_of` gives the same tokens with their forms and stems."""
+
+    LAYER = "tokens"
+    VIEW = TRANSCRIPT
+
+
 class Recased(Annotation, frozen=True):
     """A stretch that came in capitals or in lower case, so that its case is our guess."""
 
@@ -163,6 +170,12 @@ def unknown_names(document: Document) -> list[UnknownName]:
     """Return the names that the knowledge lacks, commonest first."""
     layer = document.layers.get(Link.LAYER)
     return msgspec.convert(layer.data.get("unknown", []), list[UnknownName]) if layer else []
+
+
+def links_as_json(document: Document) -> list[dict[str, object]]:
+    """Return the links as `sidecue annotate` and its HTTP route give them."""
+    spans = document.layers[Link.LAYER].spans if document.has(Link) else []
+    return [{"begin": span.begin, "end": span.end, **span.features} for span in spans]
 
 
 def is_recognised(document: Document) -> bool:

@@ -168,8 +168,7 @@ def _sources(document: Document) -> tuple[str, ...]:
 
 
 def _language(document: Document) -> str | None:
-    layer = document.layers.get("language")
-    tag = layer.data.get("language") if layer else document.metadata.get("inLanguage")
+    tag = document.analysed_language or document.metadata.get("inLanguage")
     found = re.match(r"[a-z]{2,3}(?![a-z])", str(tag or "").strip().lower())
     return found[0] if found else None
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from sidecue_analysis.analyser import Context
 from sidecue_analysis.document import TRANSCRIPT, Document
+from sidecue_analysis.layers import Sentence
 from sidecue_analysis.pipeline import Goal, Plan, plan, run
 from sidecue_analysis.subtitles import Block, Line, to_captions
 from sidecue_analysis.transcript import Caption, document_from_captions
@@ -58,8 +59,8 @@ class Window:
         for failure in run(self.plan, document, self._context, keep_going=True):
             self._context.warn(f"{failure}. The other analysers go on")
         cues = self.plan.achieved(document).cues
-        if not self._metadata and self._size >= LANGUAGE_CHARACTERS and "language" in document.layers:
-            self._metadata = {"inLanguage": document.layers["language"].data["language"]}
+        if not self._metadata and self._size >= LANGUAGE_CHARACTERS and document.analysed_language:
+            self._metadata = {"inLanguage": document.analysed_language}
             self.plan = self._plan()
         return Analysis(document, cues, *self._progress(document, paused), self._end)
 
@@ -76,7 +77,7 @@ class Window:
         tail = view.text[-20:]
         if paused or (_ENDS.search(tail) and not _TITLE.search(tail)):
             return self._end, self._end
-        sentences = document.layers["sentences"].spans if "sentences" in document.layers else []
+        sentences = document.select(Sentence)
         finished = sentences[-2].end if len(sentences) > 1 else 0
         # "New" may become "New York", and "Bank of" may go on. Two more words, or a comma, show that a name is over.
         settled = len(view.text) if tail.endswith((",", ";", ":")) else len(view.text.rsplit(" ", 2)[0])

@@ -88,7 +88,7 @@ def _offers(show: Show) -> Iterator[Candidate]:
         kinds.remove("quiz")
         show.warn(
             f"stories about deaths, violence or disaster are not recognised in the language {show.spoken_language!r}, "
-            "so no question is asked. If the show has none, allow games over tragedy (--games-over-tragedy)"
+            "so no question is asked. If the show has none, give `games_over_tragedy`"
         )
     if "card" in kinds:
         yield from cards(reference)

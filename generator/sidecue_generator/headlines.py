@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from sidecue_analysis.lang import get_language
 from sidecue_analysis.layers import Story
 from sidecue_analysis.models import Embedder, Models
 from sidecue_analysis.text import sentence_case, tokenize
@@ -30,7 +31,7 @@ def titled(outline: Outline, stories: list[Story]) -> list[Story]:
     titles, some = Titles(outline.show.document), stories[:MOST_STORIES]
     bounds = [(outline.index(story.begin), outline.index(story.end - 1) + 1) for story in some]
     written = [""] * len(some)
-    if (writer := models.writer) and outline.show.language == "en":
+    if (writer := models.writer) and get_language(outline.show.language).has_models:
         written = writer.complete([(_PROMPT.format(titles.digest(*span, _DIGEST_WORDS)), "") for span in bounds])
     better = []
     for story, span, proposed in zip(some, bounds, written, strict=True):

@@ -8,7 +8,6 @@ from dataclasses import replace
 from functools import partial
 
 from sidecue_analysis import layers
-from sidecue_analysis.document import Layer
 from sidecue_analysis.knowledge import Knowledge
 from sidecue_analysis.window import Analysis
 from sidecue_core.cues import Body
@@ -138,9 +137,9 @@ class Director:
     def _candidates(self, show: Show, kinds: set[str]) -> Iterator[Candidate]:
         """Maps and distractors take time, so they are made only for names since the last finished sentence."""
         document = copy.copy(show.document)
-        if linked := document.layers.get("entities"):
-            fresh = [span for span in linked.spans if show.times(span.begin, span.end)[1] > self._finished + _ROUNDING]
-            document.layers = document.layers | {"entities": Layer(linked.name, linked.view, fresh)}
+        if linked := document.select(layers.Link):
+            fresh = [span for span in linked if show.times(span.begin, span.end)[1] > self._finished + _ROUNDING]
+            document.layers = document.layers | {layers.Link.LAYER: layers.Link.layer(fresh)}
         reference = Reference(replace(show, document=document))
         makers: list[Callable[[], Iterable[Candidate]]] = [partial(cards, reference)] if "card" in kinds else []
         if "quiz" in kinds:

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from sidecue_analysis.document import Layer, Span
+from sidecue_analysis.layers import Link, Name, Sentence
 from sidecue_analysis.store import CAPTIONS, Item, Passage, Results, Unavailable, flatten
 from sidecue_core import cues
 from sidecue_generator import about
@@ -69,7 +69,7 @@ class _Matcher:
         text = show.text[passage.begin : passage.end]
         entities = [each for each in passage.entities if each.id not in show.settings.corrections]
         said = Profile(text, entities, show.spoken_language)
-        names = self._spans("names", passage) + self._spans("entities", passage)
+        names = [one for kind in (Name, Link) for one in show.document.select(kind).covered(passage.begin, passage.end)]
         named = " ".join(show.text[each.begin : each.end] for each in names)
         topic = said.terms.keys() - Profile(named, [], show.spoken_language).terms.keys()
         matches = []
@@ -82,9 +82,6 @@ class _Matcher:
         distinct = (each for each in matches if self._is_distinct(each[2]))
         for place, (_, match, story) in zip(range(STORIES_A_PASSAGE), distinct, strict=False):
             yield self._candidate(passage, story, match, place)
-
-    def _spans(self, layer: str, passage: Passage) -> list[Span]:
-        return self._show.document.layers.get(layer, Layer(layer)).covered(passage.begin, passage.end)
 
     def _story(self, item: str) -> _Story | None:
         if item not in self._stories:
@@ -109,7 +106,7 @@ class _Matcher:
         within = [each for each in show.mentions if passage.begin <= each.begin < passage.end]
         shared = [each for each in within if each.entry.id in story.profile.entities]
         mention = max(shared, key=lambda each: story.profile.entities[each.entry.id], default=None)
-        sentences = [(each.begin, each.end) for each in self._spans("sentences", passage)]
+        sentences = [(one.begin, one.end) for one in show.document.select(Sentence).covered(passage.begin, passage.end)]
 
         def closeness(span: tuple[int, int]) -> float:
             return cosine(Profile(show.text[span[0] : span[1]], [], show.spoken_language).terms, story.profile.terms)

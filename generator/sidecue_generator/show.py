@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from sidecue_analysis.document import TRANSCRIPT, Document, Span
+from sidecue_analysis.document import TRANSCRIPT, Document
 from sidecue_analysis.knowledge import Entity, Knowledge
 from sidecue_analysis.lang import LANGUAGES
+from sidecue_analysis.layers import Link, Sentence
 from sidecue_core.cues import Evidence
 from sidecue_core.errors import Warn
 from sidecue_generator.candidate import Candidate, digest
@@ -56,30 +57,24 @@ class Show:
     @cached_property
     def mentions(self) -> list[Mention]:
         """The linked names in order, after the operator's corrections, with what is known of each."""
-        spans, corrections = self.spans("entities"), self.settings.corrections
-        ids = [corrections.get(span.features["id"], span.features["id"]) for span in spans]
+        spans, corrections = self.document.select(Link), self.settings.corrections
+        ids = [corrections.get(span.id, span.id) for span in spans]
         wanted = sorted({id for id in ids if id})
         self.knowledge.fetch_facts(wanted, self.language)
         known = self.knowledge.get_many(wanted)
         found = []
         for span, id in zip(spans, ids, strict=True):
             if id and id in known:
-                confidence = span.features["confidence"] if id == span.features["id"] else 1.0
-                found.append(
-                    Mention(known[id], span.begin, span.end, confidence, span.features.get("adjective", False))
-                )
+                confidence = span.confidence if id == span.id else 1.0
+                found.append(Mention(known[id], span.begin, span.end, confidence, span.adjective))
         return found
-
-    def spans(self, layer: str) -> list[Span]:
-        """A layer's spans, or none if it was not made."""
-        return self.document.layers[layer].spans if layer in self.document.layers else []
 
     def times(self, begin: int, end: int) -> tuple[float, float]:
         return self.document.views[TRANSCRIPT].times(begin, end) or (0.0, 0.0)
 
     def evidence(self, begin: int, end: int) -> Evidence:
         """The sentences that hold these characters, cut at a word where they run on."""
-        if sentences := self.document.layers.get("sentences"):
+        if sentences := self.document.select(Sentence):
             first, last = sentences.at(begin), sentences.at(end - 1)
             left, right = first.begin if first else begin, last.end if last else end
             if left < begin - EVIDENCE_REACH:

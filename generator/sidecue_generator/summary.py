@@ -3,6 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from sidecue_analysis.lang import get_language
+from sidecue_analysis.layers import unknown_names
 from sidecue_analysis.models import Models
 from sidecue_core.cues import SCORED_KINDS, Cue
 from sidecue_generator.candidate import Candidate
@@ -44,8 +46,7 @@ def summarise(
     first, last = show.times(0, 0)[0], show.last_words
     entities = {mention.entry.id for mention in show.mentions if not mention.adjective}
     carded = {one.body.entity.id for one in offered if one.kind == "card" and one.body.entity}
-    listed = show.document.layers["entities"].data.get("unknown", []) if "entities" in show.document.layers else []
-    unknown = [(str(one["name"]), str(one["type"]), int(one["count"])) for one in listed]
+    unknown = [(one.name, one.type, one.count) for one in unknown_names(show.document)]
     guarded = sum(min(end, last) - max(start, first) for start, end in no_games)
     return Summary(
         seconds=last - first,
@@ -81,7 +82,11 @@ def _why_fewer(show: Show, cues: list[Cue], spares: list[Candidate], guarded: fl
         causes.append(f"{crowded} more found no room, or would repeat or give away another")
     if guarded < 1:
         causes.append("no other statement stands alone and passes every check")
-    models = Models(settings.models).writer and show.language == "en"
-    able = "The local models or a language-model server" if show.language == "en" else "A language-model server"
+    models = Models(settings.models).writer and get_language(show.language).has_models
+    able = (
+        "The local models or a language-model server"
+        if get_language(show.language).has_models
+        else "A language-model server"
+    )
     advice = "" if models or settings.llm or guarded >= 0.9 else f" {able} would find more."
     return f"{opening}: {'; '.join(causes)}.{advice}"

@@ -7,6 +7,7 @@ from dataclasses import replace
 from msgspec import structs
 
 from sidecue_analysis.knowledge import name_key
+from sidecue_analysis.layers import Sentiment
 from sidecue_core.cues import Quiz, to_body, validate_body
 from sidecue_core.errors import SidecueError
 from sidecue_generator.candidate import Candidate, Question
@@ -19,7 +20,7 @@ SOMBRE_COST = 0.2
 
 
 def vetted(show: Show, candidates: Iterable[Candidate]) -> Iterator[Candidate]:
-    moods = [(show.times(span.begin, span.end)[0], span.features["score"]) for span in show.spans("sentiment")]
+    moods = [(show.times(span.begin, span.end)[0], span.score) for span in show.document.select(Sentiment)]
     valid: dict[str, bool] = {}
     for one in map(_with_origin, candidates):
         if one.id not in valid:

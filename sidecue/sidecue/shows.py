@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from sidecue.workspace import Workspace
-from sidecue_analysis import Context, Document
+from sidecue_analysis import Context, Document, layers
 from sidecue_analysis.analyser import MEDIA
 from sidecue_analysis.analysers import embedded
 from sidecue_analysis.document import TRANSCRIPT
@@ -96,12 +96,12 @@ class ShowFiles:
     def analysed_captions(self) -> list[Caption]:
         """The captions as the document now has them."""
         document = self.document
-        view, named, captions = document.views[TRANSCRIPT], document.layers.get("speakers"), []
-        for span in document.layers[TRANSCRIPT].spans:
+        view, named, captions = document.views[TRANSCRIPT], document.select(layers.Speaker), []
+        for span in document.select(layers.Caption):
             start, end = view.times(span.begin, span.end) or (0, 0)
-            sentence = named and named.at((span.begin + span.end) // 2)
-            speaker = span.features.get("speaker") or (sentence.features["speaker"] if sentence else None)
-            captions.append(Caption(start, end, view.text[span.begin : span.end], speaker, span.features["turn"]))
+            sentence = named.at((span.begin + span.end) // 2)
+            speaker = span.speaker or (sentence.speaker if sentence else None)
+            captions.append(Caption(start, end, view.text[span.begin : span.end], speaker, span.turn))
         return captions
 
 

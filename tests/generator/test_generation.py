@@ -96,7 +96,7 @@ def test_a_cue_that_breaks_the_format_is_left_out_with_a_warning(show_of, places
 
 def test_a_question_weighs_less_over_sombre_words(show_of, places_knowledge):
     show = show_of(places_knowledge, "PE", "VN")
-    moods = zip(show.spans("transcript"), (-0.8, 0.1), strict=True)
+    moods = zip(show.document.layers["transcript"].spans, (-0.8, 0.1), strict=True)
     show.document.add(Layer("sentiment", spans=[Span(span.begin, span.end, {"score": score}) for span, score in moods]))
     body = Quiz(v=1, question="Which?", options=["a", "b"], answer=0)
     sombre, plain = vetted(show, [Candidate(id="q", family="any", body=body, earliest=at) for at in (0, 60)])

@@ -5,8 +5,6 @@ import json
 import socket
 import threading
 
-from playwright.sync_api import expect
-
 from sidecue_core.cues import Cue
 
 PIXEL = "data:image/gif;base64,R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"
@@ -44,7 +42,7 @@ def enter(page, name=None):
     if name:
         page.locator("#first-name").fill(name)
     page.locator("#join").click()
-    expect(page.locator("#name")).not_to_be_empty()
+    page.locator("#name:not(:empty)").wait_for(state="attached")
 
 
 def press(page, name):

@@ -20,11 +20,11 @@ def _unavailable(context: Context) -> str | None:
 
 
 def _run(document: Document, context: Context) -> Layer:
-    from sidecue_analysis.linking.tagger import tagger
+    from sidecue_analysis.linking import open_tagger
 
     model = context.options.get("ner_model")
     folder = models.prepared(model, context.data, context.warn) if model else models.standing_model(context.data)
-    return find_names(document, context.knowledge, tagger(folder).tag)
+    return find_names(document, context.knowledge, open_tagger(folder).tag)
 
 
 ANALYSER = Analyser(

@@ -5,12 +5,14 @@ from pathlib import Path
 from sidecue_analysis.analyser import Analyser, Context
 from sidecue_analysis.document import Document, Layer
 from sidecue_analysis.extraction import Cast, read_roles
+from sidecue_analysis.lang import get_language
 from sidecue_analysis.layers import Role, is_recognised
 
 
 def _run(document: Document, context: Context) -> Layer:
     cast = Cast(document)
-    if document.language == "en" and not is_recognised(document) and (reader := context.models.reader):
+    readable = get_language(document.language).has_models and not is_recognised(document)
+    if readable and (reader := context.models.reader):
         read_roles(cast, reader)
     return Role.layer(cast.roles())
 

@@ -15,7 +15,7 @@ from sidecue_analysis.crawl.ledger import Known, Ledger, Link, Status, Visit
 from sidecue_analysis.crawl.page import MAX_BODY
 from sidecue_analysis.crawl.politeness import BUSY, REDIRECTS, PoliteClient
 from sidecue_analysis.crawl.web import Failure, Reply, Web
-from sidecue_analysis.store.model import digest
+from sidecue_analysis.store import digest
 from sidecue_core.errors import Warn
 
 ATTEMPTS = 3

@@ -10,7 +10,6 @@ from urllib.parse import unquote, urlsplit
 
 import msgspec
 
-from sidecue_analysis.analysers.language import identify
 from sidecue_analysis.crawl import documents, formats
 from sidecue_analysis.crawl.addresses import site_of
 from sidecue_analysis.crawl.articles import LIST, read_html
@@ -20,6 +19,7 @@ from sidecue_analysis.crawl.lists import plain
 from sidecue_analysis.crawl.page import Entry, Page
 from sidecue_analysis.ingest import normalise
 from sidecue_analysis.lang import frequency_languages
+from sidecue_analysis.text import identify
 from sidecue_core.errors import SidecueError, Warn
 
 ENOUGH_TO_TELL = 100

@@ -14,9 +14,17 @@ import msgspec
 from sidecue_analysis.document import TRANSCRIPT, Layer, View
 from sidecue_analysis.ingest.metadata import normalise
 from sidecue_analysis.media import probe
-from sidecue_analysis.store import Item, Store
-from sidecue_analysis.store.archive import MAX_METADATA
-from sidecue_analysis.store.model import BARE_MEDIA, CAPTIONED_MEDIA, CAPTIONS, ITEM_ID, TEXT, digest
+from sidecue_analysis.store import (
+    BARE_MEDIA,
+    CAPTIONED_MEDIA,
+    CAPTIONS,
+    ITEM_ID,
+    MAX_METADATA,
+    TEXT,
+    Item,
+    Store,
+    digest,
+)
 from sidecue_analysis.subtitles import SUFFIXES, read_subtitles, subtitles_beside, warn_of_unused_tracks
 from sidecue_analysis.transcript import transcript_layer
 from sidecue_core.errors import SidecueError, Warn, locate
@@ -91,7 +99,7 @@ def _read(path: Path, extras: Extras, warn: Warn) -> _Read:
     if form == "media":
         return _read_media(path, extras, warn)
     if form == "xmi":
-        from sidecue_analysis.uima.reader import read_xmi
+        from sidecue_analysis.uima import read_xmi
 
         found = read_xmi(path, extras.type_systems, warn)
         item = found.id if ITEM_ID.fullmatch(found.id) else digest(found.layers)[:ID_LENGTH]

@@ -21,6 +21,9 @@ class Language:
     """Every main word of a name has a capital, as in "Lincoln High School"."""
     head_first = False
     """A noun comes before the words that describe it."""
+    has_models = False
+    """The local models read and write it."""
+    gendered_occupations = True
     countries_take_articles = False
     dotted_ordinals = False
     """The third is written "3."."""
@@ -116,6 +119,10 @@ class Language:
         name = places["world_names"].get(name, name)
         special = places["world_forms"].get(name)
         return self.forms(name) | (dict.fromkeys(("in", "of"), special) if special else {})
+
+    def currency(self, name: str) -> str:
+        """Return a currency's name as it is written inside a sentence."""
+        return name
 
     def takes_article(self, name: str, abstract: str) -> bool:
         """Return whether an organisation's or an event's name follows an article, given its encyclopedia entry."""

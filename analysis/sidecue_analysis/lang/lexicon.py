@@ -19,6 +19,8 @@ class Lexicon:
 
     has_tags = False
     """Whether `tag` knows the parts of speech."""
+    is_lingua_franca = False
+    """Whether the knowledge's aliases are in this language, and other languages borrow its names for places."""
 
     def __init__(self, code: str, function_words: frozenset[str], names: frozenset[str]) -> None:
         self.code = code

@@ -2,8 +2,7 @@
 
 from collections.abc import Container, Iterable, Sequence
 
-from sidecue_analysis.knowledge import Candidate
-from sidecue_analysis.knowledge.entity import PLACE_TYPES
+from sidecue_analysis.knowledge import PLACE_TYPES, Candidate
 from sidecue_analysis.linking.evidence import Evidence, countries_by_demonym
 from sidecue_analysis.linking.kinds import ORGANISATION, PERSON
 from sidecue_analysis.linking.mentions import Mention

@@ -9,8 +9,16 @@ from itertools import accumulate
 
 from babel.languages import get_official_languages
 
-from sidecue_analysis.knowledge import Entity, Knowledge, name_key
-from sidecue_analysis.knowledge.entity import COUNTRY, DEMONYM, LOCATED_IN, PLACE_TYPES, SOVEREIGN_STATE
+from sidecue_analysis.knowledge import (
+    COUNTRY,
+    DEMONYM,
+    LOCATED_IN,
+    PLACE_TYPES,
+    SOVEREIGN_STATE,
+    Entity,
+    Knowledge,
+    name_key,
+)
 from sidecue_analysis.linking.mentions import Mention
 from sidecue_analysis.linking.passage import Passage
 

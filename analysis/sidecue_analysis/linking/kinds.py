@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from sidecue_analysis.knowledge import Candidate
-from sidecue_analysis.knowledge.entity import PLACE_TYPES
+from sidecue_analysis.knowledge import PLACE_TYPES, Candidate
 from sidecue_analysis.linking.homographs import is_famous
 from sidecue_analysis.linking.passage import STRONG, Extent, Passage
 

@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from itertools import pairwise
 
-from sidecue_analysis.knowledge import Candidate
-from sidecue_analysis.knowledge.entity import PLACE_TYPES
+from sidecue_analysis.knowledge import PLACE_TYPES, Candidate
 from sidecue_analysis.linking.derived import find_acronyms, link_nationalities, link_short_forms
 from sidecue_analysis.linking.evidence import Evidence
 from sidecue_analysis.linking.homographs import is_famous

@@ -4,8 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from sidecue_analysis.knowledge import Candidate, name_key
-from sidecue_analysis.knowledge.entity import PLACE_TYPES
+from sidecue_analysis.knowledge import PLACE_TYPES, Candidate, name_key
 from sidecue_analysis.layers import Name
 from sidecue_analysis.linking.passage import Extent, Passage, is_proper
 

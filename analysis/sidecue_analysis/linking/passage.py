@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from sidecue_analysis.document import Spans
-from sidecue_analysis.knowledge import Candidate, Knowledge
-from sidecue_analysis.knowledge.entity import PLACE_TYPES
+from sidecue_analysis.knowledge import PLACE_TYPES, Candidate, Knowledge
 from sidecue_analysis.layers import Recased
 from sidecue_analysis.text import Text, Token, is_abbreviation, tokenize
 

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise, permutations
 
-from sidecue_analysis.knowledge import Candidate, Entity, name_key
-from sidecue_analysis.knowledge.entity import PLACE_TYPES
-from sidecue_analysis.knowledge.ids import is_item
+from sidecue_analysis.knowledge import PLACE_TYPES, Candidate, Entity, is_item, name_key
 from sidecue_analysis.lang import get_language
 from sidecue_analysis.linking.evidence import Evidence
 from sidecue_analysis.linking.homographs import is_famous
@@ -170,7 +168,7 @@ def _one_word_distinctiveness(candidate: Candidate, group: Sequence[Mention], cu
         return 0.05 + 0.1 * bool(cue or name.sure) - 0.05 * listed
     # A name that is said far more often than so small a place would be has a better-known bearer.
     # A language other than English says its own towns' names about ten times as often as English would.
-    local = cue == STRONG and lexicon.code != "en" and evidence.speaks_the_language(candidate.id)
+    local = cue == STRONG and not lexicon.is_lingua_franca and evidence.speaks_the_language(candidate.id)
     excess = lexicon.zipf(word) - (2.3 + 3.2 * candidate.popularity) - local
     return min(max(-0.4 * excess, -0.2), 0.1) + 0.1 * (not listed and excess < 0.3)
 
@@ -192,10 +190,10 @@ def _is_common_noun(candidate: Candidate, word: str, evidence: Evidence) -> bool
 def _is_foreign(name: Mention, candidate: Candidate, evidence: Evidence) -> bool:
     """Whether it is the place's name only in another language: "Island", "Europa". Others often borrow English ones."""
     lexicon, entity = evidence.passage.lexicon, evidence.entity(candidate.id)
-    own = {*evidence.name_words(candidate.id), *(map(name_key, entity.aliases) if lexicon.code == "en" else ())}
+    own = {*evidence.name_words(candidate.id), *(map(name_key, entity.aliases) if lexicon.is_lingua_franca else ())}
     if lexicon.code not in entity.labels or len(name.words) > 1 or name.key in own:
         return False
-    familiar = lexicon.code == "en" or lexicon.is_ordinary(name.text.lower()) or lexicon.is_given_name(name.key)
+    familiar = lexicon.is_lingua_franca or lexicon.is_ordinary(name.text.lower()) or lexicon.is_given_name(name.key)
     return familiar and name.key in map(name_key, entity.labels.values())
 
 

@@ -57,7 +57,7 @@ class Tagger:
             yield Tag(None if label == "O" else _KINDS.get(name, "other"), label.startswith("B-"), probability)
 
 
-tagger = lru_cache(maxsize=1)(Tagger)
+open_tagger = lru_cache(maxsize=1)(Tagger)
 
 
 def _may_be_name(passage: Passage, index: int) -> bool:

@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from sidecue_analysis.knowledge import Candidate, name_key
-from sidecue_analysis.knowledge.entity import PLACE_TYPES
-from sidecue_analysis.knowledge.ids import is_item
+from sidecue_analysis.knowledge import PLACE_TYPES, Candidate, is_item, name_key
 from sidecue_analysis.linking.evidence import Evidence
 from sidecue_analysis.linking.homographs import is_famous
 from sidecue_analysis.linking.kinds import PERSON

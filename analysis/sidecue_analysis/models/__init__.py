@@ -7,7 +7,7 @@ from sidecue_analysis.models.catalogue import EMBEDDER, MODELS, READER, WRITER, 
 from sidecue_analysis.models.hub import Fetch, files_of, filling
 from sidecue_analysis.models.installed import Answer, Embedder, Models, Reader, Writer
 from sidecue_analysis.models.results import Results
-from sidecue_analysis.models.runtime import open_session
+from sidecue_analysis.models.runtime import model_specs, open_session
 
 __all__ = [
     "EMBEDDER",
@@ -26,6 +26,7 @@ __all__ = [
     "files_of",
     "filling",
     "has_extra",
+    "model_specs",
     "open_session",
     "prepare",
 ]

@@ -1,4 +1,4 @@
-"""ONNX Runtime, for every model that runs on it."""
+"""The two runtimes that our models run on: ONNX Runtime and CTranslate2."""
 
 from pathlib import Path
 from typing import Any
@@ -12,3 +12,17 @@ def open_session(model: Path, threads: int = 0) -> Any:
     options.intra_op_num_threads = threads
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
+
+
+def open_translator(folder: Path, threads: int) -> Any:
+    """A CTranslate2 model that turns one text into another, with 8-bit weights."""
+    import ctranslate2
+
+    return ctranslate2.Translator(str(folder), compute_type="int8", intra_threads=threads)
+
+
+def model_specs() -> Any:
+    """CTranslate2's descriptions of architectures, which a converter fills with weights."""
+    from ctranslate2 import specs
+
+    return specs

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import ctranslate2
 import numpy as np
-from ctranslate2.specs import Activation, TransformerSpec
 from safetensors import safe_open
 from tokenizers import Tokenizer
+
+from sidecue_analysis.models.runtime import model_specs, open_translator
 
 _LONGEST_PROMPT = 384
 _LONGEST_ALTERNATIVE = 12
@@ -19,7 +19,7 @@ class Generator:
     def __init__(self, folder: Path, threads: int) -> None:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.enable_truncation(_LONGEST_PROMPT)
-        self._model = ctranslate2.Translator(str(folder), compute_type="int8", intra_threads=threads)
+        self._model = open_translator(folder, threads)
 
     def complete(self, prompts: Sequence[tuple[str, str]], longest: int) -> list[str]:
         """The likeliest reply to each prompt among those that begin with the words given beside it."""
@@ -52,10 +52,11 @@ class Generator:
 
 def convert(weights: Path, config: Mapping[str, Any], folder: Path) -> None:
     """The folder must already hold `tokenizer.json`."""
-    spec = TransformerSpec.from_config(
+    specs = model_specs()
+    spec = specs.TransformerSpec.from_config(
         (config["num_layers"], config["num_decoder_layers"]),
         config["num_heads"],
-        activation=Activation.GELUTanh,
+        activation=specs.Activation.GELUTanh,
         ffn_glu=True,
         relative_attention_bias=True,
         rms_norm=True,

@@ -8,7 +8,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from sidecue_analysis.document import TRANSCRIPT, Document, Layer, Span, View
+from sidecue_analysis.document import TRANSCRIPT, Annotation, Document, Layer, Span, View
+from sidecue_analysis.layers import Caption, Keyphrase, Link, Segment, Sentence, Sentiment, Speaker
 from sidecue_analysis.store.model import CAPTIONS, Item
 
 SEGMENT_SECONDS = 90
@@ -73,7 +74,7 @@ def flatten(item: Item, document: Document) -> Results:
             shift = len(text) + 1
             text += "\n" + view.text
             segments += [Passage(shift + a.begin, shift + a.end, times=(a.start, a.stop)) for a in view.anchors]
-    language = _first(metadata.get("inLanguage")) or _first(_layer(document, "language").data.get("language"))
+    language = _first(metadata.get("inLanguage")) or _first(document.analysed_language)
     return Results(
         id=item.id,
         title=_first(metadata.get("name")) or item.id,
@@ -104,15 +105,16 @@ def _first(value: Any) -> str:
     return next(iter(_texts(value)), "")
 
 
-def _layer(document: Document, name: str) -> Layer:
-    return document.layers.get(name, Layer(name))
+def _layer(document: Document, kind: type[Annotation]) -> Layer:
+    """Untyped, since an outside worker may have written it, and an odd feature must not keep an item from search."""
+    return document.layers.get(kind.LAYER, Layer(kind.LAYER))
 
 
 def _segments(document: Document, transcript: View) -> Iterator[tuple[int, int, str]]:
     if not transcript.anchors:
         return
-    units = _layer(document, "sentences") if "sentences" in document.layers else _layer(document, TRANSCRIPT)
-    for segment in _layer(document, "segments").spans or [Span(0, len(transcript.text))]:
+    units = _layer(document, Sentence if document.has(Sentence) else Caption)
+    for segment in _layer(document, Segment).spans or [Span(0, len(transcript.text))]:
         cuts = [segment.begin]
         for unit in units.covered(segment.begin, segment.end)[1:]:
             start, stop = transcript.times(cuts[-1], unit.end) or (0, 0)
@@ -125,22 +127,22 @@ def _segments(document: Document, transcript: View) -> Iterator[tuple[int, int, 
 
 
 def _passage(document: Document, begin: int, end: int, title: str, times: tuple[float, float] | None) -> Passage:
-    def features(layer: str) -> list[dict[str, Any]]:
-        return [span.features for span in _layer(document, layer).covered(begin, end)]
+    def features(kind: type[Annotation]) -> list[dict[str, Any]]:
+        return [span.features for span in _layer(document, kind).covered(begin, end)]
 
-    linked = [each for each in features("entities") if _first(each.get("id"))]
+    linked = [each for each in features(Link) if _first(each.get("id"))]
     about = {_first(each["id"]): each for each in linked}
     entities = [
         Mentioned(id, _first(about[id].get("name")) or id, _first(about[id].get("type")) or "other", count)
         for id, count in Counter(_first(each["id"]) for each in linked).most_common()
     ]
     phrases: Counter[str] = Counter()
-    for each in features("keyphrases"):
+    for each in features(Keyphrase):
         for phrase in _texts(each.get("phrase")):
             phrases[phrase] = max(phrases[phrase], _number(each.get("score")))
-    spoken = features("sentences") + features(TRANSCRIPT) + features("speakers")
+    spoken = features(Sentence) + features(Caption) + features(Speaker)
     speakers = (name for each in spoken for name in _texts(each.get("speaker")))
-    scores = [_number(each.get("score")) for each in features("sentiment")]
+    scores = [_number(each.get("score")) for each in features(Sentiment)]
     score = fmean(scores) if scores else None
     mood = None if score is None else "positive" if score > NEUTRAL else "negative" if score < -NEUTRAL else "neutral"
     keyphrases = [phrase for phrase, _ in phrases.most_common(MAX_KEYPHRASES)]

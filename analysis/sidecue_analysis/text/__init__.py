@@ -1,6 +1,7 @@
 """The text toolkit: tokens, sentence boundaries, numbers and noun phrases, in any language of `lang`."""
 
 from sidecue_analysis.text.boundaries import is_abbreviation, sentence_starts, turns
+from sidecue_analysis.text.identification import identify
 from sidecue_analysis.text.numbers import Number, find_numbers
 from sidecue_analysis.text.syntax import Syntax
 from sidecue_analysis.text.text import Text, text_of
@@ -12,6 +13,7 @@ __all__ = [
     "Text",
     "Token",
     "find_numbers",
+    "identify",
     "is_abbreviation",
     "is_upper",
     "sentence_case",

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from sidecue_analysis.document import TRANSCRIPT, Document
 from sidecue_analysis.lang import Language, fold, get_language
+from sidecue_analysis.layers import TokenSpan
 from sidecue_analysis.text.tokens import Token, tokenize
 
 _SOUND_NOTE = re.compile(r"\[[^][]{1,60}\]|\([^()\d]{1,24}\)")
@@ -67,7 +68,7 @@ def text_of(document: Document) -> Text:
     view = document.views.get("cased", document.views[TRANSCRIPT])
     language, kept = get_language(document.language), vars(document).get("text")
     if not isinstance(kept, Text) or kept.text != view.text or kept.language is not language:
-        layer = document.layers.get("tokens")
+        layer = document.layers.get(TokenSpan.LAYER)
         bounds = [(span.begin, span.end) for span in layer.spans if span.begin < span.end] if layer else None
         vars(document)["text"] = kept = Text(view.text, language, bounds)
     return kept

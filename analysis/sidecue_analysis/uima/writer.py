@@ -29,7 +29,7 @@ def write_xmi(item: Item, document: Document, warn: Warn) -> tuple[bytes, bytes]
         sofas[name].sofa_string, sofas[name].sofa_mime = text, "text/plain"
         sofas[name].add_all(kind("org.sidecue.Anchor")(**msgspec.structs.asdict(anchor)) for anchor in view.anchors)
     metadata = {key: value for key, value in document.metadata.items() if key != MEDIA}
-    language = document.layers["language"].data.get("language") if "language" in document.layers else None
+    language = document.analysed_language
     about = {
         "documentId": item.id,
         "documentTitle": metadata.get("name"),

@@ -5,14 +5,15 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from ctranslate2.specs import WhisperSpec
 from safetensors.numpy import load_file
+
+from sidecue_analysis.models import model_specs
 
 
 def convert(weights: Path, config: Path, generation: Path | None, tokenizer: Path, folder: Path) -> None:
     settings = json.loads(config.read_bytes()) | (json.loads(generation.read_bytes()) if generation else {})
     layers, heads = settings["decoder_layers"], settings["decoder_attention_heads"]
-    spec = WhisperSpec(settings["encoder_layers"], settings["encoder_attention_heads"], layers, heads)
+    spec = model_specs().WhisperSpec(settings["encoder_layers"], settings["encoder_attention_heads"], layers, heads)
     _Filler(load_file(weights)).fill(spec)
     tokens = _tokens(tokenizer, settings["vocab_size"])
     spec.register_vocabulary(tokens)

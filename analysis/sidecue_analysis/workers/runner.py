@@ -9,6 +9,7 @@ import msgspec
 from sidecue_analysis.analyser import MEDIA, Context
 from sidecue_analysis.document import PAGE, TRANSCRIPT, Document, Layer
 from sidecue_analysis.lang import LANGUAGES
+from sidecue_analysis.layers import links_as_json
 from sidecue_analysis.pipeline import EVERYTHING, Goal, Step, analyse, plan
 from sidecue_analysis.store import BARE_MEDIA, CAPTIONED_MEDIA, CAPTIONS, TEXT, Queue
 from sidecue_analysis.transcript import Caption, document_from_captions, document_from_text
@@ -83,7 +84,5 @@ class Runner:
         """The reply of `POST /api/annotate`."""
         document = document_from_text(text, {"inLanguage": language} if language else {})
         analyse(document, Goal(tuple(wants)) if wants else _ALL, self._context())
-        linked = document.layers.get("entities", Layer("entities")).spans
-        mentions = [{"begin": span.begin, "end": span.end, **span.features} for span in linked]
         del document.layers[TRANSCRIPT]
-        return msgspec.json.encode({"mentions": mentions, "layers": document.layers})
+        return msgspec.json.encode({"mentions": links_as_json(document), "layers": document.layers})

@@ -24,6 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from sidecue_analysis.layers import Link, links_as_json
     from sidecue_analysis.pipeline import Goal, analyse
     from sidecue_analysis.transcript import document_from_text
 
@@ -32,10 +33,8 @@ def run(args: argparse.Namespace) -> int:
         context = workspace.context(knowledge)
         for text in _texts():
             document = document_from_text(text, {"inLanguage": args.language} if args.language else {})
-            analyse(document, Goal(("entities",)), context)
-            spans = document.layers["entities"].spans
-            mentions = [{"begin": span.begin, "end": span.end, **span.features} for span in spans]
-            print(json.dumps({"mentions": mentions}, ensure_ascii=False), flush=True)
+            analyse(document, Goal((Link.LAYER,)), context)
+            print(json.dumps({"mentions": links_as_json(document)}, ensure_ascii=False), flush=True)
     return 0
 
 

@@ -114,11 +114,13 @@ def _world_region(reference: Reference, country: Entity) -> dict[str, str] | Non
 
 
 def _from_facts(reference: Reference, entity: Entity) -> str | None:
-    # Occupations have gendered names in the other languages, and the knowledge has only one of the two.
-    if entity.type == "person" and reference.language == "en":
-        occupations = [name for one, _ in reference.items(entity, OCCUPATION) if (name := one.label("en"))]
+    # Where occupations have gendered names, the knowledge has only one of the two.
+    if entity.type == "person" and not get_language(reference.language).gendered_occupations:
+        occupations = [
+            name for one, _ in reference.items(entity, OCCUPATION) if (name := one.label(reference.language))
+        ]
         if 0 < len(occupations) <= 3:
-            return _sentence(figures.listed(occupations, "en"))
+            return _sentence(figures.listed(occupations, reference.language))
     key, property = _DATED.get(entity.type, ("", ""))
     if dated := reference.time(entity, property):
         return reference.say(key, subject=reference.forms(entity), answer=dated[0].year)

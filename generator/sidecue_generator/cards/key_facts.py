@@ -34,7 +34,7 @@ from sidecue_generator.reference import (
     Reference,
     population,
 )
-from sidecue_generator.tongues import main_languages
+from sidecue_generator.spoken_languages import main_languages
 
 MOST_FACTS = 5
 MOST_VALUES = 3

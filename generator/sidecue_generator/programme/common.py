@@ -3,6 +3,7 @@
 from bisect import bisect_left
 
 from sidecue_analysis.lang import Table, get_language
+from sidecue_analysis.layers import Tragedy
 from sidecue_core.cues import Source
 from sidecue_generator.show import Show
 
@@ -19,14 +20,9 @@ def quoted(show: Show, text: str) -> str:
     return wording(show.language).say("quoted", text=text)
 
 
-def has_layers(show: Show, *layers: str) -> bool:
-    """Whether these were made, in a language whose sentences we can judge."""
-    return show.spoken_language == show.language and {"sentences", *layers} <= show.document.layers.keys()
-
-
 def is_tragic(show: Show, begin: int, end: int) -> bool:
     """Whether these characters touch a story that gets cards only."""
-    stories = [] if show.settings.games_over_tragedy else show.spans("tragedy")
+    stories = [] if show.settings.games_over_tragedy else show.document.select(Tragedy)
     index = bisect_left(stories, end, key=lambda story: story.begin)
     return index > 0 and stories[index - 1].end > begin
 

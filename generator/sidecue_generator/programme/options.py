@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from sidecue_analysis import layers
-from sidecue_analysis.knowledge import Entity
-from sidecue_analysis.knowledge.entity import COUNTRY, INSTANCE_OF
+from sidecue_analysis.knowledge import COUNTRY, INSTANCE_OF, Entity
 from sidecue_analysis.lang import fold
 from sidecue_analysis.models import Models
 from sidecue_analysis.text import Token
@@ -15,8 +14,7 @@ from sidecue_generator.programme.draft import Draft, Rejected
 from sidecue_generator.programme.facts import NAMES, REASONS, Fact
 from sidecue_generator.programme.script import STORY_REACH, Script, stems, words_of
 from sidecue_generator.programme.statements import is_off_limits
-from sidecue_generator.questions.draft import distractors
-from sidecue_generator.questions.places import is_readable
+from sidecue_generator.questions import distractors, is_readable
 from sidecue_generator.reference import MICROSTATE, Reference, kilometres, population
 
 WRONG = 3

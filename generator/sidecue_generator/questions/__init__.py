@@ -10,10 +10,13 @@ from sidecue_core.cues import Quiz
 from sidecue_generator import about
 from sidecue_generator.candidate import Candidate, stable_id
 from sidecue_generator.questions import borders, makers, people, places, years
-from sidecue_generator.questions.draft import Draft, Family
+from sidecue_generator.questions.draft import Draft, Family, distractors
+from sidecue_generator.questions.places import is_readable
 from sidecue_generator.reference import Reference
 from sidecue_generator.show import Show
 from sidecue_generator.subjects import Subject
+
+__all__ = ["distractors", "is_readable", "questions"]
 
 LEAST_CONFIDENCE = 0.6
 ROOM_FOR_CARDS = 15.0

@@ -6,7 +6,7 @@ from sidecue_analysis.knowledge import AREA, BORDERS, Entity
 from sidecue_generator import about, figures
 from sidecue_generator.questions.draft import OBVIOUS, Draft, distractors, echoes
 from sidecue_generator.reference import MICROSTATE, Reference, is_sovereign, population
-from sidecue_generator.tongues import is_familiar
+from sidecue_generator.spoken_languages import is_familiar
 
 CLEARLY, COMPARABLY = 1.3, 4.0
 """Two areas are compared only if one is between these multiples of the other."""

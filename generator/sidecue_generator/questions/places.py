@@ -13,7 +13,7 @@ from sidecue_analysis.lang import get_language
 from sidecue_analysis.text import sentence_case
 from sidecue_generator.questions.draft import OBVIOUS, Draft, distractors, echoes
 from sidecue_generator.reference import MICROSTATE, Reference, is_sovereign, kilometres, population
-from sidecue_generator.tongues import is_familiar, main_languages, percent_speaking
+from sidecue_generator.spoken_languages import is_familiar, main_languages, percent_speaking
 
 SUBURB_KILOMETRES = 30
 WIDELY_PERCENT, RARELY_PERCENT = 35, 2
@@ -91,7 +91,7 @@ def currency(reference: Reference, country: Entity, chance: Random) -> Draft | N
 
     if not (wrong := distractors(right, islice(offered(), 6), chance)):
         return None
-    answer = full if reference.language != "en" else _english_currency(full)
+    answer = get_language(reference.language).currency(full)
     return Draft(
         question=reference.say("ask_currency", country=forms),
         right=right,
@@ -108,11 +108,6 @@ def unit(currency: str, language: str) -> str:
     words = re.findall(r"[^\s-]+", re.sub(r"\(.*\)", "", currency))
     words = [word for word in words if word.lower() not in _NOT_THE_UNIT] or words or [currency]
     return sentence_case(words[0] if get_language(language).head_first else words[-1])
-
-
-def _english_currency(name: str) -> str:
-    nation, space, last = name.rpartition(" ")
-    return nation + space + last.lower()
 
 
 @lru_cache(maxsize=4096)

@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from sidecue_analysis import crawl
 from sidecue_analysis.document import PAGE
-from sidecue_analysis.ingest.files import Extras, form_of, ingest
+from sidecue_analysis.ingest import Extras, form_of, ingest
 from sidecue_analysis.media import probe
 from sidecue_analysis.store import Item, NoSuchItem, Store
 from sidecue_core.errors import SidecueError

@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import Struct
 
 from sidecue_analysis.analyser import Context
-from sidecue_analysis.knowledge.entity import PLACE_TYPES
+from sidecue_analysis.knowledge import PLACE_TYPES
 from sidecue_analysis.layers import unknown_names
 from sidecue_analysis.pipeline import Goal, analyse
 from sidecue_analysis.text import text_of

@@ -9,7 +9,8 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sidecue_analysis.document import TRANSCRIPT, Document, Layer, Span, View
+from sidecue_analysis import layers
+from sidecue_analysis.document import TRANSCRIPT, Annotation, Document, Layer, Span, View
 from sidecue_analysis.search import opening
 from sidecue_analysis.store import Store
 from sidecue_core.cues import Body, Quote, Related, Source, to_body
@@ -116,7 +117,7 @@ class Story:
 
     def passage(self, interest: Interest, during: tuple[float, float] | None = None) -> tuple[Fit, Span] | None:
         """The first of the sentences that fit best, if any fits at all."""
-        spans = self._layer("sentences").spans or self._layer(TRANSCRIPT).spans
+        spans = self._layer(layers.Sentence).spans or self._layer(layers.Caption).spans
         spans = [span for span in spans[:MAX_SENTENCES] if self.words(span) != self.results.title]
         if during:
             spans = [span for span in spans if during[0] - 0.01 <= (self._start(span) or 0) < during[1]]
@@ -138,7 +139,7 @@ class Story:
 
     def quotes(self, interest: Interest) -> Iterator[tuple[Fit, Result]]:
         """Those that fit, by their words or their speaker. None is ever shortened."""
-        for span in self._layer("quotes").spans[:MAX_SENTENCES]:
+        for span in self._layer(layers.Quote).spans[:MAX_SENTENCES]:
             words = " ".join(self.results.text[span.begin : span.end].split()).rstrip(",")
             speaker = _cut(str(span.features.get("speaker") or ""))
             if not speaker or len(words) > MAX_EXCERPT or len(words.split()) < LEAST_QUOTE_WORDS:
@@ -161,15 +162,16 @@ class Story:
             return f"desk/items/{self.results.id}/media"
         return _link(self._document.metadata.get("contentUrl"))
 
-    def _layer(self, name: str) -> Layer:
-        return self._document.layers.get(name, Layer(name))
+    def _layer(self, kind: type[Annotation]) -> Layer:
+        """Untyped, since an outside worker may have written it."""
+        return self._document.layers.get(kind.LAYER, Layer(kind.LAYER))
 
     def _start(self, span: Span) -> float | None:
         times = self._document.views.get(TRANSCRIPT, View(TRANSCRIPT, "")).times(span.begin, span.end)
         return times[0] if times else None
 
     def _mentioned(self, span: Span) -> list[tuple[str, str]]:
-        linked = self._layer("entities").covered(span.begin, span.end)
+        linked = self._layer(layers.Link).covered(span.begin, span.end)
         return [(str(one.features.get("id")), str(one.features.get("name"))) for one in linked]
 
     def _fit(self, interest: Interest, span: Span) -> Fit:

@@ -9,8 +9,15 @@ from pathlib import Path
 from msgspec.json import encode
 
 from sidecue.workspace import Workspace
-from sidecue_analysis.knowledge import Entity, Knowledge, name_key, open_knowledge
-from sidecue_analysis.knowledge.glossary import COLUMNS, read_glossary, without_pictures
+from sidecue_analysis.knowledge import (
+    COLUMNS,
+    Entity,
+    Knowledge,
+    name_key,
+    open_knowledge,
+    read_glossary,
+    without_pictures,
+)
 from sidecue_analysis.media import probe, read_still
 from sidecue_analysis.subtitles import read_subtitles, subtitle_tracks
 from sidecue_analysis.transcript import Caption

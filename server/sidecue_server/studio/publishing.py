@@ -8,7 +8,7 @@ from msgspec import Struct
 from starlette.requests import Request
 from starlette.responses import Response
 
-from sidecue_analysis.subtitles.writer import as_webvtt
+from sidecue_analysis.subtitles import as_webvtt
 from sidecue_core.cues import Cue
 from sidecue_core.errors import SidecueError
 from sidecue_core.files import MIB

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sidecue_analysis.analysers.language import identify
+from sidecue_analysis.text import identify
 from sidecue_analysis.transcript import Caption
 
 

@@ -20,8 +20,14 @@ _THE_INSTITUTION = re.compile(
 class English(Language):
     locale = "en_GB"
     title_case = True
+    has_models = True
+    gendered_occupations = False
     decimal_mark = "."
     lexicon_class = EnglishLexicon
+
+    def currency(self, name: str) -> str:
+        nation, space, last = name.rpartition(" ")
+        return nation + space + last.lower()
 
     def takes_article(self, name: str, abstract: str) -> bool:
         if name.startswith("The ") or abstract.startswith(name):

@@ -18,6 +18,7 @@ def _tags() -> dict[str, str]:
 
 class EnglishLexicon(Lexicon):
     has_tags = True
+    is_lingua_franca = True
 
     def tag(self, word: str) -> str:
         return _tags().get(word, "")
