@@ -18,13 +18,13 @@ EXAMPLES = {
 def test_example(name, sidecue, places_data, monkeypatch, capsys):
     code = EXAMPLES[name]
     monkeypatch.chdir(places_data.parent)
-    monkeypatch.setattr("platformdirs.user_data_path", lambda *args, **kwargs: places_data)
+    monkeypatch.setattr("platformdirs.user_data_dir", lambda *args, **kwargs: places_data)
     shutil.copy(ROOT / "sample_media/show.vtt", "show.srt")
     if "read_track" in code:
         assert sidecue("generate", "show.srt", "-o", "cues.vtt").code == 0
     if "open_store" in code:
         item = re.search(r"\b[0-9a-f]{16}\b", sidecue("ingest", "show.srt").out)[0]
-        assert sidecue("worker", "--once").code == 0
+        assert sidecue("worker", "--until-idle").code == 0
         monkeypatch.chdir(places_data)
         code = re.sub(r"\b[0-9a-f]{16}\b", item, code)
 
