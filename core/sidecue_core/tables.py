@@ -207,17 +207,34 @@ def _merit(header: _Header) -> tuple[bool, int]:
     return not header.lacks, len(set(header.columns) - {None})
 
 
-def _rows(sheet: _Sheet, header: _Header, name: str, warn: Warn) -> Iterator[Row]:
-    rows = islice(sheet.rows(), header.index, None)
-    place, _ = next(rows)
-    too_wide = f"more than the limit of {MAX_COLUMNS} columns"
+def _known_columns(header: _Header, name: str, place: str) -> dict[int, str]:
     if len(header.columns) > MAX_COLUMNS:
-        raise SidecueError(too_wide, file=name, place=place)
+        raise SidecueError(f"more than the limit of {MAX_COLUMNS} columns", file=name, place=place)
     known = {index: column for index, column in enumerate(header.columns) if column}
     for index, column in known.items():
         if (first := header.columns.index(column)) != index:
             twins = f"{header.headings[first]!r} and {header.headings[index]!r}"
             raise SidecueError(f"the columns {twins} both mean {column}; remove one", file=name, place=place)
+    return known
+
+
+def _excess(rows: int, cells: int, last_column: int, header: _Header, separator: str | None) -> str | None:
+    """Why a row is one too many or too wide, if it is."""
+    if rows > MAX_ROWS:
+        return f"more than the limit of {MAX_ROWS:,} rows"
+    if cells > MAX_CELLS:
+        return f"more than the limit of {MAX_CELLS:,} cells"
+    if last_column >= MAX_COLUMNS:
+        return f"more than the limit of {MAX_COLUMNS} columns"
+    if separator and last_column >= len(header.headings):
+        return f"more cells than the header has; put text that holds {separator!r} in quotation marks"
+    return None
+
+
+def _rows(sheet: _Sheet, header: _Header, name: str, warn: Warn) -> Iterator[Row]:
+    rows = islice(sheet.rows(), header.index, None)
+    place, _ = next(rows)
+    known = _known_columns(header, name, place)
     width = max(index for index, heading in enumerate(header.headings) if heading) + 1
     headings = {column: header.headings[index] for index, column in known.items()}
     unread: set[int] = set()
@@ -227,14 +244,8 @@ def _rows(sheet: _Sheet, header: _Header, name: str, warn: Warn) -> Iterator[Row
         filled = [index for index, text in enumerate(texts) if text.strip()]
         if not filled or [text.strip() for text in texts[:width]] == header.headings[:width]:
             continue
-        if (count := count + 1) > MAX_ROWS:
-            raise SidecueError(f"more than the limit of {MAX_ROWS:,} rows", file=name, place=place)
-        if count * len(known) > MAX_CELLS:
-            raise SidecueError(f"more than the limit of {MAX_CELLS:,} cells", file=name, place=place)
-        if filled[-1] >= MAX_COLUMNS:
-            raise SidecueError(too_wide, file=name, place=place)
-        if sheet.separator and filled[-1] >= len(header.headings):
-            cause = f"more cells than the header has; put text that holds {sheet.separator!r} in quotation marks"
+        count += 1
+        if cause := _excess(count, count * len(known), filled[-1], header, sheet.separator):
             raise SidecueError(cause, file=name, place=place)
         for index in sorted(set(filled) - known.keys() - unread):
             heading = header.headings[index] if index < width else ""

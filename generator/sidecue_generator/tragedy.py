@@ -18,19 +18,10 @@ def may_ask(show: Show) -> bool:
 
 def no_games(show: Show) -> list[tuple[float, float]]:
     """The stretches of the show that questions keep clear of, in order and apart from one another."""
-    return _stretches(show, show.document.select(Tragedy))
-
-
-def grim_stories(show: Show) -> list[tuple[float, float]]:
-    """The same, without the stretches that are merely not shown to be harmless."""
-    return _stretches(show, [span for span in show.document.select(Tragedy) if span.grim])
-
-
-def _stretches(show: Show, spans: Sequence[Tragedy]) -> list[tuple[float, float]]:
     stretches: list[tuple[float, float]] = []
     if show.settings.games_over_tragedy:
         return stretches
-    for start, end in sorted(show.times(span.begin, span.end) for span in spans):
+    for start, end in sorted(show.times(span.begin, span.end) for span in show.document.select(Tragedy)):
         start, end = start - MARGIN_SECONDS, end + MARGIN_SECONDS
         if stretches and start <= stretches[-1][1]:
             start, reached = stretches.pop()

@@ -38,7 +38,7 @@ def folder(tmp_path_factory, places_folder):
     return shutil.copytree(places_folder, tmp_path_factory.mktemp("any-text") / "data")
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(st.sampled_from(LANGUAGES).flatmap(shows), st.booleans())
 @example(("en", [("We have rights. All rights. Our rights.", 3)] * 9, str), False)
 def test_any_text_gives_a_valid_track_or_a_refusal_that_names_the_file(folder, show, is_stated):

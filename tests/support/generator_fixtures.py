@@ -13,7 +13,10 @@ def show_of():
         captions = [Caption(60 * index, 60 * index + 2, one.name) for index, one in enumerate(entities)]
         document = document_from_captions(captions, {"inLanguage": language})
         spans = zip(document.layers["transcript"].spans, entities, strict=True)
-        linked = [Span(span.begin, span.end, {"id": one.id, "confidence": 0.9}) for span, one in spans]
+        linked = [
+            Span(span.begin, span.end, {"id": one.id, "name": one.name, "type": one.type, "confidence": 0.9})
+            for span, one in spans
+        ]
         document.add(Layer("entities", spans=linked))
         return Show(document, knowledge, Settings(**settings), pytest.fail)
 

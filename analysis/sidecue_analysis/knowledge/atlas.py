@@ -129,8 +129,10 @@ class Atlas:
         akin = other.type in PLACE_TYPES and place.type in _AKIN and _AKIN[place.type].match(description)
         if not (other.type == place.type or akin) or self._contradicts(other, place):
             return False
-        if place.type == "city" and other.coordinates:
-            return True
+        return bool(place.type == "city" and other.coordinates) or self._lies_in_the_same_area(other, place)
+
+    def _lies_in_the_same_area(self, other: Entity, place: Entity) -> bool:
+        description, title = other.description("en") or "", _title(other)
         own = {*place.items(COUNTRY), *place.items(LOCATED_IN)}
         head = without_qualifier(title).partition(",")[0]
         qualifier = title.removeprefix(head) if name_key(title) != name_key(place.name) else ""

@@ -1,6 +1,7 @@
 """One entity from several sources' records."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 import msgspec
 from msgspec.structs import replace
@@ -9,6 +10,8 @@ from sidecue_analysis.knowledge.database import Origin
 from sidecue_analysis.knowledge.entity import CAPITAL, INSTANCE_OF, LOCATED_IN, PART_OF, POPULATION, Claim, Entity
 
 decode = msgspec.json.Decoder(Entity).decode
+
+T = TypeVar("T")
 
 _POOLED = (INSTANCE_OF, LOCATED_IN, PART_OF)
 
@@ -19,7 +22,7 @@ def merge(id: str, records: Sequence[tuple[int, Entity]]) -> Entity:
     # Built-in names in several languages are current, and the ones people say. A city's only name may be the local one.
     naming = parts if parts[0].type != "region" and "mul" not in parts[0].labels else _imported_first(records)
     describing = [part for part in _imported_first(records) if part.descriptions]
-    labels = {language: label for part in reversed(naming) for language, label in part.labels.items()}
+    labels = _by_language(part.labels for part in naming)
     names = (name for part in parts for name in (*part.labels.values(), *part.aliases))
     claims, complete = _merge_claims(records)
     return Entity(
@@ -27,9 +30,9 @@ def merge(id: str, records: Sequence[tuple[int, Entity]]) -> Entity:
         type=next((part.type for part in parts if part.type != "other"), "other"),
         same_as=list(dict.fromkeys(other for part in parts for other in (part.id, *part.same_as) if other != id)),
         labels=labels,
-        descriptions={language: text for part in reversed(describing) for language, text in part.descriptions.items()},
+        descriptions=_by_language(part.descriptions for part in describing),
         aliases=list(dict.fromkeys(name for name in names if name not in labels.values())),
-        abstracts={language: text for part in reversed(parts) for language, text in part.abstracts.items()},
+        abstracts=_by_language(part.abstracts for part in parts),
         popularity=max(part.popularity for part in parts),
         claims=claims,
         complete=complete,
@@ -38,6 +41,11 @@ def merge(id: str, records: Sequence[tuple[int, Entity]]) -> Entity:
         notes=[note for part in parts for note in part.notes],
         sources=list(dict.fromkeys(source for part in (*describing, *parts) for source in part.sources)),
     )
+
+
+def _by_language(texts: Iterable[dict[str, T]]) -> dict[str, T]:
+    """The first text in each language."""
+    return {language: text for each in reversed(list(texts)) for language, text in each.items()}
 
 
 def _imported_first(records: Sequence[tuple[int, Entity]]) -> list[Entity]:

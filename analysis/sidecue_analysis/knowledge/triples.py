@@ -136,21 +136,16 @@ def read_record(id: str, fields: Fields) -> Entity | None:
     classes += [claim.item for claim in claims.get(e.INSTANCE_OF, ()) if claim.item]
     if "redirect" in fields or "disambiguates" in fields or not NOT_ENTITIES.isdisjoint(classes):
         return None
-    labels = {name: without_qualifier(text) for name, text in _texts(fields, "label", MAX_NAME_LENGTH).items()}
-    if article and not labels:
-        labels = {article[0]: without_qualifier(article[1])}
-    if not labels:
+    if not (labels := _labels(id, fields)):
         return None
     descriptions = _texts(fields, "description", MAX_NAME_LENGTH * 2)
     abstracts = _texts(fields, "comment") | _texts(fields, "abstract")
     credit = article_source(*article, "CC BY-SA") if article else Source(source)
-    same_as = [other for other in map(id_of, _plain(fields, "same")) if _is_useful(other) and other != id]
-    same_as += [f"{scheme}:{value}" for name, scheme in ID_SCHEMES.items() for value in _plain(fields, name)]
     plain_title = bool(article) and ", " not in id.replace("_", " ") and not id.endswith(")")
     return Entity(
         id=id,
         type=type_of(classes, labels.get("en", ""), descriptions.get("en", "")),
-        same_as=[other for other in same_as if not (is_item(id) and is_item(other))],
+        same_as=_other_ids(id, fields),
         labels=labels,
         descriptions=descriptions,
         aliases=[name for name in _plain(fields, "alias") if len(name) <= MAX_NAME_LENGTH],
@@ -161,6 +156,19 @@ def read_record(id: str, fields: Fields) -> Entity | None:
         image=next((f"commons:{name}" for url in _plain(fields, "image") if (name := _commons_file(url))), None),
         sources=[source],
     )
+
+
+def _labels(id: str, fields: Fields) -> dict[str, str]:
+    """Without any, an article goes by its title."""
+    labels = {name: without_qualifier(text) for name, text in _texts(fields, "label", MAX_NAME_LENGTH).items()}
+    article = article_of(id)
+    return {article[0]: without_qualifier(article[1])} if article and not labels else labels
+
+
+def _other_ids(id: str, fields: Fields) -> list[str]:
+    ids = [other for other in map(id_of, _plain(fields, "same")) if _is_useful(other) and other != id]
+    ids += [f"{scheme}:{value}" for name, scheme in ID_SCHEMES.items() for value in _plain(fields, name)]
+    return [other for other in ids if not (is_item(id) and is_item(other))]
 
 
 def shorten(abstract: str) -> str:

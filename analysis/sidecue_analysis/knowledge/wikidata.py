@@ -96,49 +96,62 @@ def read_item(data: bytes | Raw) -> Entity | None:
     labels, statements, sitelinks = _terms(item.labels), dict(item.claims), dict(item.sitelinks)
     if not is_item(item.id) or not labels:
         return None
-    claims = {
-        property: found
-        for property, group in statements.items()
-        if property not in PRIVATE and (found := [claim for one in group if (claim := _claim(property, one))])
-    }
+    claims = _claims(statements)
     classes = [claim.item for claim in claims.get(e.INSTANCE_OF, ()) if claim.item]
     descriptions = _terms(item.descriptions)
     if not NOT_ENTITIES.isdisjoint(classes) or descriptions.get("en", "").startswith("Wikimedia "):
         return None
     titles = {name: sitelinks[f"{name}wiki"].title for name in LANGUAGES if f"{name}wiki" in sitelinks}
-    same_as = [
-        f"{scheme}:{value}"
-        for property, scheme in ID_SCHEMES.items()
-        for value in _current(statements.get(property, []))
-        if isinstance(value, str)
-    ]
     present = [claim.item for claim in claims.get(e.INSTANCE_OF, ()) if claim.item and not claim.ended]
-    aliases = [term.value for name in (*LANGUAGES, "mul") for term in dict(item.aliases).get(name, ())]
     title = without_qualifier(titles.get("en", ""))
     about = descriptions.get("en") or titles.get("en", "").removeprefix(title).strip(" ()")
     type = type_of([*(present or classes), *claims], labels.get("en", ""), about)
-    # Far more eyes watch an article's title than an item's label, so a slip or a prank lasts longer in the label.
-    differs = title and "," not in title and name_key(title) != name_key(labels.get("en", title))
-    if differs and type in ("person", "event"):
-        aliases, labels["en"] = [labels["en"], *aliases], title
+    labels, aliases = _names(item, labels, title if type in ("person", "event") else "")
     pictures = [value for value in _current(statements.get(_PICTURE, [])) if isinstance(value, str)]
     return Entity(
         id=item.id,
         type=type,
-        same_as=[
-            *same_as,
-            *(article_id(language, title) for language, title in titles.items()),
-            *([item.redirects.source] if item.redirects else []),
-        ],
+        same_as=_other_ids(item, titles),
         labels=labels,
         descriptions=descriptions,
-        aliases=list(dict.fromkeys(aliases)),
+        aliases=aliases,
         popularity=_popularity(item.id, len(sitelinks), titles.get("en")),
         claims=claims,
         coordinates=_coordinates(statements.get(_COORDINATES, [])),
         image=f"commons:{pictures[0]}" if pictures else None,
         sources=["wikidata"],
     )
+
+
+def _claims(statements: dict[str, list[_Statement]]) -> dict[str, list[Claim]]:
+    return {
+        property: found
+        for property, group in statements.items()
+        if property not in PRIVATE and (found := [claim for one in group if (claim := _claim(property, one))])
+    }
+
+
+def _names(item: _Item, labels: dict[str, str], title: str) -> tuple[dict[str, str], list[str]]:
+    """The labels and aliases. The English article's `title` replaces a label that differs from it.
+
+    Far more eyes watch an article's title than an item's label, so a slip or a prank lasts longer in the label.
+    """
+    aliases = [term.value for name in (*LANGUAGES, "mul") for term in dict(item.aliases).get(name, ())]
+    if title and "," not in title and name_key(title) != name_key(labels.get("en", title)):
+        aliases, labels = [labels["en"], *aliases], labels | {"en": title}
+    return labels, list(dict.fromkeys(aliases))
+
+
+def _other_ids(item: _Item, titles: dict[str, str]) -> list[str]:
+    statements = dict(item.claims)
+    ids = [
+        f"{scheme}:{value}"
+        for property, scheme in ID_SCHEMES.items()
+        for value in _current(statements.get(property, []))
+        if isinstance(value, str)
+    ]
+    ids += [article_id(language, title) for language, title in titles.items()]
+    return [*ids, item.redirects.source] if item.redirects else ids
 
 
 def read_time(text: str, precision: int) -> Time | None:

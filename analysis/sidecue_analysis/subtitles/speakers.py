@@ -89,31 +89,50 @@ def _speakers(cues: list[list[_Piece]]) -> set[str]:
     opening = sum(1 for pieces in cues if pieces and pieces[0].label)
     is_meeting = opening >= 2 and opening >= 0.8 * len(cues)  # Meeting software labels every cue.
     sure, possible = set(), set()
-    for piece, label in labelled:
-        name, said = _name(label), piece.line.text[label.end() :]
-        words = _REMARK.sub("", name).replace(",", " ").replace("_", " ").split()
-        lowered = {word.lower().rstrip(".") for word in words}
-        is_role, recurs = bool(lowered & _words("roles")), counts[name] > 1
-        if not 0 < len(words) <= 6 or (
-            lowered & _words("not_speakers") and not is_role and not (is_meeting and recurs)
-        ):
-            continue
-        is_name = all(not word[0].islower() or word in _PARTICLES for word in words) and words[0] != "I"
-        if label["bracket"]:
-            if is_name and (is_role or label[0].rstrip().endswith(":") or (recurs and name.istitle())):
-                sure.add(name)
-        elif name.isupper() and not said.isupper() and said:
-            sure.add(name)
-        elif name.isupper() and not is_meeting:  # Among capitals, any words look like a name.
-            if len(words) <= 3 and (is_role or piece.turn or recurs):
-                sure.add(name)
-        elif is_name and (is_role or recurs or piece.turn or is_meeting):
-            sure.add(name)
-        elif is_name and said[:1].isupper():
-            possible.add(name)
-        elif (is_meeting and recurs) or (piece.turn and len(words) <= 3 and (is_role or recurs)):
-            sure.add(name)
+    for piece, found in labelled:
+        label = _Label(found, piece, counts[_name(found)] > 1, is_meeting)
+        if label.is_speaker():
+            sure.add(label.name)
+        elif label.may_be_speaker():
+            possible.add(label.name)
     return sure | possible if len(sure) > 1 else sure
+
+
+class _Label:
+    """What stands before a colon or in brackets, at the start of someone's words."""
+
+    def __init__(self, found: re.Match[str], piece: _Piece, recurs: bool, is_meeting: bool) -> None:
+        self.name, self._said = _name(found), piece.line.text[found.end() :]
+        self._found, self._recurs, self._is_meeting = found, recurs, is_meeting
+        words = _REMARK.sub("", self.name).replace(",", " ").replace("_", " ").split()
+        lowered = {word.lower().rstrip(".") for word in words}
+        self._is_role, self._turn, self._is_short = bool(lowered & _words("roles")), piece.turn, len(words) <= 3
+        is_heading = bool(lowered & _words("not_speakers")) and not self._is_role and not (is_meeting and recurs)
+        self._is_text = not 0 < len(words) <= 6 or is_heading
+        self._is_name = all(not word[0].islower() or word in _PARTICLES for word in words) and words[:1] != ["I"]
+
+    def is_speaker(self) -> bool:
+        if self._is_text:
+            return False
+        if self._found["bracket"]:
+            has_colon = self._found[0].rstrip().endswith(":")
+            return self._is_name and (self._is_role or has_colon or (self._recurs and self.name.istitle()))
+        if self.name.isupper() and self._said and not self._said.isupper():
+            return True
+        is_backed = self._is_role or self._recurs or self._turn
+        if self.name.isupper() and not self._is_meeting:  # Among capitals, any words look like a name.
+            return self._is_short and is_backed
+        return is_backed or self._is_meeting if self._is_name else self._is_speaker_in_lower_case()
+
+    def may_be_speaker(self) -> bool:
+        """Whether it is a speaker if others in the file clearly are."""
+        is_plain = not (self._is_text or self._found["bracket"] or self.name.isupper())
+        return is_plain and self._is_name and self._said[:1].isupper()
+
+    def _is_speaker_in_lower_case(self) -> bool:
+        if self._is_meeting and self._recurs:
+            return True
+        return self._turn and self._is_short and (self._is_role or self._recurs)
 
 
 def _sponsors(blocks: list[Block], cues: list[list[_Piece]]) -> set[str]:

@@ -75,25 +75,38 @@ def _cues(text: str, report: Report) -> list[_Cue]:
             cue = None
             continue
         elif not timings:
-            is_stray = first.isdigit() and len(lines) > 1
-            if cue and not is_stray and (not cue.text or not is_vtt):
-                if cue.text:
-                    report(f"line {number}", "text after a blank line; joined to the cue above")
-                cue.text += lines
-            else:
-                report(f"line {number}", "skipped a block with no line of times")
+            _read_untimed(paragraph, cue, is_vtt, report)
         elif timings[0] > 1:
             report(f"line {number}", "skipped text with no line of times")
-
-        is_numbered = bool(timings) and timings[0] > 0 and lines[timings[0] - 1].isdigit()
-        for index, following in pairwise([*timings, len(lines)]):
-            cue = _Cue(paragraph[index][0], read_timing(lines[index]), segment, lines[index + 1 : following])
-            if is_numbered and following < len(lines) and cue.text and cue.text[-1].isdigit():
-                cue.text.pop()  # With no blank line between cues, this is the next one's number.
-            if not cue.timing:
-                report(f"line {cue.number}", f"skipped a cue with a malformed timestamp: {lines[index][:80]!r}")
-            cues.append(cue)
+        if timings:
+            cues += _read_timed(paragraph, timings, segment, report)
+            cue = cues[-1]
     return cues
+
+
+def _read_untimed(paragraph: list[_Numbered], above: _Cue | None, is_vtt: bool, report: Report) -> None:
+    """Join a paragraph that has no times to the cue above, or report it."""
+    place, lines = f"line {paragraph[0][0]}", [line for _, line in paragraph]
+    is_stray = lines[0].isdigit() and len(lines) > 1
+    if above and not is_stray and (not above.text or not is_vtt):
+        if above.text:
+            report(place, "text after a blank line; joined to the cue above")
+        above.text += lines
+    else:
+        report(place, "skipped a block with no line of times")
+
+
+def _read_timed(paragraph: list[_Numbered], timings: list[int], segment: _Segment, report: Report) -> Iterator[_Cue]:
+    """A cue for each of the paragraph's lines of times, whose indexes are `timings`."""
+    lines = [line for _, line in paragraph]
+    is_numbered = timings[0] > 0 and lines[timings[0] - 1].isdigit()
+    for index, following in pairwise([*timings, len(lines)]):
+        cue = _Cue(paragraph[index][0], read_timing(lines[index]), segment, lines[index + 1 : following])
+        if is_numbered and following < len(lines) and cue.text and cue.text[-1].isdigit():
+            cue.text.pop()  # With no blank line between cues, this is the next one's number.
+        if not cue.timing:
+            report(f"line {cue.number}", f"skipped a cue with a malformed timestamp: {lines[index][:80]!r}")
+        yield cue
 
 
 def _paragraphs(text: str) -> Iterator[list[_Numbered]]:

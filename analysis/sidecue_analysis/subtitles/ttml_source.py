@@ -76,18 +76,19 @@ class Source:
             return
         if self.clock.is_timecode:  # Timecodes are labels, not offsets from the parent.
             times |= {name: max(times[name] - base, 0) for name in ("begin", "end") if name in times}
-        agents = (self._names.get(agent) or agent for agent in given.get("agent", "").split())
-        language = given.get("lang", outer.language) if tag == "div" else outer.language
-        origin = Origin(line, " and ".join(agents) or outer.voice, language, outer.is_timed or bool(times))
-        timing = {name: f"{seconds:.6f}s" for name, seconds in times.items()}
-        is_delayed = "begin" in times or into.get("timeContainer") == "seq"
-        if is_delayed and times.keys() <= {"begin"} and tag in ("div", "p", "span"):
-            # ttconv forgets a delay when it works out an end from the children's, except in a sequence.
-            into = SubElement(into, _TT + ("span" if tag == "span" else "div"), timing | {"timeContainer": "seq"})
-            timing = {}
+        origin = self._origin(given, tag, line, outer, is_timed=bool(times))
+        into, timing = _timed(into, tag, times)
         kept = {_KEPT[name]: value for name, value in given.items() if name in _KEPT}
         copy = SubElement(into, _TT + tag, kept | timing | {_XML + "lang": str(len(self.origins))})
         self.origins.append(origin)
+        self._copy_content(element, tag, copy, origin, start)
+
+    def _origin(self, given: dict[str, str], tag: str, line: int, outer: Origin, *, is_timed: bool) -> Origin:
+        agents = (self._names.get(agent) or agent for agent in given.get("agent", "").split())
+        language = given.get("lang", outer.language) if tag == "div" else outer.language
+        return Origin(line, " and ".join(agents) or outer.voice, language, outer.is_timed or is_timed)
+
+    def _copy_content(self, element: etree._Element, tag: str, copy: Element, origin: Origin, start: float) -> None:
         copy.text = element.text
         for child in element:
             if name := _role(child, tag):
@@ -98,7 +99,17 @@ class Source:
                 copy.text = (copy.text or "") + (child.tail or "") or None
         if sum(child.tag == _TT + "set" for child in copy) > MAX_CHANGES:
             cause = f"an element is shown and hidden more than the limit of {MAX_CHANGES} times"
-            raise SidecueError(cause, place=f"line {line}")
+            raise SidecueError(cause, place=f"line {element.sourceline or 0}")
+
+
+def _timed(into: Element, tag: str, times: dict[str, float]) -> tuple[Element, dict[str, str]]:
+    """The parent that a copy goes into, and the attributes that time it."""
+    timing = {name: f"{seconds:.6f}s" for name, seconds in times.items()}
+    is_delayed = "begin" in times or into.get("timeContainer") == "seq"
+    if is_delayed and times.keys() <= {"begin"} and tag in ("div", "p", "span"):
+        # ttconv forgets a delay when it works out an end from the children's, except in a sequence.
+        return SubElement(into, _TT + ("span" if tag == "span" else "div"), timing | {"timeContainer": "seq"}), {}
+    return into, timing
 
 
 def _role(element: etree._Element, parent: str) -> str | None:

@@ -47,6 +47,18 @@ class Joins:
     def _words(self, sentence: Sentence) -> list[Token]:
         return self.text.words(sentence.begin, sentence.end)
 
+    def _new_names(self, begin: int, end: int, heard: set[str]) -> list[str]:
+        """The types of the names that have none of the words in `heard`."""
+        return [
+            name.type
+            for name in self.names.covered(begin, end)
+            if not any(word.key in heard for word in self.text.tokens(name.begin, name.end) if word.stem)
+        ]
+
+    def _tells_of_death(self, begin: int, end: int) -> bool:
+        table = self.text.language.table("guard")
+        return any(self.text.find(table.pattern(name), begin, end) for name in ("grave", "passing"))
+
     def _by_wording(self, words: list[Token], before: list[Token]) -> Join:
         """A story opens with new words, and says where it happened or that it "has" happened."""
         listed, begin, end = self.text.language.words, words[0].begin, words[-1].end
@@ -57,12 +69,7 @@ class Joins:
         stems = {word.stem for word in words if word.stem}
         recent = self.text.tokens(begin - _RECENT, begin)
         familiar = len(stems & {word.stem for word in recent}) / max(len(stems), 1)
-        heard = {word.key for word in recent}
-        names = [
-            name.type
-            for name in self.names.covered(begin, end)
-            if not any(word.key in heard for word in self.text.tokens(name.begin, name.end) if word.stem)
-        ]
+        names = self._new_names(begin, end, {word.key for word in recent})
         # "The mayor of Leeds has…" may open a story, but "The mayor has…" refers to one already told.
         introduces = names or words[0].key not in listed("definite") or (not familiar and len(stems) >= 5)
         chatty = any(word.key in listed("personal") for word in words) or self.text.text[begin - 1] in '"“'
@@ -72,9 +79,7 @@ class Joins:
             reaction = names[:1] == ["person"] and "place" not in names
             return Join(CUT - 9 + 12 * familiar, "turn" if reaction else "lead")
         alone = names and not familiar and not any(word.key in listed("pointers") for word in words)
-        if alone and any(
-            self.text.find(self.text.language.table("guard").pattern(name), begin, end) for name in ("grave", "passing")
-        ):
+        if alone and self._tells_of_death(begin, end):
             return Join(CUT - 6, "lead")
         if not chatty and len(stems) >= 4 and familiar <= 0.2 and ("place" in names or len(names) > 1):
             return Join(CUT - 6 + 12 * familiar, "lead")

@@ -29,15 +29,15 @@ def run(args: argparse.Namespace) -> int:
         say(locate(problem.cause, file=args.track, place=problem.place))
     if problems:
         raise SidecueError(f"{len(problems)} problems", file=args.track)
-    for doubt in _doubts(cues):
-        warn(locate(doubt, file=args.track))
+    for warning in _warnings(cues):
+        warn(locate(warning, file=args.track))
     kinds = ", ".join(f"{count} {kind}" for kind, count in Counter(cue.kind for cue in cues).most_common())
     total = f"{len(cues)} {'cue' if len(cues) == 1 else 'cues'}"
     print(printable(f"{args.track}: valid, {total}" + (f" ({kinds})" if cues else "")))
     return 0
 
 
-def _doubts(cues: list[Cue]) -> Iterator[str]:
+def _warnings(cues: list[Cue]) -> Iterator[str]:
     """What the format allows, but was probably not meant."""
     if not cues:
         yield "the track has no cues"

@@ -160,7 +160,7 @@ def _implied(answer: str) -> dict[int, str]:
 
 def _chosen(row: Row, options: dict[int, str]) -> int:
     """The number of the option that the answer names by letter, by number, by its text, or by both as in `B) Lamu`."""
-    answer, value = row.get("answer"), row.cells.get("answer")
+    answer = row.get("answer")
     heading, first_column = set(fold(row.headings["answer"]).split()), int("option 0" not in row.text)
     first_number = 0 if heading & {"0", "zero"} else first_column
 
@@ -176,17 +176,9 @@ def _chosen(row: Row, options: dict[int, str]) -> int:
         cause = f"the column {row.headings['answer']!r} could count from 0 or from 1"
         raise SidecueError(f"{cause}; head it 'answer (from 0)' or 'answer (from 1)'")
     labelled = _LABELLED.fullmatch(answer)
-    by_text = (
-        {number for number, option in options.items() if option == answer}
-        or {number for number, option in options.items() if option.casefold().split() == answer.casefold().split()}
-        or {number for number, option in options.items() if _loosely(answer) == _loosely(option)}
-        or {number for number in options if row.cells.get(f"option {number}") == value}
-        or {
-            number
-            for number, option in options.items()
-            if labelled and place_of(labelled[1]) == number and _loosely(labelled[2]) == _loosely(option)
-        }
-    )
+    by_text = _by_text(row, options)
+    if not by_text and labelled and (number := place_of(labelled[1])) in options:
+        by_text = {number} if _loosely(labelled[2]) == _loosely(options[number]) else set()
     meanings = sorted(by_text | by_position)
     if len(meanings) > 1:
         choices = " or ".join(repr(options[number]) for number in meanings)
@@ -197,6 +189,17 @@ def _chosen(row: Row, options: dict[int, str]) -> int:
             f"the answer {answer[:60]!r} is not an option's letter, its number from {first_number}, or its text"
         )
     return meanings[0]
+
+
+def _by_text(row: Row, options: dict[int, str]) -> set[int]:
+    """The options that read like the answer, by the strictest comparison that finds any."""
+    answer, value = row.get("answer"), row.cells.get("answer")
+    return (
+        {number for number, option in options.items() if option == answer}
+        or {number for number, option in options.items() if option.casefold().split() == answer.casefold().split()}
+        or {number for number, option in options.items() if _loosely(answer) == _loosely(option)}
+        or {number for number in options if row.cells.get(f"option {number}") == value}
+    )
 
 
 def _loosely(text: str) -> str:

@@ -73,19 +73,8 @@ def _read_time(cell: Cell, column: str, unit: float) -> float:
     text = " ".join(str(cell).lower().split()).strip("[]()")
     if frames := _FRAMES.fullmatch(text):
         raise SidecueError(f"{column} {text} counts frames, whose rate is not known; write it as {frames[1]}")
-    if isinstance(cell, timedelta):
-        seconds = cell.total_seconds()
-    elif _NUMBER.fullmatch(text):
-        if not (number := float(text.replace(",", "."))).is_integer() and unit == 60:
-            raise SidecueError(f"{column} {text} could be minutes, or minutes and seconds; write it like 1:05")
-        seconds = number * unit
-    elif (clock := _CLOCK.fullmatch(text)) and (clock[1] is None or int(clock[2]) < 60) and (clock[1] or not clock[4]):
-        hours = int(clock[1] or 0) % 12 + 12 * (clock[4] == "p") if clock[4] else int(clock[1] or 0)
-        seconds = hours * 3600 + int(clock[2]) * 60 + float(clock[3].replace(",", "."))
-    elif text and (units := _UNITS.fullmatch(text)):
-        hours_, minutes, rest = (float((part or "0").replace(",", ".")) for part in units.groups()[:3])
-        seconds = hours_ * 3600 + minutes * 60 + rest * (60 if units[1] and not (units[2] or units[4]) else 1)
-    else:
+    seconds = cell.total_seconds() if isinstance(cell, timedelta) else _typed_seconds(text, column, unit)
+    if seconds is None:
         raise SidecueError(f"expected {column} like 1:05, 00:01:05.5 or 65, got {str(cell or '')[:40]!r}")
     if 0 < seconds < 0.25 and unit == 1 and ":" not in text:
         raise SidecueError(f"{column} {text} could be seconds or a fraction of a day; write it like 00:01:05")
@@ -93,3 +82,17 @@ def _read_time(cell: Cell, column: str, unit: float) -> float:
         typed = f"{seconds // 3600:.0f}:{seconds // 60 % 60:02.0f}"
         raise SidecueError(f"the spreadsheet took {column} {typed} for hours; write it as 00:{typed}")
     return round(seconds, 3)
+
+
+def _typed_seconds(text: str, column: str, unit: float) -> float | None:
+    if _NUMBER.fullmatch(text):
+        if not (number := float(text.replace(",", "."))).is_integer() and unit == 60:
+            raise SidecueError(f"{column} {text} could be minutes, or minutes and seconds; write it like 1:05")
+        return number * unit
+    if (clock := _CLOCK.fullmatch(text)) and (clock[1] is None or int(clock[2]) < 60) and (clock[1] or not clock[4]):
+        hours = int(clock[1] or 0) % 12 + 12 * (clock[4] == "p") if clock[4] else int(clock[1] or 0)
+        return hours * 3600 + int(clock[2]) * 60 + float(clock[3].replace(",", "."))
+    if text and (units := _UNITS.fullmatch(text)):
+        hours_, minutes, rest = (float((part or "0").replace(",", ".")) for part in units.groups()[:3])
+        return hours_ * 3600 + minutes * 60 + rest * (60 if units[1] and not (units[2] or units[4]) else 1)
+    return None

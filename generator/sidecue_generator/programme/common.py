@@ -1,9 +1,6 @@
 """What the makers of programme cues share."""
 
-from bisect import bisect_left
-
 from sidecue_analysis.lang import Table, get_language
-from sidecue_analysis.layers import Tragedy
 from sidecue_core.cues import Source
 from sidecue_generator.show import Show
 
@@ -18,13 +15,6 @@ def source(show: Show) -> Source:
 
 def quoted(show: Show, text: str) -> str:
     return wording(show.language).say("quoted", text=text)
-
-
-def is_tragic(show: Show, begin: int, end: int) -> bool:
-    """Whether these characters touch a story that gets cards only."""
-    stories = [] if show.settings.games_over_tragedy else show.document.select(Tragedy)
-    index = bisect_left(stories, end, key=lambda story: story.begin)
-    return index > 0 and stories[index - 1].end > begin
 
 
 def capitalised(text: str) -> str:

@@ -2,7 +2,7 @@ import pytest
 
 
 def dates(show):
-    return [(show.text[span.begin : span.end], span.features["value"]) for span in show.spans("dates")]
+    return [(show.text[span.begin : span.end], span.features["value"]) for span in show.document.layers["dates"].spans]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,10 @@ WORDS = "The tide waits for nobody on this coast"
 
 
 def quotes(show):
-    return [(show.text[span.begin : span.end].strip(".,"), span.features["speaker"]) for span in show.spans("quotes")]
+    return [
+        (show.text[span.begin : span.end].strip(".,"), span.features["speaker"])
+        for span in show.document.layers["quotes"].spans
+    ]
 
 
 @pytest.mark.parametrize(

@@ -18,4 +18,4 @@ def test_each_sentence_gets_its_mood(spoken, language, text):
 
 
 def test_a_figure_of_speech_is_not_sombre(spoken):
-    assert spoken("The senate killed the bill.").spans("sentiment")[0].features["score"] == 0
+    assert spoken("The senate killed the bill.").document.layers["sentiment"].spans[0].features["score"] == 0
