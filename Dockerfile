@@ -1,7 +1,7 @@
 # One Sidecue node. Extras go in a build argument: --build-arg EXTRAS="--extra models --extra speech"
 FROM python:3.14-slim AS build
 ARG EXTRAS=""
-RUN pip install --no-cache-dir "uv>=0.13,<0.14"
+RUN pip install --no-cache-dir "uv>=0.14,<0.15"
 WORKDIR /source
 COPY . .
 RUN UV_PROJECT_ENVIRONMENT=/opt/sidecue uv sync --python /usr/local/bin/python --no-dev --no-editable --compile-bytecode $EXTRAS
