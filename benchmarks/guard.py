@@ -90,12 +90,13 @@ def written(context, in_bulletin, tell):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--models", help="the models folder of `sidecue setup`")
+    parser.add_argument("--cache", help="a folder that keeps the embeddings between runs")
     parser.add_argument("--held-out", action="store_true", help="use the material that the guard was not tuned on")
     parser.add_argument("--misses", action="store_true", help="list the mistakes")
     args = parser.parse_args()
     tell = print if args.misses else quiet
     with tempfile.TemporaryDirectory() as data, closing(open_knowledge(Path(data), quiet)) as knowledge:
-        options = {"models": args.models} if args.models else {}
+        options = {"models": args.models, "cache": args.cache or data} if args.models else {}
         context = Context(knowledge=knowledge, data=Path(data), warn=print, options=options)
         rows = {"Seconds of programmes": programmes(context, args.held_out, tell)}
         if args.held_out:

@@ -20,5 +20,5 @@ def grimness(embedder: Embedder, sentences: Sequence[str]) -> list[float]:
     grim, harmless = (examples[name].splitlines() for name in ("grim", "harmless"))
     known = embedder.embed([*grim, *harmless])
     labels = np.repeat([1.0, -1.0], [len(grim), len(harmless)])
-    weights = known.T @ np.linalg.solve(known @ known.T + _RIDGE * np.eye(len(known)), labels)
+    weights = np.linalg.solve(known.T @ known + _RIDGE * np.eye(known.shape[1]), known.T @ labels)
     return [float(score) for score in embedder.embed(sentences) @ weights]

@@ -6,8 +6,9 @@ Weights, costs and odds are all natural logarithms, and positive odds speak for 
 """
 
 import math
+from bisect import bisect
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import Literal, NamedTuple
 
 from sidecue_analysis.guard.meaning import grimness
@@ -22,7 +23,7 @@ _QUIET_WORD = 0.01
 """Outside news, a long run of words that tell of no harm is itself evidence."""
 _MOST_EASE = 2.5
 """Tragedies have cheerful sentences too, so no one sentence counts for more than this."""
-_NEUTRAL_GRIMNESS = (0.0, 0.2)
+_NEUTRAL_GRIMNESS = (-0.1, 0.1)
 _HARM_BY_MEANING, _EASE_BY_MEANING = 3.0, 1.5
 _FULL_SENTENCE = 8
 """In words. The meaning of a shorter sentence counts for less."""
@@ -39,6 +40,10 @@ _ENOUGH_WORDS = 80
 """A shorter text cannot hold much evidence. If none of it speaks of harm, it is asked for less in proportion."""
 _VETO = 1.5
 """A sentence with this much harm in it is never cleared, however cheerful its story."""
+_NEARBY = 140
+"""In characters. So much text on each side of a sentence must not lean to harm, since an unmarked story may be there."""
+_LEAN, _LEAN_BY_MEANING = 0.5, 0.4
+"""How far it may lean: by one weak term, or by one sentence that sounds a little sad."""
 _NEWS_SHARE = 0.001
 _MOST_TERMS = 10
 
@@ -54,25 +59,15 @@ def guarded(
     text: Text, sentences: Sequence[Sentence], segments: Sequence[Segment], embedder: Embedder | None
 ) -> Iterator[Tragedy]:
     """Yield every run of sentences that is grim, or that is not shown to be harmless."""
-    wordings = list(wordings_of(text, sentences))
-    said = [text.text[sentence.begin : sentence.end] for sentence in sentences]
-    meanings = grimness(embedder, said) if embedder and said else [0.0] * len(said)
+    wordings, starts = list(wordings_of(text, sentences)), list(_starts(sentences, segments))
     is_news = news_share(text) > _NEWS_SHARE
-    evidence = [_weigh(wording, meaning, is_news) for wording, meaning in zip(wordings, meanings, strict=True)]
-    starts = list(_starts(sentences, segments))
-    shadowed = _shadowed(sentences, wordings, starts)
-    weights = [one.harm - (0 if dark else one.ease) for one, dark in zip(evidence, shadowed, strict=True)]
-    odds = posterior_odds(weights, _change_costs(starts, evidence, is_news))
-    clear = _CLEAR_ODDS_IN_NEWS if is_news else _CLEAR_ODDS
-    if not is_news and not any(one.harm for one in evidence):
-        clear *= min(len(text.all_words) / _ENOUGH_WORDS, 1)
-
-    def verdict(index: int) -> _Verdict:
-        if odds[index] > _GRIM_ODDS or wordings[index].is_grave:
-            return "grim"
-        return "harmless" if odds[index] < clear and evidence[index].harm < _VETO else "unclear"
-
-    for found, group in groupby(range(len(sentences)), key=verdict):
+    verdicts = _verdicts(sentences, wordings, starts, [0.0] * len(sentences), is_news)
+    if embedder and sentences:
+        meanings = grimness(embedder, [text.text[sentence.begin : sentence.end] for sentence in sentences])
+        by_words, verdicts = verdicts, _verdicts(sentences, wordings, starts, meanings, is_news)
+        if is_news:  # A report of a tragedy can sound dry, so its tone never clears what its words do not.
+            verdicts = [old if new == "harmless" else new for old, new in zip(by_words, verdicts, strict=True)]
+    for found, group in groupby(range(len(sentences)), key=verdicts.__getitem__):
         if found != "harmless":
             run = list(group)
             terms = list(dict.fromkeys(term for index in run for term in wordings[index].terms))
@@ -102,13 +97,55 @@ def _carried(odds: float, cost: float) -> float:
 
 
 def _weigh(wording: Wording, meaning: float, is_news: bool) -> _Evidence:
-    fullness, (lowest, highest) = min(wording.length / _FULL_SENTENCE, 1), _NEUTRAL_GRIMNESS
+    fullness, (lowest, highest) = _fullness(wording), _NEUTRAL_GRIMNESS
     harm = sum(weight * wording.counts[name] for name, weight in _HARM.items())
     harm += _HARM_BY_MEANING * fullness * max(meaning - highest, 0)
     ease = sum(weight * wording.counts[name] for name, weight in _EASE.items())
     ease += _EASE_BY_MEANING * fullness * max(lowest - meaning, 0)
     ease += 0 if is_news else _QUIET_WORD * wording.length
     return _Evidence(harm, min(ease, _MOST_EASE))
+
+
+def _fullness(wording: Wording) -> float:
+    return min(wording.length / _FULL_SENTENCE, 1)
+
+
+def _verdicts(
+    sentences: Sequence[Sentence],
+    wordings: Sequence[Wording],
+    starts: Sequence[str],
+    meanings: Sequence[float],
+    is_news: bool,
+) -> list[_Verdict]:
+    evidence = [_weigh(wording, meaning, is_news) for wording, meaning in zip(wordings, meanings, strict=True)]
+    shadowed = _shadowed(sentences, wordings, starts)
+    weights = [one.harm - (0 if dark else one.ease) for one, dark in zip(evidence, shadowed, strict=True)]
+    odds = posterior_odds(weights, _change_costs(starts, evidence, is_news))
+    clear = _CLEAR_ODDS_IN_NEWS if is_news else _CLEAR_ODDS
+    if not is_news and not any(one.harm for one in evidence):
+        clear *= min(sum(one.length for one in wordings) / _ENOUGH_WORDS, 1)
+    verdicts = [_verdict(*parts, clear) for parts in zip(odds, wordings, evidence, strict=True)]
+    tones = [meaning * _fullness(one) for meaning, one in zip(meanings, wordings, strict=True)]
+    doubtful = {*_leaning(sentences, verdicts, weights, _LEAN), *_leaning(sentences, verdicts, tones, _LEAN_BY_MEANING)}
+    return ["unclear" if index in doubtful else verdict for index, verdict in enumerate(verdicts)]
+
+
+def _verdict(odds: float, wording: Wording, evidence: _Evidence, clear: float) -> _Verdict:
+    if odds > _GRIM_ODDS or wording.is_grave:
+        return "grim"
+    return "harmless" if odds < clear and evidence.harm < _VETO else "unclear"
+
+
+def _leaning(
+    sentences: Sequence[Sentence], verdicts: Sequence[_Verdict], harm: Sequence[float], allowed: float
+) -> Iterator[int]:
+    """The sentences that only distant ones have cleared, since the cleared text around them leans towards harm."""
+    middles = [(one.begin + one.end) / 2 for one in sentences]
+    sums = [0.0, *accumulate(one * (verdict == "harmless") for one, verdict in zip(harm, verdicts, strict=True))]
+    for index, at in enumerate(middles):
+        nearby = sums[bisect(middles, at + _NEARBY)] - sums[bisect(middles, at - _NEARBY)]
+        if verdicts[index] == "harmless" and round(nearby, 6) > allowed:
+            yield index
 
 
 def _starts(sentences: Sequence[Sentence], segments: Sequence[Segment]) -> Iterator[str]:

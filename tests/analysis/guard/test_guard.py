@@ -218,3 +218,11 @@ def test_a_language_with_no_guard_gets_questions_only_when_the_operator_allows(s
     from sidecue_generator.tragedy import may_ask
 
     assert may_ask(spoken("We zijn gisteren in Kenia aangekomen.", "nl", games_over_tragedy=override)) == override
+
+
+def test_cheerful_neighbours_do_not_clear_a_short_story_that_only_hints_at_harm(spoken):
+    story = (
+        "Her mother waits by the ward door each night. The doctors have little more to offer. "
+        "The family prays, and the days go by."
+    )
+    assert "doctors" not in cleared(spoken(f"{PANDAS} {LOAF} {PANDAS} {story} {LOAF} {PANDAS} {LOAF}"))
