@@ -46,7 +46,7 @@ def report(summary: Summary, online: bool) -> Iterator[str]:
         yield f"{_count(summary.to_review, 'cue')} to review before airing: `sidecue check --list` marks them."
     if summary.tragedy_seconds and "quiz" in summary.kinds:
         yield (
-            f"No game runs over {_length(summary.tragedy_seconds)} about deaths, violence or disaster. "
+            f"No game runs over {_length(summary.tragedy_seconds)} that are grim, or not clearly harmless. "
             "To override that, give --games-over-tragedy."
         )
     if "card" in summary.kinds and counts.get("card", 0) < enough:

@@ -41,7 +41,7 @@ _ENOUGH_WORDS = 80
 _VETO = 1.5
 """A sentence with this much harm in it is never cleared, however cheerful its story."""
 _NEARBY = 140
-"""In characters. So much text on each side of a sentence must not lean to harm, since an unmarked story may be there."""
+"""In characters. So much text on each side of a sentence must not lean to harm: an unmarked story may be there."""
 _LEAN, _LEAN_BY_MEANING = 0.5, 0.4
 """How far it may lean: by one weak term, or by one sentence that sounds a little sad."""
 _NEWS_SHARE = 0.001

@@ -222,7 +222,9 @@ def test_a_language_with_no_guard_gets_questions_only_when_the_operator_allows(s
 
 def test_cheerful_neighbours_do_not_clear_a_short_story_that_only_hints_at_harm(spoken):
     story = (
-        "Her mother waits by the ward door each night. The doctors have little more to offer. "
-        "The family prays, and the days go by."
+        "Every night since then, her mother has waited at the hospital until it is morning. "
+        "The doctors came by again today, and said that they had little more to offer her. "
+        "So the two of them sit in the ward and pray, and watch the days go by."
     )
-    assert "doctors" not in cleared(spoken(f"{PANDAS} {LOAF} {PANDAS} {story} {LOAF} {PANDAS} {LOAF}"))
+    left = cleared(spoken(f"{PANDAS} {LOAF} {PANDAS} {story} {LOAF} {PANDAS} {LOAF}"))
+    assert "doctors" not in left and left.endswith(f"{PANDAS} {LOAF}")
