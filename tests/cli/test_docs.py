@@ -34,3 +34,22 @@ def test_links_lead_somewhere_and_the_readme_lists_every_page():
     links = {page: re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8")) for page in PAGES}
     assert [(page.name, link) for page in PAGES for link in links[page] if not (page.parent / link).exists()] == []
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in links[PAGES[0]]] == []
+
+
+def test_links_name_headings_that_exist():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    dead = [
+        (page.name, file, anchor)
+        for page in [*PAGES, ROOT / "CHANGELOG.md"]
+        for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)\)", page.read_text(encoding="utf-8"))
+        if anchor not in anchors(page.parent / file if file else page)
+    ]
+    assert dead == []
+
+
+def test_the_architecture_names_files_that_exist():
+    paths = re.findall(r"`(\w+/sidecue[\w/.]*)`", (ROOT / "docs/architecture.md").read_text(encoding="utf-8"))
+    assert len(paths) > 15 and [path for path in paths if not (ROOT / path).exists()] == []
