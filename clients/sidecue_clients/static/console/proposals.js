@@ -7,7 +7,7 @@ import { pageSubject, ROOT } from "../lib/address.js";
 import { inWords } from "../lib/answers.js";
 import { ApiError, request } from "../lib/api.js";
 import { headline } from "../lib/cues.js";
-import { byId, el, keyedList, setText } from "../lib/dom.js";
+import { byId, el, keyedList, setChildren, setText } from "../lib/dom.js";
 import { speak } from "../lib/speak.js";
 import { t } from "../lib/strings.js";
 import { isQuestion } from "../lib/timeline.js";
@@ -69,14 +69,12 @@ function answerLine(cue) {
     .then((response) => response.json())
     .then(({ answer, answers, explanation }) => {
       const right = el("strong", {}, t("console.answer", { answer: inWords(cue, answers ?? answer) }));
-      line.replaceChildren(right, explanation ? ` · ${explanation}` : "");
+      setChildren(line, right, explanation ? ` · ${explanation}` : "");
     })
     .catch((error) => {
       const href = new URL(`login?${new URLSearchParams({ next: page })}`, ROOT).href;
       const signedOut = error instanceof ApiError && error.code === "signed_out";
-      line.replaceChildren(
-        signedOut ? el("a", { href }, t("console.answer.sign_in")) : t("console.answer.failed"),
-      );
+      setChildren(line, signedOut ? el("a", { href }, t("console.answer.sign_in")) : t("console.answer.failed"));
     });
   return line;
 }

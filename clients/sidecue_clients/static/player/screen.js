@@ -40,6 +40,7 @@ export async function loadScreen({ info: { show }, call }) {
   video.hidden = !picture;
   byId("slate").hidden = picture;
   if (!picture) showCaptions(media, captions);
+  if (picture) fitPicture(video);
   if (picture && subtitles) subtitles.mode = "showing";
 
   const cues = /** @type {VTTCue[]} */ (Array.from(metadata?.cues ?? []));
@@ -49,6 +50,21 @@ export async function loadScreen({ info: { show }, call }) {
     subtitles: picture ? subtitles : undefined,
     problem: show?.media && !playable ? t("media_failed") : subtitlesUrl && !subtitles ? t("subtitles_failed") : "",
   };
+}
+
+/**
+ * Gives the picture the video's own shape, so that it has no black bars. Chromium 85 cannot do that in CSS.
+ * @param {HTMLVideoElement} video
+ */
+function fitPicture(video) {
+  const [room, { style }] = [byId("screen"), byId("picture")];
+  const fit = () => {
+    const scale = Math.min(room.clientWidth / video.videoWidth, room.clientHeight / video.videoHeight);
+    style.width = `${video.videoWidth * scale}px`;
+    style.height = `${video.videoHeight * scale}px`;
+  };
+  new ResizeObserver(fit).observe(room);
+  video.addEventListener("resize", fit);
 }
 
 /**
