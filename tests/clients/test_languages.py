@@ -7,7 +7,11 @@ from sidecue_server.pages import LANGUAGES
 from tests.support.browser_fixtures import SMALL_PHONE
 from tests.support.screens import enter, entity, estimate, in_view, multi, seek
 
-SHOW = [entity("wanjiru", 1, 9, "person", "A ranger."), estimate("height", 10, 20), multi("borders", 30, 40)]
+SHOW = [
+    entity("wanjiru", 1, 9, "person", "A ranger."),
+    estimate("height", 10, 20, unit="metres above the sea"),
+    multi("borders", 30, 40),
+]
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

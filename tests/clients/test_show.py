@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser_fixtures import SMALL_PHONE
+from tests.support.peers import Peer
 from tests.support.screens import card, current, enter, entity, estimate, in_view, multi, option, press, quiz, seek
 
 PRIVACY = "https://broadcaster.example/privacy"
@@ -203,3 +204,37 @@ def test_whos_who_lists_all_so_far_for_a_latecomer_and_nothing_to_come(server, r
     host.send("retract", cue="guest 00")
     host.go(1.5)
     expect(phone.locator("#glossary dt")).to_have_text([re.compile("Guest 01")])
+
+
+def test_a_crowded_podium_fits_a_small_television(server, remote, open_host, request):
+    session = server.start_session(server.add_show([quiz("first", 10, 20), quiz("second", 30, 40)]))
+    phones = [Peer(server.url, session.code).hello("viewer", name=f"Wilhelmina {number}") for number in range(12)]
+    for phone in phones:
+        request.addfinalizer(phone.close)
+    player, host = open_host("player", server.url, session), remote(server, session)
+    for name, position, right in ("first", 11, phones[:11]), ("second", 31, phones[:6]):
+        host.go(position)
+        for phone in right:
+            phone.expect("cue", where=lambda sent, name=name: sent["cue"]["id"] == name)
+            phone.send("answer", cue=name, choice=1)
+            phone.expect("ack", cue=name)
+        host.send("close", cue=name)
+    host.send("end")
+    expect(player.locator("#steps bdi")).to_have_count(6)
+    expect(player.locator("#others li")).to_have_count(4)
+    podium = player.locator("#podium").bounding_box()
+    for part in player.locator("#podium-title, #steps bdi, #others li, #again").all():
+        box = part.bounding_box()
+        assert podium["y"] <= box["y"] <= podium["y"] + podium["height"] - box["height"]
+
+
+def test_a_slider_keeps_its_place_while_its_reading_grows(server, remote, join):
+    asked = estimate("debt", 0, 50, min=0, max=2e9, step=1e6, answer=1e9, unit="Kenyan shillings")
+    session = server.start_session(server.add_show([asked]))
+    remote(server, session).go(1)
+    phone, places = join(server.url, session, viewport=SMALL_PHONE), []
+    for value in "0", "1999000000":
+        phone.get_by_role("slider").fill(value)
+        places.append([phone.locator(part).last.bounding_box() for part in ("#now .scale", "#now .nudge")])
+    expect(phone.locator(".reading")).to_have_text("1,999,000,000 Kenyan shillings")
+    assert places[0] == places[1]

@@ -5,7 +5,10 @@
 
 import { inWords, rightAnswers } from "./answers.js";
 import { actionButton, el, setChildren, setText } from "./dom.js";
-import { t } from "./strings.js";
+import { formatFigure, t } from "./strings.js";
+
+const LONGEST_INLINE_UNIT = 3;
+const LONGEST_AT_FULL_SIZE = 8;
 
 export class Slider {
   #figure = el("strong", { class: "reading" });
@@ -22,6 +25,9 @@ export class Slider {
   constructor(cue, choose) {
     const { min = 0, max = 1, step = 1 } = cue;
     this.#cue = cue;
+    // The reading keeps to one line and one size, so that the slider does not move while it is dragged.
+    const longest = Math.max(...[min, min + step, max - step, max].map((value) => this.#reading(value)[0].length));
+    this.#figure.style.setProperty("--scale", String(Math.min(1, LONGEST_AT_FULL_SIZE / longest)));
     const input = (this.#input = el("input", { type: "range", min, max, step, "aria-label": cue.question }));
     input.value = String((min + max) / 2);
     input.addEventListener("input", () => this.#showGuess());
@@ -67,7 +73,7 @@ export class Slider {
 
     const [low, high] = this.#rangeThatCounts(answer, reveal?.tolerance ?? 0).map((edge) => inWords(cue, edge));
     const own = choice != null && `${t("your_answer")}: ${inWords(cue, choice)}.`;
-    setChildren(this.#figure, el("small", {}, t("right_answer")), inWords(cue, answer));
+    setChildren(this.#figure, el("small", {}, t("right_answer")), ...this.#reading(answer));
     setText(this.#margin, [own, low !== high && t("counts_from", { low, high })].filter(Boolean).join(" "));
   }
 
@@ -80,7 +86,18 @@ export class Slider {
   #showGuess() {
     const guess = inWords(this.#cue, this.#input.valueAsNumber);
     this.#input.setAttribute("aria-valuetext", guess);
-    setChildren(this.#figure, this.#input.hidden ? "?" : guess);
+    setChildren(this.#figure, ...(this.#input.hidden ? ["?"] : this.#reading(this.#input.valueAsNumber)));
+  }
+
+  /**
+   * A long unit goes under the number.
+   * @param {number} value
+   * @returns {[string] | [string, HTMLElement]}
+   */
+  #reading(value) {
+    const unit = this.#cue.unit ?? "";
+    if (unit.length <= LONGEST_INLINE_UNIT) return [inWords(this.#cue, value)];
+    return [formatFigure(value), el("small", {}, ` ${unit}`)];
   }
 
   /**

@@ -10,7 +10,6 @@ import { leaderboard } from "../lib/leaderboard.js";
 import { explain, formatNumber, t } from "../lib/strings.js";
 
 const STEPS = 3;
-const NAMES_A_STEP = 4;
 const LONGEST_LEADERBOARD = 10;
 
 /**
@@ -28,7 +27,7 @@ export function setUpPodium(session, host) {
     if (!session.state.ended || wanted === shown) return;
     shown = wanted;
     const ranks = [...new Set(leaders.map(({ rank }) => rank))].filter((rank) => rank <= STEPS);
-    setChildren(byId("steps"), ...ranks.map((rank) => step(rank, leaders)));
+    setChildren(byId("steps"), ...ranks.map((rank) => step(rank, leaders, session.players)));
     showOthers(leaders.filter(({ rank }) => rank > STEPS));
     const played = session.players > 0 && [...session.reveals.values()].some(({ right }) => right != null);
     setText(byId("podium-title"), t(leaders.length > 0 ? "final.scores" : "idle.ended"));
@@ -55,10 +54,10 @@ export function setUpPodium(session, host) {
  * Viewers who tie share a step.
  * @param {number} rank
  * @param {Leader[]} leaders
+ * @param {number} players
  */
-function step(rank, leaders) {
+function step(rank, leaders, players) {
   const tied = leaders.filter((leader) => leader.rank === rank);
-  const count = tied.length - NAMES_A_STEP;
   // A tie that reaches the leaderboard's last row may go on beyond it.
   const isCut = leaders[LONGEST_LEADERBOARD - 1]?.rank === rank;
   return el(
@@ -67,8 +66,8 @@ function step(rank, leaders) {
     el(
       "div",
       { class: "names" },
-      ...tied.slice(0, NAMES_A_STEP).map(({ name }) => el("bdi", {}, name)),
-      count > 0 && el("span", {}, isCut ? t("and_others") : t("and_more", { count })),
+      ...tied.map(({ name }) => el("bdi", {}, name)),
+      isCut && players > LONGEST_LEADERBOARD && el("span", {}, t("and_others")),
     ),
     el("div", { class: "block" }, el("strong", {}, formatNumber(rank)), t("points", { count: tied[0].score })),
   );
