@@ -118,7 +118,8 @@ def pings_during(server: Server, work) -> list[float]:
 
 
 def keep_busy(operator: Operator, show: str) -> None:
-    for _ in range(2):
+    for shift in 1, 2:
+        operator.change(show, {"shift": shift})  # An unchanged draft cannot be published again.
         upload = operator.upload(video=(SAMPLE / "show.mp4").read_bytes())["video"]
         operator.call("POST", f"/studio/uploads/{upload}/discard")
         operator.generate(show)
