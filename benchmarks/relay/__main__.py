@@ -16,10 +16,11 @@ import time
 from pathlib import Path
 
 from benchmarks.relay.crowd import LoadError
+from benchmarks.relay.relays import RELAYS
 from benchmarks.relay.run import AbsentError, Run, columns, say
 from sidecue_cli.serving import number
 
-USUAL_ROWS = ["delivery", "cross-check", "cues", "browsers", "game", "idle", "slow-phone", "neighbours"]
+USUAL_ROWS = ["delivery", "cross-check", "cues", "browsers", "game", "broadcast", "idle", "slow-phone", "neighbours"]
 ROWS = [*USUAL_ROWS, "churn"]
 MAX_PHONES = 15_000
 
@@ -31,6 +32,7 @@ def arguments() -> argparse.Namespace:
     add("--phones", type=number(int, 10, MAX_PHONES), default=10_000, help="the audience (default: 10000)")
     add("--runs", type=number(int, 1, 20), default=5, help="repeats of deliveries and questions (default: 5)")
     add("--pace", type=number(float, 0.01, 5), default=1, help="scales waits and numbers of cues (default: 1)")
+    add("--relay", action="append", choices=RELAYS, help="compare only this one; may be repeated (default: all)")
     add("--churn-seconds", type=number(float, 0.1, 3600), default=600, help="(default: 600)")
     add("--plot", type=Path, default=Path(tempfile.gettempdir(), "relay.png"), help="(default: %(default)s)")
     args = parser.parse_args()
@@ -48,7 +50,7 @@ def main() -> int:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # Unwinding ends the servers.
     gc.disable()  # The generator's own pauses would count against the servers.
     with tempfile.TemporaryDirectory(prefix="relay-") as scratch:
-        run = Run(Path(scratch), args.phones, args.runs, args.pace, args.churn_seconds)
+        run = Run(Path(scratch), args.phones, args.runs, args.pace, args.churn_seconds, args.relay or list(RELAYS))
         print(columns("", "Measured", "", "Target", "", ""))
         for row in args.rows or USUAL_ROWS:
             start = time.monotonic()

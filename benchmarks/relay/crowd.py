@@ -45,11 +45,12 @@ def message(kind: str, /, **fields: object) -> str:
 
 
 class Client:
-    __slots__ = ("awaited", "door", "rest", "socket", "upgraded", "welcome")
+    __slots__ = ("awaited", "door", "joined", "rest", "socket", "upgraded", "welcome")
 
     def __init__(self, door: Door) -> None:
         self.door, self.awaited = door, door.greetings
         self.upgraded = False
+        self.joined = 0.0
         self.rest = self.welcome = b""
         self.socket = socket.socket(type=socket.SOCK_STREAM | socket.SOCK_NONBLOCK)
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -91,13 +92,18 @@ class Crowd:
                 self.wait(lambda: self._joining < at_once, "a join")
             elif len(clients) % 50 == 49:
                 self._pump()
-            clients.append(client := Client(door))
-            client.socket.connect_ex(self._address)
-            self._clients[client.socket.fileno()] = client
-            self._epoll.register(client.socket, select.EPOLLOUT)
-            self._joining += 1
+            clients.append(self.arrive(door))
         self.wait(lambda: not self._joining, "a join")
         return clients
+
+    def arrive(self, door: Door) -> Client:
+        """Begin to join. The client's `joined` is the time of its last greeting."""
+        client = Client(door)
+        client.socket.connect_ex(self._address)
+        self._clients[client.socket.fileno()] = client
+        self._epoll.register(client.socket, select.EPOLLOUT)
+        self._joining += 1
+        return client
 
     def leave(self, clients: Iterable[Client]) -> None:
         for client in clients:
@@ -194,7 +200,7 @@ class Crowd:
         elif payload.startswith(b'{"type":"error"'):
             raise LoadError(f"the server sent {payload.decode()}")
         elif client.awaited:
-            client.welcome = payload
+            client.welcome, client.joined = payload, time.monotonic()
             client.awaited -= 1
             self._joining -= not client.awaited
         elif self._marker in payload:

@@ -7,13 +7,13 @@ from benchmarks.relay.crowd import Client, Crowd, LoadError, message
 
 OPTIONS = ["Mombasa", "Nairobi", "Kisumu", "Eldoret"]
 RIGHT = 1
+QUESTION = {"v": 1, "kind": "quiz", "question": "What is the capital of Kenya?", "options": OPTIONS, "answer": RIGHT}
+QUESTION |= {"explanation": "Nairobi is the seat of government."}
 
 
 def ask(crowd: Crowd, host: Client, phones: list[Client], cue: str) -> None:
-    body = {"v": 1, "id": cue, "kind": "quiz", "question": "What is the capital of Kenya?", "options": OPTIONS}
-    body |= {"answer": RIGHT, "explanation": "Nairobi is the seat of government."}
     crowd.listen(f'"{cue}"')
-    host.send(message("cue", cue=body, duration=30))
+    host.send(message("cue", cue={"id": cue, **QUESTION}, duration=30))
     crowd.hear(phones)
 
 

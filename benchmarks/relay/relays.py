@@ -5,6 +5,7 @@ import ctypes
 import itertools
 import json
 import os
+import random
 import shutil
 import signal
 import socket
@@ -13,38 +14,49 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import psutil
 
 from benchmarks.relay.crowd import Client, Crowd, Door, LoadError, message
 from benchmarks.relay.run import AbsentError, Run, say
-from tests.support.needs import ROOT, SHARED, free_port
+from tests.support.needs import SHARED, free_port
 from tests.support.servers import Server, Started, until
+from tests.support.services import Valkey
 
 PROGRAMS = Path(__file__).with_name("programs")
 NCHAN_MODULE = Path("/usr/lib/nginx/modules/ngx_nchan_module.so")
 CUE_BYTES = 600
+MAX_LAG = 40
+ON_VALKEY = "Sidecue on Valkey"
 CORES = sorted(os.sched_getaffinity(0))
 
 _numbers = itertools.count()
+_chance = random.Random(0)
 
 
 @dataclass
 class Relay:
-    """`envelope` is what a host wraps a cue message in."""
+    """`envelope` is what a host wraps a cue message in. `broker` is a process whose CPU counts too."""
 
     pid: int
     port: int
     phone: Door
     host: Door
     envelope: str = "{}"
+    broker: int | None = None
+    max_lag: float = 0
+
+    def phones(self, count: int) -> list[Door]:
+        """Where there is a `max_lag`, each has a name of its own and a lag up to that."""
+        if not self.max_lag:
+            return [self.phone] * count
+        wishes = ({"name": _name(), "lag": _chance.randint(0, 1000) * self.max_lag / 1000} for _ in range(count))
+        return [Door(self.phone.path, message("hello", role="viewer", **wish), 1) for wish in wishes]
 
     def cpu(self) -> float:
-        """Seconds so far, in user and kernel mode and on every thread. /proc would round them to 10 ms."""
-        clock = ctypes.c_int()
-        ctypes.CDLL(None).clock_getcpuclockid(self.pid, ctypes.byref(clock))
-        return time.clock_gettime(clock.value)
+        return _cpu(self.pid) + (_cpu(self.broker) if self.broker else 0)
 
     def kib(self) -> float:
         return psutil.Process(self.pid).memory_info().rss / 1024
@@ -60,6 +72,19 @@ class Relay:
 
 
 Start = Callable[[Run], contextlib.AbstractContextManager[Relay]]
+
+
+def _cpu(pid: int) -> float:
+    """Seconds so far, in user and kernel mode and on every thread. /proc would round them to 10 ms."""
+    clock = ctypes.c_int()
+    ctypes.CDLL(None).clock_getcpuclockid(pid, ctypes.byref(clock))
+    return time.clock_gettime(clock.value)
+
+
+def _name() -> str:
+    """Two words that the name filter has not seen before."""
+    syllables = [_chance.choice("bdhlmrvz") + _chance.choice("aeiou") for _ in range(6)]
+    return f"{''.join(syllables[:2])} {''.join(syllables[2:])}".title()
 
 
 def card_message(cue: str, size: int = CUE_BYTES) -> str:
@@ -81,8 +106,9 @@ def resuming(session: Started, phone: Client) -> Door:
     return phone_door(session, token=json.loads(phone.welcome)["token"])
 
 
-def relay_of(server: Server, session: Started) -> Relay:
-    return Relay(server.process.pid, server.port, phone_door(session), host_door(session))
+def relay_of(server: Server, session: Started, broker: Valkey | None = None, max_lag: float = 0) -> Relay:
+    doors = phone_door(session), host_door(session)
+    return Relay(server.process.pid, server.port, *doors, broker=broker and broker.process.pid, max_lag=max_lag)
 
 
 def pin(pid: int, cores: list[int]) -> None:
@@ -102,11 +128,22 @@ def apart(pid: int) -> Iterator[None]:
         os.sched_setaffinity(0, CORES)
 
 
-def sidecue_server(run: Run, *, watched: bool = False) -> Server:
+def sidecue_server(run: Run, broker: Valkey | None = None, *, watched: bool = False) -> Server:
     """`sidecue serve` with its defaults. A watched one also logs its event loop's stalls, for `longest_stall`."""
     folder = run.folder()
     command = ("-P", str(PROGRAMS / "watched.py"), str(folder / "stalls")) if watched else ("-m", "sidecue_cli")
-    return Server(folder, folder / "data", command=command)
+    return Server(folder, folder / "data", ["serve", "--broker", broker.url] if broker else (), command=command)
+
+
+@contextlib.contextmanager
+def valkey(run: Run) -> Iterator[Valkey]:
+    """With its append-only file on. It shares the server's core, as SQLite's thread does."""
+    program = shutil.which("valkey-server") or shutil.which("redis-server")
+    if not program:
+        raise AbsentError("neither valkey-server nor redis-server is on PATH")
+    with Valkey(program, run.folder()) as broker:
+        pin(broker.process.pid, CORES[:1])
+        yield broker
 
 
 def longest_stall(server: Server, start: float, end: float) -> float:
@@ -116,9 +153,13 @@ def longest_stall(server: Server, start: float, end: float) -> float:
 
 
 @contextlib.contextmanager
-def sidecue(run: Run) -> Iterator[Relay]:
-    with sidecue_server(run) as server, apart(server.process.pid):
-        yield relay_of(server, server.start_session())
+def sidecue(run: Run, *, on_valkey: bool = False) -> Iterator[Relay]:
+    with (
+        valkey(run) if on_valkey else contextlib.nullcontext() as broker,
+        sidecue_server(run, broker) as server,
+        apart(server.process.pid),
+    ):
+        yield relay_of(server, server.start_session(max_lag=MAX_LAG), broker, MAX_LAG)
 
 
 @contextlib.contextmanager
@@ -158,6 +199,7 @@ def starlette(run: Run) -> Iterator[Relay]:
 
 RELAYS: dict[str, Start] = {
     "Sidecue": sidecue,
+    ON_VALKEY: partial(sidecue, on_valkey=True),
     "C floor": floor,
     "Nchan": nchan,
     "Socket.IO": socket_io,
@@ -168,7 +210,7 @@ _absent: set[str] = set()
 
 def each_relay(run: Run, names: list[str]) -> Iterator[tuple[str, Relay]]:
     """Start them one after another. One that is not installed is left out, and the reason is given once."""
-    for name in names:
+    for name in filter(run.relays.__contains__, names):
         try:
             with RELAYS[name](run) as relay:
                 yield name, relay
@@ -180,7 +222,7 @@ def each_relay(run: Run, names: list[str]) -> Iterator[tuple[str, Relay]]:
 
 def node(package: str) -> str:
     found = shutil.which("node")
-    if not (found and (ROOT / "node_modules" / package).exists()):
+    if not (found and any((folder / "node_modules" / package).exists() for folder in PROGRAMS.parents)):
         raise AbsentError(f"needs Node.js and {package}: run `npm install`")
     return found
 

@@ -21,6 +21,7 @@ class Run:
     runs: int
     pace: float
     churn_seconds: float
+    relays: list[str]
     samples: dict[str, dict[str, list[float]]] = field(default_factory=dict)
 
     def folder(self) -> Path:

@@ -18,9 +18,8 @@ SETTLE_SECONDS = 0.6  # Long enough for the count that the host gets twice a sec
 
 
 class Game:
-    def __init__(self, run: Run, server: Server) -> None:
-        self.run, self.server = run, server
-        self.session: Started = server.start_session(speed_points=True)  # Scores differ, so reveals do.
+    def __init__(self, run: Run, server: Server, session: Started) -> None:
+        self.run, self.server, self.session = run, server, session
         self.phones: list[Client] = []
         self.choices: dict[str, list[int]] = {}
         self.phases: list[tuple[str, float, float]] = []
@@ -46,7 +45,8 @@ class Game:
         spread, bursts, burst_costs, plains, reveals, waits = [], [], [], [], [], []
         for _ in range(self.run.runs):
             for seconds in SPREAD_SECONDS * self.run.pace, 0:
-                acks, cost = self.answer(crowd, relay, host, seconds)
+                quiz.ask(crowd, host, self.phones, self.next_question())
+                acks, cost = self.answer(crowd, relay, seconds)
                 if seconds:
                     spread += acks
                 else:
@@ -69,12 +69,14 @@ class Game:
         note = f"after {len(self.choices)} questions; {relay.kib() / 1024:.0f} MiB in all"
         yield Figure("Memory a connection", (relay.kib() - empty) / count, "KiB", 30, note=note)
 
-    def answer(self, crowd: Crowd, relay: Relay, host: Client, seconds: float) -> tuple[list[float], float]:
-        cue, chance = f"question-{len(self.choices)}", random.Random(len(self.choices))
+    def next_question(self) -> str:
+        return f"question-{len(self.choices)}"
+
+    def answer(self, crowd: Crowd, relay: Relay, seconds: float) -> tuple[list[float], float]:
+        cue, chance = self.next_question(), random.Random(len(self.choices))
         choices = self.choices[cue] = chance.choices(range(len(quiz.OPTIONS)), [1, 5, 1, 1], k=len(self.phones))
         order = chance.sample(range(len(self.phones)), len(self.phones))
         phones, given = [self.phones[index] for index in order], [choices[index] for index in order]
-        quiz.ask(crowd, host, self.phones, cue)
         crowd.idle(0.05)
         with self.phase("answers" if seconds else "answers at once"):
             cpu = relay.cpu()
@@ -119,7 +121,7 @@ class Game:
 
 def measure(run: Run) -> Iterator[Figure]:
     with sidecue_server(run, watched=True) as server:
-        game = Game(run, server)
+        game = Game(run, server, server.start_session(speed_points=True))  # Scores differ, so reveals do.
         with apart(server.process.pid), Crowd(server.port) as crowd:
             yield from game.play(crowd, relay_of(server, game.session))
             server.kill()

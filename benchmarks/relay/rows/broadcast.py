@@ -1,0 +1,84 @@
+"""A scheduled episode, on each broker: all arrive in a minute, each with a lag, and answer at once. Then a crash."""
+
+import contextlib
+import dataclasses
+import http.client
+import time
+from collections.abc import Iterator
+from statistics import median
+
+from benchmarks.relay import quiz
+from benchmarks.relay.crowd import Client, Crowd, Door, LoadError, message
+from benchmarks.relay.relays import MAX_LAG, ON_VALKEY, Relay, apart, relay_of, sidecue_server, valkey
+from benchmarks.relay.rows.game import Game
+from benchmarks.relay.run import Figure, Run, p99
+from sidecue_core.cues import Cue
+from tests.support.services import Valkey
+
+SERIES = "TONIGHT"
+ARRIVING_SECONDS = 60
+PINGS = 16  # With which a page sets its clock.
+PHONES_BETWEEN_PINGS = 50
+FAN_OUTS_A_BURST = 2.5
+
+
+def measure(run: Run) -> Iterator[Figure]:
+    for name in filter(run.relays.__contains__, ["Sidecue", ON_VALKEY]):
+        with valkey(run) if name == ON_VALKEY else contextlib.nullcontext() as broker:
+            for figure in _episode(run, broker):
+                yield dataclasses.replace(figure, name=f"{'Valkey' if broker else 'SQLite'}: {figure.name}")
+
+
+def _episode(run: Run, broker: Valkey | None) -> Iterator[Figure]:
+    with sidecue_server(run, broker, watched=True) as server:
+        server.request("POST", "/api/series", json={"series": SERIES}).raise_for_status()
+        show = server.add_show([Cue(f"question-{number}", 0, 3600, quiz.QUESTION) for number in range(run.runs)])
+        # The questions open as it starts, and have reached the greatest lag when the last phone has come.
+        starts, max_lag = time.time() + (ARRIVING_SECONDS - MAX_LAG) * run.pace, MAX_LAG * run.pace
+        game = Game(run, server, server.start_session(show, series=SERIES, starts_at=starts * 1000, max_lag=max_lag))
+        with apart(server.process.pid), Crowd(server.port) as crowd:
+            relay = relay_of(server, game.session, broker, max_lag)
+            with game.phase("arrivals"):
+                yield from _arrive(game, crowd, dataclasses.replace(relay, phone=Door(f"/ws/{SERIES}")))
+            crowd.idle(max(0, starts + max_lag + 0.1 - time.time()))
+            yield from _answer(game, crowd, relay)
+            server.kill()
+        server.start()
+        with apart(server.process.pid), Crowd(server.port) as crowd:
+            yield from game.recover(crowd, relay_of(server, game.session, broker))
+        yield game.stalls()
+
+
+def _arrive(game: Game, crowd: Crowd, relay: Relay) -> Iterator[Figure]:
+    """As its page does, each phone asks what the code leads to, joins, and sets its clock."""
+    phones: list[Client] = game.phones
+    doors, seconds, due = relay.phones(game.run.phones), ARRIVING_SECONDS * game.run.pace, []
+    cpu, start, ping = relay.cpu(), time.monotonic(), message("ping", t0=0)
+    for door, then in zip(doors, crowd.pace(len(doors), seconds), strict=True):
+        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", relay.port)) as page:
+            page.request("GET", f"/api/join/{SERIES}")
+            if (reply := page.getresponse()).status != 200 or not reply.read():
+                raise LoadError(f"expected the series' door, got status {reply.status}")
+        for earlier in phones[-PHONES_BETWEEN_PINGS::-PHONES_BETWEEN_PINGS][:PINGS]:
+            if earlier.joined:
+                earlier.send(ping)
+        phones.append(crowd.arrive(door))
+        due.append(then)
+    crowd.join([])
+    share = (relay.cpu() - cpu) / (time.monotonic() - start)
+    waits = [(phone.joined - then) * 1000 for phone, then in zip(phones, due, strict=True)]
+    yield p99(f"{len(phones):,} arrive in {seconds:g} s: welcome", waits, 250)
+    yield Figure("CPU meanwhile, of one core", share * 100, "%")
+
+
+def _answer(game: Game, crowd: Crowd, relay: Relay) -> Iterator[Figure]:
+    (host,), count = crowd.join([relay.host]), len(game.phones)
+    bursts, costs, plains = [], [], []
+    for _ in range(game.run.runs):
+        plains.append(max(relay.push(crowd, host, game.phones)))
+        acks, cost = game.answer(crowd, relay, 0)
+        bursts.append(max(acks))
+        costs.append(cost / count * 1e6)
+    note = f"{median(bursts):.0f} and {median(plains):.0f} ms; {median(costs):.0f} µs of CPU each"
+    ratio = median(bursts) / median(plains)
+    yield Figure("All answer at once: last ack against a fan-out", ratio, "×", FAN_OUTS_A_BURST, note=note)
