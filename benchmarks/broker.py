@@ -27,6 +27,7 @@ from sidecue_server.live import messages
 from sidecue_server.live.broker import NewViewer
 from sidecue_server.live.hub import Hub, Lifetimes
 from sidecue_server.live.records import Options, digest
+from tests.support.brokers import stored
 from tests.support.peers import card, quiz
 from tests.support.servers import Server
 from tests.support.services import Valkey
@@ -74,7 +75,7 @@ async def fill(location: Path | str, keeper: psutil.Process, count: int, figures
             for viewer, (right, points) in zip(viewers, marks, strict=True)
         )
         with cpu(figures, "broker: answer, CPU µs", keeper, count * QUESTIONS):
-            await in_waves(map(broker.add_answer, answers))
+            await in_waves(stored(broker, answer) for answer in answers)
         room = await hub.room("full")  # With nobody connected, it may have been unloaded meanwhile.
         with cpu(figures, "broker: close, CPU µs a viewer", keeper, count * QUESTIONS):
             await room.command(messages.Close(cue))

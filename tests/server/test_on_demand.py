@@ -12,6 +12,7 @@ from sidecue_server import Settings, open_broker
 from sidecue_server.live.hub import Hub, Lifetimes
 from sidecue_server.live.records import MAX_PRIVATE_VIEWERS, MAX_STORED_PRIVATE_VIEWERS, Options, RefusedError
 from sidecue_server.site import PRIVATE_SESSION_BURST, ApiError, Site
+from tests.support.brokers import stored
 from tests.support.peers import SECRET, SHOW, quiz
 from tests.support.servers import Started
 
@@ -139,7 +140,7 @@ def test_coming_and_going_never_fills_a_private_session_and_costs_no_player_thei
                 *(hub.roster.join(room, f"v{n}", None, 0) for n in range(MAX_STORED_PRIVATE_VIEWERS - 1))
             )
             await hub.roster.join(room, "player", "Ada", 0)
-            await hub.broker.add_answer((record.uid, "q", "player", 1, 1))
+            await stored(hub.broker, (record.uid, "q", "player", 1, 1))
             for number in range(150):
                 await hub.roster.join(room, f"again{number}", None, 0)
             assert (await hub.broker.leaders(record.uid)).players <= MAX_STORED_PRIVATE_VIEWERS

@@ -1,8 +1,10 @@
 """Group commit: what arrives while one batch is being stored makes up the next."""
 
 import asyncio
-from collections import deque
+import logging
+import time
 from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 from typing import Generic, TypeVar
 
 from sidecue_server.live.records import UnavailableError
@@ -10,46 +12,75 @@ from sidecue_server.live.records import UnavailableError
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
+log = logging.getLogger("sidecue")
+
 
 class Batcher(Generic[Job, Result]):
-    """Results come back in the order of submission. A batch that fails gives each of its jobs the error."""
+    """Results come back in the order of submission. A batch that fails gives each of its jobs the error.
 
-    def __init__(self, run: Callable[[list[Job]], Awaitable[Sequence[Result]]], size: int) -> None:
+    In a crowd, batches that are not full begin `every` seconds apart, so that more jobs share the cost of each.
+    """
+
+    def __init__(self, run: Callable[[list[Job]], Awaitable[Sequence[Result]]], size: int, every: float = 0) -> None:
         self._run = run
         self._size = size
-        self._waiting: deque[tuple[Job, asyncio.Future[Result]]] = deque()
-        self._newest: asyncio.Future[Result] | None = None
+        self._every = every
+        self._jobs: list[Job] = []
+        self._callbacks: list[Callable[[Result | Exception], None]] = []
+        self._submitted = self._finished = 0
+        self._flushes: list[tuple[int, asyncio.Future[None]]] = []
         self._task: asyncio.Task[None] | None = None
 
+    def call(self, job: Job, then: Callable[[Result | Exception], None]) -> None:
+        """Like `submit`, without the cost of a future."""
+        self._jobs.append(job)
+        self._callbacks.append(then)
+        self._submitted += 1
+        if self._task is None:
+            self._task = asyncio.create_task(self._work())
+
     def submit(self, job: Job) -> asyncio.Future[Result]:
-        future = self._newest = asyncio.get_running_loop().create_future()
-        self._waiting.append((job, future))
-        self._task = self._task or asyncio.create_task(self._work())
+        future: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
+        self.call(job, partial(resolve, future))
         return future
 
     async def flush(self) -> None:
-        """Wait until all that was submitted so far has its result, and has run its callbacks."""
-        if self._newest is not None:
-            await asyncio.wait([self._newest])
+        """Wait until all that was submitted so far has been given its result."""
+        if self._finished < self._submitted:
+            flushed = asyncio.get_running_loop().create_future()
+            self._flushes.append((self._submitted, flushed))
+            await flushed
 
     async def _work(self) -> None:
-        while self._waiting:
-            batch = [self._waiting.popleft() for _ in range(min(self._size, len(self._waiting)))]
+        while self._jobs:
+            jobs, began = self._jobs[: self._size], time.monotonic()
             try:
-                results = await self._run([job for job, _ in batch])
-            except UnavailableError as error:
-                # Nobody waits out a broker's timeout once for every batch ahead of them.
-                self._fail([*batch, *self._waiting], error)
-                self._waiting.clear()
+                self._finish(len(jobs), await self._run(jobs))
             except Exception as error:
-                self._fail(batch, error)
-            else:
-                for (_, future), result in zip(batch, results, strict=True):
-                    if not future.done():
-                        future.set_result(result)
-        self._task = self._newest = None
+                # Nobody waits out a broker's timeout once for every batch ahead of them.
+                count = len(self._jobs if isinstance(error, UnavailableError) else jobs)
+                self._finish(count, [error] * count)
+            if self._every and len(jobs) + len(self._jobs) > 1 and len(self._jobs) < self._size:
+                await asyncio.sleep(began + self._every - time.monotonic())
+        self._task = None
 
-    def _fail(self, batch: list[tuple[Job, asyncio.Future[Result]]], error: Exception) -> None:
-        for _, future in batch:
-            if not future.done():
-                future.set_exception(error)
+    def _finish(self, count: int, results: Sequence[Result | Exception]) -> None:
+        finished = list(zip(self._callbacks[:count], results, strict=True))
+        del self._jobs[:count], self._callbacks[:count]
+        for then, result in finished:
+            try:
+                then(result)
+            except Exception:
+                log.exception("a result could not be passed on")
+        self._finished += count
+        while self._flushes and self._flushes[0][0] <= self._finished:
+            resolve(self._flushes.pop(0)[1], None)
+
+
+def resolve(future: asyncio.Future[Result], result: Result | Exception) -> None:
+    if future.done():
+        return
+    if isinstance(result, Exception):
+        future.set_exception(result)
+    else:
+        future.set_result(result)

@@ -7,6 +7,7 @@ import asyncio
 import secrets
 import time
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from typing import Literal, NamedTuple, Protocol
 
@@ -19,6 +20,7 @@ VIEWER_PAGE = 250
 SESSION_PAGE = 1000
 JOIN_BATCH = 1000
 ANSWER_BATCH = 2000
+CROWD_BATCH_SECONDS = 0.025
 ARRIVALS = 30
 MAX_TEAM_SIZE = 200
 AUDIENCE_STEP_MS = 10_000
@@ -29,6 +31,16 @@ Admission = Literal["joined", "taken", "full"]
 NewAnswer = tuple[str, str, str, int, int]
 """A session's uid, the cue, the viewer, the packed choice and its points."""
 Handle = Callable[[bytes], Awaitable[bytes]]
+
+
+def alike(answers: list[NewAnswer]) -> list[tuple[str, str, int, int, list[str]]]:
+    """Each session's uid, cue, choice and points, with the viewers whose first answer among these it is, sorted."""
+    if len({answer[2] for answer in answers}) < len(answers):
+        answers = list({answer[:3]: answer for answer in reversed(answers)}.values())
+    groups: defaultdict[tuple[str, str, int, int], list[str]] = defaultdict(list)
+    for uid, cue, viewer, choice, points in answers:
+        groups[uid, cue, choice, points].append(viewer)
+    return [(*same, sorted(viewers)) for same, viewers in groups.items()]
 
 
 class NewViewer(NamedTuple):
@@ -175,8 +187,8 @@ class ViewerStore(ABC):
     def set_lag(self, uid: str, viewer: str, lag: Lag) -> asyncio.Future[None]: ...
 
     @abstractmethod
-    def add_answer(self, answer: NewAnswer) -> asyncio.Future[Answer | None]:
-        """The answer that stands, which is the viewer's first. None if it comes too late, or the viewer is gone."""
+    def add_answer(self, answer: NewAnswer, then: Callable[[Answer | Exception | None], None]) -> None:
+        """`then` gets the viewer's first answer, which stands. None if it comes too late, or the viewer is gone."""
 
     @abstractmethod
     async def rename(self, uids: Sequence[str], viewer: str, name: str) -> bool:

@@ -4,7 +4,6 @@ import logging
 import secrets
 import time
 from abc import ABC, abstractmethod
-from functools import lru_cache
 
 from sidecue_core.track import MAX_CUE_BYTES
 from sidecue_server.live import messages, phone
@@ -24,6 +23,7 @@ MESSAGE_BURST, MESSAGES_A_SECOND = 200, 50
 HOST_MESSAGE_BURST, HOST_MESSAGES_A_SECOND = 2000, 500
 MAX_BACKLOG_BYTES = 1 << 20
 MAX_SCREENS = 100
+MAX_KNOWN_ANSWERS = 256
 
 TRY_AGAIN = 1013
 CLOSE_CODES = {
@@ -139,13 +139,19 @@ class Client(ABC):
         self.refuse(RefusedError("too_large", f"a message may have at most {self.max_bytes:,} bytes"))
 
     def receive(self, data: bytes) -> None:
+        room, viewer = self._room, self._viewer
+        if room and viewer and (given := _answers.get(data)):
+            phone.answer(self, room, viewer, given)
+            return
         try:
-            received = _decode_once(data) if self._viewer and b'"answer"' in data else messages.decode(data)
+            received = messages.decode(data)
         except RefusedError as error:
             self.refuse(error)
             return
-        if self._room:
-            self._handle(self._room, received)
+        if room:
+            if type(received) is messages.Answer:
+                _remember(data, received)
+            self._handle(room, received)
         elif self._early is not None:
             self._early += [received] if received else []
         elif isinstance(received, messages.Hello):
@@ -239,7 +245,14 @@ class Client(ABC):
         self.hub.counters.joins += 1
 
 
-_decode_once = lru_cache(256)(messages.decode)  # A whole audience sends the same few answers, byte for byte.
+_answers: dict[bytes, messages.Answer] = {}
+
+
+def _remember(data: bytes, given: messages.Answer) -> None:
+    """A whole audience sends the same few answers, byte for byte, so each is decoded once."""
+    if len(_answers) >= MAX_KNOWN_ANSWERS:
+        _answers.clear()
+    _answers[data] = given
 
 
 def _lag(room: Room, hello: messages.Hello) -> float | None:

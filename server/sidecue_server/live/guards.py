@@ -56,11 +56,10 @@ class Bucket:
     def take(self, cost: float = 1) -> bool:
         """A cost of 0 only asks whether there is room for one more."""
         now = time.monotonic()
-        self._left = min(self._burst, self._left + (now - self._then) * self._rate)
-        self._then = now
-        if self._left < 1:
+        left = self._left + (now - self._then) * self._rate
+        if left < 1:
             return False
-        self._left -= cost
+        self._left, self._then = (left if left < self._burst else self._burst) - cost, now
         return True
 
     async def wait(self) -> None:

@@ -25,28 +25,35 @@ _STRETCH = re.compile(r"(.)\1\1+")
 class _Lists(NamedTuple):
     words: frozenset[str]
     phrases: frozenset[str]
-    anywhere: re.Pattern[str]
-    """The roots, and a word glued to a common part, as in "bigdick"."""
+    roots: re.Pattern[str]
+    glued: re.Pattern[str]
+    """A word glued to a common part, as in "bigdick"."""
     pictures: tuple[str, ...]
+    openings: frozenset[str]
+    """The first words of the phrases."""
 
 
 @lru_cache(4096)
 def is_obscene(name: str) -> bool:
     lists = load_word_lists()
-    if any(picture in name for picture in lists.pictures):
+    if any(map(name.__contains__, lists.pictures)):
         return True
-    for text in {_fold(name), _fold(_HUMP.sub(" ", name))}:
-        words = _WORD.findall(text)
-        for word in {*words, *_spelled_out(words)}:
-            if any(reading in lists.words or lists.anywhere.search(reading) for reading in _readings(word)):
+    parted = name if name.istitle() else _HUMP.sub(" ", name)
+    return _has_listed(_fold(name), lists) or (parted != name and _has_listed(_fold(parted), lists))
+
+
+def _has_listed(text: str, lists: _Lists) -> bool:
+    words = _WORD.findall(text)
+    for word in words + _spelled_out(words) if 1 in map(len, words) else words:
+        for reading in (word,) if word.isalpha() and not _STRETCH.search(word) else _readings(word):
+            if reading in lists.words or lists.roots.search(reading) or lists.glued.fullmatch(reading):
                 return True
-        plain = [word.translate(_LETTERS[0]) for word in words]
-        runs = (
-            plain[start:end] for end in range(len(plain) + 1) for start in range(max(0, end - LONGEST_PHRASE), end - 1)
-        )
-        if any(" ".join(run) in lists.phrases for run in runs):
-            return True
-    return False
+    plain = " ".join(words).translate(_LETTERS[0]).split()
+    return not lists.openings.isdisjoint(plain) and any(
+        " ".join(plain[start : start + length]) in lists.phrases
+        for start in range(len(plain) - 1)
+        for length in range(2, LONGEST_PHRASE + 1)
+    )
 
 
 @cache
@@ -63,8 +70,14 @@ def load_word_lists() -> _Lists:
     phrases = {entry for entry in entries if " " in entry}
     words = (entries - phrases) | {phrase.replace(" ", "") for phrase in phrases}
     roots, glued, parts = ("|".join(ours[name].split()) for name in ("roots", "glued", "parts"))
-    anywhere = re.compile(f"{roots}|^(?:{parts})*(?:{glued})(?:{parts})*$")
-    return _Lists(frozenset(words), frozenset(phrases), anywhere, tuple(one for one in listed if not _WORD.search(one)))
+    return _Lists(
+        frozenset(words),
+        frozenset(phrases),
+        re.compile(roots),
+        re.compile(f"(?:{parts})*(?:{glued})(?:{parts})*"),
+        tuple(one for one in listed if not _WORD.search(one)),
+        frozenset(phrase.split()[0] for phrase in phrases),
+    )
 
 
 def _fold(text: str) -> str:

@@ -1,6 +1,5 @@
 """What a phone's messages do, once it has been welcomed."""
 
-import asyncio
 from functools import lru_cache, partial
 from typing import Protocol
 
@@ -37,8 +36,8 @@ def answer(phone: Phone, room: Room, viewer: Viewer, given: messages.Answer, *, 
         else:
             phone.tell(error, cue=cue)
         return
-    stored = broker.add_answer((room.record.uid, cue, viewer.id, *marked))
-    stored.add_done_callback(partial(_stored, phone, room, viewer, given, marked))
+    new = room.record.uid, cue, viewer.id, marked[0], marked[1]
+    broker.add_answer(new, partial(_stored, phone, room, viewer, given, marked))
 
 
 def request(phone: Phone, room: Room, viewer: Viewer, asked: messages.Request) -> None:
@@ -83,11 +82,11 @@ def _stored(
     viewer: Viewer,
     given: messages.Answer,
     marked: Answer,
-    stored: asyncio.Future[Answer | None],
+    standing: Answer | Exception | None,
 ) -> None:
-    if stored.exception():
+    if isinstance(standing, Exception):
         phone.tell(UnavailableError(), cue=given.cue)
-    elif standing := stored.result():
+    elif standing:
         viewer.keep(given.cue, standing)
         phone.hub.counters.answers += 1
         phone.hub.changed.add(room)

@@ -33,7 +33,7 @@ class Playhead:
 
     def position_at(self, time: float) -> float:
         """Where the media was at a time in the recent past."""
-        return self.since(time)[0].position_at(time)
+        return (self.timeline if self.timeline.at <= time else self.since(time)[0]).position_at(time)
 
     def since(self, time: float) -> list[Timeline]:
         """The timeline that held at `time`, and those after it."""

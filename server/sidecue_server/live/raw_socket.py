@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any, cast
 from urllib.parse import unquote
 
+from uvicorn.protocols.http.auto import AutoHTTPProtocol
 from websockets.utils import accept_key
 
 try:
@@ -23,14 +24,54 @@ from sidecue_server.live.records import RefusedError
 
 CLOSING_SECONDS = 2
 RESTARTING = 1012
+MAX_PLAIN_REQUEST_BYTES = 8192
 
 AddressOf = Callable[[str, str], str]
 """Gives a client's address from its peer's and from `X-Forwarded-For`."""
 
-_REQUEST = re.compile(r"GET [^ ?]*/ws/([^ ?/]+)(?:\?[^ ]*)? HTTP/1\.1")
+_REQUEST = re.compile(rb"GET [^ ?]*/ws/([^ ?/]+)(?:\?[^ ]*)? HTTP/1\.1\r\n")
+_WHOLE_REQUEST = re.compile(rb"GET [!-~]+ HTTP/1\.1\r\n(?:[A-Za-z0-9-]+: [ -~]*\r\n)+\r\n")
+_UPGRADING = re.compile(rb"\r\nconnection: (?:keep-alive, )?upgrade\r\n")
+_KEY = re.compile(rb"\r\nsec-websocket-key: ([!-~]{24})\r\n")
+_FORWARDED = re.compile(rb"\r\nx-forwarded-for: ([^\r]*)")
 _PING = frame(b"", PING)
 _ACCEPTED = "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: "
 _REJECTED = "HTTP/1.1 {}\r\nSec-WebSocket-Version: 13\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
+
+
+class Reception(asyncio.Protocol):
+    """Uvicorn's `http` protocol class. A connection that opens with a browser's upgrade goes straight to a `Socket`.
+
+    Any other goes to uvicorn's own class, which costs more to set up, and also finds the unusual upgrades.
+    """
+
+    __slots__ = ("_details", "_transport")
+
+    def __init__(self, **details: Any) -> None:
+        self._details = details
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._details["server_state"].connections.add(self)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._details["server_state"].connections.discard(self)
+
+    def shutdown(self) -> None:
+        self._transport.close()
+
+    def retire(self, within: float) -> None:
+        """Uvicorn announces a shutdown with this."""
+
+    def data_received(self, data: bytes) -> None:
+        lower = data[:MAX_PLAIN_REQUEST_BYTES].lower()
+        upgrade = b"\r\nupgrade: websocket\r\n" in lower and _UPGRADING.search(lower)
+        plain = upgrade and len(data) == len(lower) and _WHOLE_REQUEST.fullmatch(data)
+        protocol = (self._details["config"].ws_protocol_class if plain else AutoHTTPProtocol)(**self._details)
+        self.connection_lost(None)
+        self._transport.set_protocol(protocol)
+        protocol.connection_made(self._transport)
+        protocol.data_received(data)
 
 
 class Socket(Client, asyncio.Protocol):
@@ -112,21 +153,19 @@ class Socket(Client, asyncio.Protocol):
             self.drop("slow")
 
     def _upgrade(self, request: bytes) -> None:
-        """Uvicorn has parsed the request, and passes it on whole, with its header names in lower case."""
-        line, *fields = request.decode("latin-1").rstrip("\r\n").split("\r\n")
-        pairs = [field.partition(": ")[::2] for field in fields]
-        headers, target = dict(pairs), _REQUEST.fullmatch(line)
-        key = headers.get("sec-websocket-key", "")
-        if not target or headers.get("sec-websocket-version") != "13" or len(key) != 24:
+        """The request comes whole and well formed, from `Reception` or from uvicorn."""
+        lower = request.lower()
+        target, key = _REQUEST.match(request), _KEY.search(lower)
+        if not (target and key and b"\r\nsec-websocket-version: 13\r\n" in lower):
             self._transport.write(_REJECTED.format("400 Bad Request" if target else "404 Not Found").encode())
             self._transport.close()
             self.closed = True
             return
         self._upgraded = True
-        self._transport.write(f"{_ACCEPTED}{accept_key(key)}\r\n\r\n".encode())
+        self._transport.write(f"{_ACCEPTED}{accept_key(request[key.start(1) : key.end(1)].decode())}\r\n\r\n".encode())
         peer = self._transport.get_extra_info("peername")
-        forwarded = ",".join(value for name, value in pairs if name == "x-forwarded-for")
-        self.arrive(unquote(target[1]), self._address_of(peer[0] if peer else "", forwarded), self._transport.write)
+        address = self._address_of(peer[0] if peer else "", b",".join(_FORWARDED.findall(lower)).decode("latin-1"))
+        self.arrive(unquote(target[1].decode("latin-1")), address, self._transport.write)
 
     def _read_frames(self, data: bytes | bytearray) -> int:
         """Handle each whole frame, and return the number of bytes used."""

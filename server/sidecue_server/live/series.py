@@ -6,7 +6,7 @@ from typing import Any, Protocol
 import msgspec
 
 from sidecue_server.live.batcher import Batcher
-from sidecue_server.live.broker import MAX_TEAM_SIZE, Broker
+from sidecue_server.live.broker import CROWD_BATCH_SECONDS, MAX_TEAM_SIZE, Broker
 from sidecue_server.live.figures import EpisodeFigures, episode_figures, starts
 from sidecue_server.live.guards import Recent
 from sidecue_server.live.name_filter import is_obscene
@@ -45,7 +45,7 @@ class Series:
         self._rooms = rooms
         self._broker = rooms.broker
         self._codes = Recent[str, None]()
-        self._episodes = Batcher(self._find_episodes, CROWD)
+        self._episodes = Batcher(self._find_episodes, CROWD, CROWD_BATCH_SECONDS)
         self._tables = Batcher(self._read_tables, CROWD)
 
     async def add(self, code: str | None, title: str) -> SessionRecord:

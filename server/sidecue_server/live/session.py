@@ -148,8 +148,8 @@ class Session:
     def window(self, now: float) -> list[Item]:
         """The cues that phones should hold: those showing and those about to."""
         items = self.showing(now, now, self.ahead)
-        if self.max_lag_ms:
-            items = [item for item in items if item.id not in self.deferred and not self.spoils(item, items)]
+        if self.max_lag_ms and ((near := [item for item in items if item.is_scored]) or self.open or self.deferred):
+            items = [item for item in items if item.id not in self.deferred and not self.spoils(item, near)]
         if not self.lets_cues_out:
             items = [item for item in items if item.id in self.questions]
         return items + [one.item for one in self.open.values() if one.item.on_clock and one.item not in items]
@@ -362,7 +362,9 @@ class Session:
             self._add(item)
         self.aired[item.id] = Aired(item, now, self.timeline.position_at(now) if self.timeline.rate else None)
         if item.is_question:
-            opened = min(now, item.start) if item.on_clock else now
+            # A node that was away enters a question late, but viewers who lag may have all of it before them.
+            reached = item.start if item.on_clock else max(self.since, self.timeline.time_of(item.start))
+            opened = min(now, reached)
             question = Question(item, opened, pauses, untimed=pauses and self.record.options.self_paced)
             self.questions[item.id] = self.open[item.id] = question
             if self.ending:

@@ -15,6 +15,7 @@ from sidecue_server.live.broker import Erasure, NewViewer
 from sidecue_server.live.events import Erased, Settled
 from sidecue_server.live.hub import Hub, Lifetimes
 from sidecue_server.live.records import Options, SessionRecord, UnavailableError
+from tests.support.brokers import stored
 from tests.support.needs import program
 from tests.support.screens import Link
 from tests.support.servers import PATIENCE, until
@@ -70,12 +71,14 @@ async def play(broker, count, chance):
     for cue in map(str, range(5)):
         earned[cue] = {viewer: chance.choice([0, 500, 510, 750, 1000]) for viewer in viewers}
         answers = [(session.uid, cue, viewer, int(points > 0), points) for viewer, points in earned[cue].items()]
-        assert await asyncio.gather(*map(broker.add_answer, answers)) == [answer[3:] for answer in answers]
+        assert await asyncio.gather(*(stored(broker, answer) for answer in answers)) == [
+            answer[3:] for answer in answers
+        ]
         top = (await broker.leaders(session.uid)).top
         for ban in True, False:
             viewer = viewers.pop(viewers.index(top[0][0]) if ban and top else chance.randrange(len(viewers)))
             await settle(Erased(0, []), Erasure([viewer], ban))
-            assert await broker.add_answer((session.uid, cue, viewer, 1, 500)) is None
+            assert await stored(broker, (session.uid, cue, viewer, 1, 500)) is None
         scoring.append(cue)
         await settle(Settled(0, cue, "closed", 1))
         counts[cue] = Counter(log[-1].standings.counts)
@@ -202,7 +205,7 @@ def test_a_node_follows_a_failover_that_leaves_its_connections_open(tmp_path):
             await heard_again(ear, doubts)
             assert new.command(b"PUBSUB CHANNELS sidecue:uid:*").endswith(b"sidecue:uid:news")
             assert await broker.add_viewer(NewViewer("uid", 9, "ada", "Ada")) == "joined"
-            assert await broker.add_answer(("uid", "q1", "ada", 1, 500)) == (1, 500)
+            assert await stored(broker, ("uid", "q1", "ada", 1, 500)) == (1, 500)
 
     old, new = (Valkey(program("valkey-server", "redis-server"), tmp_path / name) for name in ("old", "new"))
     with old, new, contextlib.closing(Link(old)) as link:

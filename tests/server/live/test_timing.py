@@ -150,6 +150,13 @@ def test_a_node_that_loads_a_schedule_late_is_in_step(starts, breaks, seconds, m
     assert [late.state(cue.id) for cue in cues] == [awake.state(cue.id) for cue in cues]
 
 
+def test_a_question_that_played_while_the_server_was_away_is_whole_for_those_who_lag():
+    show = Show(quiz("q", 10, 20), duration=60, starts=0, max_lag=40)
+    show.now += 25_000
+    show.happen(due(show.session, show.now))
+    assert [show.at(time).answer("q", Lag(30)) for time in (39, 40.1, 51.9, 52.1)] == ["not_open", 1, 1, "closed"]
+
+
 def test_each_lag_has_its_own_time_to_answer_and_all_share_one_reveal():
     show, lags = Show(quiz("q", 10, 20), max_lag=40).seek(0), (NO_LAG, Lag(30))
     assert [[show.at(time).answer("q", lag) for lag in lags] for time in (11, 22.1, 40.1, 52.1)] == [

@@ -17,6 +17,7 @@ from sidecue_core.errors import SidecueError, Unavailable
 from sidecue_server.live.records import UnavailableError
 
 FLUSH_EVERY_SECONDS = 0.2
+CACHE_KIB = 4096  # Holds the pages that 10,000 answers to a question touch.
 
 Result = TypeVar("Result")
 Connection = sqlite3.Connection
@@ -29,14 +30,15 @@ class InUseError(SidecueError):
     """Another server has this journal open."""
 
 
-def batch(*columns: str) -> str:
+def batch(*columns: str, once: bool = False) -> str:
     """A `WITH` clause that gives the JSON rows in parameter 1 as the table `batch`, numbered by `key`.
 
     The thread must win Python's lock back after every statement and every row, which takes 5 ms while the event loop
-    is busy. So a batch goes in as one value, and its results come out as one.
+    is busy. So a batch goes in as one value, and its results come out as one. With `once`, the columns are
+    extracted beforehand, rather than each time that they are used.
     """
     values = ", ".join(f"json_extract(value, '$[{index}]') AS {name}" for index, name in enumerate(columns))
-    return f"WITH batch AS (SELECT key, {values} FROM json_each(?1))"
+    return f"WITH batch AS {'MATERIALIZED' * once} (SELECT key, {values} FROM json_each(?1))"
 
 
 def exists(uid: str) -> str:
@@ -59,6 +61,7 @@ class Journal:
         with contextlib.ExitStack() as opened:
             opened.enter_context(contextlib.closing(_lock(path)))
             self._db = opened.enter_context(contextlib.closing(Database(path, schema, wait=5))).connection
+            self._db.execute(f"PRAGMA cache_size = -{CACHE_KIB}")
             self._close = opened.pop_all().close
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="journal")
 

@@ -67,4 +67,6 @@ def _to_version_2(db: sqlite3.Connection) -> None:
             db.execute("INSERT INTO log VALUES (?, ?, ?, ?)", (uid, last[0] + 1, event, standings))
 
 
-SCHEMA = Schema([_VERSION_1, _to_version_2], private=True)
+_VERSION_3 = "CREATE INDEX viewers_removed ON viewers (session, id) WHERE removed;"
+
+SCHEMA = Schema([_VERSION_1, _to_version_2, _VERSION_3], private=True)

@@ -1,13 +1,13 @@
 """Viewers and their answers in SQLite."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Callable, Sequence
 
 from msgspec.json import decode
 
 from sidecue_server.live import broker
 from sidecue_server.live.batcher import Batcher
-from sidecue_server.live.broker import Admission, NewAnswer, NewViewer, ViewerStore
+from sidecue_server.live.broker import Admission, NewAnswer, NewViewer, ViewerStore, alike
 from sidecue_server.live.lag import Lag
 from sidecue_server.live.records import Answer, Leaders, ViewerRecord
 from sidecue_server.live.sqlite.journal import Connection, Journal, as_json, batch, exists
@@ -24,6 +24,12 @@ _NEW = batch("uid", "capacity", "id", "name", "lag", "known", "came_back")
 _CLASHES = f"""{_NEW} SELECT json_group_array(key) FROM batch WHERE iif(known,
     EXISTS (SELECT 1 FROM viewers v WHERE (v.session, v.id) = (batch.uid, batch.id)),
     {_HAS_NAME.format(session="batch.uid", name="batch.name", viewer="''")})"""
+_ADD_ANSWERS = f"""{batch("uid", "cue", "choice", "points", "viewers", once=True)}
+    INSERT OR IGNORE INTO answers SELECT uid, batch.cue, v.id, choice, points FROM batch
+    CROSS JOIN questions q ON (q.session, q.cue) = (uid, batch.cue) AND NOT q.settled
+    CROSS JOIN json_each(batch.viewers) one CROSS JOIN viewers v ON (v.session, v.id) = (uid, one.value)
+    WHERE NOT EXISTS (
+        SELECT 1 FROM viewers r INDEXED BY viewers_removed WHERE (r.session, r.id) = (uid, v.id) AND r.removed)"""
 _ROOM = """SELECT json_group_object(uid, json_array(players, (
     SELECT coalesce(max(number) + 1, 0) FROM viewers WHERE session = uid
 ))) FROM sessions WHERE uid IN (SELECT value FROM json_each(?)) AND code NOT NULL"""
@@ -36,9 +42,9 @@ _LEADERS = """SELECT json_object('players', players, 'top', json((
 class SqliteViewers(ViewerStore):
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
-        self._joins = Batcher(self._add_viewers, broker.JOIN_BATCH)
+        self._joins = Batcher(self._add_viewers, broker.JOIN_BATCH, broker.CROWD_BATCH_SECONDS)
         self._finds = Batcher(self._find_viewers, broker.VIEWER_PAGE)
-        self._lags = Batcher(self._set_lags, broker.JOIN_BATCH)
+        self._lags = Batcher(self._set_lags, broker.JOIN_BATCH, broker.CROWD_BATCH_SECONDS)
         self._answers = Batcher(self._add_answers, broker.ANSWER_BATCH)
 
     def add_viewer(self, viewer: NewViewer) -> asyncio.Future[Admission]:
@@ -50,8 +56,8 @@ class SqliteViewers(ViewerStore):
     def set_lag(self, uid: str, viewer: str, lag: Lag) -> asyncio.Future[None]:
         return self._lags.submit((uid, viewer, lag))
 
-    def add_answer(self, answer: NewAnswer) -> asyncio.Future[Answer | None]:
-        return self._answers.submit(answer)
+    def add_answer(self, answer: NewAnswer, then: Callable[[Answer | Exception | None], None]) -> None:
+        self._answers.call(answer, then)
 
     async def rename(self, uids: Sequence[str], viewer: str, name: str) -> bool:
         def rename(db: Connection) -> bool:
@@ -101,24 +107,19 @@ class SqliteViewers(ViewerStore):
         return [None] * len(lags)
 
     async def _add_answers(self, answers: list[NewAnswer]) -> list[Answer | None]:
-        rows, table = [as_json(answers)], batch("uid", "cue", "viewer", "choice", "points")
-        questions = [as_json({answer[:2] for answer in answers})]
+        groups = alike(answers)
+        rows, questions = [as_json(groups)], [as_json({group[:2] for group in groups})]
 
         def add(db: Connection) -> list[Answer | None]:
             sql = f"INSERT OR IGNORE INTO questions SELECT uid, cue, 0 FROM batch WHERE {exists('batch.uid')}"
             db.execute(batch("uid", "cue") + sql, questions)
             before = db.total_changes
-            db.execute(
-                f"{table} INSERT OR IGNORE INTO answers SELECT uid, batch.cue, viewer, choice, points FROM batch "
-                "CROSS JOIN questions q ON (q.session, q.cue) = (uid, batch.cue) "
-                "CROSS JOIN viewers v ON (v.session, v.id) = (uid, viewer) WHERE NOT q.settled AND NOT v.removed",
-                rows,
-            )
+            db.execute(_ADD_ANSWERS, rows)
             if db.total_changes - before == len(answers):
                 return [answer[3:] for answer in answers]
             standing = _STANDING.format(session="batch.uid", cue="batch.cue", viewer="batch.viewer")
-            (stored,) = db.execute(f"{table} SELECT json_group_array({standing}) FROM batch", rows).fetchone()
-            return decode(stored, type=list[Answer | None])
+            sql = batch("uid", "cue", "viewer") + f"SELECT json_group_array({standing}) FROM batch"
+            return decode(db.execute(sql, [as_json(answers)]).fetchone()[0], type=list[Answer | None])
 
         return await self._journal.write(add)
 

@@ -22,31 +22,34 @@ local function leader(uid, viewer)
   return cjson.encode({ viewer, call('HGET', key(uid, 'names'), viewer) or '', score })
 end
 
-function steps.add_answers(rows)
+-- Each group is of viewers who gave the same answer. Returns those for whom it does not stand, and what does.
+function steps.add_answers(groups)
   local is_open = once(function(uid, cue)
     if not exists(uid) or call('SISMEMBER', key(uid, 'settled'), cue) == 1 then return false end
     call('SADD', key(uid, 'asked'), cue)
     return true
   end)
-  local standing, counts = {}, {}
-  for i, row in ipairs(rows) do
-    local uid, cue, viewer, choice, points = unpack(row)
-    local answers, answer = key(uid, 'answers:' .. cue), '[' .. choice .. ',' .. points .. ']'
-    local plays = (call('HGET', key(uid, 'names'), viewer) or '') ~= ''
-    if plays and is_open(uid, cue) and call('HSETNX', answers, viewer, answer) == 1 then
-      local hash = key(uid, 'counts:' .. cue)
-      counts[hash] = counts[hash] or {}
-      counts[hash][choice % TALLIES] = (counts[hash][choice % TALLIES] or 0) + 1
-      if points > 0 then call('RPUSH', key(uid, 'scorers:' .. cue), viewer, points) end
-      standing[i] = answer
-    else
-      standing[i] = call('HGET', answers, viewer) or 'null'
+  local others = {}
+  for _, group in ipairs(groups) do
+    local uid, cue, choice, points, viewers = unpack(group)
+    local answers, answer, worth = key(uid, 'answers:' .. cue), '[' .. choice .. ',' .. points .. ']', tostring(points)
+    local open, names = is_open(uid, cue), call('HMGET', key(uid, 'names'), unpack(viewers))
+    local given, scorers, size = {}, {}, 0
+    for i, earlier in ipairs(call('HMGET', answers, unpack(viewers))) do
+      if open and not earlier and names[i] and names[i] ~= '' then
+        size = size + 2
+        given[size - 1], given[size], scorers[size - 1], scorers[size] = viewers[i], answer, viewers[i], worth
+      else
+        others[#others + 1] = list({ cjson.encode(uid), cjson.encode(cue), cjson.encode(viewers[i]), earlier or 'null' })
+      end
+    end
+    if size > 0 then
+      call('HSET', answers, unpack(given))
+      call('HINCRBY', key(uid, 'counts:' .. cue), choice % TALLIES, size / 2)
+      if points > 0 then call('RPUSH', key(uid, 'scorers:' .. cue), unpack(scorers)) end
     end
   end
-  for hash, choices in pairs(counts) do
-    for choice, count in pairs(choices) do call('HINCRBY', hash, choice, count) end
-  end
-  return list(standing)
+  return list(others)
 end
 
 function steps.add_viewers(rows)

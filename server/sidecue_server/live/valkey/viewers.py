@@ -1,14 +1,14 @@
 """Viewers and their answers on Valkey."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Callable, Sequence
 from itertools import count
 
 from msgspec.json import decode, encode
 
 from sidecue_server.live import broker
 from sidecue_server.live.batcher import Batcher
-from sidecue_server.live.broker import Admission, NewAnswer, NewViewer, ViewerStore
+from sidecue_server.live.broker import Admission, NewAnswer, NewViewer, ViewerStore, alike
 from sidecue_server.live.lag import Lag
 from sidecue_server.live.records import Answer, Leaders, ViewerRecord
 from sidecue_server.live.valkey.link import Link
@@ -18,9 +18,9 @@ from sidecue_server.live.valkey.steps import Steps, key
 class ValkeyViewers(Steps, ViewerStore):
     def __init__(self, link: Link) -> None:
         super().__init__(link)
-        self._joins = Batcher(self._add_viewers, broker.JOIN_BATCH)
+        self._joins = Batcher(self._add_viewers, broker.JOIN_BATCH, broker.CROWD_BATCH_SECONDS)
         self._finds = Batcher(self._find_viewers, broker.VIEWER_PAGE)
-        self._lags = Batcher(self._set_lags, broker.JOIN_BATCH)
+        self._lags = Batcher(self._set_lags, broker.JOIN_BATCH, broker.CROWD_BATCH_SECONDS)
         self._answers = Batcher(self._add_answers, broker.ANSWER_BATCH)
 
     def add_viewer(self, viewer: NewViewer) -> asyncio.Future[Admission]:
@@ -32,8 +32,8 @@ class ValkeyViewers(Steps, ViewerStore):
     def set_lag(self, uid: str, viewer: str, lag: Lag) -> asyncio.Future[None]:
         return self._lags.submit((uid, viewer, encode(lag).decode()))
 
-    def add_answer(self, answer: NewAnswer) -> asyncio.Future[Answer | None]:
-        return self._answers.submit(answer)
+    def add_answer(self, answer: NewAnswer, then: Callable[[Answer | Exception | None], None]) -> None:
+        self._answers.call(answer, then)
 
     async def rename(self, uids: Sequence[str], viewer: str, name: str) -> bool:
         return bool(await self._step("rename", {"uids": uids, "viewer": viewer, "name": name}))
@@ -68,4 +68,10 @@ class ValkeyViewers(Steps, ViewerStore):
         return [None] * len(lags)
 
     async def _add_answers(self, answers: list[NewAnswer]) -> list[Answer | None]:
-        return decode(await self._step("add_answers", answers), type=list[Answer | None])
+        groups = alike(answers)
+        others = decode(await self._step("add_answers", groups), type=list[tuple[str, str, str, Answer | None]])
+        if not others and sum(len(group[-1]) for group in groups) == len(answers):
+            return [answer[3:] for answer in answers]
+        standing: dict[tuple[str, str, str], Answer | None] = {answer[:3]: answer[3:] for answer in reversed(answers)}
+        standing |= {other[:3]: other[3] for other in others}
+        return [standing[answer[:3]] for answer in answers]
