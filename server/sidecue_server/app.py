@@ -57,10 +57,12 @@ def create_app(settings: Settings, broker: Broker, extensions: Sequence[Extensio
     paths |= describe_pages([*pages, description])
     paths |= {path: item for part in parts for path, item in part.openapi.items()}
     routes: list[BaseRoute] = [
+        # Routes are tried in order, and each phone that arrives asks for dozens of these files.
+        *(route for route in pages if _is_static(route)),
         WebSocketRoute("/ws/{session}", converse),
         description,
         *(route for part in parts for route in part.routes),
-        *pages,
+        *(route for route in pages if not _is_static(route)),
     ]
     prefix = unquote(urlsplit(settings.public_url or "").path).rstrip("/")
     app = Starlette(
@@ -75,6 +77,10 @@ def create_app(settings: Settings, broker: Broker, extensions: Sequence[Extensio
             setattr(app.state, name, value)
     app.state.site = Site(settings, hub)
     return app
+
+
+def _is_static(route: BaseRoute) -> bool:
+    return isinstance(route, Route) and route.path.startswith("/static/")
 
 
 def _openapi(paths: dict[str, Any], public_url: str | None) -> Route:

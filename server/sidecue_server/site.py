@@ -6,7 +6,7 @@ from typing import Any
 
 from starlette.requests import HTTPConnection
 
-from sidecue_core.errors import Unavailable
+from sidecue_core.errors import SidecueError, Unavailable
 from sidecue_server.fingerprints import Fingerprints
 from sidecue_server.live.guards import AddressLimit
 from sidecue_server.live.hub import Hub, Lifetimes
@@ -69,6 +69,10 @@ class Settings:
     theme: Theme = field(default_factory=Theme)
     lifetimes: Lifetimes = field(default_factory=Lifetimes)
     group: str | None = None
+
+    def __post_init__(self) -> None:
+        if len(self.operator_key) < MIN_KEY_LENGTH:
+            raise SidecueError(f"expected a key of at least {MIN_KEY_LENGTH} characters", place="operator_key")
 
 
 class Site:

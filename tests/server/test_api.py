@@ -1,10 +1,16 @@
+import argparse
 import json
 import re
 
 import jsonschema
 import pytest
+from starlette.testclient import TestClient
 
+from sidecue_cli.app import build_parser
+from sidecue_cli.extensions import extensions
+from sidecue_core.errors import SidecueError
 from sidecue_core.track import MAX_TRACK_BYTES, write_track
+from sidecue_server import Settings, create_app, open_broker
 from sidecue_server.api import API
 from tests.support.needs import ROOT
 from tests.support.peers import SHOW
@@ -120,6 +126,21 @@ def test_replies_fit_the_openapi_description_and_the_manual_has_every_route(stag
             )
             checked += 1
     assert checked == 15
+
+
+def test_the_openapi_description_and_the_router_have_the_same_routes(tmp_path):
+    args = build_parser().parse_args(["serve", "--data", str(tmp_path)], argparse.Namespace(worker=0))
+    app = create_app(Settings("k" * 16), open_broker(tmp_path / "sessions.sqlite"), extensions(args))
+    with TestClient(app) as client:
+        paths = client.get("/openapi.json").json()["paths"]
+    served = {(method, route.path_format) for route in app.routes for method in getattr(route, "methods", ["GET"])}
+    described = {(method.upper(), path) for path, item in paths.items() for method in item}
+    assert {route for route in served if route[0] != "HEAD"} == described
+
+
+def test_a_key_that_can_be_guessed_is_refused_in_any_asgi_server():
+    with pytest.raises(SidecueError, match="at least 16"):
+        Settings("1391")
 
 
 def test_the_openapi_description_has_every_api_route_with_its_keys(server):

@@ -165,8 +165,10 @@ def test_a_team_is_joined_by_its_id_and_goes_with_its_last_member(season):
     assert season.me(cy, "PUT", "/team", json={"team": team}).json()["code"] == "unknown_team"
 
 
-def test_standings_outlast_an_episode_and_idleness_counts_from_a_scheduled_start(start_server, stage_on):
-    server = start_server("serve", "--idle-days", 0.00004, "--retention-days", 0.00004)
+@pytest.mark.parametrize("back_end", ["sqlite", "valkey"])
+def test_standings_outlast_an_episode_and_idleness_counts_from_the_start(start_server, stage_on, request, back_end):
+    broker = ["--broker", request.getfixturevalue("valkey").url] if back_end == "valkey" else []
+    server = start_server("serve", "--idle-days", 0.00004, "--retention-days", 0.00004, *broker)
     season = Season(stage_on, [server])
     later, first = season.episode(starts_at=now() + 86_400_000), season.episode()
     season.play(first, {season.door.phone(name="Ada"): 1})

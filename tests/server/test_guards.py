@@ -220,3 +220,19 @@ def test_a_name_is_one_short_line_of_text(stage):
 def test_only_sessions_have_websockets(shared_server):
     with pytest.raises(InvalidStatus, match="404"):
         Peer(shared_server.url, "A/B")
+
+
+@pytest.mark.parametrize("how", ["whole", "in pieces", "oddly spaced", "after another request"])
+def test_an_upgrade_is_accepted_however_it_arrives(shared_server, how):
+    fields = "Host: tv\r\nUPGRADE: WebSocket\r\nConnection: keep-alive, Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+    request = f"GET /ws/SHOW HTTP/1.1\r\n{fields}Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n\r\n".encode()
+    with socket.create_connection(("127.0.0.1", shared_server.port), timeout=60) as line:
+        if how == "after another request":
+            line.sendall(b"HEAD /healthz HTTP/1.1\r\nHost: tv\r\n\r\n")
+            assert line.recv(4096).startswith(b"HTTP/1.1 200")
+        elif how == "in pieces":
+            line.sendall(request[:-10])
+            request = request[-10:]
+            shared_server.http.get("/healthz")  # By its reply, the server has read the first piece.
+        line.sendall(request.replace(b": ", b":") if how == "oddly spaced" else request)
+        assert b"Sec-WebSocket-Accept: s3pPLMBiTxaQ9kYGzzhZRbK+xOo=\r\n" in line.recv(4096)

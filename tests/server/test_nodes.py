@@ -1,6 +1,7 @@
 """Several real servers on a real Valkey, and what happens when parts of them die."""
 
 import shutil
+import time
 
 import psutil
 import pytest
@@ -36,6 +37,23 @@ def test_a_killed_nodes_phones_resume_elsewhere_and_its_host_is_lost(pair, stage
     stage.host(server=survivor).seek(650)
     ada.expect("reveal", cue="q2", score=2, rank=1, counts=[0, 0, 2])
     bo.expect("reveal", cue="q2", score=1, rank=2)
+
+
+def test_a_schedule_and_its_lags_go_on_when_a_node_is_lost(pair, stage_on):
+    doomed, survivor = pair
+    starts = round(time.time() * 1000) - 100_000
+    stage = stage_on(pair, [quiz("q", 0, 900)], starts_at=starts, breaks=[[10, 30]], max_lag=1)
+    ada = stage.phone(doomed, lag=0.5)
+    stage.host(server=doomed).send("nudge", seconds=5)
+    ada.expect("timeline")
+    until(lambda: ada.answer("q", 1) == "ack")
+    doomed.kill()
+    ada = stage.phone(survivor, token=ada.welcome["token"])
+    line = ada.welcome["timeline"]
+    assert (line["rate"], line["at"] - line["position"] * 1000) == (1, pytest.approx(starts + 25_000, abs=1))
+    assert (ada.welcome["lag"], ada.welcome["answers"]) == (0.5, {"q": 1})
+    stage.host("console", survivor).send("nudge", seconds=900)
+    ada.expect("recap", score=1, right=1)
 
 
 def test_the_nodes_outlive_a_restart_of_valkey_and_notice_lost_data(pair, stage_on, valkey):

@@ -26,6 +26,9 @@ def test_a_show_runs_over_tls_under_a_prefix_and_idles_past_the_proxys_timeout(s
         links = re.findall(r'(?:src|href)="([^"#?]+\.(?:js|css))"', http.get(started["join_url"]).text)
         assert links
         assert {http.get(urljoin(started["join_url"], link)).status_code for link in links} == {200}
+        served = server.metric("sidecue_responses_total", status=200)
+        assert {http.get(f"{url}/static/css/base.css").status_code for _ in range(20)} == {200}
+        assert server.metric("sidecue_responses_total", status=200) - served < 10
         assert http.get(f"{url}/metrics").status_code == 403
         for path in "quiz/metrics", "quiz/%6detrics", "quiz/quiz/metrics":
             assert http.get(f"{url}/{path}").status_code == 404

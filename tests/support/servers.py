@@ -127,6 +127,7 @@ class Nginx:
         self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.port}/quiz"
         site = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/deployment.md").read_text(), re.DOTALL)[1]
         site = site.replace("127.0.0.1:8000", f"127.0.0.1:{server.port}").replace("/etc/ssl/sidecue", str(folder))
+        site = site.replace("/var/cache/sidecue", str(folder / "cache"))
         site = site.replace("listen 443 ssl", f"listen 127.0.0.1:{self.port}{' ssl' * tls}")
         if tls:
             request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=127.0.0.1"

@@ -3,9 +3,11 @@
 import contextlib
 import dataclasses
 import http.client
+import re
 import time
 from collections.abc import Iterator
 from statistics import median
+from urllib.parse import urljoin
 
 from benchmarks.relay import quiz
 from benchmarks.relay.crowd import Client, Crowd, Door, LoadError, message
@@ -38,6 +40,7 @@ def _episode(run: Run, broker: Valkey | None) -> Iterator[Figure]:
         game = Game(run, server, server.start_session(show, series=SERIES, starts_at=starts * 1000, max_lag=max_lag))
         with apart(server.process.pid), Crowd(server.port) as crowd:
             relay = relay_of(server, game.session, broker, max_lag)
+            yield _load_pages(relay, run.scaled(30))
             with game.phase("arrivals"):
                 yield from _arrive(game, crowd, dataclasses.replace(relay, phone=Door(f"/ws/{SERIES}")))
             crowd.idle(max(0, starts + max_lag + 0.1 - time.time()))
@@ -49,16 +52,37 @@ def _episode(run: Run, broker: Valkey | None) -> Iterator[Figure]:
         yield game.stalls()
 
 
+def _load_pages(relay: Relay, count: int) -> Figure:
+    """What a proxy's cache spares the server. The first load, which compresses the files, is not counted."""
+    page, cpu = f"/join/{SERIES}", []
+    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", relay.port)) as browser:
+        files = re.findall(r'(?:href|src)="([^"]+\.(?:js|css|svg))"', _get(browser, page).decode())
+        for _ in range(count + 1):
+            for path in files:
+                _get(browser, urljoin(page, path), "gzip")
+            cpu.append(relay.cpu())
+    return Figure(
+        "CPU for the files of one phone's page", (cpu[-1] - cpu[0]) / count * 1000, "ms", note=f"{len(files)} files"
+    )
+
+
+def _get(browser: http.client.HTTPConnection, path: str, encoding: str = "identity") -> bytes:
+    browser.request("GET", path, headers={"Accept-Encoding": encoding})
+    if (reply := browser.getresponse()).status != 200:
+        raise LoadError(f"expected {path}, got status {reply.status}")
+    return reply.read()
+
+
 def _arrive(game: Game, crowd: Crowd, relay: Relay) -> Iterator[Figure]:
-    """As its page does, each phone asks what the code leads to, joins, and sets its clock."""
+    """Each phone loads what a proxy does not cache, asks what the code leads to, joins, and sets its clock."""
     phones: list[Client] = game.phones
     doors, seconds, due = relay.phones(game.run.phones), ARRIVING_SECONDS * game.run.pace, []
     cpu, start, ping = relay.cpu(), time.monotonic(), message("ping", t0=0)
     for door, then in zip(doors, crowd.pace(len(doors), seconds), strict=True):
-        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", relay.port)) as page:
-            page.request("GET", f"/api/join/{SERIES}")
-            if (reply := page.getresponse()).status != 200 or not reply.read():
-                raise LoadError(f"expected the series' door, got status {reply.status}")
+        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", relay.port)) as browser:
+            _get(browser, f"/join/{SERIES}", "gzip")
+            _get(browser, "/theme.css", "gzip")
+            _get(browser, f"/api/join/{SERIES}")
         for earlier in phones[-PHONES_BETWEEN_PINGS::-PHONES_BETWEEN_PINGS][:PINGS]:
             if earlier.joined:
                 earlier.send(ping)

@@ -9,12 +9,11 @@ from functools import partial
 import msgspec
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Route
 
 from sidecue_analysis.workers import CallFailed
 from sidecue_core.errors import SidecueError
 from sidecue_core.files import MIB
-from sidecue_server.api.operation import Operation, extension_of
+from sidecue_server.api.operation import JSON, Operation, extension_of
 from sidecue_server.bodies import json_response, read_body, read_json
 from sidecue_server.captions.feed import Feed, MakeAnalyst
 from sidecue_server.captions.messages import MAX_BUFFERED, Caption, Setup, Status
@@ -41,9 +40,9 @@ def extension(make: MakeAnalyst) -> Extension:
         Operation("PUT", _PATH, feeds.prepare_captions, "host", "Say how live captions are analysed", Status, Setup),
         Operation("POST", _PATH, feeds.post_captions, "host", "Bring live captions", Status, list[Caption], 202),
     ]
-    api = extension_of(operations)
-    answer = Route("/console/{session}/answer", operator_only(_proposed_answer))
-    return replace(api, routes=[*api.routes, answer], lifespan=feeds.running)
+    answer, about = operator_only(_proposed_answer), "The answer to a question that waits for approval"
+    operations.append(Operation("GET", "/console/{session}/answer", answer, "login", about, JSON, query=["cue"]))
+    return replace(extension_of(operations), lifespan=feeds.running)
 
 
 async def _proposed_answer(request: Request) -> Response:

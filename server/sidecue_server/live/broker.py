@@ -81,7 +81,7 @@ class Follower(Protocol):
 
     def renamed(self, viewer: str) -> None: ...
 
-    def doubt(self, *, lost: bool = False) -> None:
+    def resync(self, *, lost: bool = False) -> None:
         """The session may have been deleted, or entries missed or lost. `lost`: so may viewers and answers."""
 
 

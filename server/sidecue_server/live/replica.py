@@ -39,7 +39,7 @@ class Replica:
         self._broker, self._session, self._last = broker, session, last
         self._apply, self._discard = apply, discard
         self._inbox: dict[int, events.Entry] = {}
-        self._doubting = self._lost = False
+        self._resyncing = self._lost = False
 
     def heard(self, entry: events.Entry) -> bool:
         """Whether the entry is news."""
@@ -47,8 +47,8 @@ class Replica:
             self._inbox[entry.seq] = entry
         return news
 
-    def doubt(self, lost: bool) -> None:
-        self._doubting = True
+    def resync(self, lost: bool) -> None:
+        self._resyncing = True
         self._lost |= lost
 
     async def append(self, event: events.Event, out: Erasure | None) -> bool:
@@ -57,13 +57,13 @@ class Replica:
         if entry:
             self._inbox[entry.seq] = entry
         elif self._session.seq + 1 not in self._inbox:
-            self._doubting = True
+            self._resyncing = True
         return entry is not None
 
     async def read(self) -> None:
         """Apply the entries that have come, in order, fetching any that are missing."""
         while not self.gone:
-            if self._doubting:
+            if self._resyncing:
                 await self._verify()
             elif entry := self._inbox.get(self._session.seq + 1):
                 await self._apply(entry)
@@ -80,12 +80,12 @@ class Replica:
 
     async def _verify(self) -> None:
         """Check that the broker still has this session, and the log that this copy was built from."""
-        self._doubting = False
+        self._resyncing = False
         try:
             stored = await self._broker.session(self._session.record.code)
             page = await self._broker.read(self._session.record.uid, max(0, self._session.seq - 1))
         except UnavailableError:
-            self._doubting = True
+            self._resyncing = True
             raise
         if stored is None or stored.uid != self._session.record.uid:
             self._discard(RefusedError("unknown_session", "the session was deleted"))

@@ -177,8 +177,8 @@ class Room:
             self._stale_leaders = True
             self.wake()
 
-    def doubt(self, *, lost: bool = False) -> None:
-        self._replica.doubt(lost)
+    def resync(self, *, lost: bool = False) -> None:
+        self._replica.resync(lost)
         self._stale_leaders = True
         self._recount()
         self.wake()

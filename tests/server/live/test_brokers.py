@@ -104,6 +104,20 @@ def test_standings_match_a_recount_through_closes_voids_and_removals(location, r
         assert request.getfixturevalue("valkey").command(b"KEYS sidecue:uid*") == b"*0"
 
 
+def test_the_first_of_a_viewers_answers_stands_even_within_one_batch(location):
+    async def run():
+        broker = open_broker(location)
+        await broker.start()
+        await broker.add_session(SessionRecord("SHOW", "uid", "", None, Options(), False, 0, 0))
+        await asyncio.gather(*(broker.add_viewer(NewViewer("uid", 9, name, name)) for name in ("ada", "bo")))
+        given = [("q", "bo", 0, 0), ("q", "ada", 1, 1), ("q", "ada", 0, 0), ("r", "ada", 2, 0), ("q", "nobody", 1, 1)]
+        found = [await asyncio.gather(*(stored(broker, ("uid", *one)) for one in some)) for some in (given, given[2:])]
+        await broker.stop()
+        return found
+
+    assert asyncio.run(run()) == [[(0, 0), (1, 1), (1, 1), (2, 0), None], [(1, 1), (2, 0), None]]
+
+
 def test_names_that_arrive_together_are_kept_apart_and_an_erased_one_is_free_again(location):
     async def run():
         async with started(location) as broker:
@@ -149,7 +163,7 @@ class Ear:
     def heard(self, entry):
         self.entries.append(entry.seq)
 
-    def doubt(self, *, lost=False):
+    def resync(self, *, lost=False):
         self.doubts += 1
 
 

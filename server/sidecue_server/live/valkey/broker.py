@@ -85,7 +85,7 @@ class ValkeyBroker(ValkeyShows, ValkeySessions, ValkeyViewers, ValkeySeasons, Br
         if dead != self._dead:
             self._dead = dead
             for follower in self._followers.values():
-                follower.doubt()
+                follower.resync()
 
     def lost_at(self, node: str, known_at: float) -> float | None:
         seen = max(self._seen.get(node, 0), known_at)
@@ -177,4 +177,4 @@ def _tell(follower: Follower, message: bytes | None) -> None:
         case [b"renamed", viewer]:
             follower.renamed(viewer.decode())
         case [b"gone"] | None:
-            follower.doubt()
+            follower.resync()

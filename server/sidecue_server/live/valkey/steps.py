@@ -38,7 +38,7 @@ class Steps:
             log.warning("the broker has lost data")
             self._steps = 0
             for follower in self._followers.values():
-                follower.doubt(lost=True)
+                follower.resync(lost=True)
             raise UnavailableError
         self._steps = max(self._steps, count)
         return result
