@@ -156,7 +156,7 @@ def test_the_openapi_description_has_every_api_route_with_its_keys(server):
     assert claim["required"] == ["version"]
     for (method, path), names in keys.items():
         if names and (method, path) != ("get", "/api/shows/{show}"):
-            assert server.http.request(method, path).status_code == 401, path
+            assert server.http.request(method, path).status_code == (403 if "login" in names else 401), path
 
 
 def test_results_span_pages_of_viewers(stage_on, nodes):

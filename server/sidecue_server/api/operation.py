@@ -26,11 +26,12 @@ LOGIN_SCHEME = {
     "description": "A login to the studio. A change also needs the `X-CSRF-Token` header that each reply carries",
 }
 
-Key = Literal["operator", "login", "host", "viewer", "archive", "analyser"]
+Key = Literal["operator", "login", "login alone", "host", "viewer", "archive", "analyser"]
 
 _OPENED_BY: dict[Key, tuple[str, ...]] = {
     "operator": ("operator",),
     "login": ("login", "operator"),
+    "login alone": ("login",),
     "host": ("host", "operator"),
     "viewer": ("viewer",),
     "archive": ("analyser", "operator"),

@@ -21,7 +21,7 @@ from sidecue_server.extension import Extension
 from sidecue_server.live.hub import Hub
 from sidecue_server.live.records import RefusedError
 from sidecue_server.live.room import Room
-from sidecue_server.site import ApiError, refusal_of, site_of
+from sidecue_server.site import ApiError, bearer, refusal_of, site_of
 from sidecue_server.studio.login import operator_only
 
 MAX_FEEDS = 8
@@ -40,13 +40,19 @@ def extension(make: MakeAnalyst) -> Extension:
         Operation("PUT", _PATH, feeds.prepare_captions, "host", "Say how live captions are analysed", Status, Setup),
         Operation("POST", _PATH, feeds.post_captions, "host", "Bring live captions", Status, list[Caption], 202),
     ]
-    answer, about = operator_only(_proposed_answer), "The answer to a question that waits for approval"
-    operations.append(Operation("GET", "/console/{session}/answer", answer, "login", about, JSON, query=["cue"]))
+    path, about = "/console/{session}/answer", "The answer to a question that waits for approval"
+    operations.append(Operation("GET", path, get_proposed_answer, "login alone", about, JSON, query=["cue"]))
     return replace(extension_of(operations), lifespan=feeds.running)
 
 
-async def _proposed_answer(request: Request) -> Response:
+async def get_proposed_answer(request: Request) -> Response:
     """For the operator who approves a question. It takes the studio's login, so no key opens a quiz early."""
+    if bearer(request):
+        raise ApiError(403, "forbidden", "expected a login to the studio; no key opens a question early")
+    return await operator_only(_proposed_answer)(request)
+
+
+async def _proposed_answer(request: Request) -> Response:
     room = await site_of(request).hub.room(request.path_params["session"])
     if room:
         await room.catch_up()
