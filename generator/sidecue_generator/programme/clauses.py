@@ -86,39 +86,3 @@ def _is_verb_after(script: Script, last: Token, word: Token) -> bool:
 def _opens_an_object(script: Script, word: Token) -> bool:
     counts = word.key[0].isdigit() or word.begin in script.number_starts or script.says("roughly", word.begin, word.end)
     return not word.gap.strip() and (counts or word.key in script.language.words("articles"))
-
-
-def antecedent(script: Script, pronoun: Token) -> str | None:
-    """The name that a subject pronoun stands for: the subject of the sentence before, if no other could be meant."""
-    own = script.sentences.at(pronoun.begin)
-    earlier = (
-        script.sentences.covered(script.passage(pronoun.begin, pronoun.end, before=2)[0], own.begin) if own else []
-    )
-    personal = pronoun.key in script.table.words("he_or_she")
-    for sentence in reversed(earlier):
-        words = script.text.words(sentence.begin, sentence.end)
-        finite = finite_verbs(script, words)
-        names = [
-            one for one in script.names.covered(sentence.begin, sentence.end) if (one.type == "person") == personal
-        ]
-        if not finite or (own and sentence.speaker != own.speaker):
-            return None
-        # "It" may be any thing, so the sentence must say only what its subject is, or what was done to it.
-        describes = finite[0].key in script.table.words("copulas") and not finite[1:]
-        if not personal and not describes:
-            return None
-        if words[0].key == pronoun.key and not (personal and names):
-            continue
-        if not names or names[0].end > finite[0].begin or script.text.text[names[0].end] not in " ,\n":
-            return None
-        name, before = script.said(names[0].begin, names[0].end), script.text.words(sentence.begin, names[0].begin)
-        after = script.text.words(names[0].end, sentence.end)[0]
-        if after != finite[0] and "," not in after.gap:
-            return None
-        if personal:
-            alone = len(names) == 1 and not script.says("somebody", finite[0].begin, sentence.end)
-            return script.full_name(name) if alone else None
-        if all(word.key in script.language.words("definite") for word in before):
-            return " ".join([*(word.lower for word in before), name])
-        return None
-    return None

@@ -23,6 +23,8 @@ class Draft:
     """The answer in the writer's own words, where it is not the fact's."""
     wrong: tuple[str, ...] = ()
     """The writer's own wrong options, if it has any."""
+    topic: str | None = None
+    """A heading that says what the question is about, where its own words do not."""
 
     @property
     def has_gap(self) -> bool:

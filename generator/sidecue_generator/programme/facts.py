@@ -1,12 +1,14 @@
 """Step 1: which statements are worth a question, and which of their words should be its answer."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from sidecue_analysis import layers
+from sidecue_analysis.lang import fold
 from sidecue_analysis.text import Token
 from sidecue_generator.programme.clauses import clause, finite_verbs
 from sidecue_generator.programme.figures import Figure, figures
@@ -14,14 +16,17 @@ from sidecue_generator.programme.script import Range, Script, stems
 from sidecue_generator.programme.statements import Statement
 
 Sort = Literal["year", "figure", "person", "place", "name", "term", "purpose", "cause", "thing", "idea"]
-"""A `name` is that of an organisation or a work. An `idea` is an answer in a language model's own words."""
+"""A `name` is that of an organisation or a work. A `thing` is what something is made of, lives on or is done with.
+
+An `idea` is an answer in a language model's own words.
+"""
 
 NUMERIC = ("year", "figure")
 NAMES = ("person", "place", "name")
 REASONS = ("purpose", "cause")
 
-FACTS_A_STATEMENT = 2
 REASON_WORDS = range(3, 11)
+DESCRIPTION_WORDS = range(2, 13)
 LEAST_FIGURE = 4
 
 _WORTH: dict[Sort, float] = {
@@ -33,10 +38,12 @@ _WORTH: dict[Sort, float] = {
     "term": 1.0,
     "purpose": 0.8,
     "cause": 0.8,
-    "thing": 0.4,
+    "thing": 0.7,
     "idea": 0.9,
 }
 """How much each sort of answer is worth knowing, before its statement is looked at."""
+_SMALL = 10
+"""A whole number below this is half as interesting."""
 _HOUSEHOLD = 4
 """A name that has been heard more often than this is too easy an answer."""
 _COMMON_ZIPF = 4.8
@@ -54,6 +61,8 @@ class Fact:
     figure: Figure | None = None
     year: int | None = None
     is_decade: bool = False
+    description: str | None = None
+    """Who or what the programme says that the answer is, as in "the head of Harby Museum"."""
     worth: float = 0.0
     """From 0 to 1: how central, specific and self-contained it is."""
 
@@ -63,13 +72,13 @@ class Fact:
 
 
 def choose_facts(script: Script, statements: Iterable[Statement]) -> list[Fact]:
-    """The best few of each statement, the best first."""
+    """Every answer that the statements assert, the best first."""
     chosen: list[Fact] = []
     heard = _times_heard(script)
     for statement in statements:
         found = [*numeric_facts(script, statement), *_names(script, statement, heard), *phrase_facts(script, statement)]
-        ranked = sorted((rated(script, fact) for fact in found if _is_asserted(script, fact)), key=_best_first)
-        chosen += [fact for index, fact in enumerate(ranked) if index < FACTS_A_STATEMENT or fact.sort != "thing"]
+        found += _described(script, statement)
+        chosen += [rated(script, fact) for fact in found if _is_asserted(script, fact)]
     return sorted(chosen, key=_best_first)
 
 
@@ -84,7 +93,10 @@ def rated(script: Script, fact: Fact) -> Fact:
     named = any(word.capitalised and word.key in script.name_words and word.begin != fact.begin for word in words)
     alone = (0.5 + 0.5 * named) / (1 + sum(word.key in leaning for word in words))
     qualities = [math.tanh(central), min(specific, 1), alone]
-    return replace(fact, worth=round((_WORTH[fact.sort] + sum(qualities) / len(qualities)) / 2, 3))
+    small = fact.figure and fact.figure.value < _SMALL and not fact.figure.value % 1
+    return replace(
+        fact, worth=round((_WORTH[fact.sort] * (0.5 if small else 1) + sum(qualities) / len(qualities)) / 2, 3)
+    )
 
 
 def numeric_facts(script: Script, statement: Statement) -> Iterator[Fact]:
@@ -117,8 +129,10 @@ def phrase_facts(script: Script, statement: Statement) -> Iterator[Fact]:
         cues = script.table.pattern("term_cue").finditer(script.text.folded, before[0].begin, begin)
         if any(not script.text.words(cue.end(), begin) for cue in cues):
             yield Fact(statement=statement, begin=begin, end=end, sort="term")
-        elif min(map(script.syntax.zipf, phrase)) < _THING_ZIPF and _is_object(script, before, end):
-            yield Fact(statement=statement, begin=begin, end=end, sort="thing")
+        elif min(map(script.syntax.zipf, phrase)) < _THING_ZIPF and _ends_its_phrase(script, end):
+            cues = script.table.pattern("thing_cue").finditer(script.text.folded, before[0].begin, before[-1].end)
+            if any(cue.end() == before[-1].end for cue in cues):
+                yield Fact(statement=statement, begin=begin, end=end, sort="thing")
     yield from _reasons(script, statement)
 
 
@@ -151,14 +165,13 @@ def _times_heard(script: Script) -> dict[int, int]:
 def _names(script: Script, statement: Statement, heard: dict[int, int]) -> Iterator[Fact]:
     names = script.names.covered(*statement.range)
     for name in names:
-        if heard[name.begin] > _HOUSEHOLD or _is_listed(script, name.begin, name.end) or _describes(script, name):
+        listed = name.type != "person" and _is_listed(script, name.begin, name.end)
+        if heard[name.begin] > _HOUSEHOLD or listed or _describes(script, name):
             continue
         said, before = script.said(name.begin, name.end), script.text.words(statement.begin, name.begin)[-2:]
         fact = Fact(statement=statement, begin=name.begin, end=name.end, sort="name")
         if name.type == "person":
-            if script.full_name(said) == said and (
-                acts(script, fact) or any(w.lower in script.language.cues.offices for w in before)
-            ):
+            if script.full_name(said) == said and not _is_joined(script, name.begin, name.end):
                 yield replace(fact, sort="person")
         elif name.type != "place":
             yield fact
@@ -166,6 +179,36 @@ def _names(script: Script, statement: Statement, heard: dict[int, int]) -> Itera
             w.key for w in before
         ):
             yield replace(fact, sort="place")
+
+
+def _described(script: Script, statement: Statement) -> Iterator[Fact]:
+    """A person who holds an office that has one holder, and a term that the statement defines."""
+    roles, document = script.show.document.select(layers.Role), script.show.document
+    for role in roles.covered(*statement.range):
+        said, office = script.said(role.begin, role.end), re.sub("^the ", "", role.role)
+        introduced = statement.begin <= role.said[0] < statement.end and not (role.bare or role.harmed)
+        holders = {other.name for other in roles if other.role == role.role}
+        sole = len(holders) == 1 and script.table.pattern("sole_office").match(fold(office)) and not office.islower()
+        if introduced and sole and role.type == "person" and script.full_name(said) == said:
+            description = script.table.say("office", office=office)
+            yield Fact(statement=statement, begin=role.begin, end=role.end, sort="person", description=description)
+    for term in document.select(layers.Definition).covered(*statement.range):
+        said = script.said(term.begin, term.end)
+        meaning = script.parse(term.meaning)
+        nominal = meaning[0].key in script.language.words("articles") or script.syntax.tag(meaning[-1]) == "NNS"
+        if (
+            said[1:].islower()
+            and not script.names.at(term.begin)
+            and nominal
+            and meaning[-1].is_word
+            and len(meaning) in DESCRIPTION_WORDS
+        ):
+            yield Fact(statement=statement, begin=term.begin, end=term.end, sort="term", description=term.meaning)
+
+
+def _is_joined(script: Script, begin: int, end: int) -> bool:
+    beside = script.text.words(begin - 6, begin)[-1:] + script.text.words(end, end + 6)[:1]
+    return any(word.key in script.language.words("conjunctions") for word in beside)
 
 
 def acts(script: Script, fact: Fact) -> bool:
@@ -208,13 +251,9 @@ def _noun_phrases(script: Script, statement: Statement) -> Iterator[list[Token]]
             yield phrase
 
 
-def _is_object(script: Script, before: list[Token], end: int) -> bool:
-    """Whether a noun phrase is the whole of what something is made of, lives on or is done with."""
+def _ends_its_phrase(script: Script, end: int) -> bool:
     following = script.text.tokens(end, end + 20)[:1]
-    if following and (following[0].stem or following[0].key in script.language.words("of")):
-        return False
-    cues = script.table.pattern("thing_cue").finditer(script.text.folded, before[0].begin, before[-1].end)
-    return any(cue.end() == before[-1].end for cue in cues)
+    return not any(token.stem or token.key in script.language.words("of") for token in following)
 
 
 def _reasons(script: Script, statement: Statement) -> Iterator[Fact]:
@@ -231,10 +270,10 @@ def _reasons(script: Script, statement: Statement) -> Iterator[Fact]:
 
 
 def _is_a_reason(script: Script, words: list[Token], sort: Sort) -> bool:
-    """It is short and whole, has no figure, and points at nothing but, as in "because it", its own subject."""
+    """It is short and whole, has no figure, and points at nothing outside its sentence."""
     if len(words) not in REASON_WORDS or words[-1].key in script.language.closed_class or len(stems(words)) < 2:
         return False
-    leaning = script.language.words("pointers") - script.language.words("possessives") - {words[1].key}
+    leaning = script.language.words("pointers") - script.language.table("words").words("inner") - {words[1].key}
     if any(word.key in leaning | script.language.words("personal") or word.key[0].isdigit() for word in words):
         return False
     clauses = len(finite_verbs(script, words[2:] if sort == "purpose" else words))
@@ -244,8 +283,10 @@ def _is_a_reason(script: Script, words: list[Token], sort: Sort) -> bool:
 def _is_aim(script: Script, fact: Fact, words: list[Token]) -> bool:
     """As opposed to "to the coast", and to the infinitive in "decided to leave"."""
     before = script.text.words(clause(script, fact.statement.range, fact.range)[0], fact.begin)
-    if script.syntax.tag(words[1]) not in ("VB", "VBP") or not script.text.words(fact.statement.begin, fact.begin):
+    is_verb = script.syntax.tag(words[1]) in ("VB", "VBP") or words[2].key in script.language.words("determiners")
+    if not is_verb or (not words[1].stem and words[1].key in script.language.closed_class) or words[1].capitalised:
         return False
     if not before or script.says("aiming", before[0].begin, fact.begin):
         return True
-    return len(before) >= 3 and not script.says("takes_infinitive", before[0].begin, fact.begin)
+    governed = script.says("takes_infinitive", before[-1].begin, fact.begin)
+    return len(before) >= 3 and not (governed or script.says("controls_infinitive", before[0].begin, fact.begin))

@@ -99,19 +99,15 @@ class ModelWriter:
         return prompt.template.format(passage=script.said(begin, fact.statement.end), answer=answer)
 
     def _recased(self, question: str, fact: Fact) -> str:
-        """The model often writes names in lower case. Each word gets the case that the passage always gives it."""
+        """The model is careless with capitals. Names get those of the passage, and everyday words get none."""
         script = self._script
-        spellings: dict[str, set[str]] = {}
-        for word in script.text.words(*script.passage(fact.statement.begin, fact.statement.end, before=3)):
-            opens = (sentence := script.sentences.at(word.begin)) and not script.text.words(sentence.begin, word.begin)
-            opens = opens or word.begin in script.caption_starts
-            if word.key not in script.language.closed_class and (not opens or script.names.at(word.begin)):
-                spellings.setdefault(word.key, set()).add(word.text)
-        for token in reversed(script.parse(question)):
-            if len(found := spellings.get(token.key, set())) == 1:
-                question = question[: token.begin] + min(found) + question[token.end :]
+        begin, end = script.passage(*fact.statement.range, before=3)
+        capitals = {word.text for word in script.text.words(begin, end) if word.capitalised}
         for token in script.parse(question)[1:]:
-            stray = token.text.istitle() and token.key not in script.name_words and script.syntax.is_lower_case(token)
-            if stray and token.key not in spellings:
+            if token.text.istitle() and script.syntax.is_lower_case(token):
                 question = question[: token.begin] + token.text.lower() + question[token.end :]
+        names = [script.said(name.begin, name.end) for name in script.names.covered(begin, end)]
+        words = [word for word in sorted(capitals) if not script.is_common(word)]
+        for name in [*words, *sorted(names, key=len)]:
+            question = re.sub(rf"\b{re.escape(name)}(?!\w)", name.replace("\\", ""), question, flags=re.IGNORECASE)
         return sentence_case(re.sub(r"\s+(?=[?,])", "", question.strip()))

@@ -34,8 +34,12 @@ def offer(script: Script, options: Options, verified: Verified, credit: str) -> 
     """Raises `Rejected` if the draft cannot be given fair options, or has been answered before it could be asked."""
     draft, fact, show = verified.draft, verified.draft.fact, script.show
     question = script.table.say("gap", line=draft.question) if draft.has_gap else draft.question
-    if fact.sort in (*REASONS, "thing"):  # Only the local model words these, in English. Life may have other answers.
+    if fact.sort in (*REASONS, "thing") and not draft.topic:  # Only asked in English. Life may have other answers.
         question = f"According to the programme, {question[0].lower()}{question[1:]}"
+    if draft.topic and draft.has_gap:
+        question = script.table.say("gap_with_topic", topic=draft.topic, line=draft.question)
+    elif draft.topic:
+        question = script.table.say("topic", topic=draft.topic, question=question)
     cue_id = stable_id("q", "programme", question)
     evidence = Evidence(
         script.said(fact.statement.begin, fact.statement.end), *show.times(fact.statement.begin, fact.statement.end)
@@ -54,7 +58,7 @@ def offer(script: Script, options: Options, verified: Verified, credit: str) -> 
     body = _numeric(script, draft, cue_id, fields) if numeric else _worded(script, options, draft, cue_id, fields)
     earliest, patience = evidence.end + 1, PATIENCE_SECONDS
     if numeric and show.settings.guess_first and (opening := _opening(script, fact, body)) is not None:
-        if _was_said_before(script, fact):
+        if was_said_before(script, fact):
             raise Rejected("an earlier line gives the answer")
         body, earliest, patience = replace(body, guess=True), opening, 0.1
     sentence = script.sentences.at(fact.begin)
@@ -144,7 +148,8 @@ def _opening(script: Script, fact: Fact, body: Question) -> float | None:
     return opening if opening + show.settings.offset >= 0 else None
 
 
-def _was_said_before(script: Script, fact: Fact) -> bool:
+def was_said_before(script: Script, fact: Fact) -> bool:
+    """Whether an earlier line may give a year or a figure away."""
     if fact.year:
         dates = script.show.document.select(layers.Date).covered(0, fact.begin)
         step = 10 if fact.is_decade else 1
@@ -160,7 +165,8 @@ def _was_said_before(script: Script, fact: Fact) -> bool:
             around = script.text.tokens(offset - 1, offset + 30)
             sentence = script.sentences.at(offset)
             related = sentence and company & script.stems(sentence.begin, sentence.end)
-            if distinctive or related or unit & {token.key for token in around}:
+            same_unit = unit & {token.key for token in around} and fact.begin - offset < 2 * STORY_REACH
+            if distinctive or related or same_unit:
                 return True
     return False
 

@@ -11,24 +11,27 @@ from sidecue_analysis.models import Models
 from sidecue_analysis.text import Token
 from sidecue_generator.programme.checks import read
 from sidecue_generator.programme.draft import Draft, Rejected
-from sidecue_generator.programme.facts import NAMES, REASONS, Fact
+from sidecue_generator.programme.facts import NAMES, NUMERIC, REASONS, Fact
 from sidecue_generator.programme.script import STORY_REACH, Script, stems, words_of
 from sidecue_generator.programme.statements import is_off_limits
 from sidecue_generator.questions import distractors, is_readable
 from sidecue_generator.reference import MICROSTATE, Reference, kilometres, population
 
 WRONG = 3
-CONSIDERED = 6
+CONSIDERED = 4
 """How many of the likeliest wrong options the models are asked about."""
 READER_ACCEPTS = 0.5
 """The probability from which the reader's finding a wrong option as the answer rejects it."""
-SURELY_WRONG = 0.8
+SURELY_WRONG = 0.65
 """How sure the local writer must be that a phrase is no right answer."""
-NOUNS_ALIKE, REASONS_ALIKE = (0.25, 0.7), (0.1, 0.45)
+NOUNS_ALIKE, REASONS_ALIKE = (0.33, 0.72), (0.12, 0.6)
 """A phrase less like the answer than this is of another sort, and one more like it may mean the same."""
 _SAME_TOWN_KILOMETRES = 30
-_LIKELY_TRUE = 3
-"""The model's first few guesses at a reason, made without the passage, are often true as well."""
+_TO_THE_POINT = 0.45
+"""How well a phrase from another sentence of the show must fit."""
+_GUESSES = 16
+_LIKELY_TRUE = 1
+"""The model's first guess at a reason, made without the passage, is often true as well."""
 _NEAREST = 60
 _KNOWN_ZIPF = 2.5
 _TERM_ZIPF = 4.0
@@ -56,7 +59,7 @@ class Options:
         """Whether it is worth wording a question for this fact."""
         if fact.sort in NAMES:
             return len(self._distinct(self._names_like(fact), self._sentence(fact))) >= WRONG
-        return True
+        return fact.sort in (*NUMERIC, "term") or self._writer is not None
 
     def wrong(self, draft: Draft) -> list[str]:
         """The wrong options of a draft whose answer is no number."""
@@ -67,8 +70,9 @@ class Options:
             offered = self._distinct(self._names_like(fact), f"{self._sentence(fact)} {draft.question}")
         else:
             offered = self._phrases_like(draft)
-        refuted = self._refuted(draft, offered[:CONSIDERED])
-        wrong = refuted if draft.answer else distractors(right, refuted, self._script.show.random(draft.question))
+        refuted = self._refuted(draft, offered if fact.sort in NAMES and not self._reader else offered[:CONSIDERED])
+        few = draft.answer or len(refuted) <= WRONG
+        wrong = refuted if few else distractors(right, refuted, self._script.show.random(draft.question))
         if not wrong or len(wrong) < 2:
             raise Rejected("there are too few options that are surely wrong")
         return wrong
@@ -114,7 +118,7 @@ class Options:
                 if found.probability >= READER_ACCEPTS and found.begin < match.end() and match.start() < found.end:
                     options = [other for other in options if other != option]
         if self._writer and fact.sort not in NAMES and not draft.has_gap and len(options) >= 2:
-            passage = script.said(*script.passage(fact.statement.begin, fact.statement.end, before=1))
+            passage = self._sentence(fact)
             prompts = [_JUDGE.format(passage=passage, question=draft.question, option=option) for option in options]
             denials = self._writer.denials(prompts)
             options = [option for option, sure in zip(options, denials, strict=True) if sure >= SURELY_WRONG]
@@ -207,36 +211,51 @@ class Options:
         right = script.said(fact.begin, fact.end)
         answer = words_of(script.parse(right))
         around = script.passage(fact.statement.begin, fact.statement.end, before=1, after=1)
-        offered = [said for said, offset in self._phrases(fact) if not around[0] <= offset < around[1]]
+        # A reason from another story would be no temptation.
+        reach = STORY_REACH if fact.sort in REASONS else len(script.text.text)
+        phrases = [(said, offset) for said, offset in self._phrases(fact) if abs(offset - fact.begin) < reach]
+        offered = [said for said, offset in phrases if not around[0] <= offset < around[1]]
+        borrowed = set(offered) if fact.sort != "term" else set()
         if self._writer and not draft.has_gap:
             start = answer[0].lower if fact.sort in REASONS else ""
-            guesses = self._writer.alternatives(_GUESS.format(question=draft.question), start, 2 * CONSIDERED)
-            offered += guesses[_LIKELY_TRUE:] if start else guesses
+            guesses = self._writer.alternatives(_GUESS.format(question=draft.question), start, _GUESSES)
+            offered += (self._tidied(guess, draft) for guess in guesses[_LIKELY_TRUE if start else 0 :])
         offered = [one for one in dict.fromkeys(offered) if self._has_the_form(one, answer, fact)]
         if self._embedder and offered:
-            subject, *others = self._embedder.embed([right, *offered])
-            likeness = {option: float(subject @ vector) for option, vector in zip(offered, others, strict=True)}
+            # A noun must be like the answer. A reason must be unlike it, but to the point of the question.
+            subject, question, *others = self._embedder.embed([right, draft.question, *offered])
             least, most = REASONS_ALIKE if fact.sort in REASONS else NOUNS_ALIKE
-            offered = sorted((one for one in offered if least <= likeness[one] <= most), key=lambda one: -likeness[one])
+            ideal = question if fact.sort in REASONS else subject
+            fit = {
+                option: float(ideal @ vector)
+                for option, vector in zip(offered, others, strict=True)
+                if least <= subject @ vector <= most and (option not in borrowed or ideal @ vector >= _TO_THE_POINT)
+            }
+            offered = sorted(fit, key=lambda one: -fit[one])
         asked = stems(script.parse(draft.question))
         if fact.sort in REASONS:
             return self._distinct(offered, right, asked | {answer[0].stem})
         head = {answer[-1].stem} if answer[1:] else set()
         return self._distinct(offered, f"{script.said(*around)} {draft.question}", head)
 
+    def _tidied(self, guess: str, draft: Draft) -> str:
+        """A model's guess in the form of the show's phrases, with no article before a noun and no closing stop."""
+        guess = guess.rstrip(". ")
+        guess = guess if draft.fact.sort in REASONS else re.sub(r"^(?:an?|the) ", "", guess, flags=re.IGNORECASE)
+        return guess[:1].lower() + guess[1:]
+
     def _phrases(self, fact: Fact) -> list[tuple[str, int]]:
         """Those of the same sort elsewhere in the show, the nearest first, and for a noun the show's key phrases."""
         script = self._script
         ranges = [other.range for other in self._facts if other.sort == fact.sort]
         ranges.sort(key=lambda other: abs(other[0] - fact.begin))
-        if fact.sort not in REASONS:
+        if fact.sort == "term" and self._embedder:
             every = script.show.document.select(layers.Keyphrase)
             words = len(script.text.words(*fact.range))
             keys = [key for key in every if len(script.text.words(key.begin, key.end)) == words]
             rare = [
                 key for key in keys if min(map(script.syntax.zipf, script.text.words(key.begin, key.end))) < _TERM_ZIPF
             ]
-            rare = [key for key in rare if self._embedder or abs(key.begin - fact.begin) < 2 * STORY_REACH]
             near = sorted(rare, key=lambda key: abs(key.begin - fact.begin))[:_NEAREST]
             ranges += [(key.begin, key.end) for key in near if not script.is_guarded(key.begin, key.end)]
         return [(script.said(begin, end), begin) for begin, end in ranges[:_NEAREST]]
@@ -245,17 +264,20 @@ class Options:
         script, words, right = self._script, self._script.parse(option), self._script.said(*fact.range)
         if not words or any(script.table.pattern(name).search(fold(option)) for name in ("private", "coarse")):
             return False
-        if not all(word.is_word and script.syntax.zipf(word) >= _KNOWN_ZIPF for word in words):
+        if not all(word.is_word and word.key != "s" and script.syntax.zipf(word) >= _KNOWN_ZIPF for word in words):
             return False
         if not script.language.capitalises_nouns and not all(map(script.syntax.is_lower_case, words)):
             return False
         if fact.sort in REASONS:
-            leaning = script.language.words("personal") | script.language.words("pointers")
+            leaning = script.language.words("personal") | script.language.words("pointers") - script.language.table(
+                "words"
+            ).words("inner")
             stands = leaning.isdisjoint(word.key for word in words[2:]) and len(stems(words)) >= 2
             return stands and words[0].key == answer[0].key and bool(words[-1].stem) and _is_as_long(option, right, 15)
         plural = [one[-1].key.endswith(script.language.plural_endings) for one in (words, answer)]
         noun = all(word.stem for word in words) and script.syntax.tag(words[-1]) in ("NN", "NNS", "")
-        return noun and plural[0] == plural[1] and abs(len(words) - len(answer)) <= 1 and _is_as_long(option, right)
+        agrees = plural[0] == plural[1] or fact.sort == "thing"
+        return noun and agrees and abs(len(words) - len(answer)) <= 1 and _is_as_long(option, right)
 
 
 def _is_as_long(option: str, other: str, slack: int = 8) -> bool:

@@ -7,74 +7,112 @@ from sidecue_analysis.models import Models
 from sidecue_generator.candidate import Candidate
 from sidecue_generator.programme.checks import LEAST_CONFIDENCE, check_by_reading, check_wording
 from sidecue_generator.programme.draft import QuestionWriter, Rejected, Verified
-from sidecue_generator.programme.facts import Fact, choose_facts
+from sidecue_generator.programme.english import Grammar, Naming, Wording
+from sidecue_generator.programme.facts import NUMERIC, REASONS, Fact, choose_facts
 from sidecue_generator.programme.model_writer import PROMPTS, ModelWriter
-from sidecue_generator.programme.offers import offer
+from sidecue_generator.programme.offers import offer, was_said_before
 from sidecue_generator.programme.options import Options
-from sidecue_generator.programme.rule_writer import RuleWriter
+from sidecue_generator.programme.rule_writer import GapWriter, RuleWriter
 from sidecue_generator.programme.script import Script
 from sidecue_generator.programme.statements import Statement, statements
 from sidecue_generator.reference import Reference
 
-FACTS_A_QUESTION = 9
+ENOUGH = 1.2
+"""Times the number that is wanted, since some questions find no room."""
+FACTS_A_QUESTION = 4
 """How many facts the local model words for each question that is wanted."""
-MODEL_LANGUAGE = "en"
+ENGLISH = "en"
+"""The language of the local models, and the one whose grammar the rules know."""
 _FACTS_A_STRETCH = 16
 
 
 def programme_questions(reference: Reference, wanted: int) -> Iterator[Candidate]:
     """More verified questions than are `wanted`, if the programme has them, for the schedule to choose from.
 
-    The writers go from the ablest to the plainest, and each is given the statements that have no question yet.
+    Each writer in turn is given the statements that have no question yet.
     """
     show = reference.show
     if show.spoken_language != show.language or not show.document.has(layers.Sentence) or not wanted:
         return
     script = Script(show)
-    models = Models(show.settings.models if show.language == MODEL_LANGUAGE else None, show.settings.cache)
-    facts = choose_facts(script, statements(script, models.writer))
-    options = Options(script, reference, facts, models)
-    open_facts = [fact for fact in facts if options.could_serve(fact)]
-    shortlist = _spread(open_facts, FACTS_A_QUESTION * wanted, len(script.text.text))
-    asked: set[Statement] = set()
-    for writer in _writers(script, models, wanted):
-        given = shortlist if isinstance(writer, ModelWriter) else open_facts
-        rejections: list[str] = []
-        for verified in _verified(script, models, writer, [one for one in given if one.statement not in asked], facts):
+    models = Models(show.settings.models if show.language == ENGLISH else None, show.settings.cache)
+    yield from _Pipeline(script, reference, models, wanted).questions()
+
+
+class _Pipeline:
+    def __init__(self, script: Script, reference: Reference, models: Models, wanted: int) -> None:
+        self._script, self._models, self._wanted = script, models, wanted
+        self._facts = choose_facts(script, statements(script, models.writer))
+        self._options = Options(script, reference, self._facts, models)
+        self._asked: set[Statement] = set()
+        self._tried: set[Fact] = set()
+        self._naming, self._wording = None, None
+        if script.show.language == ENGLISH:
+            grammar = Grammar(script)
+            self._naming = Naming(script, grammar)
+            self._wording = Wording(script, grammar, self._naming)
+
+    def questions(self) -> Iterator[Candidate]:
+        for writer, most in self._writers():
+            given = [fact for fact in self._facts if self._is_open(fact)]
+            rejections: list[str] = []
+            for verified in self._verified(
+                writer, _spread(given, most, len(self._script.text.text)) if most else given
+            ):
+                try:
+                    if isinstance(verified, Rejected):
+                        raise verified
+                    yield self._offer(verified, writer.credit)
+                except Rejected as rejection:
+                    rejections.append(str(rejection))
+            writer.conclude(rejections)
+
+    def _is_open(self, fact: Fact) -> bool:
+        """Whether it is still worth wording."""
+        if fact.statement in self._asked or fact in self._tried:
+            return False
+        is_guess = fact.sort in NUMERIC and self._script.show.settings.guess_first
+        return self._options.could_serve(fact) and not (is_guess and was_said_before(self._script, fact))
+
+    def _offer(self, verified: Verified, credit: str) -> Candidate:
+        """Options in words cost the local models the most time, so they are sought for only so many questions."""
+        fact = verified.draft.fact
+        self._tried.add(fact)
+        if (
+            fact.sort in (*REASONS, "thing")
+            and sum(one.sort in (*REASONS, "thing") for one in self._tried) > self._wanted
+        ):
+            raise Rejected("there are enough questions of this sort")
+        candidate = offer(self._script, self._options, verified, credit)
+        self._asked.add(fact.statement)
+        return candidate
+
+    def _writers(self) -> Iterator[tuple[QuestionWriter, int | None]]:
+        """Each writer, and how many facts it is given. The local model works only while questions are wanted."""
+        script, models = self._script, self._models
+        if url := script.show.settings.llm:
+            from sidecue_generator.programme.server_writer import ServerWriter
+
+            yield ServerWriter(script, url, self._wanted), None
+        yield RuleWriter(script, self._wording), None
+        for number, prompt in enumerate(PROMPTS):
+            if models.writer and models.reader and (not number or len(self._asked) < ENOUGH * self._wanted):
+                script.show.progress(f"wording questions with the local model, round {number + 1}")
+                yield ModelWriter(script, models.writer, prompt), FACTS_A_QUESTION * self._wanted
+        yield GapWriter(script, self._wording), None
+
+    def _verified(self, writer: QuestionWriter, given: Sequence[Fact]) -> Iterator[Verified | Rejected]:
+        """Of several wordings for one fact, the first that passes is kept."""
+        worded: dict[Fact, Verified] = {}
+        for draft in writer.propose(given):
             try:
-                if isinstance(verified, Rejected):
-                    raise verified
-                yield offer(script, options, verified, writer.credit)
-                asked.add(verified.draft.fact.statement)
+                if draft.fact not in worded:
+                    worded[draft.fact] = check_wording(self._script, self._naming, draft, writer.new_words)
             except Rejected as rejection:
-                rejections.append(str(rejection))
-        writer.conclude(rejections)
-
-
-def _writers(script: Script, models: Models, wanted: int) -> Iterator[QuestionWriter]:
-    if url := script.show.settings.llm:
-        from sidecue_generator.programme.server_writer import ServerWriter
-
-        yield ServerWriter(script, url, wanted)
-    if models.writer and models.reader:
-        for number, prompt in enumerate(PROMPTS, 1):
-            script.show.progress(f"wording questions with the local model, round {number} of {len(PROMPTS)}")
-            yield ModelWriter(script, models.writer, prompt)
-    yield RuleWriter(script)
-
-
-def _verified(
-    script: Script, models: Models, writer: QuestionWriter, given: Sequence[Fact], facts: Sequence[Fact]
-) -> Iterator[Verified | Rejected]:
-    worded = []
-    for draft in writer.propose(given):
-        try:
-            worded.append(check_wording(script, draft, writer.new_words))
-        except Rejected as rejection:
-            yield rejection
-    for one in check_by_reading(script, models.reader, worded, facts):
-        doubtful = isinstance(one, Verified) and one.confidence < LEAST_CONFIDENCE
-        yield Rejected("the checks leave too much doubt") if doubtful else one
+                yield rejection
+        for one in check_by_reading(self._script, self._models.reader, list(worded.values()), self._facts):
+            doubtful = isinstance(one, Verified) and one.confidence < LEAST_CONFIDENCE
+            yield Rejected("the checks leave too much doubt") if doubtful else one
 
 
 def _spread(facts: Sequence[Fact], count: int, length: int) -> list[Fact]:

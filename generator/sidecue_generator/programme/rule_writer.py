@@ -1,46 +1,74 @@
-"""The writer that needs no model. It leaves a gap in a statement, or turns the plainest ones into direct questions."""
+"""The writers that need no model. One turns statements into direct questions, and the other leaves a gap in them."""
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from sidecue_analysis.lang import fold
 from sidecue_analysis.text import Token, sentence_case
-from sidecue_generator.programme.clauses import antecedent, finite_verbs, missing_commas
+from sidecue_generator.programme.clauses import finite_verbs, missing_commas
 from sidecue_generator.programme.draft import GAP, Draft
-from sidecue_generator.programme.facts import NUMERIC, Fact
+from sidecue_generator.programme.english import Wording
+from sidecue_generator.programme.facts import NAMES, NUMERIC, Fact
 from sidecue_generator.programme.script import Range, Script
 
-SORTS = ("year", "figure", "person", "place", "name", "term")
-MOST_WORDS = 27
+MOST_WORDS = 22
 RESTORED_WORDS = 14
+LEAST_FOR_A_GAP = 10
 MOST_CLAUSES = 2
 MOST_COMMAS = 2
-_SUBJECT_WORDS = 7
 _SEMICOLON = re.compile(";")
 _UNFIT = re.compile(r"[;:()\[\]]|--|[–—]|\s-\s")
 
 
 class RuleWriter:
+    """English is worded by its grammar, and another language by the `[[forms]]` of its `programme.toml`."""
+
     credit = "source"
-    new_words = 3
+    new_words = 4
     """Its questions add only words such as "in which year"."""
 
-    def __init__(self, script: Script) -> None:
-        self._script = script
+    def __init__(self, script: Script, english: Wording | None) -> None:
+        self._script, self._english = script, english
 
     def propose(self, facts: Sequence[Fact]) -> Iterator[Draft]:
         for fact in facts:
-            if fact.sort in SORTS and (line := self._line(fact)):
-                direct = self._direct(fact, line)
-                if direct or fact.sort in NUMERIC or not line.startswith(GAP):
-                    yield Draft(fact=fact, question=direct or line)
+            yield from (Draft(fact=fact, question=question) for question in self._questions(fact))
 
     def conclude(self, rejections: Sequence[str]) -> None:
         """Most statements do not stand alone, which is no news to the operator."""
 
+    def _questions(self, fact: Fact) -> Iterator[str]:
+        if fact.statement.restored and fact.sort not in NUMERIC:
+            return
+        if self._english:
+            yield from self._english.questions(fact)
+        elif not fact.is_decade and (line := self._line(fact)):
+            yield from self._by_form(fact, line)
+
+    def _by_form(self, fact: Fact, line: str) -> Iterator[str]:
+        script = self._script
+        if script.table.pattern("second_clause").search(fold(line)):
+            return
+        for form in script.table.data.get("forms", ()):
+            match = form["sort"] == fact.sort and re.fullmatch(form["statement"].replace("GAP", GAP), line)
+            if match and "," not in "".join(match.groups("")) and (parts := self._parts(match.groupdict(""))):
+                question = " ".join(form["question"].format(**parts).split())
+                yield question.replace(" ?", script.table.say("question_mark"))
+
+    def _parts(self, parts: dict[str, str]) -> dict[str, str] | None:
+        """A form's groups. A `predicate` must open with a verb, and a `subject` loses its opening capital."""
+        script = self._script
+        if "predicate" in parts and not script.syntax.is_verb(script.parse(parts["predicate"])[0]):
+            return None
+        if opening := script.parse(parts.get("subject", ""))[:1]:
+            if opening[0].key in script.language.words("prepositions") | script.language.words("joiners"):
+                return None
+            if opening[0].key not in script.name_words and script.syntax.is_lower_case(opening[0]):
+                parts["subject"] = parts["subject"][0].lower() + parts["subject"][1:]
+        return parts
+
     def _line(self, fact: Fact) -> str | None:
-        """The statement with its gap, without an opening filler or a trailing clause, and with its pronoun named."""
+        """The statement with its gap, without an opening filler or a trailing clause."""
         script = self._script
         begin, end = self._bounds(fact)
         words = script.text.words(begin, end)
@@ -55,11 +83,6 @@ class RuleWriter:
                 return None
             at = commas[0] - begin + (len(GAP) - (fact.end - fact.begin)) * (commas[0] > fact.begin)
             line = f"{line[:at].rstrip()}, {line[at:]}"
-        verbs = finite_verbs(script, words)
-        pronoun = next((word for word in words if word.key in script.table.words("named_again")), None)
-        leads = pronoun and verbs and pronoun in words[: words.index(verbs[0])][-2:] and pronoun.end < fact.begin
-        if pronoun and leads and not commas and (subject := antecedent(script, pronoun)):
-            line = line[: pronoun.begin - begin] + subject + line[pronoun.end - begin :]
         for word in reversed(script.parse(line)):
             if word.key in script.table.words("dispensable"):
                 line = line[: word.begin] + line[word.end :].lstrip(",")
@@ -97,60 +120,15 @@ class RuleWriter:
         )
         return clauses <= found <= min(clauses + joined, MOST_CLAUSES)
 
-    def _direct(self, fact: Fact, line: str) -> str | None:
-        """The question of the first form in the language's `[[forms]]` that fits the line."""
-        script = self._script
-        if script.table.pattern("second_clause").search(fold(line)):
-            return None
-        for form in script.table.data.get("forms", ()):
-            match = (
-                re.fullmatch(form["statement"].replace("GAP", GAP), line)
-                if form["sort"] == fact.sort and not fact.is_decade
-                else None
-            )
-            if match and "," not in "".join(match.groups("")) and (parts := self._parts(match.groupdict(""))):
-                return " ".join(form["question"].format(**parts).split()).replace(
-                    " ?", script.table.say("question_mark")
-                )
-        return None
 
-    def _parts(self, parts: dict[str, str]) -> dict[str, str] | None:
-        """A form's groups. A `clause` is split at its verb, and a `predicate` must open with one."""
-        script = self._script
-        if "predicate" in parts and not self._is_verb(script.parse(parts["predicate"])[0]):
-            return None
-        if "clause" in parts:
-            tokens = script.parse(clause := parts["clause"])
-            verbs = [token for last, token in pairwise(tokens) if self._is_verb(token, last)]
-            if not verbs or tokens.index(verbs[0]) > _SUBJECT_WORDS:
-                return None
-            verb, subject, rest = verbs[0], clause[: verbs[0].begin], clause[verbs[0].end :]
-            if verb.key in script.language.words("auxiliaries"):
-                if verb.key not in script.table.words("inverted"):
-                    return None
-                parts |= {"auxiliary": verb.text, "rest": rest}
-            elif len(verbs) == 1 and self._is_past(verb, rest):
-                parts |= {
-                    "auxiliary": script.table.spelled("did")[0],
-                    "rest": script.text.lexicon.lemma(verb.lower) + rest,
-                }
-            else:
-                return None
-            parts["subject"] = subject
-        if opening := script.parse(parts.get("subject", ""))[:1]:
-            if opening[0].key in script.language.words("prepositions") | script.language.words("joiners"):
-                return None
-            if opening[0].key not in script.name_words and script.syntax.is_lower_case(opening[0]):
-                parts["subject"] = parts["subject"][0].lower() + parts["subject"][1:]
-        return parts
+class GapWriter(RuleWriter):
+    """The last resort. English has gaps only for figures, since its names get direct questions or none."""
 
-    def _is_verb(self, token: Token, last: Token | None = None) -> bool:
-        described = last and (last.key in self._script.language.words("determiners") or last.key == "'s")
-        return self._script.syntax.is_verb(token) and not described
-
-    def _is_past(self, verb: Token, rest: str) -> bool:
-        """As opposed to a participle, as in "a bridge built by masons"."""
-        script = self._script
-        tag, changes = script.syntax.tag(verb), script.text.lexicon.lemma(verb.lower) != verb.lower
-        passive = not script.table.words("agent").isdisjoint(rest.split()[:1])
-        return changes and not passive and (tag == "VBD" or (tag == "VBN" and verb.key.endswith("ed")))
+    def _questions(self, fact: Fact) -> Iterator[str]:
+        if fact.figure and fact.figure.value < LEAST_FOR_A_GAP and not fact.figure.value % 1:
+            return
+        if self._english:
+            yield from self._english.gaps(fact)
+        sorts = NUMERIC if self._english else (*NUMERIC, *NAMES, "term")
+        if fact.sort in sorts and (line := self._line(fact)):
+            yield from () if line.startswith(GAP) else [line]

@@ -87,6 +87,10 @@ class Script:
             return False
         return self._definite[noun.key] >= 0.6 * len(offsets)
 
+    def is_common(self, name: str) -> bool:
+        """Whether a name is one everyday word, as "Station" and "Earth" are."""
+        return " " not in name and self.text.lexicon.is_ordinary(name.lower())
+
     def full_name(self, said: str) -> str | None:
         """The one person whom this surname or name stands for, by their given name and surname."""
         found = self._full_names.get(fold(said).rpartition(" ")[2], set())

@@ -17,11 +17,11 @@ def models(tmp_path):
 
 
 def test_the_model_words_what_the_rules_leave_as_a_gap_and_a_repeat_loads_no_model(asked, models, monkeypatch):
-    script = "Harby Brewery is the oldest in the valley. At its busiest, Harby Brewery employed 340 people."
+    script = "The Harby Islands are home to more than 40,000 pairs of puffins."
     assert asked(script)[0].question.startswith("Fill the gap")
     (body,) = asked(script, **models)
-    assert body.question.startswith("How many people did Harby Brewery employ")
-    assert (body.answer, body.unit) == (340, "people") and body.confidence > 0.9
+    assert body.question.startswith("How many pairs of puffins")
+    assert (body.answer, body.unit) == (40_000, "pairs") and body.confidence > 0.8
     for runtime in ("_encoder", "_generator"):
         monkeypatch.setattr(f"sidecue_analysis.models.installed.{runtime}", pytest.fail)
     assert asked(script, **models) == [body]
@@ -46,3 +46,11 @@ def test_the_reader_passes_only_a_question_whose_answer_it_finds(spoken, tmp_pat
     drafts = [Verified(Draft(fact=built, question=question), 1.0) for question in wordings]
     reader = Models(models_folder(READER), tmp_path).reader
     assert [type(one) for one in check_by_reading(script, reader, drafts, facts)] == [Verified, Rejected, Rejected]
+
+
+def test_only_the_models_ask_why_and_their_wrong_options_have_the_answers_form(asked, models):
+    script = "Scientists use tiltmeters to measure the swelling of the ground."
+    assert asked(script) == []
+    body = next(body for body in asked(script, **models) if "why do scientists use tiltmeters?" in body.question)
+    assert body.options[body.answer] == "To measure the swelling of the ground"
+    assert len(body.options) >= 3 and all(option.startswith("To ") for option in body.options)

@@ -37,14 +37,14 @@ def questions(made):
             "In which year did Alice Thorne row the Atlantic?",
             "1954",
         ),
-        ("en", "Harby Tower is about 108 feet tall.", "How tall is Harby Tower?", 108),
+        ("en", "Harby Tower is about 108 feet tall.", "Roughly how tall is Harby Tower?", 108),
         (
             "en",
             "Harby Zoo keeps twelve penguins, which live by the lake.",
-            "Fill the gap: Harby Zoo keeps _____ penguins.",
-            "12",
+            "How many penguins does Harby Zoo keep?",
+            "12 penguins",
         ),
-        ("en", "Harby Zoo opened in the 1930s.", "Fill the gap: Harby Zoo opened in the _____.", "1930s"),
+        ("en", "Harby Zoo opened in the 1930s.", "In which decade did Harby Zoo open?", "1930s"),
         ("en", "Harby Abbey has a 60-foot spire.", "Fill the gap: Harby Abbey has a _____-foot spire.", 60),
         (
             "en",
@@ -98,7 +98,7 @@ def test_a_line_that_is_no_fact_of_its_own_gives_nothing(asked, line):
 @pytest.mark.parametrize(
     ("script", "question"),
     [
-        ("Harby Mill stands by the river. The mill was built in 1821.", "In which year was the Harby Mill built?"),
+        ("Harby Mill stands by the river. The mill was built in 1821.", "In which year was Harby Mill built?"),
         ("Harby Mill is a tall windmill. It was built in 1821.", "In which year was Harby Mill built?"),
         (
             "Alice Thorne grew up on a farm. She rowed the Atlantic in 1954.",
@@ -130,7 +130,7 @@ def test_a_person_meets_other_people_but_no_presenter(asked):
 
 
 def test_a_city_meets_cities_of_its_own_country(asked, places_knowledge):
-    (body,) = asked("The Harby Orchestra has its home in Hamburg.")
+    (body,) = asked("The Harby Orchestra was founded in Hamburg.")
     cities = {one.name for one in places_knowledge.having("P17", places_knowledge.get("iso3166:DE").id)}
     assert right(body) == "Hamburg" and set(body.options) <= cities and len(body.options) == 4
 

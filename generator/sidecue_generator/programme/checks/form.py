@@ -5,7 +5,9 @@ from sidecue_generator.programme.draft import Draft, Rejected
 from sidecue_generator.programme.facts import REASONS
 from sidecue_generator.programme.script import Script, words_of
 
-QUESTION_WORDS = range(5, 31)
+QUESTION_WORDS = range(4, 31)
+_ROOMY = 7
+"""A question with more words of substance than this may use one of them twice."""
 _ROOT = 5
 """Words that share this many first letters hint at each other, as "Tunis" and "Tunisia" do."""
 
@@ -23,8 +25,10 @@ def check_form(script: Script, draft: Draft) -> None:
         raise Rejected("the question speaks of the passage")
     if draft.has_gap or draft.answer:
         return
+    if script.table.pattern("ill_formed").search(folded):
+        raise Rejected("the question is not well formed")
     content = [word.stem for word in words if word.stem]
-    if len(set(content)) < len(content):
+    if len(content) - len(set(content)) > (len(content) > _ROOMY):
         raise Rejected("the question repeats itself")
     asks = "asks_share" if draft.fact.figure and draft.fact.figure.most == 100 else f"asks_{draft.fact.sort}"
     if asks in script.table.data["patterns"] and not script.table.pattern(asks).search(folded):

@@ -22,7 +22,7 @@ def check_by_reading(
     if not reader:
         yield from (one.doubted(_UNREAD) for one in drafts)
         return
-    passages = [script.passage(one.draft.fact.begin, one.draft.fact.end, before=3, after=1) for one in drafts]
+    passages = [script.passage(one.draft.fact.begin, one.draft.fact.end, before=4, after=1) for one in drafts]
     found = read(script, reader, [(one.draft, passage) for one, passage in zip(drafts, passages, strict=True)])
     for one, passage, answer in zip(drafts, passages, found, strict=True):
         if answer.probability < READER_AGREES or not _is_the_answer(script, one.draft, answer):

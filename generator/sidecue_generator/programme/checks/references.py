@@ -15,6 +15,7 @@ THEME_MENTIONS = 4
 _CHARACTERS_A_MENTION = 1500
 """A short show needs one mention for each stretch of this length."""
 _THEME_ZIPF = 4.9
+_TELLING_ZIPF = 3.9
 _RARE_ZIPF = 3.0
 """A noun rarer than this is as good as a name."""
 _NO_NAME = 0.1
@@ -22,24 +23,37 @@ _LOOSE_REFERENCE = 0.1
 
 
 def with_full_names(script: Script, draft: Draft) -> str:
-    """A surname gets its given name, and "the mill" becomes "the Harby Mill" where the story has just named it."""
+    """A surname gets its given name."""
     question, tokens = draft.question, script.parse(draft.question)
     definite = script.language.words("definite")
     for last, token, following in reversed(list(zip([None, *tokens], tokens, [*tokens[1:], None], strict=False))):
         if following and (following.capitalised or following.gap == "-"):
             continue
-        if last and last.key in definite:
-            if _ends_a_phrase(script, following) and (name := script.named(token.text, draft.fact.begin)):
-                begin = last.begin if "'s " in fold(name) else token.begin
-                question = question[:begin] + name + question[token.end :]
-        elif token.capitalised and token.key in script.people:
+        if token.capitalised and token.key in script.people and not (last and last.key in definite):
             if last and (last.key == "." or _is_name(script, last, tokens[0])):
                 continue
             if name := script.full_name(token.text):
                 question = question[: token.begin] + name + question[token.end :]
-            elif script.text.lexicon.is_given_name(token.lower) and token.text not in script.linked:
+            elif script.text.lexicon.is_given_name(token.lower) and not _is_a_place(script, token.text):
                 raise Rejected("the question names somebody by half their name")
     return question
+
+
+def _is_a_place(script: Script, word: str) -> bool:
+    """As "Etna" is, once the show has spoken of "Mount Etna"."""
+    names = (script.said(name.begin, name.end) for name in script.names if name.type == "place")
+    return word in script.linked or any(word in name.split() for name in names)
+
+
+def names_something(script: Script, draft: Draft) -> bool:
+    tokens = draft.tokens(script)
+    return any(_is_name(script, token, tokens[0]) for token in tokens)
+
+
+def is_particular(script: Script, draft: Draft) -> bool:
+    """Whether it speaks of one thing, as "the ceiling" does, without saying which."""
+    tokens = draft.tokens(script)
+    return any(not _is_identified(script, phrase, tokens) for phrase in _definite_phrases(script, tokens))
 
 
 def check_references(script: Script, draft: Draft) -> float:
@@ -49,19 +63,13 @@ def check_references(script: Script, draft: Draft) -> float:
     if _points_outside(script, tokens, folded, named=bool(name)):
         raise Rejected("the question points at something outside itself")
     loose = [phrase for phrase in _definite_phrases(script, tokens) if not _is_identified(script, phrase, tokens)]
-    # The programme's own sentence may have one such phrase, once it has named its subject.
-    if loose and not (draft.has_gap and len(loose) == 1 and name and name.begin < loose[0][0].begin):
+    # One such phrase is clear under a heading, or once the question has named its subject or its kind.
+    anchor = next((one for one in tokens if one is name or _is_telling(script, one, tokens)), None)
+    if loose[1 + bool(draft.topic) :] or (loose and not (draft.topic or (anchor and anchor.begin < loose[0][0].begin))):
         raise Rejected("the question does not say which one it means")
-    if not name and not _has_a_theme(script, draft, tokens, folded):
+    if not (name or draft.topic) and not _has_a_theme(script, draft, tokens, folded):
         raise Rejected("the question does not say what it is about")
     return _NO_NAME * (not name) + _LOOSE_REFERENCE * len(loose)
-
-
-def _ends_a_phrase(script: Script, following: Token | None) -> bool:
-    goes_on = following and (
-        following.key in script.language.words("of") or script.syntax.tag(following).startswith("NN")
-    )
-    return not goes_on
 
 
 def _points_outside(script: Script, tokens: list[Token], folded: str, *, named: bool) -> bool:
@@ -87,7 +95,18 @@ def _has_a_theme(script: Script, draft: Draft, tokens: list[Token], folded: str)
     dated = any(token.key.isdigit() and len(token.key) == 4 for token in tokens)
     if draft.fact.sort in NAMES and not (dated or script.table.pattern("singling_out").search(folded)):
         return False
-    return len(content) >= 2 and (dated or any(script.syntax.zipf(one) < _THEME_ZIPF for one in themes))
+    telling = any(_is_telling(script, one, tokens) for one in content)
+    telling = telling or sum(script.syntax.zipf(one) < _TELLING_ZIPF for one in content) > 1
+    telling = telling and not script.table.pattern("past").search(folded)  # What is past is no general truth.
+    return len(content) >= 2 and (dated or telling or any(script.syntax.zipf(one) < _THEME_ZIPF for one in themes))
+
+
+def _is_telling(script: Script, token: Token, tokens: list[Token]) -> bool:
+    """An uncommon noun for a whole kind of thing, as "puffins" and "lava" are, and "the puffins" is not."""
+    before = [one.key for one in tokens[: tokens.index(token)][-2:]]
+    is_noun = token.stem and token.key.isalpha() and script.syntax.tag(token) in ("NN", "NNS", "")
+    definite = not script.language.words("definite").isdisjoint(before) or before[-1:] == ["many"]
+    return bool(is_noun) and not definite and script.syntax.zipf(token) < _TELLING_ZIPF
 
 
 def _is_name(script: Script, token: Token, opening: Token) -> bool:
@@ -109,6 +128,10 @@ def _definite_phrases(script: Script, tokens: list[Token]) -> Iterator[list[Toke
                 if not word.is_word or word.key in script.language.closed_class or verb:
                     break
                 phrase.append(word)
+            following = tokens[index + len(phrase) + 1 :][:1]
+            is_subject = index and tokens[index - 1].key in script.table.words("before_a_subject")
+            if phrase[1:] and is_subject and not any(map(script.syntax.is_verb, following)):
+                phrase.pop()
             if phrase:
                 yield phrase
 

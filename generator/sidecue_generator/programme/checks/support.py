@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sidecue_analysis.lang import fold
-from sidecue_analysis.text import Token
+from sidecue_analysis.text import Token, find_numbers
 from sidecue_generator.programme.clauses import clause, finite_verbs, verbs
 from sidecue_generator.programme.draft import STAND_IN, Draft, Rejected
 from sidecue_generator.programme.facts import REASONS, Fact
@@ -16,8 +16,9 @@ _BORROWED_SUBJECT = 0.08
 def check_support(script: Script, draft: Draft, new_words: int) -> None:
     """The question adds no name or figure to its passage, and no more other words than its writer is allowed."""
     fact, tokens = draft.fact, draft.tokens(script)
-    passage = script.text.words(*script.passage(*fact.statement.range, before=3, after=bool(draft.answer)))
+    passage = script.text.words(*script.passage(*fact.statement.range, before=4, after=bool(draft.answer)))
     known = _forms(script, [*passage, *_fuller_names(script, fact, passage)]) | {STAND_IN}
+    known |= {str(number.value) for number in find_numbers(script.text, passage)}
     answer = words_of(script.parse(draft.answer or ""))
     for words in (words_of(tokens), answer):
         for word in _absent(script, words, known):
@@ -71,6 +72,13 @@ def _keeps_the_action(script: Script, fact: Fact, tokens: list[Token]) -> bool:
     last = [verb.key for verb in found if verb.begin < fact.begin][-1:]
     acts = nearest and (fact.year or script.table.words("copulas").isdisjoint(last))
     asked, around = _forms(script, tokens), content_words(script, rest)
+    beside = [word for word in around if word.begin < fact.begin][-2:]
+    if fact.sort not in (*REASONS, "year", "person"):
+        # A question with no verb of its own, as "does it have" has none, adds no action. "Cost" may be a noun.
+        own = [verb for verb in verbs(script, tokens) if verb in content_words(script, tokens)]
+        shared = len(around) - len(_absent(script, around, asked))
+        if not _absent(script, own, _forms(script, beside)) and shared >= min(len(around), 2) > 0:
+            return True
     if acts:
         return not asked.isdisjoint(_forms(script, nearest))
     return len(around) - len(_absent(script, around, asked)) >= min(len(around), 2)
