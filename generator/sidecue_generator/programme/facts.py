@@ -260,12 +260,15 @@ def _reasons(script: Script, statement: Statement) -> Iterator[Fact]:
     """A reason runs from its cue to the end of its clause. It must stand without the words before it."""
     sort: Sort
     for sort in ("purpose", "cause"):
+        reached = 0
         for cue in script.table.pattern(sort).finditer(script.text.folded, statement.begin, statement.end):
             fact = Fact(statement=statement, begin=cue.start(), end=cue.end(), sort=sort)
             words = script.text.words(cue.start(), clause(script, fact.statement.range, fact.range)[1])
             stop = script.text.find(script.table.pattern("after_a_reason"), cue.end(), words[-1].end)
             words = [word for word in words if not stop or word.begin < stop.start()]
-            if _is_a_reason(script, words, sort) and (sort == "cause" or _is_aim(script, fact, words)):
+            inner = cue.start() < reached  # As the second "to" is in "to force it to slow down".
+            if not inner and _is_a_reason(script, words, sort) and (sort == "cause" or _is_aim(script, fact, words)):
+                reached = words[-1].end
                 yield replace(fact, end=words[-1].end)
 
 
