@@ -35,7 +35,8 @@ class Draft:
 
     def right(self, script: Script) -> str:
         """The right answer."""
-        return self.answer or script.said(*self.fact.range)
+        said = self.answer or script.said(*self.fact.range)
+        return (self.fact.sort == "person" and script.full_name(said)) or said
 
 
 @dataclass(frozen=True)

@@ -171,7 +171,7 @@ def _names(script: Script, statement: Statement, heard: dict[int, int]) -> Itera
         said, before = script.said(name.begin, name.end), script.text.words(statement.begin, name.begin)[-2:]
         fact = Fact(statement=statement, begin=name.begin, end=name.end, sort="name")
         if name.type == "person":
-            if script.full_name(said) == said and not _is_joined(script, name.begin, name.end):
+            if script.is_surely_a_person(script.full_name(said) or "") and not _is_joined(script, name.begin, name.end):
                 yield replace(fact, sort="person")
         elif name.type != "place":
             yield fact
@@ -185,11 +185,11 @@ def _described(script: Script, statement: Statement) -> Iterator[Fact]:
     """A person who holds an office that has one holder, and a term that the statement defines."""
     roles, document = script.show.document.select(layers.Role), script.show.document
     for role in roles.covered(*statement.range):
-        said, office = script.said(role.begin, role.end), re.sub("^the ", "", role.role)
+        said, office = script.said(role.begin, role.end), re.sub("^(?:the|current) ", "", role.role)
         introduced = statement.begin <= role.said[0] < statement.end and not (role.bare or role.harmed)
         holders = {other.name for other in roles if other.role == role.role}
-        sole = len(holders) == 1 and script.table.pattern("sole_office").match(fold(office)) and not office.islower()
-        if introduced and sole and role.type == "person" and script.full_name(said) == said:
+        sole = len(holders) == 1 and script.table.pattern("sole_office").match(fold(office))
+        if introduced and sole and role.type == "person" and script.full_name(said):
             description = script.table.say("office", office=office)
             yield Fact(statement=statement, begin=role.begin, end=role.end, sort="person", description=description)
     for term in document.select(layers.Definition).covered(*statement.range):
@@ -197,7 +197,7 @@ def _described(script: Script, statement: Statement) -> Iterator[Fact]:
         meaning = script.parse(term.meaning)
         nominal = meaning[0].key in script.language.words("articles") or script.syntax.tag(meaning[-1]) == "NNS"
         if (
-            said[1:].islower()
+            (said.islower() or (said.istitle() and " " not in said))
             and not script.names.at(term.begin)
             and nominal
             and meaning[-1].is_word

@@ -150,8 +150,15 @@ class Options:
         links = (one for one in script.sentences if script.says("housekeeping", one.begin, one.end))
         return {script.said(name.begin, name.end) for one in links for name in script.names.covered(one.begin, one.end)}
 
+    @cached_property
+    def _speakers(self) -> set[str]:
+        """Those whom the captions name as speaking. Nobody would take them for a figure from history."""
+        script = self._script
+        labels = (name for name in script.names if script.text.text[name.end : name.end + 1] == ":")
+        return {script.said(name.begin, name.end) for name in labels} | {one.speaker or "" for one in script.sentences}
+
     def _names_like(self, fact: Fact) -> Iterator[str]:
-        script, right = self._script, self._script.said(fact.begin, fact.end)
+        script, right = self._script, Draft(fact=fact, question="").right(self._script)
         entry = self._linked.get(right)
         if entry and entry.type in ("city", "region", "country"):
             yield from self._places_like(entry, right)
@@ -161,10 +168,12 @@ class Options:
         fitting = {said for said, _, _, words in self._names if len(words & company) >= max(2, len(company) / 2)}
         for said, type, _, _ in sorted(self._names, key=lambda name: abs(name[2] - fact.begin)):
             if fact.sort == "person":
-                alike = type == "person" and script.full_name(said) == said and said not in self._presenters
+                alike = type == "person" and script.is_surely_a_person(said) and said not in self._presenters
+                alike = alike and script.full_name(said) == said
+                alike = alike and (said in self._speakers) <= (right in self._speakers)
             else:
                 alike = type != "person" and self._is_same_sort(said, right)
-            if alike and said not in fitting and _is_as_long(said, right):
+            if alike and said not in fitting and said != right and _is_as_long(said, right):
                 yield said
 
     def _is_same_sort(self, one: str, other: str) -> bool:
@@ -249,16 +258,25 @@ class Options:
         script = self._script
         ranges = [other.range for other in self._facts if other.sort == fact.sort]
         ranges.sort(key=lambda other: abs(other[0] - fact.begin))
+        if fact.sort == "term":
+            terms = script.show.document.select(layers.Definition)
+            ranges += [
+                (one.begin, one.end)
+                for one in terms
+                if self._is_rare(one) and not script.is_guarded(one.begin, one.end)
+            ]
         if fact.sort == "term" and self._embedder:
             every = script.show.document.select(layers.Keyphrase)
             words = len(script.text.words(*fact.range))
             keys = [key for key in every if len(script.text.words(key.begin, key.end)) == words]
-            rare = [
-                key for key in keys if min(map(script.syntax.zipf, script.text.words(key.begin, key.end))) < _TERM_ZIPF
-            ]
+            rare = [key for key in keys if self._is_rare(key)]
             near = sorted(rare, key=lambda key: abs(key.begin - fact.begin))[:_NEAREST]
             ranges += [(key.begin, key.end) for key in near if not script.is_guarded(key.begin, key.end)]
         return [(script.said(begin, end), begin) for begin, end in ranges[:_NEAREST]]
+
+    def _is_rare(self, phrase: layers.Keyphrase | layers.Definition) -> bool:
+        words = self._script.text.words(phrase.begin, phrase.end)
+        return min(map(self._script.syntax.zipf, words)) < _TERM_ZIPF and self._script.syntax.tag(words[-1]) != "RB"
 
     def _has_the_form(self, option: str, answer: list[Token], fact: Fact) -> bool:
         script, words, right = self._script, self._script.parse(option), self._script.said(*fact.range)

@@ -13,7 +13,7 @@ from sidecue_generator.programme.model_writer import PROMPTS, ModelWriter
 from sidecue_generator.programme.offers import offer, was_said_before
 from sidecue_generator.programme.options import Options
 from sidecue_generator.programme.rule_writer import GapWriter, RuleWriter
-from sidecue_generator.programme.script import Script
+from sidecue_generator.programme.script import Range, Script
 from sidecue_generator.programme.statements import Statement, statements
 from sidecue_generator.reference import Reference
 
@@ -103,11 +103,11 @@ class _Pipeline:
 
     def _verified(self, writer: QuestionWriter, given: Sequence[Fact]) -> Iterator[Verified | Rejected]:
         """Of several wordings for one fact, the first that passes is kept."""
-        worded: dict[Fact, Verified] = {}
+        worded: dict[Range, Verified] = {}
         for draft in writer.propose(given):
             try:
-                if draft.fact not in worded:
-                    worded[draft.fact] = check_wording(self._script, self._naming, draft, writer.new_words)
+                if draft.fact.range not in worded:
+                    worded[draft.fact.range] = check_wording(self._script, self._naming, draft, writer.new_words)
             except Rejected as rejection:
                 yield rejection
         for one in check_by_reading(self._script, self._models.reader, list(worded.values()), self._facts):

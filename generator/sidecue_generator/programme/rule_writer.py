@@ -88,7 +88,7 @@ class RuleWriter:
                 line = line[: word.begin] + line[word.end :].lstrip(",")
         return (
             None
-            if line.count('"') % 2 or line.count(", ") > MOST_COMMAS
+            if line.count('"') % 2 or line.endswith('."') or line.count(", ") > MOST_COMMAS
             else f"{sentence_case(' '.join(line.split()))}."
         )
 
@@ -129,6 +129,8 @@ class GapWriter(RuleWriter):
             return
         if self._english:
             yield from self._english.gaps(fact)
+            if not self._english.is_plain(fact):
+                return
         sorts = NUMERIC if self._english else (*NUMERIC, *NAMES, "term")
         if fact.sort in sorts and (line := self._line(fact)):
             yield from () if line.startswith(GAP) else [line]

@@ -87,6 +87,16 @@ class Script:
             return False
         return self._definite[noun.key] >= 0.6 * len(offsets)
 
+    def is_surely_a_person(self, name: str) -> bool:
+        """The analysis takes some firms and houses for people, so a full name must also look like one."""
+        lexicon, given, surname = self.text.lexicon, name.lower().partition(" ")[0], name.lower().rpartition(" ")[2]
+        is_surname = " " in name and (not lexicon.is_ordinary(surname) or lexicon.is_surname(surname, common=True))
+        return is_surname and (lexicon.is_given_name(given) or "." in given or name in self._with_roles)
+
+    @cached_property
+    def _with_roles(self) -> set[str]:
+        return {role.name for role in self.show.document.select(layers.Role) if role.type == "person"}
+
     def is_common(self, name: str) -> bool:
         """Whether a name is one everyday word, as "Station" and "Earth" are."""
         return " " not in name and self.text.lexicon.is_ordinary(name.lower())
@@ -165,6 +175,11 @@ class Script:
             parts = name.split()
             if 2 <= len(parts) <= 4 and not name.isupper() and self._is_given_name(parts[0].lower()):
                 found[fold(parts[-1])].add(name)
+        for name in people:  # "Tom and Ada Hill" are two Hills.
+            before, said = self.text.words(name.begin - 24, name.begin)[-2:], self.said(name.begin, name.end)
+            shares = before[1:] and before[1].key in self.language.words("conjunctions") and before[0].capitalised
+            if shares and before[0].key not in found and (surname := fold(said).rpartition(" ")[2]) in found:
+                found[surname].add(f"{before[0].text} {said.rpartition(' ')[2]}")
         return dict(found)
 
     def _is_given_name(self, word: str) -> bool:

@@ -67,7 +67,9 @@ def check_references(script: Script, draft: Draft) -> float:
     anchor = next((one for one in tokens if one is name or _is_telling(script, one, tokens)), None)
     if loose[1 + bool(draft.topic) :] or (loose and not (draft.topic or (anchor and anchor.begin < loose[0][0].begin))):
         raise Rejected("the question does not say which one it means")
-    if not (name or draft.topic) and not _has_a_theme(script, draft, tokens, folded):
+    if not (name or draft.topic or (draft.fact.description and draft.fact.sort == "person")) and not _has_a_theme(
+        script, draft, tokens, folded
+    ):
         raise Rejected("the question does not say what it is about")
     return _NO_NAME * (not name) + _LOOSE_REFERENCE * len(loose)
 

@@ -126,7 +126,7 @@ def _retagged(script: Script, sentence: Tagged) -> str:
             tags[index] = "R"
         elif word.key in ("per", "an") and sentence.key(index + 1) in ("hour", "second") and before == "N":
             tags[index : index + 2] = "NN"
-        elif (before + tags[index] == "PG" and word.key.endswith("ed") and after in "DM") or (before in "NP" and not re.search("[VX]", "".join(tags)) and _is_a_missed_verb(script, word.key, after)):
+        elif _is_a_missed_verb(script, word.key, "".join(tags), index):
             tags[index] = "V"
         elif word.key == "one":
             tags[index] = "9"
@@ -147,11 +147,13 @@ def _retagged(script: Script, sentence: Tagged) -> str:
     return "".join(tags)
 
 
-def _is_a_missed_verb(script: Script, word: str, following: str) -> bool:
-    """In a sentence that seems to have none, as "cost" is before a price."""
-    return (word in script.table.words("unchanging") and following in "I9") or (
-        word.endswith("ed") and following in "I"
-    )
+def _is_a_missed_verb(script: Script, word: str, tags: str, index: int) -> bool:
+    """A past tense between a name and its object, or the only one that a sentence with no verb could have."""
+    around = f".{tags}."[index : index + 3]
+    if word.endswith("ed") and re.fullmatch("PG[DM]", around):
+        return True
+    past = word.endswith("ed") or word in script.table.words("unchanging")
+    return past and bool(re.fullmatch("[NP].[I9]", around)) and not re.search("[VX]", tags)
 
 
 def _opens_an_infinitive(script: Script, word: str, tags: str) -> bool:
@@ -176,7 +178,9 @@ class _Parser:
                 found = self._relative(start)
             elif joiner in ("and", "but") and previous and start - previous.end in (1, 2):
                 found = self._second_predicate(start, previous) or self._simple(start)
-                found = found and replace(found, fronted=previous.fronted + found.fronted, is_main=previous.is_main)
+                if found:  # What limits the first clause limits the second, unless that has a date of its own.
+                    inherited = () if "Y" in tags[start : found.end] else previous.fronted
+                    found = replace(found, fronted=inherited + found.fronted, is_main=previous.is_main)
             elif start <= 1 or tags[start - 2] in ",-" or joiner in (";", "but") or tags[start - 1] == "W":
                 is_main = not start or joiner in self._script.table.words("coordinators")
                 asserted = is_main or joiner in self._script.table.words("subordinators")
@@ -253,6 +257,8 @@ class _Parser:
                 at, rest = starts[-1], [one for one in rest if one.first < starts[-1]]
             elif not (rest and "9" in self._tags[rest[-1].first : at] and self._tags[at : at + 2] in ("C9", "CQ")):
                 return None
+        if re.match("[Y9]-[Y9]", self._tags[at - 1 :]):
+            return None
         agents = [one for one in rest if self._sentence.key(one.first) == "by" and self._tags[one.last - 1] == "P"]
         if agents and not verb.participle and not any(one.kind in ("noun", "participle") for one in rest):
             return None

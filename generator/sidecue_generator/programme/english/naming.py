@@ -129,7 +129,8 @@ class Naming:
         script = self._script
         offsets: defaultdict[str, list[int]] = defaultdict(list)
         for name in script.names.covered(offset - STORY_REACH, offset + STORY_REACH):
-            if self._is_a_thing(name) and not script.is_guarded(name.begin, name.end):
+            joined = re.match(r"\s(?:and|&)\s[A-Z]", script.text.text[name.end : name.end + 6])
+            if self._is_a_thing(name) and not (joined or script.is_guarded(name.begin, name.end)):
                 offsets[script.said(name.begin, name.end)].append(name.begin)
         ranked = sorted(offsets, key=lambda name: -len(offsets[name]))
         if not ranked or any(len(offsets[ranked[0]]) <= 1.5 * len(offsets[rival]) for rival in ranked[1:2]):
@@ -212,7 +213,7 @@ class Naming:
         after = script.said(name.end, name.end + 70) if script.text.text[name.end : name.end + 1] != "-" else ""
         whole = f"the {said}" if before.endswith(" the ") or before == "the " else said
         words = said.lower().split()
-        if re.search(r"\w and $", before) and script.names.at(name.begin - 6):
+        if re.search(r"\w\s[A-Z][\w.]*\s(?:(?:and|&)\s)?$", script.text.text[max(name.begin - 40, 0) : name.begin]):
             return  # Only a part of a longer name.
         whole = f"the {said}" if re.search(r"\w['’]s $", before) else whole
         if words[1:] and (name.type != "person" or not script.full_name(said)):
@@ -227,6 +228,12 @@ class Naming:
                 yield noun, f"{whole} {match[2]}"
         if name.type == "person":
             return
+        sentence = script.sentences.at(name.begin)
+        if name.type == "organisation" and sentence and script.said(sentence.begin, name.begin) in ("", "The"):
+            is_firm = (
+                words[-1] in script.table.words("firms") or words[-1] not in script.language.cues.organisation_heads
+            )
+            yield from [("company", whole)] * is_firm
         opens = not re.search(r"\b(?:in|of|at|on|near|from|to) (?:the )?$", before)
         if opens and (
             match := re.match(

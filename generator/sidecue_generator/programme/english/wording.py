@@ -33,6 +33,7 @@ _MEASURES = (
     (rf"\w+ (at|to) {_ABOUT}@ (?:mph|km/h|knots|\w+ (?:an|per) hour)", r"\1 what speed"),
     (rf"\w+ for {_ABOUT}@ ({_TIME})", r"for how many \1"),
     (rf"(?:sell|buy|purchase) for {_MONEY}", "for how much"),
+    (rf"(?:jump|rise|grow|increase|fall|drop|climb|shrink) {_ABOUT}@ ?(?:%|percent|per cent)", "by what percentage"),
     (rf"\w+ by {_ABOUT}@ ?(?:%|percent|per cent)", "by what percentage"),
 )
 """The verb's infinitive and the phrase that holds the figure, and the words that ask for it."""
@@ -60,6 +61,14 @@ class Wording:
             if (line := asking.gap()) and len(line.split()) <= MOST_WORDS:
                 yield sentence_case(f"{line}.")
 
+    def is_plain(self, fact: Fact) -> bool:
+        """Whether its statement is a command, or is parsed as main clauses only."""
+        clauses = self._grammar.clauses(fact.statement.range)
+        if clauses:
+            return "R" not in clauses[0].sentence.tags and clauses[0].is_main
+        words = self._script.text.words(*fact.statement.range)
+        return self._script.syntax.is_command(words) and words[0].key.isalpha()
+
     def _askings(self, fact: Fact) -> Iterator["_Asking"]:
         clauses = self._grammar.clauses(fact.statement.range)
         for clause in clauses:
@@ -79,8 +88,6 @@ class Wording:
         past = bool(clauses) and clauses[0].verb.is_past and self._script.says("long_ago", *fact.statement.range)
         if fact.sort == "person":
             return f"Who {'was' if past else 'is'} {fact.description}?"
-        if fact.description.startswith(("a ", "an ")):
-            return f"Which of these is {fact.description}?"
         return f"What name is given to {fact.description}?"
 
 
@@ -143,16 +150,14 @@ class _Asking:
         if not re.fullmatch(r"ID?[AB]?Y+", clause.tags(self.phrase)) or self._is_after_another_verb():
             return
         span = "decade" if self.fact.is_decade else "year"
-        if self.subject.startswith(("a ", "an ")) and not any(
-            "P" in clause.tags(one) for one in (clause.subject, *self.rest)
-        ):
+        if self.subject.startswith(("a ", "an ")):
             return
         state = verb.lemma in self.words("states") and not verb.participle
         if preposition in ("in", "on") and not state and verb.auxiliary not in ("has", "have", "had"):
             past = {"does": "did", "do": "did", "is": "was", "are": "were"}.get(verb.auxiliary, verb.auxiliary)
             for rest in self._shortened():
                 yield self._inverted(f"in which {span}", rest, past)
-        elif preposition == "since" and verb.auxiliary in ("has", "have") and not self.fact.is_decade:
+        elif preposition == "since" and (state or "been" in verb.rest.split()) and not self.fact.is_decade:
             for rest in self._shortened():
                 yield self._inverted("since which year", rest)
 
@@ -181,6 +186,8 @@ class _Asking:
                     if self.subject != "there" and not self._is_after_another_verb():
                         kept = [one for one in rest if one not in extra]
                         ask = match.expand(opening)
+                        if ask == "by what percentage":
+                            kept = [one for one in kept if clause.key(one) not in ("to", "from")]
                         yield self._join(lead, self._inverted((about if ask.startswith("how") else "") + ask, kept))
                     return
         if self.phrase.kind == "noun" and clause.rest[0] == self.phrase:
@@ -203,10 +210,15 @@ class _Asking:
         tags = clause.tags(self.phrase)
         if any(word.key in ("his", "her") for word in clause.sentence.words[clause.subject.first : clause.end]):
             return  # That would rule some options out.
-        if not self.marked.endswith("@") or verb.lemma in self.words("unremarkable"):
+        office = (
+            verb.lemma == "be"
+            and self.rest
+            and self.script.says("sole_office", *clause.sentence.span(*self.rest[0][1:]))
+        )
+        if not self.marked.endswith("@") or not (office or verb.lemma in self.words("achieving")):
             return
-        if self.phrase == clause.subject and re.fullmatch(form, tags) and verb.stated:
-            if self.rest and not (verb.lemma == "be" and clause.key(self.rest[0]) in ("a", "an")):
+        if self.phrase == clause.subject and re.fullmatch(form, tags) and verb.stated and self.rest:
+            if clause.key(self.rest[0]) not in ("a", "an") or verb.lemma in self.words("making"):
                 for rest in self._shortened():
                     yield self._join(self._lead(events=verb.is_past), who, verb.stated, *map(self._say, rest))
         elif clause.key(self.phrase) == "by" and re.fullmatch(form, tags[1:]) and not self._is_after_another_verb():
@@ -288,9 +300,13 @@ class _Asking:
             if not (beyond or circumstance or (last.kind == "infinitive" and rest[1:] and rest[0].kind == "noun")):
                 break
             versions.append(rest[:-1])
-        if clause.verb.participle and clause.verb.lemma in self.words("making") and self.fact.year:
+        if clause.verb.participle == "born":
+            versions = [[]]
+        elif clause.verb.participle and clause.verb.lemma in self.words("making") and self.fact.year:
             bare = all(one.kind == "prepositional" and clause.key(one) in ("by", "for") for one in versions[-1])
-            versions = [[], *versions] if bare and not self.subject.islower() else versions
+            versions = (
+                [[], *versions] if bare and (not self.subject.islower() or "the first " in self.subject) else versions
+            )
         if not clause.is_whole and self.rest and clause.sentence.tags[clause.end] == "R":
             versions = versions if clause.tags(self.rest[-1]).endswith("P") else versions[1:]
         room = _COMFORTABLE_WORDS - 4 - len(self.subject.split())
