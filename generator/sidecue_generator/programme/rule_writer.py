@@ -8,7 +8,7 @@ from sidecue_analysis.text import Token, sentence_case
 from sidecue_generator.programme.clauses import finite_verbs, missing_commas
 from sidecue_generator.programme.draft import GAP, Draft
 from sidecue_generator.programme.english import Wording
-from sidecue_generator.programme.facts import NAMES, NUMERIC, Fact
+from sidecue_generator.programme.facts import NUMERIC, Fact
 from sidecue_generator.programme.script import Range, Script
 
 MOST_WORDS = 22
@@ -131,6 +131,6 @@ class GapWriter(RuleWriter):
             yield from self._english.gaps(fact)
             if not self._english.is_plain(fact):
                 return
-        sorts = NUMERIC if self._english else (*NUMERIC, *NAMES, "term")
+        sorts = NUMERIC if self._english else (*NUMERIC, "person", "term")
         if fact.sort in sorts and (line := self._line(fact)):
             yield from () if line.startswith(GAP) else [line]

@@ -30,7 +30,7 @@ def who_said(show: Show) -> Iterator[Candidate]:
         for name in sorted(people, key=lambda name: abs(name.begin - quote.begin)):
             other, sentence = script.said(name.begin, name.end), script.sentences.at(name.begin) or name
             own = stems(script.parse(other))
-            if script.full_name(other) == other and taken.isdisjoint(own) and len(wrong) < 3:
+            if script.is_surely_a_person(other) and taken.isdisjoint(own) and len(wrong) < 3:
                 wrong += [] if is_off_limits(script, sentence.begin, sentence.end) else [other]
                 taken |= own
         if len(wrong) < 2 or stems(script.parse(speaker)) & stems(script.parse(line)):

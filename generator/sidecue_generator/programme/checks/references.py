@@ -18,6 +18,8 @@ _THEME_ZIPF = 4.9
 _TELLING_ZIPF = 3.9
 _RARE_ZIPF = 3.0
 """A noun rarer than this is as good as a name."""
+_COMPOUND = 13
+"""A German noun of this many letters is made of several, and says as much as they do."""
 _NO_NAME = 0.1
 _LOOSE_REFERENCE = 0.1
 
@@ -150,4 +152,5 @@ def _is_identified(script: Script, phrase: list[Token], tokens: list[Token]) -> 
         return True
     nouns = [word for word in takewhile(lambda word: word.key != "'s", phrase) if word.stem]
     compound = len(nouns) > 1 and not described and all(script.syntax.tag(word) != "JJ" for word in nouns[-2:])
+    compound = compound or (script.language.capitalises_nouns and any(len(word.text) >= _COMPOUND for word in nouns))
     return compound or any(script.is_familiar(word) or script.syntax.zipf(word) < _RARE_ZIPF for word in nouns)
