@@ -19,7 +19,7 @@ PEOPLE = "Daniel Okafor likes sailing boats. Peter Hallberg likes old maps. Laur
             "At its busiest, Harby Brewery employed 340 people.",
             "At its busiest, how many people did Harby Brewery employ?",
         ),
-        ("Harby Tower cost $45,000.", "How much did Harby Tower cost?"),
+        ("The Harby Tower cost $45,000.", "How much did the Harby Tower cost?"),
         ("Lava leaves the vent at about 1,100 degrees Celsius.", "At what temperature does lava leave the vent?"),
         ("Kenya grows 60 percent of Europe's roses.", "What percentage of Europe's roses does Kenya grow?"),
         ("Harby Abbey has 40 windows that face the sea.", None),

@@ -83,7 +83,9 @@ def _points_outside(script: Script, tokens: list[Token], folded: str, *, named: 
         if token.key in table.words("relatives"):
             at_ease = index > 0 and tokens[index - 1].key not in language.closed_class
         else:  # "Its" may follow a noun of the question itself, or open it as "At its peak" does.
-            has_owner = any(one.stem for one in tokens[:index]) or (index == 1 and named)
+            owners = [one for one in content_words(script, tokens[:index]) if one.stem]
+            owners = [one for one in owners if token.key != "its" or script.syntax.tag(one) == "NN" or one.capitalised]
+            has_owner = bool(owners) or (index == 1 and named)
             at_ease = token.key in language.words("articles") or (token.key in table.words("inner") and has_owner)
         points = token.key in language.words("pointers") and not at_ease and token.begin not in standing
         if points or token.key in table.words("speaker"):
@@ -95,13 +97,15 @@ def _has_a_theme(script: Script, draft: Draft, tokens: list[Token], folded: str)
     """With no name, a question needs a year or one of the show's themes. One that asks for a name needs more."""
     content = content_words(script, tokens)
     least = min(THEME_MENTIONS, len(script.text.text) // _CHARACTERS_A_MENTION + 1)
-    themes = [one for one in content if len(script.offsets.get(one.stem, ())) >= least]
+    is_past = script.table.pattern("past").search(folded)  # Then it is no general truth, and needs more.
+    themes = [one for one in content if len(script.offsets.get(one.stem, ())) >= least * (3 if is_past else 1)]
+    themes = [one for last, one in pairwise(tokens) if one in themes and not (is_past and last.key == "many")]
     dated = any(token.key.isdigit() and len(token.key) == 4 for token in tokens)
     if draft.fact.sort in NAMES and not (dated or script.table.pattern("singling_out").search(folded)):
         return False
     telling = any(_is_telling(script, one, tokens) for one in content)
     telling = telling or sum(script.syntax.zipf(one) < _TELLING_ZIPF for one in content) > 1
-    telling = telling and not script.table.pattern("past").search(folded)  # What is past is no general truth.
+    telling = telling and not is_past
     return len(content) >= 2 and (dated or telling or any(script.syntax.zipf(one) < _THEME_ZIPF for one in themes))
 
 

@@ -275,8 +275,9 @@ class _Parser:
         for index in range(subject.last, min(main.end + 2, len(tags) - 1)):
             word = self._sentence.key(index + 1)
             if self._sentence.key(index) in ("before", "after") and word.endswith("ing") and main.verb.is_past:
-                verb = Verb(stated="", auxiliary="did", rest=self._lemma(word), lemma=self._lemma(word))
-                if tags[index + 1] == "G" and verb.lemma not in (word, "be", "have"):
+                lemma = self._lemma(f"{word[:-3]}ed") if self._lemma(word) == word else self._lemma(word)
+                verb = Verb(stated="", auxiliary="did", rest=lemma, lemma=lemma)
+                if tags[index + 1] == "G" and lemma not in (f"{word[:-3]}ed", "be", "have"):
                     found = self._completed(subject, verb, index + 2)
                     yield from [replace(found, is_main=False)] if found else ()
 

@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 
 from sidecue_analysis import layers
 from sidecue_analysis.text import Token, sentence_case
@@ -126,17 +126,34 @@ class Naming:
 
     def topic(self, offset: int) -> str | None:
         """The thing that the story is about: it is named on both sides of an offset, and has no close rival."""
+        if self._show_subject:
+            return self._show_subject
+        name, said = self._leading(offset - STORY_REACH, offset + STORY_REACH)
+        return (
+            name
+            if said and said[0] < offset < said[-1] and any(0 < offset - one < NAME_REACH for one in said)
+            else None
+        )
+
+    @cached_property
+    def _show_subject(self) -> str | None:
+        """The thing that a show names all the way through."""
+        length = len(self._script.text.text)
+        name, said = self._leading(0, length)
+        steady = all(later - earlier < length / 4 for earlier, later in pairwise([0, *said, length]))
+        return name if steady and len(said) >= max(length / NAME_REACH, 2 * _THROUGHOUT) else None
+
+    def _leading(self, begin: int, end: int) -> tuple[str | None, list[int]]:
+        """The thing that is named far more often than any other between two offsets, and where."""
         script = self._script
         offsets: defaultdict[str, list[int]] = defaultdict(list)
-        for name in script.names.covered(offset - STORY_REACH, offset + STORY_REACH):
+        for name in script.names.covered(begin, end):
             joined = re.match(r"\s(?:and|&)\s[A-Z]", script.text.text[name.end : name.end + 6])
             if self._is_a_thing(name) and not (joined or script.is_guarded(name.begin, name.end)):
                 offsets[script.said(name.begin, name.end)].append(name.begin)
-        ranked = sorted(offsets, key=lambda name: -len(offsets[name]))
-        if not ranked or any(len(offsets[ranked[0]]) <= 1.5 * len(offsets[rival]) for rival in ranked[1:2]):
-            return None
-        said = offsets[ranked[0]]
-        return ranked[0] if said[0] < offset < said[-1] and any(0 < offset - one < NAME_REACH for one in said) else None
+        ranked = sorted(offsets.items(), key=lambda item: -len(item[1]))
+        clear = ranked and all(len(ranked[0][1]) > 1.5 * len(said) for _, said in ranked[1:2])
+        return ranked[0] if clear else (None, [])
 
     def venue(self, offset: int) -> str | None:
         """The house, inn or museum that the show is visiting: the last one named, if it has not moved on since."""
@@ -149,6 +166,7 @@ class Naming:
         if not since or (segment and segment.begin > since.begin):
             return None
         moved = any(name.type != "person" for name in script.names.covered(since.end, offset))
+        moved = moved or self._meets_another(script.table.words("venues"), since.end, offset)
         return None if moved else sentence_case(_bare(near[-1][1]))
 
     def _is_a_thing(self, name: layers.Name) -> bool:
@@ -178,6 +196,10 @@ class Naming:
             return False
         return not script.syntax.tag(following).startswith("NN") or is_the_verb
 
+    def _meets_another(self, nouns: Iterable[str], begin: int, end: int) -> bool:
+        another = rf"\b(?:an?|another|other|new|second|next)\s(?:[\w-]+\s){{0,2}}(?:{'|'.join(sorted(nouns))})\b"
+        return bool(re.compile(another).search(self._script.text.folded, begin, end))
+
     def _name_of(self, noun: str, offset: int) -> str | None:
         script = self._script
         kinds = next((one.split() for one in script.table.data["synonyms"]["nouns"] if noun in one.split()), [noun])
@@ -188,9 +210,8 @@ class Naming:
         if near and (not rivals or rivals[-1] + _ANOTHER_STORY < min(at for at, _ in near if at not in rivals)):
             name = near[-1][1]
             last = max(near[-1][0], script.text.text.rfind(_bare(name), 0, offset))
-            another = re.compile(rf"\b(?:an?|another|other|new|second|next) (?:[\w-]+ ){{0,2}}(?:{'|'.join(kinds)})\b")
             own = script.sentences.at(last)
-            if offset - last < NAME_REACH and not another.search(script.text.folded, own.end if own else last, offset):
+            if offset - last < NAME_REACH and not self._meets_another(kinds, own.end if own else last, offset):
                 return name
         if len(every) >= _THROUGHOUT and len({_bare(name) for _, name in every}) == 1 and every[0][0] < offset:
             return every[0][1]

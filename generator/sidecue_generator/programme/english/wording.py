@@ -268,7 +268,9 @@ class _Asking:
                 yield f"what {clause.verb.auxiliary} {match[0]}"
         elif clause.verb.lemma != "be" or self.fact.sort == "cause":
             ends = self.phrase.first if self.phrase in clause.rest else clause.end
-            yield self._join(self._lead(), self._inverted("why", [one for one in self.rest if one.first < ends]))
+            yield self._join(
+                self._lead(events=True), self._inverted("why", [one for one in self.rest if one.first < ends])
+            )
 
     # The parts of a question.
 

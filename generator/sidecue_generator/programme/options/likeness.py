@@ -1,0 +1,32 @@
+"""What makes a set of options fair: they are of a length, and share no word that would pair them off."""
+
+from collections.abc import Iterable
+
+from sidecue_analysis.lang import fold
+from sidecue_generator.programme.script import Script, stems
+
+MOST = 8
+
+
+def heads(script: Script) -> set[str]:
+    """The stems of words such as "River" and "University", which names of one sort share."""
+    cues = script.language.cues
+    return {script.language.stem(fold(word)) for word in (*cues.place_heads, *cues.organisation_heads)}
+
+
+def distinct(script: Script, offered: Iterable[str], beside: str, shared: set[str]) -> list[str]:
+    """The first few that have no word in common with each other or with `beside`, but for the `shared` stems."""
+    taken, chosen = stems(script.parse(beside)) - shared, list[str]()
+    for option in offered:
+        own = (stems(script.parse(option)) or {fold(option)}) - shared
+        if own and taken.isdisjoint(own) and not script.show.settings.blocklist.blocks_option(option):
+            chosen.append(option)
+            taken |= own
+            if len(chosen) == MOST:
+                break
+    return chosen
+
+
+def is_as_long(option: str, other: str, slack: int = 8) -> bool:
+    shorter, longer = sorted((len(option), len(other)))
+    return longer <= max(2 * shorter, shorter + slack)

@@ -1,0 +1,111 @@
+"""Wrong people, places and organisations, from the show and the knowledge."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from sidecue_analysis.knowledge import Entity
+from sidecue_analysis.knowledge.entity import COUNTRY, INSTANCE_OF
+from sidecue_generator.programme.draft import Draft
+from sidecue_generator.programme.facts import Fact
+from sidecue_generator.programme.options.likeness import distinct, heads, is_as_long
+from sidecue_generator.programme.script import Script, stems
+from sidecue_generator.programme.statements import is_off_limits
+from sidecue_generator.questions.places import is_readable
+from sidecue_generator.reference import MICROSTATE, Reference, kilometres, population
+
+_SAME_TOWN_KILOMETRES = 30
+_GREAT_CITY = 1_000_000
+
+
+class WrongNames:
+    """None is taken from a grim story or a credit, so that no victim, sponsor or reporter becomes an option."""
+
+    def __init__(self, script: Script, reference: Reference) -> None:
+        self._script, self._reference = script, reference
+        self._linked, self._heads = script.linked, heads(script)
+
+    def like(self, fact: Fact, question: str = "") -> list[str]:
+        """The likeliest first."""
+        beside = f"{self._script.said(*fact.statement.range)} {question}"
+        return distinct(self._script, self._names_like(fact), beside, self._heads)
+
+    @cached_property
+    def _names(self) -> list[tuple[str, str, int, set[str]]]:
+        """Each mention of a name in a statement: its words, its type, its offset and the stems of its statement."""
+        script = self._script
+        return [
+            (script.said(name.begin, name.end), name.type, name.begin, script.stems(one.begin, one.end))
+            for one in script.sentences
+            if (names := script.names.covered(one.begin, one.end)) and not is_off_limits(script, one.begin, one.end)
+            for name in names
+        ]
+
+    @cached_property
+    def _presenters(self) -> set[str]:
+        """Those who are named in a link, a trailer or a credit."""
+        script = self._script
+        links = (one for one in script.sentences if script.says("housekeeping", one.begin, one.end))
+        return {script.said(name.begin, name.end) for one in links for name in script.names.covered(one.begin, one.end)}
+
+    @cached_property
+    def _speakers(self) -> set[str]:
+        """Those whom the captions name as speaking. Nobody would take them for a figure from history."""
+        script = self._script
+        labels = (name for name in script.names if script.text.text[name.end : name.end + 1] == ":")
+        return {script.said(name.begin, name.end) for name in labels} | {one.speaker or "" for one in script.sentences}
+
+    def _names_like(self, fact: Fact) -> Iterator[str]:
+        script, right = self._script, Draft(fact=fact, question="").right(self._script)
+        entry = self._linked.get(right)
+        if entry and entry.type in ("city", "region", "country"):
+            yield from self._places_like(entry, right)
+            return
+        company = script.stems(fact.statement.begin, fact.statement.end) - script.stems(fact.begin, fact.end)
+        # The programme says much the same of these, so they might be right too.
+        fitting = {said for said, _, _, words in self._names if len(words & company) >= max(2, len(company) / 2)}
+        for said, type, _, _ in sorted(self._names, key=lambda name: abs(name[2] - fact.begin)):
+            if fact.sort == "person":
+                alike = type == "person" and script.is_surely_a_person(said) and said not in self._presenters
+                alike = alike and script.full_name(said) == said
+                alike = alike and (said in self._speakers) <= (right in self._speakers)
+            else:
+                alike = type != "person" and self._is_same_sort(said, right)
+            if alike and said not in fitting and said != right and is_as_long(said, right):
+                yield said
+
+    def _is_same_sort(self, one: str, other: str) -> bool:
+        """Both have the same head word, or the knowledge calls them the same kind of thing."""
+        if one in self._linked and other in self._linked:
+            first, second = self._linked[one], self._linked[other]
+            return first.id != second.id and not set(first.items(INSTANCE_OF)).isdisjoint(second.items(INSTANCE_OF))
+        heads = [stems(self._script.parse(name)) & self._heads for name in (one, other)]
+        return bool(heads[0]) and heads[0] == heads[1] and " " in one and " " in other
+
+    def _places_like(self, place: Entity, said: str) -> Iterator[str]:
+        """Near ones that fit the same words, with the same article and preposition."""
+        reference, country = self._reference, self._reference.country(place)
+        if place.type == "country":
+            peers = [one for one in reference.countries_near(place)[:20] if population(one) > MICROSTATE]
+        elif country and place.coordinates:
+            found = self._cities_like(place, country) if place.type == "city" else reference.having(COUNTRY, country.id)
+            apart = {one.id: kilometres(place, one) or 0 for one in found if one.type == place.type}
+            peers = [one for one in found if apart.get(one.id, 0) > _SAME_TOWN_KILOMETRES]
+            peers.sort(key=lambda one: apart[one.id])
+        else:
+            return
+
+        def frame(entity: Entity) -> list[str]:
+            forms = reference.forms(entity)
+            return [form.replace(forms["name"], "") for form in forms.values()]
+
+        if reference.name(place) == said:
+            names = (reference.option(one) for one in peers if frame(one) == frame(place))
+            yield from (name for name in names if name and is_as_long(name, said))
+
+    def _cities_like(self, city: Entity, country: Entity) -> list[Entity]:
+        """Those of its region and of its country that are nearest to it in size."""
+        region = self._reference.region(city)
+        cities = {one.id: one for area in filter(None, (region, country)) for one in self._reference.cities(area)}
+        size = max(population(city), 1)
+        alike = (one for one in cities.values() if is_readable(one.name) and 1 / 3 < population(one) / size < 5)
+        return list(alike) if size < _GREAT_CITY else self._reference.cities(country)[:12]
