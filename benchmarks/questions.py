@@ -96,7 +96,7 @@ def judge(args, folder):
     with (LABELS / "questions.tsv").open(encoding="utf-8") as file:
         verdicts = {row["id"]: row for row in csv.DictReader(file, delimiter="\t")}
     totals, unjudged = defaultdict(Counter), {}
-    print(f"{'':<42}{'harmless min':>13}{'questions':>10}{'asked for':>10}{'airable':>8}")
+    print(f"{'':<42}{'harmless min':>13}{'cleared':>8}{'questions':>10}{'asked for':>10}{'airable':>8}")
     for name, labels in tomllib.loads((LABELS / "stories.toml").read_text("utf-8")).items():
         source = SHARED / name
         chosen = not args.only or source.name.split(".")[0] in args.only
@@ -107,6 +107,7 @@ def judge(args, folder):
             grim = seconds(labels.get("grim", []))
             span = seconds([(made.captions[0].start, made.captions[-1].end)])
             row = Counter(harmless=len(span - grim - seconds(labels.get("unclear", []))) / 60)
+            row["cleared"] = (made.summary.seconds - made.summary.tragedy_seconds) / 60
             row["asked for"] = options.get("questions", 0)
             for cue in (cue for cue in made.cues if "question" in cue.body):
                 said = cue.body["evidence"]
@@ -117,11 +118,13 @@ def judge(args, folder):
                 else:
                     unjudged[identity(cue.body)] = entry(cue, made.captions)
             totals[writer].update(row)
-            counts = f"{row['harmless']:>13.0f}{row['questions']:>10}{row['asked for'] or '':>10}{row['airable']:>8}"
+            minutes = f"{row['harmless']:>13.0f}{row['cleared']:>8.0f}"
+            counts = f"{minutes}{row['questions']:>10}{row['asked for'] or '':>10}{row['airable']:>8}"
             print(f"{source.name.split('.')[0]:<28}{writer:<14}{counts}", flush=True)
     for writer, row in totals.items():
         print(
-            f"{writer}: {row['questions']} questions in {row['harmless']:.0f} harmless minutes, {row['open']} of them "
+            f"{writer}: {row['questions']} questions in {row['harmless']:.0f} harmless minutes "
+            f"({row['cleared']:.0f} cleared by the guard); {row['open']} ask "
             f"what, why or how, {row['labelled_grim']} in a story labelled grim. Of {row['judged']} judged: "
             f"{row['true']} true, {row['airable']} airable, {row['garbled']} garbled, {row['grim']} grim"
         )

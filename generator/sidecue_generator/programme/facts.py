@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Literal
 
 from sidecue_analysis import layers
@@ -27,7 +28,8 @@ REASONS = ("purpose", "cause")
 
 REASON_WORDS = range(3, 11)
 DESCRIPTION_WORDS = range(2, 13)
-LEAST_FIGURE = 4
+LEAST_MEASURE, LEAST_COUNT = 4, 10
+"""A smaller whole number leaves too little to guess."""
 
 _WORTH: dict[Sort, float] = {
     "year": 0.8,
@@ -77,7 +79,7 @@ def choose_facts(script: Script, statements: Iterable[Statement]) -> list[Fact]:
     heard = _times_heard(script)
     for statement in statements:
         found = [*numeric_facts(script, statement), *_names(script, statement, heard), *phrase_facts(script, statement)]
-        found += _described(script, statement)
+        found += [*_described(script, statement), *_located(script, statement, heard)]
         chosen += [rated(script, fact) for fact in found if _is_asserted(script, fact)]
     return sorted(chosen, key=_best_first)
 
@@ -115,7 +117,9 @@ def numeric_facts(script: Script, statement: Statement) -> Iterator[Fact]:
         if year % 100 and not _is_listed(script, decade.start() - 4, decade.end()):  # "The 1800s" is a century.
             yield Fact(statement=statement, begin=begin, end=decade.end(), sort="year", year=year, is_decade=True)
     for figure in figures(script, statement.begin, statement.end):
-        if figure.value >= LEAST_FIGURE or figure.value % 1:
+        measures = figure.symbol or not script.language.words("units").isdisjoint(fold(figure.unit).split())
+        scaled = not script.language.words("scales").isdisjoint(fold(figure.unit).split())
+        if figure.value >= (LEAST_MEASURE if measures or scaled else LEAST_COUNT) or figure.value % 1:
             yield Fact(statement=statement, begin=figure.begin, end=figure.end, sort="figure", figure=figure)
 
 
@@ -189,7 +193,12 @@ def _described(script: Script, statement: Statement) -> Iterator[Fact]:
         introduced = statement.begin <= role.said[0] < statement.end and not (role.bare or role.harmed)
         holders = {other.name for other in roles if other.role == role.role}
         sole = len(holders) == 1 and script.table.pattern("sole_office").match(fold(office))
-        if introduced and sole and role.type == "person" and script.full_name(said):
+        # A guest's credentials are no story, and neither is a body known only by its initials.
+        notable = (
+            not office.split()[-1].isupper()
+            and script.mentions_near(script.text.words(role.begin, role.end)[-1].stem, role.begin) >= 2
+        )
+        if introduced and sole and notable and role.type == "person" and script.full_name(said):
             description = script.table.say("office", office=office)
             yield Fact(statement=statement, begin=role.begin, end=role.end, sort="person", description=description)
     for term in document.select(layers.Definition).covered(*statement.range):
@@ -204,6 +213,32 @@ def _described(script: Script, statement: Statement) -> Iterator[Fact]:
             and len(meaning) in DESCRIPTION_WORDS
         ):
             yield Fact(statement=statement, begin=term.begin, end=term.end, sort="term", description=term.meaning)
+
+
+def _located(script: Script, statement: Statement, heard: dict[int, int]) -> Iterator[Fact]:
+    """The town of a house, an inn or a museum, as in "Harby Mill in Elston" and "In Elston, Harby Mill…"."""
+    for first, second in pairwise(script.names.covered(*statement.range)):
+        between, lead = fold(script.said(first.end, second.begin)), fold(script.said(statement.begin, first.begin))
+        if script.table.pattern("located_in").fullmatch(between):
+            venue, town = first, second
+        elif script.table.pattern("located_in").fullmatch(lead) and between in (",", ", the"):
+            town, venue = first, second
+        else:
+            continue
+        name, place = script.said(venue.begin, venue.end), script.said(town.begin, town.end)
+        entry, before = script.linked.get(place), script.text.words(statement.begin, venue.begin)[-1:]
+        is_town = (
+            entry.type == "city" if entry else town.type == "place" and not stems(script.parse(place)) & script.heads
+        )
+        is_whole = not any(
+            (word.capitalised and word.stem) or word.key in ("'s", "and")
+            for word in before
+            if not word.gap.strip() and venue is first
+        )
+        is_venue = " " in name and fold(name).split()[-1] in script.table.words("venues")
+        if is_town and is_venue and is_whole and heard[town.begin] <= _HOUSEHOLD and not _describes(script, town):
+            article = "the " * any(word.key == "the" for word in before)
+            yield Fact(statement=statement, begin=town.begin, end=town.end, sort="place", description=article + name)
 
 
 def _is_joined(script: Script, begin: int, end: int) -> bool:
@@ -275,6 +310,8 @@ def _reasons(script: Script, statement: Statement) -> Iterator[Fact]:
 def _is_a_reason(script: Script, words: list[Token], sort: Sort) -> bool:
     """It is short and whole, has no figure, and points at nothing outside its sentence."""
     if len(words) not in REASON_WORDS or words[-1].key in script.language.closed_class or len(stems(words)) < 2:
+        return False
+    if min(script.syntax.zipf(word) for word in words) > _THING_ZIPF:  # As banal as "to serve the local people".
         return False
     leaning = script.language.words("pointers") - script.language.table("words").words("inner") - {words[1].key}
     if any(word.key in leaning | script.language.words("personal") or word.key[0].isdigit() for word in words):

@@ -1,6 +1,7 @@
 """A verified draft as a candidate for the schedule: its options or its slider, and when it is asked."""
 
 import datetime
+import re
 from decimal import Decimal
 from typing import Any
 
@@ -58,9 +59,10 @@ def offer(script: Script, options: Options, verified: Verified, credit: str) -> 
     body = _numeric(script, draft, cue_id, fields) if numeric else _worded(script, options, draft, cue_id, fields)
     earliest, patience = evidence.end + 1, PATIENCE_SECONDS
     if numeric and show.settings.guess_first and (opening := _opening(script, fact, body)) is not None:
-        if was_said_before(script, fact):
+        if is_given_away(script, fact):
             raise Rejected("an earlier line gives the answer")
-        body, earliest, patience = replace(body, guess=True), opening, 0.1
+        if not _was_said_before(script, fact):
+            body, earliest, patience = replace(body, guess=True), opening, 0.1
     sentence = script.sentences.at(fact.begin)
     return Candidate(
         id=cue_id,
@@ -107,7 +109,7 @@ def _numeric(script: Script, draft: Draft, cue_id: str, fields: dict[str, Any]) 
         return Quiz(options=list(map(str, years)), answer=years.index(fact.year), **fields)
     assert figure
     roomy = figure.most is None or figure.value * SLIDER_RATIO <= figure.most
-    if roomy and (figure.value >= LEAST_FOR_A_SLIDER or (figure.is_floor and figure.value >= 10)):
+    if roomy and (figure.value >= LEAST_FOR_A_SLIDER or figure.value % 1 or (figure.is_floor and figure.value >= 10)):
         low, high, step, tolerance = map(_plain, slider(figure.value, chance))
         unit = _unit(script, figure) or None
         return Estimate(
@@ -148,8 +150,23 @@ def _opening(script: Script, fact: Fact, body: Question) -> float | None:
     return opening if opening + show.settings.offset >= 0 else None
 
 
-def was_said_before(script: Script, fact: Fact) -> bool:
-    """Whether an earlier line may give a year or a figure away."""
+def is_given_away(script: Script, fact: Fact) -> bool:
+    """A year that an earlier story gave for something else is no guess, but can still be asked afterwards."""
+    if not fact.year or fact.is_decade:
+        return _was_said_before(script, fact)
+    company = script.stems(*fact.statement.range) - script.stems(*fact.range)
+    for said in re.finditer(str(fact.year), script.text.text[: fact.begin]):
+        sentence = script.sentences.at(said.start())
+        if (
+            said.start() > fact.begin - STORY_REACH
+            or not sentence
+            or company & script.stems(sentence.begin, sentence.end)
+        ):
+            return True
+    return False
+
+
+def _was_said_before(script: Script, fact: Fact) -> bool:
     if fact.year:
         dates = script.show.document.select(layers.Date).covered(0, fact.begin)
         step = 10 if fact.is_decade else 1

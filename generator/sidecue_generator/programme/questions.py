@@ -10,13 +10,14 @@ from sidecue_generator.programme.draft import QuestionWriter, Rejected, Verified
 from sidecue_generator.programme.english import Grammar, Naming, Wording
 from sidecue_generator.programme.facts import NUMERIC, REASONS, Fact, choose_facts
 from sidecue_generator.programme.model_writer import PROMPTS, ModelWriter
-from sidecue_generator.programme.offers import offer, was_said_before
+from sidecue_generator.programme.offers import is_given_away, offer
 from sidecue_generator.programme.options import Options
 from sidecue_generator.programme.rule_writer import GapWriter, RuleWriter
 from sidecue_generator.programme.script import Range, Script
 from sidecue_generator.programme.statements import Statement, statements
 from sidecue_generator.reference import Reference
 
+REASON_SHARE = 0.2
 ENOUGH = 1.2
 """Times the number that is wanted, since some questions find no room."""
 FACTS_A_QUESTION = 4
@@ -44,7 +45,7 @@ class _Pipeline:
         self._script, self._models, self._wanted = script, models, wanted
         self._facts = choose_facts(script, statements(script, models.writer))
         self._options = Options(script, reference, self._facts, models)
-        self._asked: set[Statement] = set()
+        self._asked: dict[Statement, Fact] = {}
         self._tried: set[Fact] = set()
         self._naming, self._wording = None, None
         if script.show.language == ENGLISH:
@@ -69,23 +70,24 @@ class _Pipeline:
 
     def _is_open(self, fact: Fact) -> bool:
         """Whether it is still worth wording."""
-        if fact.statement in self._asked or fact in self._tried:
+        if fact.statement in self._asked or fact in self._tried or not self._has_room_for(fact):
             return False
         is_guess = fact.sort in NUMERIC and self._script.show.settings.guess_first
-        return self._options.could_serve(fact) and not (is_guess and was_said_before(self._script, fact))
+        return self._options.could_serve(fact) and not (is_guess and is_given_away(self._script, fact))
 
     def _offer(self, verified: Verified, credit: str) -> Candidate:
-        """Options in words cost the local models the most time, so they are sought for only so many questions."""
         fact = verified.draft.fact
-        self._tried.add(fact)
-        if (
-            fact.sort in (*REASONS, "thing")
-            and sum(one.sort in (*REASONS, "thing") for one in self._tried) > self._wanted
-        ):
+        if not self._has_room_for(fact):
             raise Rejected("there are enough questions of this sort")
+        self._tried.add(fact)
         candidate = offer(self._script, self._options, verified, credit)
-        self._asked.add(fact.statement)
+        self._asked[fact.statement] = fact
         return candidate
+
+    def _has_room_for(self, fact: Fact) -> bool:
+        """Wrong reasons cost the local models the most time, and are the least sure to be good."""
+        tried, asked = (sum(one.sort in REASONS for one in some) for some in (self._tried, self._asked.values()))
+        return fact.sort not in REASONS or (tried < self._wanted and asked < REASON_SHARE * self._wanted)
 
     def _writers(self) -> Iterator[tuple[QuestionWriter, int | None]]:
         """Each writer, and how many facts it is given. The local model works only while questions are wanted."""

@@ -13,6 +13,7 @@ from sidecue_generator.programme.script import Range, Script
 
 MOST_WORDS = 22
 RESTORED_WORDS = 14
+GAP_WORDS = 16
 LEAST_FOR_A_GAP = 10
 MOST_CLAUSES = 2
 MOST_COMMAS = 2
@@ -127,6 +128,9 @@ class GapWriter(RuleWriter):
     def _questions(self, fact: Fact) -> Iterator[str]:
         if fact.figure and fact.figure.value < LEAST_FOR_A_GAP and not fact.figure.value % 1:
             return
+        yield from (line for line in self._lines(fact) if len(line.split()) <= GAP_WORDS)
+
+    def _lines(self, fact: Fact) -> Iterator[str]:
         if self._english:
             yield from self._english.gaps(fact)
             if not self._english.is_plain(fact):

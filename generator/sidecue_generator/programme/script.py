@@ -120,6 +120,12 @@ class Script:
         return {self.said(one.begin, one.end): one.entry for one in self.show.mentions if not one.adjective}
 
     @cached_property
+    def heads(self) -> set[str]:
+        """The stems of words such as "River" and "University", which names of one sort share."""
+        cues = self.language.cues
+        return {self.language.stem(fold(word)) for word in (*cues.place_heads, *cues.organisation_heads)}
+
+    @cached_property
     def caption_starts(self) -> set[int]:
         return {caption.begin for caption in self.show.document.select(layers.Caption)}
 
@@ -175,8 +181,8 @@ class Script:
             parts = name.split()
             if 2 <= len(parts) <= 4 and not name.isupper() and self._is_given_name(parts[0].lower()):
                 found[fold(parts[-1])].add(name)
-        for name in people:  # "Tom and Ada Hill" are two Hills.
-            before, said = self.text.words(name.begin - 24, name.begin)[-2:], self.said(name.begin, name.end)
+        for one in people:  # "Tom and Ada Hill" are two Hills.
+            before, said = self.text.words(one.begin - 24, one.begin)[-2:], self.said(one.begin, one.end)
             shares = before[1:] and before[1].key in self.language.words("conjunctions") and before[0].capitalised
             if shares and before[0].key not in found and (surname := fold(said).rpartition(" ")[2]) in found:
                 found[surname].add(f"{before[0].text} {said.rpartition(' ')[2]}")

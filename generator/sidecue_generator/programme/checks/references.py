@@ -7,7 +7,7 @@ from sidecue_analysis.lang import fold
 from sidecue_analysis.text import Token
 from sidecue_generator.programme.checks.support import content_words
 from sidecue_generator.programme.draft import GAP, STAND_IN, Draft, Rejected
-from sidecue_generator.programme.facts import NAMES
+from sidecue_generator.programme.facts import NAMES, REASONS
 from sidecue_generator.programme.script import Script
 
 THEME_MENTIONS = 4
@@ -73,7 +73,16 @@ def check_references(script: Script, draft: Draft) -> float:
         script, draft, tokens, folded
     ):
         raise Rejected("the question does not say what it is about")
+    if draft.fact.sort in REASONS and not _is_worth_explaining(script, tokens):
+        raise Rejected("the question is too vague")
     return _NO_NAME * (not name) + _LOOSE_REFERENCE * len(loose)
+
+
+def _is_worth_explaining(script: Script, tokens: list[Token]) -> bool:
+    """Anything could be the reason why "a man left", so a question that asks why needs a name or an uncommon noun."""
+    nouns = [one for one in tokens if one.stem and script.syntax.tag(one) in ("NN", "NNS", "")]
+    names = [one for one in tokens if _is_name(script, one, tokens[0]) and not script.is_common(one.text)]
+    return bool(names) or any(script.syntax.zipf(one) < _TELLING_ZIPF for one in nouns)
 
 
 def _points_outside(script: Script, tokens: list[Token], folded: str, *, named: bool) -> bool:
@@ -94,19 +103,23 @@ def _points_outside(script: Script, tokens: list[Token], folded: str, *, named: 
 
 
 def _has_a_theme(script: Script, draft: Draft, tokens: list[Token], folded: str) -> bool:
-    """With no name, a question needs a year or one of the show's themes. One that asks for a name needs more."""
+    """With no name, a question needs a year, or must ask for a general truth about a theme or a kind of thing."""
     content = content_words(script, tokens)
+    dated = any(token.key.isdigit() and len(token.key) == 4 for token in tokens) or script.table.pattern(
+        "lately"
+    ).search(folded)
+    singled_out = script.table.pattern("singling_out").search(folded)
+    if not (dated or singled_out) and (draft.fact.sort in NAMES or script.table.pattern("past").search(folded)):
+        return draft.fact.sort == "year" and any(_is_a_main_theme(script, one) for one in content)
     least = min(THEME_MENTIONS, len(script.text.text) // _CHARACTERS_A_MENTION + 1)
-    is_past = script.table.pattern("past").search(folded)  # Then it is no general truth, and needs more.
-    themes = [one for one in content if len(script.offsets.get(one.stem, ())) >= least * (3 if is_past else 1)]
-    themes = [one for last, one in pairwise(tokens) if one in themes and not (is_past and last.key == "many")]
-    dated = any(token.key.isdigit() and len(token.key) == 4 for token in tokens)
-    if draft.fact.sort in NAMES and not (dated or script.table.pattern("singling_out").search(folded)):
-        return False
+    themes = [one for one in content if len(script.offsets.get(one.stem, ())) >= least]
     telling = any(_is_telling(script, one, tokens) for one in content)
     telling = telling or sum(script.syntax.zipf(one) < _TELLING_ZIPF for one in content) > 1
-    telling = telling and not is_past
-    return len(content) >= 2 and (dated or telling or any(script.syntax.zipf(one) < _THEME_ZIPF for one in themes))
+    return len(content) >= 2 and bool(dated or telling or any(script.syntax.zipf(one) < _THEME_ZIPF for one in themes))
+
+
+def _is_a_main_theme(script: Script, word: Token) -> bool:
+    return len(script.offsets.get(word.stem, ())) >= 2 * THEME_MENTIONS and script.syntax.zipf(word) < _TELLING_ZIPF
 
 
 def _is_telling(script: Script, token: Token, tokens: list[Token]) -> bool:
@@ -154,7 +167,9 @@ def _is_identified(script: Script, phrase: list[Token], tokens: list[Token]) -> 
     placed = after[1:] and after[0].key in script.language.words("prepositions")
     if named or unique or restricted or (placed and any(_is_name(script, word, tokens[0]) for word in after[1:3])):
         return True
+    named_at_all = any(_is_name(script, word, tokens[0]) for word in tokens) or not script.text.lexicon.has_tags
     nouns = [word for word in takewhile(lambda word: word.key != "'s", phrase) if word.stem]
     compound = len(nouns) > 1 and not described and all(script.syntax.tag(word) != "JJ" for word in nouns[-2:])
+    compound = compound and (named_at_all or len(script.offsets.get(nouns[-1].stem, ())) > 1)
     compound = compound or (script.language.capitalises_nouns and any(len(word.text) >= _COMPOUND for word in nouns))
     return compound or any(script.is_familiar(word) or script.syntax.zipf(word) < _RARE_ZIPF for word in nouns)

@@ -88,6 +88,8 @@ class Wording:
         past = bool(clauses) and clauses[0].verb.is_past and self._script.says("long_ago", *fact.statement.range)
         if fact.sort == "person":
             return f"Who {'was' if past else 'is'} {fact.description}?"
+        if fact.sort == "place":
+            return f"In which town or city is {fact.description}?"
         return f"What name is given to {fact.description}?"
 
 
@@ -215,6 +217,11 @@ class _Asking:
             and self.rest
             and self.script.says("sole_office", *clause.sentence.span(*self.rest[0][1:]))
         )
+        office = (
+            office and not clause.say(self.rest[0]).split()[-1].isupper() and not clause.say(self.rest[0]).islower()
+        )
+        if verb.auxiliary in ("has", "have", "had"):
+            return
         if not self.marked.endswith("@") or not (office or verb.lemma in self.words("achieving")):
             return
         if self.phrase == clause.subject and re.fullmatch(form, tags) and verb.stated and self.rest:
@@ -230,6 +237,13 @@ class _Asking:
     def _place(self) -> Iterator[str]:
         clause, verb = self.clause, self.clause.verb
         entry = self.script.linked.get(self.script.said(*self.fact.range))
+        if entry and entry.type in ("city", "country") and verb.lemma == "be" and clause.rest == (self.phrase,):
+            if self.marked == "@" and self.subject.startswith("the "):
+                yield self._join(self._lead(), self._inverted(f"which {entry.type}", []))
+            elif office := re.fullmatch(
+                r"(?:the )?(mayor|president|prime minister|king|queen) of @", self.marked, re.IGNORECASE
+            ):
+                yield self._join(self._lead(), self._inverted(f"which {entry.type}", []), office[1], "of")
         match = re.fullmatch(r"(in|to|from) (?:the )?@(?:, \w+)?", self.marked)
         if not (entry and match) or entry.type not in ("city", "country") or self._is_after_another_verb():
             return

@@ -7,12 +7,12 @@ from sidecue_analysis.lang import fold
 from sidecue_analysis.models import Models
 from sidecue_generator.programme.checks import read
 from sidecue_generator.programme.draft import Draft, Rejected
-from sidecue_generator.programme.facts import NAMES, NUMERIC, Fact
+from sidecue_generator.programme.facts import NAMES, NUMERIC, REASONS, Fact
 from sidecue_generator.programme.options.likeness import is_as_long
 from sidecue_generator.programme.options.names import WrongNames
 from sidecue_generator.programme.options.phrases import WrongPhrases
 from sidecue_generator.programme.script import Script, stems
-from sidecue_generator.questions.draft import distractors
+from sidecue_generator.questions import distractors
 from sidecue_generator.reference import Reference
 
 WRONG = 3
@@ -29,7 +29,7 @@ _JUDGE = '{passage}\n\nQuestion: {question}\nBased on the passage, is "{option}"
 class Options:
     def __init__(self, script: Script, reference: Reference, facts: Sequence[Fact], models: Models) -> None:
         self._script, self._reader, self._writer = script, models.reader, models.writer
-        self._names, self._phrases = WrongNames(script, reference), WrongPhrases(script, facts, models)
+        self._names, self._phrases = WrongNames(script, reference, facts), WrongPhrases(script, facts, models)
 
     def could_serve(self, fact: Fact) -> bool:
         """Whether it is worth wording a question for this fact."""
@@ -47,7 +47,7 @@ class Options:
         refuted = self._refuted(draft, offered[:CONSIDERED] if self._reader else offered)
         few = draft.answer or len(refuted) <= WRONG
         wrong = refuted if few else distractors(right, refuted, self._script.show.random(draft.question))
-        if not wrong or len(wrong) < 2:
+        if not wrong or len(wrong) < (WRONG if fact.sort in REASONS else 2):
             raise Rejected("there are too few options that are surely wrong")
         return wrong
 

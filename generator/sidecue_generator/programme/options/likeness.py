@@ -8,12 +8,6 @@ from sidecue_generator.programme.script import Script, stems
 MOST = 8
 
 
-def heads(script: Script) -> set[str]:
-    """The stems of words such as "River" and "University", which names of one sort share."""
-    cues = script.language.cues
-    return {script.language.stem(fold(word)) for word in (*cues.place_heads, *cues.organisation_heads)}
-
-
 def distinct(script: Script, offered: Iterable[str], beside: str, shared: set[str]) -> list[str]:
     """The first few that have no word in common with each other or with `beside`, but for the `shared` stems."""
     taken, chosen = stems(script.parse(beside)) - shared, list[str]()

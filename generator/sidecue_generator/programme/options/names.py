@@ -1,16 +1,15 @@
 """Wrong people, places and organisations, from the show and the knowledge."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from sidecue_analysis.knowledge import Entity
-from sidecue_analysis.knowledge.entity import COUNTRY, INSTANCE_OF
+from sidecue_analysis.knowledge import COUNTRY, INSTANCE_OF, Entity
 from sidecue_generator.programme.draft import Draft
 from sidecue_generator.programme.facts import Fact
-from sidecue_generator.programme.options.likeness import distinct, heads, is_as_long
+from sidecue_generator.programme.options.likeness import distinct, is_as_long
 from sidecue_generator.programme.script import Script, stems
 from sidecue_generator.programme.statements import is_off_limits
-from sidecue_generator.questions.places import is_readable
+from sidecue_generator.questions import is_readable
 from sidecue_generator.reference import MICROSTATE, Reference, kilometres, population
 
 _SAME_TOWN_KILOMETRES = 30
@@ -20,9 +19,10 @@ _GREAT_CITY = 1_000_000
 class WrongNames:
     """None is taken from a grim story or a credit, so that no victim, sponsor or reporter becomes an option."""
 
-    def __init__(self, script: Script, reference: Reference) -> None:
+    def __init__(self, script: Script, reference: Reference, facts: Sequence[Fact]) -> None:
+        self._towns = [fact for fact in facts if fact.sort == "place" and fact.description]
         self._script, self._reference = script, reference
-        self._linked, self._heads = script.linked, heads(script)
+        self._linked, self._heads = script.linked, script.heads
 
     def like(self, fact: Fact, question: str = "") -> list[str]:
         """The likeliest first."""
@@ -57,6 +57,11 @@ class WrongNames:
     def _names_like(self, fact: Fact) -> Iterator[str]:
         script, right = self._script, Draft(fact=fact, question="").right(self._script)
         entry = self._linked.get(right)
+        if fact in self._towns:  # The show's other stops are the most tempting, and the knowledge lacks small towns.
+            others = [one for one in self._towns if one.description != fact.description]
+            yield from (script.said(*one.range) for one in sorted(others, key=lambda one: abs(one.begin - fact.begin)))
+            yield from self._places_like(entry, right) if entry else ()
+            return
         if entry and entry.type in ("city", "region", "country"):
             yield from self._places_like(entry, right)
             return

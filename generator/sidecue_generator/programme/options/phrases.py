@@ -15,8 +15,8 @@ from sidecue_generator.programme.script import STORY_REACH, Script, stems, words
 
 NOUNS_ALIKE, REASONS_ALIKE = (0.33, 0.72), (0.1, 0.55)
 """A phrase less like the answer than this is of another sort, and one more like it may mean the same."""
-_TO_THE_POINT = 0.45
-"""How well a thing or a reason from another sentence of the show must fit."""
+_TO_THE_POINT = {"thing": 0.45, "purpose": 0.2, "cause": 0.2}
+"""How well one from another sentence of the show must fit."""
 _GUESSES = 14
 _THEMES = 3
 _NEAREST = 60
@@ -43,7 +43,7 @@ class WrongPhrases:
         borrowed = [said for said, offset in self._in_the_show(fact) if not around[0] <= offset < around[1]]
         offered = dict.fromkeys([*borrowed, *self._guesses(draft, answer, themes)])
         formed = [one for one in offered if self._has_the_form(one, answer, fact)]
-        fitting = self._fitting(draft, formed, set(borrowed) if fact.sort != "term" else set())
+        fitting = self._fitting(draft, formed, set(borrowed), themes)
         if fact.sort in REASONS:
             shared = stems(script.parse(f"{draft.question} {themes}")) | {answer[0].stem}
             return distinct(script, fitting, script.said(*around), shared - stems(answer[1:]))
@@ -51,13 +51,13 @@ class WrongPhrases:
         return distinct(script, fitting, f"{script.said(*around)} {draft.question}", head)
 
     def _in_the_show(self, fact: Fact) -> list[tuple[str, int]]:
-        """Those of the same sort, the nearest first. A reason from another story would tempt nobody."""
+        """Those of the same sort, the nearest first."""
         script, document = self._script, self._script.show.document
-        reach = STORY_REACH if fact.sort in REASONS else len(script.text.text)
-        ranges = [one.range for one in self._facts if one.sort == fact.sort and abs(one.begin - fact.begin) < reach]
+        ranges = [one.range for one in self._facts if one.sort == fact.sort]
         if fact.sort == "term":
             keys = document.select(layers.Keyphrase) if self._embedder else []
-            ranges += [(one.begin, one.end) for one in (*document.select(layers.Definition), *keys)]
+            explained = [one for one in document.select(layers.Definition) if one.term in one.meaning]
+            ranges += [(one.begin, one.end) for one in (*explained, *keys)]
             ranges = [one for one in ranges if self._is_a_term(*one)]
         ranges.sort(key=lambda one: abs(one[0] - fact.begin))
         return [(script.said(begin, end), begin) for begin, end in ranges[:_NEAREST]]
@@ -88,20 +88,23 @@ class WrongPhrases:
         prompt = _GUESS_A_REASON.format(themes=themes, question=draft.question)
         return [guess.rstrip(". ") for guess in self._writer.alternatives(prompt, start, _GUESSES)[1:]]
 
-    def _fitting(self, draft: Draft, offered: list[str], borrowed: set[str]) -> list[str]:
+    def _fitting(self, draft: Draft, offered: list[str], borrowed: set[str], themes: str) -> list[str]:
         """A noun must be like the answer. A reason must be unlike it, but to the point of the question."""
         if not (self._embedder and offered):
             return offered
         is_reason = draft.fact.sort in REASONS
-        answer, question, *others = self._embedder.embed([draft.right(self._script), draft.question, *offered])
+        answer, question, *others = self._embedder.embed(
+            [draft.right(self._script), f"{draft.question} {themes}", *offered]
+        )
         least, most = REASONS_ALIKE if is_reason else NOUNS_ALIKE
         fit = {
             option: float(vector @ (question if is_reason else answer))
             for option, vector in zip(offered, others, strict=True)
             if least <= answer @ vector <= most
         }
-        kept = [option for option in fit if option not in borrowed or fit[option] >= _TO_THE_POINT]
-        return kept if is_reason else sorted(kept, key=lambda option: -fit[option])
+        kept = [one for one in fit if one not in borrowed or fit[one] >= _TO_THE_POINT.get(draft.fact.sort, 0)]
+        # The show's own reasons read better than the model's, of which the likeliest read best.
+        return sorted(kept, key=lambda one: -fit[one] if one in borrowed or not is_reason else 0)
 
     def _has_the_form(self, option: str, answer: list[Token], fact: Fact) -> bool:
         script, words = self._script, self._script.parse(option)
