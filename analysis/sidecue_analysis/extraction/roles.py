@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sidecue_analysis.extraction import descriptors
 from sidecue_analysis.extraction.descriptors import Descriptor
 from sidecue_analysis.extraction.statements import clause_end, stands_alone, statement
-from sidecue_analysis.extraction.tagging import Tagged
+from sidecue_analysis.extraction.tagging import Tagged, can_be_verb
 
 Name = tuple[int, int]
 """The words `first:last` of a sentence."""
@@ -134,7 +134,11 @@ class Introductions:
         # A title with a capital takes no noun in lower case, and "a motion naming mayor Okafor" has no "naming mayor".
         unlike = self.tags[index] == "N" and not word.capitalised and self.sentence.words[index + 1].capitalised
         gerund = lexicon.tag(word.lower) == "VBG" and index > 0 and self.tags[index - 1] in "NP"
-        infinitive = self.tags[index] == "N" and self.sentence.key(index - 1) in self._language.words("before_verbs")
+        infinitive = (
+            self.tags[index] == "N"
+            and self.sentence.key(index - 1) in self._language.words("before_verbs")
+            and can_be_verb(self._language, word.lower)
+        )
         unfit = plural or gerund or infinitive or (unlike and self.tags[index + 1] == "R")
         return (unfit and word.key not in self._table.words("attributive")) or other_person or dated
 

@@ -66,7 +66,7 @@ def clause_end(sentence: Tagged, first: int) -> int | None:
         return None  # As in "short- and long-haul".
     if tags[last : last + 1] == "," and tags[last - 1 : last + 3] in ("P,P.", "P,P,"):
         last += 2  # As in "Dayton, Ohio".
-    if tags[last : last + 1] == "," and tags[last + 1 : last + 2] not in ("V", "X", "W", "G", "C", "U"):
+    if re.match(",[DANP9O]+(,[DANP9O]+)*,?C|,A", tags[last:]):
         return None
     return last if last < len(tags) or len(tags) < LONGEST else None
 

@@ -260,14 +260,14 @@ def _settle_by_penn_tags(language: Language, words: list[Word], tags: list[str])
     has_verb = False
     for index, word in enumerate(words):
         before, after = tags[index - 1] if index else ".", "".join(tags[index + 1 : index + 2]) or "."
-        context = _Context(language, word, words[index - 1] if index else word, before, after, has_verb)
+        context = _Context(language, word, words[index - 1] if index else word, before, after, has_verb, tags[0] == "W")
         if word.key == "that" and (before in "NPVGA," or after in "DUVXM"):
             tags[index] = "W" if index else "U"
         elif tags[index] == "S" and before in "UWD":
             tags[index] = "X"
         elif settle := _SETTLERS.get(tags[index]):
             tags[index] = settle(context)
-        has_verb = tags[index] in "VX" or (has_verb and tags[index] not in "W-")
+        has_verb = tags[index] in "VX" or (has_verb and tags[index] not in "W-" + "," * (tags[0] == "W"))
 
 
 class _Context(NamedTuple):
@@ -277,6 +277,7 @@ class _Context(NamedTuple):
     before: str
     after: str
     has_verb: bool
+    subordinate: bool
 
     def penn(self, word: Word) -> str:
         return self.language.lexicon.tag(word.lower)
@@ -306,14 +307,14 @@ def _settle_participle(at: _Context) -> str:
 
 
 def _settle_noun(at: _Context) -> str:
-    if at.in_noun_phrase or not _can_be_verb(at.language, at.word.lower):
+    if at.in_noun_phrase or not can_be_verb(at.language, at.word.lower):
         return "N"
     if at.last.key in at.language.words("before_verbs") and at.before != ".":
         return "V" if at.last.key != "to" or at.after in "DMUA" else "N"
     if at.after in "DMU" and at.before in "NPWCB." and (not at.has_verb or at.before in "CB"):
         return "V"
     agrees = (at.penn(at.word) == "NNS") != (at.penn(at.last) == "NNS")
-    lacks_verb = not at.has_verb and at.before in "NPWB" and at.after in "IANPB9W"
+    lacks_verb = not at.has_verb and at.before in "NPWB" and at.after in "IANPB9W" + "," * at.subordinate
     return "V" if agrees and lacks_verb else "N"
 
 
@@ -327,7 +328,7 @@ _SETTLERS = {"A": _settle_adjective, "V": _settle_verb, "G": _settle_participle,
 
 
 @lru_cache(maxsize=20_000)
-def _can_be_verb(language: Language, lower: str) -> bool:
+def can_be_verb(language: Language, lower: str) -> bool:
     lemma = language.lexicon.lemma(lower)
     forms = (lemma + "ed", lemma + "d", lemma + lemma[-1] + "ed", lemma[:-1] + "ied", lemma + "ing", lemma[:-1] + "ing")
     return any(language.lexicon.tag(form) in ("VBD", "VBN", "VBG") for form in forms)

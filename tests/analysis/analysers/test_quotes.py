@@ -67,3 +67,9 @@ def test_other_languages(spoken, language, text):
 )
 def test_a_doubtful_speaker_gives_no_quote(spoken, text):
     assert quotes(spoken(text.format(WORDS))) == []
+
+
+def test_a_quote_does_not_run_on_into_a_voice_with_no_label(spoken):
+    unstopped = "FIONA MAXWELL: The tide has turned now|Okafor threw himself into a string of new projects."
+    assert all("Okafor" not in text for text, _ in quotes(spoken(unstopped)))
+    assert quotes(spoken("FIONA MAXWELL: The tide waits for nobody|on this coast.")) == [(WORDS, "Fiona Maxwell")]

@@ -1,4 +1,5 @@
 from sidecue_generator.programme.chapters import chapters
+from tests.support.text_models import models_folder
 
 FARES = """
 Parliament has frozen rail fares for another year. The minister spent 18 months on the plan.
@@ -24,3 +25,20 @@ def test_each_story_but_a_grim_one_gets_a_chapter_at_its_start(spoken):
 
 def test_a_show_with_one_topic_has_no_chapters(spoken):
     assert list(chapters(spoken(TART))) == []
+
+
+def test_a_news_item_is_titled_by_its_lead_and_a_feature_by_its_announcement(spoken):
+    item = "A zoo in Lisbon opened a new aviary today. The birds arrive on Monday. Visitors can book from the weekend."
+    feature = """
+    And finally, a look at the secret life of honey bees. A hive holds thousands of bees in summer.
+    The bees dance to show the way to flowers. Honey keeps the colony alive through the winter.
+    """
+    made = [one.body.title for one in chapters(spoken(item + feature))]
+    assert made == ["A zoo in Lisbon opened a new aviary", "Secret life of honey bees"]
+
+
+def test_a_models_title_has_only_words_that_the_show_said(spoken, tmp_path):
+    show = spoken(FARES + TART, models=models_folder(), cache=tmp_path)
+    fares, tart = (one.body.title.lower() for one in chapters(show))
+    assert "fares" in fares and "lemon tart" in tart
+    assert all(word in show.text.lower() for word in f"{fares} {tart}".split() if len(word) > 4)

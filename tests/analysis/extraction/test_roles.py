@@ -1,0 +1,144 @@
+import pytest
+
+from sidecue_analysis.layers import Role
+from tests.support.text_models import models_folder
+
+
+@pytest.fixture
+def roles(analysed):
+    def last(script, language="en", **options):
+        found = analysed("roles", script, language, **options).select(Role)
+        return {one.name: one.role for one in found if not one.harmed}
+
+    return last
+
+
+@pytest.mark.parametrize(
+    ("script", "role"),
+    [
+        ("With me is Senator Dana Whitlock, chair of the Harbour Committee.", "chair of the Harbour Committee"),
+        ("We spoke to marine biologist Dana Whitlock about the whales.", "marine biologist"),
+        ("WE SPOKE TO MARINE BIOLOGIST DANA WHITLOCK ABOUT THE WHALES.", "marine biologist"),
+        ("we spoke to marine biologist dana whitlock about the whales", "marine biologist"),
+        ("Secretary of State Dana Whitlock arrived in Cairo.", "Secretary of State"),
+        ("Here is our political editor, Dana Whitlock.", "political editor"),
+        ("Owner and head chef Dana Whitlock shows us the kitchen.", "Owner and head chef"),
+        ("Historian Dana Whitlock of Leeds University agrees.", "Historian, Leeds University"),
+        ("Dr. Dana Whitlock is a professor of chemistry at Durham.", "professor of chemistry at Durham"),
+        ("Dana Whitlock, 44, a judge who keeps bees, lives nearby.", "judge who keeps bees"),
+        ("Dana Whitlock was mayor of Leeds.", "was mayor of Leeds"),
+        ("I'm here with Dana Whitlock, who runs the oldest bakery in Leeds.", "runs the oldest bakery in Leeds"),
+        ("The harbour pilot is Dana Whitlock.", "harbour pilot"),
+        ("Hi, I'm Dana Whitlock and I'm a pastry chef at the Savoy.", "pastry chef at the Savoy"),
+        ("My name is Dana Whitlock. I am the head gardener at Kew.", "head gardener at Kew"),
+        ("Meet Dana Whitlock. She's a third-generation cranberry grower.", "third-generation cranberry grower"),
+        ("The pier was designed by Dana Whitlock in 1909.", "The pier was designed by Dana Whitlock in 1909"),
+        ("<Dana Whitlock, Curator of Maps>This one is from 1620.", "Curator of Maps"),
+        ("<DR. DANA WHITLOCK (VOLCANOLOGIST)>THE LAVA IS HOT.", "Volcanologist"),
+        ("<Dana Whitlock>I'm the curator of maps at the British Library.", "curator of maps at the British Library"),
+        ("Dana Whitlock came by boat. Transport Minister Whitlock opened the pier.", "Transport Minister"),
+    ],
+)
+def test_a_role_is_the_programmes_own_words(roles, script, role):
+    assert roles(script) == {"Dana Whitlock": role}
+
+
+@pytest.mark.parametrize(
+    ("language", "script", "expected"),
+    [
+        ("de", "Wir sprechen mit der Virologin Melanie Brinkwald.", "Melanie Brinkwald: Virologin"),
+        ("de", "Anke Drosselmann, Leiterin des Stadtarchivs, zeigt es.", "Anke Drosselmann: Leiterin des Stadtarchivs"),
+        ("de", "Wir danken dem ehemaligen Präsidenten Henning Olvermann.", "Henning Olvermann: ehemaliger Präsident"),
+        ("de", "Ich bin Anke Drosselmann und ich bin Imkerin.", "Anke Drosselmann: Imkerin"),
+        (
+            "es",
+            "Hablamos con Marta Quiroguez, directora del Museo Naval.",
+            "Marta Quiroguez: directora del Museo Naval",
+        ),
+        ("es", "La bióloga marina Inés Valdemoro estudia las ballenas.", "Inés Valdemoro: bióloga marina"),
+        ("fr", "Le ministre de la Mer, Gaspard Lemarchal, est arrivé.", "Gaspard Lemarchal: ministre de la Mer"),
+        ("fr", "L'ancien maire Étienne Brouillac a pris la parole.", "Étienne Brouillac: ancien maire"),
+        (
+            "it",
+            "Ne parliamo con Chiara Bellandini, direttrice degli Uffizi.",
+            "Chiara Bellandini: direttrice degli Uffizi",
+        ),
+        ("it", "Mario Rossetti è il sindaco di Roma.", "Mario Rossetti: sindaco di Roma"),
+        ("it", "Mario Rossetti e il sindaco di Roma.", ""),
+    ],
+)
+def test_names_that_no_knowledge_has_in_other_languages(roles, language, script, expected):
+    assert "".join(f"{name}: {role}" for name, role in roles(script, language).items()) == expected
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "According to Dana Whitlock, the mayor of Leeds is wrong.",
+        "I think Dana Whitlock is a harbour pilot.",
+        "Dana Whitlock is a great leader.",
+        "Dana Whitlock is not a doctor.",
+        "Is Dana Whitlock, the mayor of Leeds, here?",
+        "Dana Whitlock wants to be mayor of Leeds.",
+        "Dana Whitlock is a possible candidate for mayor.",
+        "The son of Dana Whitlock, a judge, came.",
+        "He is a harbour pilot, Dana Whitlock.",
+        "We met the head of the firm Dana Whitlock founded.",
+        "We met Dana Whitlock, the harbour pilot, Tom Ekwueme, and many more.",
+        "His lawyer Dana Whitlock came too.",
+        "<Dana Whitlock (voice-over)>The tide is out.",
+    ],
+)
+def test_a_doubtful_role_is_none(roles, script):
+    assert roles(script) == {}
+
+
+def test_half_a_title_after_a_long_pause_is_no_role(roles):
+    assert roles("We heard today from the Deputy|Prime Minister Dana Whitlock in Leeds.", pause=20) == {}
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "Dana Whitlock, 34, a nurse from Leeds, was killed in the crash.",
+        "Maths teacher Dana Whitlock was arrested on Monday.",
+        "Dana Whitlock, a suspected drug dealer, lives in Leeds.",
+        "Dana Whitlock is a cancer patient.",
+        "Dana Whitlock is a harbour pilot. Last night Whitlock was stabbed.",
+    ],
+)
+def test_no_victim_and_nobody_accused_or_ill(roles, script):
+    assert roles(script) == {}
+
+
+def test_a_witness_has_a_role_whose_evidence_leaves_out_the_harm(analysed):
+    document = analysed("roles", "Police chief Dana Whitlock said that two people were killed.")
+    (found,) = document.select(Role)
+    assert (found.harmed, document.views["cased"].text[slice(*found.said)]) == (False, "Police chief Dana Whitlock")
+
+
+def test_later_mentions_join_unless_two_people_share_the_surname(analysed):
+    def mentions(script):
+        return [one.name for one in analysed("roles", script).select(Role)]
+
+    assert mentions("Harbour pilot Dana Whitlock is here. Whitlock knows the bay.") == ["Dana Whitlock"] * 2
+    assert mentions("Harbour pilot Dana Whitlock met Peter Whitlock. Whitlock knows the bay.") == ["Dana Whitlock"]
+
+
+@pytest.mark.parametrize(
+    ("script", "role"),
+    [
+        ("Tidewater Trust, a charity that restores wooden boats, has a shed.", "charity that restores wooden boats"),
+        ("Tidewater Trust is a marine conservation group.", "marine conservation group"),
+        ("He joined a boat charity called Tidewater Trust.", "boat charity"),
+    ],
+)
+def test_an_organisation_is_described(roles, script, role):
+    assert roles(script) == {"Tidewater Trust": role}
+
+
+def test_the_reader_finds_a_role_that_the_rules_miss(roles, tmp_path):
+    script = "Dana Whitlock lives by the sea. The house is small. She's a harbour pilot on the Humber."
+    assert roles(script) == {}
+    found = roles(script, models=str(models_folder()), cache=str(tmp_path))
+    assert found == {"Dana Whitlock": "harbour pilot on the Humber"}

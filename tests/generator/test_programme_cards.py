@@ -1,0 +1,159 @@
+import datetime
+from dataclasses import replace
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from sidecue_analysis.knowledge import Entity
+from sidecue_analysis.knowledge.entity import Abstract
+from sidecue_analysis.knowledge.store import in_memory
+from sidecue_analysis.layers import Link
+from sidecue_core.cues import Picture, Source, to_body, validate_body
+from sidecue_generator.cards import cards
+from sidecue_generator.dating import date_of
+from sidecue_generator.reference import Reference
+
+WIKIPEDIA = Source("Wikipedia", "https://en.wikipedia.org/wiki/Keel", "CC BY-SA 4.0")
+PILOT = "We sailed with harbour pilot Dana Whitlock."
+CHAT = "We talked about the boats and the sails for a while. " * 50
+
+
+def offered(show):
+    return {one.body.title: one for one in reversed(list(cards(Reference(show))))}
+
+
+@pytest.fixture
+def titles(spoken):
+    return lambda script: {title for title, one in offered(spoken(script)).items() if not one.filler}
+
+
+def knowing(show, name, type, summary, *, linked=True):
+    """The show with one article for its knowledge."""
+    entry = Entity(id="Q7", type=type, labels={"en": name}, abstracts={"en": Abstract(summary, WIKIPEDIA)})
+    begin = show.text.find(name)
+    show.document.add(Link.layer([Link(begin, begin + len(name), "Q7", name, type, 0.9)] * linked))
+    return replace(show, knowledge=in_memory([entry]))
+
+
+def test_a_persons_card_has_their_role_and_quotes_its_evidence(spoken):
+    (one,) = offered(spoken(PILOT)).values()
+    card = one.body
+    assert (card.title, card.text, card.origin, card.evidence.text) == (
+        "Dana Whitlock",
+        "Harbour pilot.",
+        "programme",
+        PILOT,
+    )
+    assert (card.entity.id, card.entity.type) == ("person:dana-whitlock", "person")
+    assert one.earliest >= card.evidence.end
+
+
+def test_a_role_that_leaves_out_of_what_gets_no_card(titles):
+    assert titles("We sailed with owner Dana Whitlock.") == set()
+
+
+def test_the_operator_can_take_a_card_off(spoken):
+    assert offered(spoken(PILOT, corrections={"person:dana-whitlock": None})) == {}
+
+
+def test_the_role_is_joined_to_the_summary_and_the_picture(spoken, monkeypatch):
+    show = knowing(spoken(PILOT), "Dana Whitlock", "person", "Dana Whitlock is a British maritime pilot.")
+    picture = Picture("data:image/png;base64,AAAA")
+    monkeypatch.setattr(show.knowledge, "picture", lambda entity: picture)
+    (one,) = cards(Reference(show))
+    assert one.body.text == "Harbour pilot. Dana Whitlock is a British maritime pilot."
+    assert (one.body.image, one.body.entity.id, one.body.source.name) == (picture, "Q7", "Wikipedia, The programme")
+
+
+def test_a_namesakes_summary_is_not(spoken):
+    show = knowing(spoken(PILOT), "Dana Whitlock", "person", "Dana Whitlock is an American tennis player.")
+    assert [(one.body.text, one.body.entity.id) for one in cards(Reference(show))] == [
+        ("Harbour pilot.", "person:dana-whitlock")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("summary", "is_joined"),
+    [
+        ("A keel is the timber along the hull of a boat or ship.", True),
+        ("The keel is a bone in a bird's chest.", False),
+    ],
+)
+def test_a_term_gets_the_article_that_shares_the_storys_words(spoken, summary, is_joined):
+    show = spoken("The ship has a hull of oak. A keel is a timber beam under a boat.")
+    card = offered(knowing(show, "Keel", "other", summary, linked=False))["Keel"].body
+    assert (card.text, card.entity.type) == ("A timber beam under a boat." + f" {summary}" * is_joined, "term")
+
+
+def test_a_recurring_concept_gets_the_sentence_that_it_is_the_subject_of(spoken):
+    told = "The tidal barrage holds back the sea until the turbines are ready."
+    show = spoken(f"We came to see the tidal barrage. {told} We walked along the tidal barrage.")
+    assert offered(show)["Tidal barrage"].body.text == told
+
+
+def test_a_key_figure_says_what_it_measures_and_when(spoken):
+    said = "The Orkney ferry carries more than 2 million passengers."
+    card = offered(spoken(said, date=datetime.date(1998, 5, 1)))["More than 2 million passengers"].body
+    assert (card.text, [(fact.label, fact.value) for fact in card.facts]) == (said, [("As of", "1998")])
+
+
+@pytest.mark.parametrize("said", ["It carries 2 million passengers.", "The Orkney ferry sailed 300 years ago."])
+def test_a_figure_that_measures_nothing_named_gets_no_card(spoken, said):
+    assert not [one for one in offered(spoken(said)).values() if one.family == "figure"]
+
+
+def test_a_list_of_countries_gives_no_cards(titles):
+    assert titles("The tour takes in Peru, Chile, Bolivia, Ecuador and Brazil.") == set()
+
+
+def test_a_short_storys_place_gets_a_card_and_an_aside_in_a_long_one_does_not(titles):
+    story = "In other news, a zoo in Lisbon has opened a new aviary. The birds arrive on Monday. And now the weather. "
+    found = titles(f"{CHAT} My cousin once posted me a hat from Peru. {CHAT} {story} Rain is due.")
+    assert "Lisbon" in found and "Peru" not in found
+
+
+def test_a_places_card_tells_why_it_matters(spoken):
+    one = offered(spoken("Kenya is the largest exporter of black tea."))["Kenya"]
+    assert one.body.text == "A country in East Africa. Kenya is the largest exporter of black tea."
+    assert one.plainer.text == "A country in East Africa."
+
+
+def test_a_far_namesake_gets_no_card_in_a_show_about_one_region(titles):
+    home = "We love Wisconsin. " * 8
+    assert "Boise" not in titles(f"In Boise, the mill still turns. {home}")
+    assert "Boise" in titles("In Boise, the mill still turns.")
+
+
+def test_a_grim_story_has_cards_for_its_centre_alone_and_with_no_trivia(spoken):
+    story = "An earthquake in Peru has killed forty people. Rescuers found bodies. One survivor had flown from Japan."
+    ((title, one),) = offered(spoken(story)).items()
+    assert (title, one.body.facts) == ("Peru", [])
+    assert offered(spoken("He killed himself in his Brooklyn apartment.")) == {}
+
+
+@pytest.mark.parametrize(
+    ("stated", "expected"),
+    [("1985-06-01T20:00:00Z", datetime.date(1985, 6, 1)), ("1985", datetime.date(1985, 7, 15)), ("soon", None)],
+)
+def test_the_date_comes_from_the_file_unless_the_operator_gives_one(spoken, stated, expected):
+    show, given = spoken(PILOT), datetime.date(2001, 1, 1)
+    show.document.metadata["datePublished"] = stated
+    assert (date_of(show), date_of(replace(show, settings=replace(show.settings, date=given)))) == (expected, given)
+
+
+PIECES = """
+the a of and is was called who that or I'm She's Dr. Dana Whitlock Kenya mayor pilot charity keel ESA 's ' " 300 km % $5
+million 1932 in , , . . ? : - ( ) [MUSIC] | der ist el es le est il è ADA: killed today
+"""
+
+
+@settings(max_examples=150, suppress_health_check=list(HealthCheck))
+@given(
+    st.lists(st.sampled_from(PIECES.split()), max_size=24), st.sampled_from(["en", "en", "en", "de", "es", "fr", "it"])
+)
+def test_any_text_gives_valid_cards_whose_evidence_was_said(spoken, pieces, language):
+    show = spoken(" ".join(pieces), language)
+    for one in cards(Reference(show)):
+        validate_body(to_body(one.body))
+        assert one.body.evidence.text in show.text
