@@ -1,16 +1,16 @@
 """How true and how airable the cards and chapter titles are, on the shared programmes.
 
-    python benchmarks/cards.py [--models FOLDER] [--held-out] [--sheet FILE] [--verdicts FILE]
+    python benchmarks/cards.py [--data FOLDER] [--held-out] [--sheet FOLDER] [--verdicts FILE]
 
 Cues are looked up in `labels/cards.json` by a hash, so that the labels quote no programme. `--sheet` writes those that
-have no label yet, shuffled and with no hint of what made them, for a judge. `--verdicts` takes the judge's file in:
-lines of `ID VERDICT`, and of `person PROGRAMME Full Name` for everyone who is introduced with a role.
+have no label yet, shuffled and with no hint of what made them, with the judge's instructions and the transcripts.
+`--verdicts` takes the judge's file in.
 """
 
 import argparse
 import hashlib
 import json
-import tempfile
+import textwrap
 import tomllib
 from collections import Counter
 from pathlib import Path
@@ -23,6 +23,18 @@ LABELS = Path(__file__).with_name("labels")
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 VERDICTS = {"card": ("air", "true", "false"), "chapter": ("names", "no")}
 LULL_SECONDS = 180
+INSTRUCTIONS = """\
+These cards and chapter titles are shown on viewers' phones during TV programmes. Each comes with the passage around it.
+Judge each as the programme's editor, and write one line of `ID VERDICT`, with a few words of reason if it fails.
+
+A card is `false` if it says something that is untrue, or that the programme does not support for that person or thing.
+It is `air` if it is true and you would air it unchanged. It is `true` if you would change or drop it all the same.
+A chapter title is `names` if it tells a viewer what that stretch is about, and otherwise `no`.
+
+For each transcript, also write a line of `person PROGRAMME Full Name` for everyone whom it introduces by name together
+with a role, title or occupation. Leave out victims, the accused, and people who have only a first name.
+
+"""
 
 
 def digest(*parts):
@@ -44,13 +56,19 @@ def said(made, start, end):
     return " ".join(f"[{one.speaker}] {one.text}" if one.speaker and one.turn else one.text for one in lines)
 
 
+def clock(seconds):
+    return "{}:{:02}".format(*divmod(round(seconds), 60))
+
+
 def sheet_entry(programme, made, cue):
     body, evidence = cue.body, cue.body["evidence"]
     if cue.kind == "card":
         facts = "".join(f" | {fact['label']}: {fact['value']}" for fact in body.get("facts", ()))
         extras = " | with a map" * ("map" in body)
         context = said(made, evidence["start"] - 20, evidence["end"] + 15)
-        return f"CARD in {programme}: {body['title']} | {body['text']}{facts}{extras}\n  {context}"
+        return (
+            f"CARD in {programme} at {clock(cue.start)}: {body['title']} | {body['text']}{facts}{extras}\n  {context}"
+        )
     times = (
         made.document.views["transcript"].times(one.begin, one.end) for one in made.document.layers["stories"].spans
     )
@@ -58,7 +76,7 @@ def sheet_entry(programme, made, cue):
     words = said(made, evidence["start"], end).split()
     middle = len(words) // 2
     shown = words if len(words) <= 330 else [*words[:170], "[…]", *words[max(middle, 170) :][:100], "[…]", *words[-60:]]
-    return f"CHAPTER in {programme} ({(end - evidence['start']) / 60:.0f} min): {body['title']}\n  {' '.join(shown)}"
+    return f"CHAPTER in {programme}, {clock(cue.start)} to {clock(end)}: {body['title']}\n  {' '.join(shown)}"
 
 
 def lulls(made):
@@ -112,11 +130,13 @@ def take_verdicts(path, labels):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--models", type=Path, help="the models folder of `sidecue setup`")
+    parser.add_argument("--data", type=Path, help="a data folder in which `sidecue setup --models` has run")
     parser.add_argument("--held-out", action="store_true")
     parser.add_argument("--sheet", type=Path)
     parser.add_argument("--verdicts", type=Path)
     args = parser.parse_args()
+    if args.sheet:
+        args.sheet.mkdir(parents=True, exist_ok=True)
     labels = json.loads((LABELS / "cards.json").read_text())
     if args.verdicts:
         take_verdicts(args.verdicts, labels)
@@ -124,25 +144,26 @@ def main():
     paths = [SHARED / name for name, one in listed.items() if one.get("held_out", False) == args.held_out]
     ways = {"No model": {"quick": True}}
     unjudged = {}
-    with tempfile.TemporaryDirectory() as data:
-        if args.models:
-            Path(data, "models").symlink_to(args.models.resolve())
-            Path(data, "cache").symlink_to(args.models.resolve())
-            ways["With the models"] = {"models": True, "want": "cards,chapters,quotes"}
-        for way, options in ways.items():
-            counts = Counter()
-            for path in paths:
-                programme = path.name.split(".")[0]
-                made = sidecue.generate(path, data=data, warn=lambda message: None, **options)
-                count(counts, programme, made, labels)
-                for cue in made.cues:
-                    if cue.kind in VERDICTS and (key := cue_key(programme, cue)) not in labels["verdicts"]:
-                        unjudged[key] = sheet_entry(programme, made, cue)
-                if "want" not in options:
-                    print(f"{programme}: lulls of {[round(seconds) for seconds in lulls(made)]} s")
-            report(way, counts)
+    if args.data:
+        ways["With the models"] = {"models": True, "online": False, "data": args.data, "want": "cards,chapters,quotes"}
+    for way, options in ways.items():
+        counts = Counter()
+        for path in paths:
+            programme = path.name.split(".")[0]
+            made = sidecue.generate(path, warn=lambda message: None, **options)
+            count(counts, programme, made, labels)
+            for cue in made.cues:
+                if cue.kind in VERDICTS and (key := cue_key(programme, cue)) not in labels["verdicts"]:
+                    unjudged[key] = sheet_entry(programme, made, cue)
+            if "want" not in options:
+                print(f"{programme}: lulls of {[round(seconds) for seconds in lulls(made)]} s", flush=True)
+            if args.sheet and programme not in labels["people"]:
+                transcript = textwrap.fill(said(made, 0, made.captions[-1].end), 400)
+                (args.sheet / f"{programme}.txt").write_text(transcript + "\n", "utf-8")
+        report(way, counts)
     if args.sheet:
-        args.sheet.write_text("".join(f"{key} {unjudged[key]}\n\n" for key in sorted(unjudged)), "utf-8")
+        entries = "".join(f"{key} {unjudged[key]}\n\n" for key in sorted(unjudged))
+        (args.sheet / "sheet.txt").write_text(INSTRUCTIONS + entries, "utf-8")
 
 
 if __name__ == "__main__":

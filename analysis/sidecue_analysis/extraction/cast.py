@@ -17,6 +17,7 @@ from sidecue_analysis.text import text_of
 
 _NEAR = 25
 """In sentences. A title before a surname is that of a person named in full at most this far away."""
+_JUST_NAMED = 3
 
 
 class Given(NamedTuple):
@@ -130,9 +131,12 @@ class Cast:
             fitting = near if titled or len(bearers) > 1 else bearers
             return fitting[0] if len(fitting) == 1 else None
         if called := self._by_given_name.get(surname):
-            # A guest is addressed by their first name. No role is taken from such a mention.
+            # A guest is called by their first name. That gives a role only just after they were named in full.
             near = [one for one in called if any(0 < index - other.sentence <= 2 * _NEAR for other in one.mentions)]
             if len(called) == len(near) == 1:
+                named = (one for one in near[0].mentions if " " in self.text.text[one.begin : one.end])
+                if any(0 <= index - one.sentence <= _JUST_NAMED for one in named):
+                    return near[0]
                 near[0].mentions.append(Mention(index, *reading.sentence.span(*name)))
             return None
         word = reading.sentence.words[name[0]]
@@ -148,6 +152,17 @@ class Cast:
         given = max(found, key=_fullness, default=None)
         member.mentions.append(Mention(index, *reading.sentence.span(*name), given))
         member.harmed |= self._tells_of_harm(reading.sentence, name, bool(given))
+        member.harmed |= bool(given) and any(map(self._goes_on_to_harm, self.readings[index + 1 : index + 3]))
+
+    def _goes_on_to_harm(self, reading: Introductions) -> bool:
+        """As in "She was killed on Monday", of someone who has just been introduced."""
+        sentence = reading.sentence
+        pronoun = sentence.find(self._table.pattern("he"), 0, 6)
+        if not pronoun or sentence.find(self._table.pattern("reports")):
+            return False
+        first = sentence.index(pronoun.start())
+        kinds = ("harmed", "charged", "died_now")
+        return any(sentence.find(self._table.pattern(kind), max(first - 2, 0), first + 6) for kind in kinds)
 
     def _in_next_sentence(self, index: int, name: Name) -> Iterator[Given]:
         """As in "I'm Ada Okafor. I'm the harbour master" and "This is Ada Okafor. She is the harbour master"."""
@@ -160,7 +175,8 @@ class Cast:
         opener = "i_am" if mine else "he_is" if alone else None
         for other in range(index, min(index + 2, len(self.readings))) if opener else ():
             start = name[1] if other == index else 0
-            if opener and (found := self.readings[other].after(opener, start)):
+            told = self.readings[other]
+            if opener and (found := told.after(opener, start) or (mine and told.own_work(start))):
                 given = self.given(other, found)
                 yield given._replace(begin=min(given.begin, sentence.span(*name)[0]))
 
@@ -200,7 +216,7 @@ class Cast:
                 continue
             index, bearers = indexes[sentence.begin], self._by_surname.get(fold(label.name), [])
             if member := self._person(label.name) if " " in label.name else bearers[0] if len(bearers) == 1 else None:
-                own = self.readings[index].after("i_am", 0)
+                own = self.readings[index].after("i_am", 0) or self.readings[index].own_work(0)
                 given = (
                     Given(label.role, sentence.begin, sentence.end, False)
                     if label.role

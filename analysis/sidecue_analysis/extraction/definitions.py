@@ -9,14 +9,18 @@ from sidecue_analysis.extraction import descriptors
 from sidecue_analysis.extraction.descriptors import is_plain
 from sidecue_analysis.extraction.organisations import proper_names
 from sidecue_analysis.extraction.roles import Introductions
-from sidecue_analysis.extraction.statements import clause_end, stands_alone, statement
+from sidecue_analysis.extraction.statements import LONGEST, clause_end, excerpt, is_fit, stands_alone, statement
 from sidecue_analysis.extraction.tagging import Tagged
+from sidecue_analysis.lang import fold
 
 _RARE = 4.0
 """On the Zipf scale. A viewer knows a commoner word, unless the programme makes a term of it by repeating it."""
 _FAMILIAR_ABBREVIATION = 4.5
 _TERM = re.compile(r"D?((?:[ANPRHQ9]|G(?=N)){0,3}[NPRHQ])(?![NPRHQS])")
 _HEAD_FIRST_TERM = re.compile(r"D?([NPRHQ](?:[ANP]{1,2}|O[NP])?)(?![NP])")
+_NAMED = re.compile(r"D?([ANP]{0,3}[NP](?:[OI][NP])?)(?=[,.W]|I|L)")
+_LEAST_CLAUSE = 6
+"""In words."""
 _DESCRIBED = re.compile(r"[DM]?[APN9RHS]{0,5}[NRH](?:[OL]D?[APN9RHS]{0,4}[NPRH]){0,2}$")
 
 
@@ -38,9 +42,10 @@ class Definitions:
         for index, reading in enumerate(self._readings):
             sentence = reading.sentence
             if sentence.words and sentence.key(len(sentence.words) - 1) != "?":
-                yield from _called(reading)
+                yield from list(_called(reading)) or self._named_within(reading)
                 yield from self._explained(reading)
                 yield from self._apposed(reading)
+                yield from self._glossed(reading)
                 if index:
                     yield from _named_afterwards(reading, self._readings[index - 1].sentence)
         yield from _abbreviations([one.sentence for one in self._readings])
@@ -63,20 +68,69 @@ class Definitions:
             if last and 2 < last - first <= descriptors.LONGEST and stands_alone(sentence, first, last):
                 yield Defined(sentence, *subject.span(1), sentence.say(subject.start(), last))
         elif (first := sentence.after(table.pattern("is"), verb)) and "X" in tags[verb:first]:
-            yield from _described(reading, subject.span(1), first)
+            whole = (
+                _whole_predicate(reading, subject.span(1), first) if generic or tags[subject.end() - 1] == "P" else None
+            )
+            yield from [whole] if whole else _described(reading, subject.span(1), first)
+
+    def _named_within(self, reading: Introductions) -> Iterator[Defined]:
+        """As in "…, and we call this the keel" and "Beams that run lengthwise are called keels"."""
+        sentence, tags = reading.sentence, reading.tags
+        table = sentence.text.language.table("terms")
+        match = sentence.find(table.pattern("this_is_called"), _LEAST_CLAUSE) or sentence.find(
+            table.pattern("are_called")
+        )
+        term = match and _NAMED.match(tags, sentence.index(match.end()))
+        if not match or not term or not _has_article_at_most(sentence, term) or "Q" in term[1]:
+            return
+        told = _content(sentence, 0, sentence.index(match.start())) >= 2
+        if told and self._is_term(reading, *term.span(1), generic=True, named=True):
+            if said := excerpt(sentence, term.end()):
+                yield Defined(sentence, *term.span(1), said)
+
+    def _glossed(self, reading: Introductions) -> Iterator[Defined]:
+        """As in "…reef the sail, which means making it smaller" and "By a keel, I mean the beam under a boat"."""
+        sentence, tags = reading.sentence, reading.tags
+        match = sentence.find(sentence.text.language.table("terms").pattern("glosses"))
+        if not match:
+            return
+        end, first = sentence.index(match.start()), sentence.index(match.end())
+        end -= tags[end - 1 : end] == ","
+        last = clause_end(sentence, first)
+        if not last or not 3 < last - first <= descriptors.LONGEST or not stands_alone(sentence, first, last):
+            return
+        if (
+            re.match("[^,]*?[NP][^,WI]*?[VX]", tags[first:last])
+            and "W" not in tags[first + 1 : last]
+            or tags[first] == "W"
+        ):
+            return  # In "…, which means the boat sinks", a result follows, and no meaning.
+        noun = re.search("[AN]{0,2}[NP]$", tags[:end])
+        spans = [noun.span()] if noun else []
+        spans += [(end - 3, end - 2)] if re.search("U[VN]DN$", tags[:end]) else []
+        zipf = sentence.text.lexicon.zipf
+        for span in spans:
+            if min(zipf(word.lower) for word in sentence.words[slice(*span)]) < _RARE - 0.5:
+                yield Defined(sentence, *span, sentence.say(first, last))
+                return
 
     def _apposed(self, reading: Introductions) -> Iterator[Defined]:
         """As in "…the keel, a beam that…"."""
         tags, term = reading.tags, _term_pattern(reading.sentence)
         names = {last: first for first, last in proper_names(reading)}
         for comma in re.finditer("(?<=[NPH]),(?=D)|(?<=P)-(?=D)", tags):
-            found = re.search(f"(?<=[DOILVG]){term.pattern}$", tags[: comma.start()])
+            found = re.search(f"(?<=[CDOILVG]){term.pattern}$", tags[: comma.start()])
             span = (names[comma.start()], comma.start()) if comma.start() in names else found and found.span(1)
             if span and self._is_term(reading, *span) and _is_apposition(reading, span, comma.end()):
                 yield from _described(reading, span, comma.end())
 
-    def _is_term(self, reading: Introductions, first: int, last: int, *, generic: bool = False) -> bool:
-        """Whether a viewer may need it explained: the commoner its words, the more often it must be said."""
+    def _is_term(
+        self, reading: Introductions, first: int, last: int, *, generic: bool = False, named: bool = False
+    ) -> bool:
+        """Whether a viewer may need it explained: the commoner its words, the more often it must be said.
+
+        One that the programme has `named` as a term need not be repeated.
+        """
         sentence, words = reading.sentence, reading.sentence.words[first:last]
         if "Q" in reading.tags[first:last] or reading.tags[last - 1] == "R" or not is_plain(sentence, first, last):
             return False
@@ -90,7 +144,7 @@ class Definitions:
         rarest = min(sentence.text.lexicon.zipf(word.lower.rpartition("-")[2]) for word in words)
         if reading.tags[last - 1] == "P":
             return rarest < _RARE or len(words) > 1
-        repeated = min(self._counts[stem] for stem in stems) >= (2 if generic else 3)
+        repeated = named or min(self._counts[stem] for stem in stems) >= (2 if generic else 3)
         return rarest < _RARE - 1 + generic or (repeated and (rarest < _RARE + generic or len(stems) > 1))
 
 
@@ -109,7 +163,28 @@ def _is_apposition(reading: Introductions, term: tuple[int, int], first: int) ->
     rest = re.compile(r"[^,.]*?(,?CD|,D|,C[ANP])").match(tags, first)
     listed = (rest and "W" not in rest[0]) or re.search("[NP],D?$", tags[: term[0]])
     indefinite = sentence.key(first) in sentence.text.language.words("indefinite")
-    return not opening and not listed and (indefinite or tags[term[1] - 1] == "P")
+    unknown = sentence.text.lexicon.zipf(sentence.words[term[1] - 1].lower) < _RARE - 1
+    relative = re.match("D[AN]+W", tags[first:])
+    return (
+        not opening
+        and bool(not listed or (indefinite and relative))
+        and (indefinite or unknown or tags[term[1] - 1] == "P")
+    )
+
+
+def _whole_predicate(reading: Introductions, term: tuple[int, int], first: int) -> Defined | None:
+    """All the rest of a sentence such as "A prime is a number that can only be divided by one and itself"."""
+    sentence, last = reading.sentence, len(reading.tags) - 1
+    language = sentence.text.language
+    shape = re.compile("D[AB9]*N[ANP]*(?:,?W|[OLIG]|,U)[^,.-]*[.]").fullmatch(sentence.tags, first)
+    if not shape or sentence.key(first) not in language.words("articles") or last - first > LONGEST:
+        return None
+    head = sentence.words[sentence.tags.index("N", first)].head
+    judged = sentence.has(language.table("roles").words("judging"), first, sentence.tags.index("N", first))
+    plain = is_plain(sentence, first, last) and is_fit(sentence, first, last) and _content(sentence, first, last) >= 2
+    if not plain or judged or head in language.table("terms").words("empty") - language.table("terms").words("classes"):
+        return None
+    return Defined(sentence, *term, sentence.say(first, last))
 
 
 def _described(reading: Introductions, term: tuple[int, int], first: int) -> Iterator[Defined]:
@@ -201,7 +276,7 @@ def _named_afterwards(reading: Introductions, last: Tagged) -> Iterator[Defined]
         end = clause_end(sentence, term.end())
         if end and end <= descriptors.LONGEST and stands_alone(sentence, term.end() + 1, end, has_antecedent=True):
             yield Defined(sentence, *term.span(1), sentence.say(0, end))
-    elif reading.tags[term.end() : term.end() + 1] in ",." and (said := statement(last, len(last.words) - 1)):
+    elif reading.tags[term.end() : term.end() + 1] in ",." and (said := excerpt(last, len(last.words) - 1)):
         yield Defined(sentence, *term.span(1), said)
 
 
@@ -219,7 +294,7 @@ def _abbreviations(sentences: Sequence[Tagged]) -> Iterator[Defined]:
                 continue
             if sentence.text.lexicon.zipf(letters.lower()) > _FAMILIAR_ABBREVIATION and len(letters) == 2:
                 continue
-            if long := _beside(sentence, initials[number], index, letters):
+            if long := _beside(sentence, initials[number], index, letters) or _alias(sentence, index, letters):
                 seen.add(letters)
                 yield Defined(sentence, index, index + 1, long)
             elif len(letters) > 2 and len(seen) < 200 and letters.lower() not in seen:
@@ -249,6 +324,13 @@ def _beside(sentence: Tagged, initials: str, index: int, letters: str) -> str | 
         if linked and between[0] < between[1] and re.fullmatch("[NPAG][NPAGOICD]*[NPAG]", tags):
             return sentence.say(*match.span())
     return None
+
+
+def _alias(sentence: Tagged, index: int, letters: str) -> str | None:
+    """As in "DNA, or deoxyribonucleic acid,", where the letters lie within the words."""
+    match = re.compile("(?:,C|-)([ANP]{2,4})[,.-]").match(sentence.tags, index + 1)
+    long = sentence.say(*match.span(1)) if match else ""
+    return long if len(letters) > 2 and re.match(".*".join(letters.lower()), fold(long)) else None
 
 
 def _earlier_name(sentences: Sequence[Tagged], initials: Sequence[str], letters: str) -> str | None:

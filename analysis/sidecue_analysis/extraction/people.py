@@ -84,6 +84,9 @@ class People:
         heads = self._language.cues.organisation_heads | self._listed("company_forms")
         if kind != "person" and words[last - 1].lower in heads:
             return None
+        written = words[last - 1].text
+        if written[-1].isupper() and not written.istitle() and words[last - 1].key not in self._listed("after_names"):
+            return None  # It ends in an abbreviation.
         if is_role(self._language, words[last - 1].key) and not (last - first > 1 and self._is_given(words[last - 2])):
             return None
         unusual = titled or not self._lexicon.is_ordinary(words[last - 1].lower)

@@ -40,7 +40,15 @@ class Introductions:
 
     def of(self, name: Name) -> Iterator[Found]:
         """Yield each role that the sentence gives to this person."""
-        for find in (self._title, self._apposition, self._predicate, self._equation, self._work, self._deed):
+        for find in (
+            self._title,
+            self._apposition,
+            self._predicate,
+            self._equation,
+            self._named,
+            self._work,
+            self._deed,
+        ):
             if (found := find(name)) and not self.sentence.find(self._table.pattern("unfit"), found.first, found.last):
                 yield found
 
@@ -53,6 +61,17 @@ class Introductions:
                 if found and not self.sentence.find(self._table.pattern("unfit"), first, found.last):
                     return found
         return None
+
+    def own_work(self, start: int) -> Found | None:
+        """Return what a speaker says that they do, as in "I run the Harbour Café", in the third person."""
+        match = self.sentence.find(self._table.pattern("i_do"), start, start + 4)
+        if not match or self._asks or self._is_supposed(first := self.sentence.index(match.end())):
+            return None
+        named = re.compile("[IL]?D?[ANRH]*[PQ][PQSRH]*(?:L[PQ]+)?(?![N])").match(self.tags, first)
+        if not named or not descriptors.is_plain(self.sentence, *named.span()):
+            return None
+        verb = self._table.data["does"][self.sentence.key(first - 1)]
+        return Found(f"{verb} {self.sentence.say(*named.span())}", first - 2, named.end())
 
     def phrase(self, first: int, heads: str = "R") -> Found | None:
         """Return the role that starts at a word, unless it is only supposed, asked about or past."""
@@ -205,7 +224,8 @@ class Introductions:
         start = verb + 1 + (self.sentence.key(verb + 1) in listed("still"))
         if key in listed("is") and (key != "'s" or self.tags[start : start + 1] == "D"):
             return self._role_at(start, first)
-        if key in listed("was") and (found := self._role_at(start, first)):
+        been = self.sentence.key(start) in listed("been") and key not in self._language.words("negations")
+        if (been or key in listed("was")) and (found := self._role_at(start + been, first)):
             # The verb stays, so that the role is not taken for a present one.
             return found._replace(role=self.sentence.say(verb, found.last), bare=False)
         return None
@@ -222,12 +242,27 @@ class Introductions:
         phrase = Descriptor(0, match.start("head"), verb, verb)
         return Found(role, 0, name[1], self._is_bare(phrase)) if (role := self._worded(phrase)) else None
 
+    def _named(self, name: Name) -> Found | None:
+        """As in "a young pilot named Ada Okafor"."""
+        verb = name[0] - 1
+        if self.sentence.key(verb) not in self._table.words("named") or self._asks:
+            return None
+        phrase = self._ending_at(verb, comma=False)
+        if phrase and self.sentence.key(phrase.head) in self._table.words("corporate") and not self._is_personal(name):
+            return None
+        # "The mayor called Ada Okafor" rang her up.
+        if not phrase or self.sentence.key(phrase.first) not in self._language.words("indefinite"):
+            return None
+        has_verb = re.search("[VX]", self.tags[:verb] + self.tags[name[1] :])
+        return Found(role, phrase.first, name[1]) if has_verb and (role := self._worded(phrase)) else None
+
     def _work(self, name: Name) -> Found | None:
         """As in "Ada Okafor runs the ferry", and "Ada Okafor of Leeds University"."""
         reach = self._affiliation(name[1])
         if not self._is_personal(name):
             return None
-        if self._is_subject(name) and (found := self._doing(reach, name[0])):
+        set_off = self.tags[name[0] - 1 : name[0]] == self.tags[reach : reach + 1] == ","
+        if self._is_subject(name) and (found := self._doing(reach + set_off, name[0])):
             return found
         if self.sentence.key(reach) in self._table.words("who") and not self._is_complement(name):
             return self._after_copula(reach + 1, name[0]) or self._doing(reach + 1, name[0])

@@ -36,7 +36,7 @@ def stands_alone(sentence: Tagged, first: int, last: int, *, has_antecedent: boo
     """Return whether these words point at nothing outside themselves, and are neither chat, opinion nor private."""
     language, tags = sentence.text.language, sentence.tags[first:last]
     table = language.table("statements")
-    if not tags or tags[-1] not in _WHOLE_END or "-" in tags or "." in tags or _is_stammered(sentence, first, last):
+    if not tags or not _ends_whole(sentence, last) or "-" in tags or "." in tags:
         return False
     if any(
         sentence.has(listed, first, last)
@@ -49,13 +49,39 @@ def stands_alone(sentence: Tagged, first: int, last: int, *, has_antecedent: boo
     dangles = not has_antecedent and sentence.has(table.words("anaphors"), first, reach)
     if dangles or _points_back(sentence, first, last):
         return False
-    roles = language.table("roles")
+    return is_fit(sentence, first, last)
+
+
+def excerpt(sentence: Tagged, through: int) -> str | None:
+    """Return the sentence, up to at least the word `through`, for a card whose title tells what it is about.
+
+    Unlike a statement, it may address the viewer, and point at what they are watching.
+    """
+    language, tags = sentence.text.language, sentence.tags
+    table = language.table("statements")
+    if sentence.key(len(tags) - 1) != "." or not _starts_afresh(sentence) or sentence.find(language.pattern("hedge")):
+        return None
+    first = sentence.after(table.pattern("lead_in"), 0) or 0
+    first = sentence.after(table.pattern("sequel"), first) or first
+    if first >= len(tags) or tags[first] in "CX,-." or sentence.has(language.words("pointers"), first, first + 1):
+        return None
+    for last in _ends(sentence, max(through, first + SHORTEST)):
+        whole = re.fullmatch("[^.-]*[VX][^.-]*", tags[first:last]) and last - first <= LONGEST
+        if whole and is_fit(sentence, first, last) and not sentence.has(language.words("private_voice"), first, last):
+            return None if sentence.find(table.pattern("housekeeping")) else as_sentence(sentence.say(first, last))
+    return None
+
+
+def is_fit(sentence: Tagged, first: int, last: int) -> bool:
+    """Return whether these words are neither chat, opinion nor private."""
+    language = sentence.text.language
+    roles, table = language.table("roles"), language.table("statements")
     patterns = [
         *map(language.pattern, ("hedge", "chatter", "coarse", "private")),
         *map(roles.pattern, ("harmed", "charged")),
         table.pattern("loaded"),
     ]
-    return not any(sentence.find(pattern, first, last) for pattern in patterns)
+    return not _is_stammered(sentence, first, last) and not any(sentence.find(one, first, last) for one in patterns)
 
 
 def clause_end(sentence: Tagged, first: int) -> int | None:
@@ -91,6 +117,11 @@ def _ends(sentence: Tagged, least: int) -> list[int]:
         if sentence.key(index) == ";" or (tags[index] in ",-" and (opens_clause or tags[index + 1] == "G")):
             ends.append(index)
     return [end for end in ends if end >= least]
+
+
+def _ends_whole(sentence: Tagged, last: int) -> bool:
+    """Only the sentence itself may end on a small word, as in "before the filling goes in"."""
+    return sentence.tags[last - 1] in _WHOLE_END + "IU" * (sentence.key(last) == ".")
 
 
 def _closes_list(tags: str, comma: int) -> bool:

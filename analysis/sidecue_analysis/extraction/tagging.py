@@ -210,7 +210,8 @@ def _usual_tag(language: Language, written: str, lower: str, key: str, opens: bo
 
 def _is_proper(language: Language, written: str, head: str, opens: bool) -> bool:
     by_position = not opens and not language.capitalises_nouns
-    return by_position or written.isupper() or not language.lexicon.is_ordinary(head)
+    given = language.lexicon.is_given_name(head, common=True) and not language.lexicon.spelling(head).islower()
+    return by_position or given or written.isupper() or not language.lexicon.is_ordinary(head)
 
 
 def _from_penn(penn: str, lower: str) -> str:
@@ -267,7 +268,8 @@ def _settle_by_penn_tags(language: Language, words: list[Word], tags: list[str])
             tags[index] = "X"
         elif settle := _SETTLERS.get(tags[index]):
             tags[index] = settle(context)
-        has_verb = tags[index] in "VX" or (has_verb and tags[index] not in "W-" + "," * (tags[0] == "W"))
+        contracted = tags[index] == "U" and "'" in word.key
+        has_verb = tags[index] in "VX" or contracted or (has_verb and tags[index] not in "W-" + "," * (tags[0] == "W"))
 
 
 class _Context(NamedTuple):
@@ -307,7 +309,8 @@ def _settle_participle(at: _Context) -> str:
 
 
 def _settle_noun(at: _Context) -> str:
-    if at.in_noun_phrase or not can_be_verb(at.language, at.word.lower):
+    plural_subject = at.before == "." and at.penn(at.word) == "NNS"
+    if at.in_noun_phrase or plural_subject or not can_be_verb(at.language, at.word.lower):
         return "N"
     if at.last.key in at.language.words("before_verbs") and at.before != ".":
         return "V" if at.last.key != "to" or at.after in "DMUA" else "N"

@@ -61,7 +61,7 @@ def _offer(outline: Outline, index: int) -> Candidate | None:
     )
     # A question about the same figure weighs more, and is aired in its place.
     weight = 0.1 + 0.06 * centrality + 0.04 * _is_measure(sentence, first, last) - 0.03 * (len(figures) - 1)
-    topics, year = frozenset({f"sentence:{sentence.begin}"}), bool(_YEAR.fullmatch(title))
+    topics, year = frozenset({f"sentence:{sentence.begin}", f"shown:{sentence.begin}"}), bool(_YEAR.fullmatch(title))
     return Candidate(
         id=id, family="figure", body=body, earliest=evidence.end, weight=weight, topics=topics, filler=year
     )

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from sidecue_analysis.extraction import as_sentence
+from sidecue_analysis.extraction import as_sentence, excerpt
 from sidecue_analysis.knowledge import Entity, name_key
-from sidecue_analysis.layers import Role
+from sidecue_analysis.layers import Role, is_recognised
 from sidecue_core import cues
 from sidecue_generator.candidate import Candidate, stable_id
 from sidecue_generator.cards.joining import joined, known_words, roots
@@ -19,8 +19,10 @@ from sidecue_generator.reference import Reference
 
 PATIENCE_SECONDS = 90.0
 """Four guests may be introduced in one sentence, and each gets their turn."""
-REMINDER_SECONDS = 600.0
+REMINDER_SECONDS = 420.0
 """After so long, one lull may be filled by telling again who a guest is."""
+_TELLING = 3.4
+"""On the Zipf scale. A rarer role, such as "volcanologist", says enough alone."""
 _MOMENTS = 6
 _LATER = 0.02
 
@@ -73,9 +75,7 @@ def _offers(
     for mention in _apart(outline, mentions):
         grim = outline.is_grim(mention.begin, mention.end)
         own = _card(outline, entity, mention)
-        if (grim and not _is_central(outline, mention, mentions)) or not (
-            known or _says_enough(outline, own, mentions)
-        ):
+        if (grim and not _is_central(outline, mention, mentions)) or not (known or _says_enough(outline, own)):
             continue
         body = joined(own, known, outline.source) if known else own
         at = show.times(mention.begin, max(mention.end, mention.said[1]))[1]
@@ -88,6 +88,7 @@ def _offers(
             earliest=at,
             patience=PATIENCE_SECONDS if introduces else 20.0,
             filler=" " not in own.text and len(mentions) == 1 and not known and not outline.is_clip,
+            topics=frozenset([f"shown:{mention.said[0]}"] * (own.text.count(" ") > mention.role.count(" ") + 1)),
             weight=(0.7 if mention.bare or entity.type != "person" else 0.9) - _LATER * len(times),
         )
         times.append(at)
@@ -117,37 +118,39 @@ def _apart(outline: Outline, mentions: list[Role]) -> Iterator[Role]:
 
 
 def _is_central(outline: Outline, mention: Role, mentions: list[Role]) -> bool:
-    """A grim story's people are those whom it returns to, and those who act or speak in it."""
+    """A grim story's people are those whom it returns to, and those who are not named only in an aside."""
     story, sentence = outline.story(mention.begin), outline.sentences[outline.index(mention.begin)]
-    if mention.type != "person" or mention.bare:
+    if mention.type != "person":
         return False
-    acts = "V" in sentence.tags[sentence.index(mention.end) :][:8] or not _says_name(outline.show.text, mention)
-    return acts or sum(story.begin <= one.begin < story.end for one in mentions) > 1
+    aside = _says_name(outline.show.text, mention) and re.search(
+        "[NP]O[DAP]*$", sentence.tags[: sentence.index(mention.begin)]
+    )
+    return not aside or sum(story.begin <= one.begin < story.end for one in mentions) > 1
 
 
-def _says_enough(outline: Outline, card: cues.Card, mentions: list[Role]) -> bool:
-    """Not so for "Owner" or "President" alone, nor for an office that is named once, to date something else."""
-    listed, words = outline.language.table("roles").words, card.text.lower().rstrip(".").split()
-    if len(words) == 1 and words[0] in listed("relational") | listed("titles"):
-        return False
-    sentence = outline.sentences[outline.index(mentions[0].begin)]
-    aside = len(mentions) == 1 and re.search("[IO][PA]{0,3}$", sentence.tags[: sentence.index(mentions[0].begin)])
-    return not (aside and len(words) <= 2 and words[-1] in listed("titles"))
+def _says_enough(outline: Outline, card: cues.Card) -> bool:
+    """Not so for "Owner" or "President" alone."""
+    listed = outline.language.table("roles").words
+    return card.text.lower().rstrip(".") not in listed("relational") | listed("titles")
+
+
+def _told(outline: Outline, mention: Role) -> str | None:
+    """A role of one common word is told with its sentence, which says what they have to do with the story."""
+    sentence = outline.sentences[outline.index(mention.said[0])]
+    thin = " " not in mention.role and outline.language.lexicon.zipf(mention.role.lower()) > _TELLING
+    if not thin or (sentence.begin, sentence.end) != mention.said or outline.is_grim(*mention.said):
+        return None
+    at = outline.show.text.find(mention.name.split()[-1], *mention.said)
+    told = excerpt(sentence, min(sentence.index(at) + 4, len(sentence.words) - 1)) if at >= 0 else None
+    plain = not sentence.has(outline.language.words("personal")) and not is_recognised(outline.show.document)
+    return told if told and plain and mention.role.lower() in told.lower() and told.count(" ") >= 7 else None
 
 
 def _card(outline: Outline, entity: cues.Entity, mention: Role) -> cues.Card:
-    """A role of one word is told with its sentence, where that can be read alone."""
-    index = outline.index(mention.said[0])
-    sentence = outline.sentences[index]
-    first, last = sentence.index(mention.begin), sentence.index(mention.end)
-    acts = re.fullmatch("([IB][^,]*,)?[NP]", sentence.tags[:first]) and sentence.tags[last : last + 1] in ("V", "X")
-    reports = sentence.find(outline.language.table("roles").pattern("reports"))
-    thin = " " not in mention.role and (sentence.begin, sentence.end) == mention.said and acts and not reports
-    told = outline.fact(index, min(mention.end + 20, sentence.end - 2)) if thin else None
     return cues.Card(
         v=1,
         title=mention.name,
-        text=told if told and mention.role in told else as_sentence(mention.role),
+        text=_told(outline, mention) or as_sentence(mention.role),
         entity=entity,
         source=outline.source,
         evidence=outline.evidence(*mention.said),

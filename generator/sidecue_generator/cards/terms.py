@@ -100,7 +100,9 @@ def _offer(reference: Reference, outline: Outline, term: _Term, entry: Entity | 
         patience=60.0 if term.filler else 30.0,
         weight=term.weight,
         filler=term.filler and not known,
-        topics=frozenset({f"term:{key}", *[f"sentence:{sentence.begin}"] * bool(term.meaning)}),
+        topics=frozenset(
+            {f"term:{key}", *[f"sentence:{sentence.begin}", f"shown:{sentence.begin}"] * bool(term.meaning)}
+        ),
     )
 
 
