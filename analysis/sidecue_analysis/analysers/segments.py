@@ -35,7 +35,7 @@ def _run(document: Document, context: Context) -> Layer:
     titles = Titles(document)
     spans = []
     for (first, last), (begin, end) in zip(pairwise([*firsts, len(sentences)]), bounds, strict=True):
-        spans.append(Segment(begin, end, titles.title(first, last), joins[first].opening))
+        spans.append(Segment(begin, end, titles.label(first, last), joins[first].opening))
     return Segment.layer(spans)
 
 
@@ -65,4 +65,4 @@ def _cuts(stems: list[list[str]], costs: list[float]) -> list[int]:
     return cuts[-2::-1]
 
 
-ANALYSER = Analyser(name="segments", version="3", description=Path(__file__).with_suffix(".ttl"), run=_run)
+ANALYSER = Analyser(name="segments", version="4", description=Path(__file__).with_suffix(".ttl"), run=_run)

@@ -16,7 +16,7 @@ def _run(document: Document, context: Context) -> Layer:
     starts, stories, whole = story_starts(document), list[Story](), ""
     for first, last in pairwise([*titles.with_subjects(starts), len(sentences)]):
         if starts[first]:
-            title = whole = titles.title(first, last)
+            title, whole = titles.title(first, last), titles.stated(first, last)
         else:
             title = titles.of_part(whole, first, last)
         stories.append(Story(begins[first], begins[last], title))

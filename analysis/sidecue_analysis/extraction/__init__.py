@@ -5,7 +5,7 @@ from sidecue_analysis.extraction.definitions import Definitions
 from sidecue_analysis.extraction.labels import read_label
 from sidecue_analysis.extraction.people import is_role
 from sidecue_analysis.extraction.reading import read_roles
-from sidecue_analysis.extraction.statements import as_sentence, excerpt, stands_alone, statement
+from sidecue_analysis.extraction.statements import as_sentence, clause_end, excerpt, stands_alone, statement
 from sidecue_analysis.extraction.tagging import Tagged, Word, tag, tagged_sentences
 
 __all__ = [
@@ -14,6 +14,7 @@ __all__ = [
     "Tagged",
     "Word",
     "as_sentence",
+    "clause_end",
     "excerpt",
     "is_role",
     "read_label",

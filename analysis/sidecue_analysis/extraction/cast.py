@@ -27,6 +27,7 @@ class Given(NamedTuple):
     begin: int
     end: int
     bare: bool
+    past: bool = False
 
 
 class Mention(NamedTuple):
@@ -97,6 +98,7 @@ class Cast:
             found.role,
             *((sentence.begin, sentence.end) if whole else sentence.span(found.first, found.last)),
             found.bare,
+            found.past,
         )
 
     def _person(self, name: str) -> Member:
@@ -233,6 +235,6 @@ class Cast:
                 member.harmed |= self._tells_of_harm(reading.sentence, name, introduces=False)
 
 
-def _fullness(given: Given) -> tuple[bool, bool, bool]:
+def _fullness(given: Given) -> tuple[bool, ...]:
     """A later role replaces an earlier one only if it says clearly more."""
-    return " " in given.role, not given.bare, bool(re.search(r" \w+ (\w+ )*[A-Z]", given.role))
+    return " " in given.role, not given.bare, not given.past, bool(re.search(r" \w+ (\w+ )*[A-Z]", given.role))

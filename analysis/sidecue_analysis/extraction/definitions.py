@@ -84,9 +84,9 @@ class Definitions:
         if not match or not term or not _has_article_at_most(sentence, term) or "Q" in term[1]:
             return
         told = _content(sentence, 0, sentence.index(match.start())) >= 2
-        if told and self._is_term(reading, *term.span(1), generic=True, named=True):
-            if said := excerpt(sentence, term.end()):
-                yield Defined(sentence, *term.span(1), said)
+        said = excerpt(sentence, term.end())
+        if said and told and self._is_term(reading, *term.span(1), generic=True, named=True):
+            yield Defined(sentence, *term.span(1), said)
 
     def _glossed(self, reading: Introductions) -> Iterator[Defined]:
         """As in "…reef the sail, which means making it smaller" and "By a keel, I mean the beam under a boat"."""
@@ -99,11 +99,9 @@ class Definitions:
         last = clause_end(sentence, first)
         if not last or not 3 < last - first <= descriptors.LONGEST or not stands_alone(sentence, first, last):
             return
-        if (
-            re.match("[^,]*?[NP][^,WI]*?[VX]", tags[first:last])
-            and "W" not in tags[first + 1 : last]
-            or tags[first] == "W"
-        ):
+        if (re.match("[^,]*?[NP][^,WI]*?[VX]", tags[first:last]) and "W" not in tags[first + 1 : last]) or tags[
+            first
+        ] == "W":
             return  # In "…, which means the boat sinks", a result follows, and no meaning.
         noun = re.search("[AN]{0,2}[NP]$", tags[:end])
         spans = [noun.span()] if noun else []
@@ -163,7 +161,7 @@ def _is_apposition(reading: Introductions, term: tuple[int, int], first: int) ->
     rest = re.compile(r"[^,.]*?(,?CD|,D|,C[ANP])").match(tags, first)
     listed = (rest and "W" not in rest[0]) or re.search("[NP],D?$", tags[: term[0]])
     indefinite = sentence.key(first) in sentence.text.language.words("indefinite")
-    unknown = sentence.text.lexicon.zipf(sentence.words[term[1] - 1].lower) < _RARE - 1
+    unknown = sentence.text.lexicon.zipf(sentence.words[term[1] - 1].head) < _RARE - 1
     relative = re.match("D[AN]+W", tags[first:])
     return (
         not opening
@@ -181,7 +179,11 @@ def _whole_predicate(reading: Introductions, term: tuple[int, int], first: int) 
         return None
     head = sentence.words[sentence.tags.index("N", first)].head
     judged = sentence.has(language.table("roles").words("judging"), first, sentence.tags.index("N", first))
-    plain = is_plain(sentence, first, last) and is_fit(sentence, first, last) and _content(sentence, first, last) >= 2
+    plain = (
+        is_plain(sentence, first, last)
+        and is_fit(sentence, first, last)
+        and _content(sentence, first, last) + (last - first > _LEAST_CLAUSE) >= 2
+    )
     if not plain or judged or head in language.table("terms").words("empty") - language.table("terms").words("classes"):
         return None
     return Defined(sentence, *term, sentence.say(first, last))

@@ -24,6 +24,7 @@ class Found(NamedTuple):
     first: int
     last: int
     bare: bool = False
+    past: bool = False
 
 
 class Introductions:
@@ -191,7 +192,8 @@ class Introductions:
         end = _AGE.match(self.tags, end).end()  # type: ignore[union-attr]
         if self.tags[end : end + 1] not in (",", "-") or self._is_complement(name) or self._asks:
             return None
-        if self.sentence.key(end + 1) in self._table.words("who"):
+        # German has one word for "who" and "the".
+        if self.sentence.key(end + 1) in self._table.words("who") and not re.match("DA*R", self.tags[end + 1 :]):
             return self._after_copula(end + 2, name[0]) or self._doing(end + 2, name[0])
         found = self._role_at(end + 1, name[0])
         if not found:
@@ -227,7 +229,7 @@ class Introductions:
         been = self.sentence.key(start) in listed("been") and key not in self._language.words("negations")
         if (been or key in listed("was")) and (found := self._role_at(start + been, first)):
             # The verb stays, so that the role is not taken for a present one.
-            return found._replace(role=self.sentence.say(verb, found.last), bare=False)
+            return None if found.bare else found._replace(role=self.sentence.say(verb, found.last), past=True)
         return None
 
     def _equation(self, name: Name) -> Found | None:
@@ -338,6 +340,11 @@ class Introductions:
         if self.tags[first] in "DM":
             if sentence.key(first) not in self._language.words("articles") | listed("our"):
                 return None
+            first += 1
+        while first < phrase.head and sentence.key(first) in listed("needless") and self.tags[first + 1] not in "C,":
+            # "Black Panther leader" needs its first word.
+            if sentence.words[first].capitalised and sentence.tags[first + 1] == "P":
+                break
             first += 1
         return self._in_citation_form(first, phrase)
 

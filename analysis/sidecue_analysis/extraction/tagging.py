@@ -269,7 +269,7 @@ def _settle_by_penn_tags(language: Language, words: list[Word], tags: list[str])
         elif settle := _SETTLERS.get(tags[index]):
             tags[index] = settle(context)
         contracted = tags[index] == "U" and "'" in word.key
-        has_verb = tags[index] in "VX" or contracted or (has_verb and tags[index] not in "W-" + "," * (tags[0] == "W"))
+        has_verb = tags[index] in "VX" or contracted or (has_verb and tags[index] not in "W-" + "," * (tags[0] in "WI"))
 
 
 class _Context(NamedTuple):

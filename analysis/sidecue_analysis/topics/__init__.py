@@ -2,6 +2,6 @@
 
 from sidecue_analysis.topics.joins import CUT, Join, Joins
 from sidecue_analysis.topics.stories import story_starts
-from sidecue_analysis.topics.titles import BRIEF, Phrase, Titles
+from sidecue_analysis.topics.titles import BRIEF, Titles
 
-__all__ = ["BRIEF", "CUT", "Join", "Joins", "Phrase", "Titles", "story_starts"]
+__all__ = ["BRIEF", "CUT", "Join", "Joins", "Titles", "story_starts"]

@@ -1,42 +1,63 @@
 """A sentence's main clause, cut to the length of a headline."""
 
 import re
+from dataclasses import replace
 
 from sidecue_analysis.extraction import Tagged, stands_alone
 from sidecue_analysis.text import sentence_case
 
-LONGEST = 12
+LONGEST = 14
 """In words."""
 
-_ADVERBIAL = re.compile("[BIO][^,VX]{0,5},|[IW][^,]{3,14},(?=D?[ANP])|,")
-_SUBJECT_AND_VERB = re.compile("D?[ANPS9OC]*[NP](?:[IO]D?[ANP9]+)*B?[VX][XGVB]*")
+_ADVERBIAL = re.compile("(?:[BIO][^,VX]{0,6},|[IWG][^,]{2,16},(?=D?[ANP9])|DN,(?=[IN]))+|,|[AB]?,?UV[IB]*P+,W")
+"""What may come before the subject, down to "We begin in Leeds, where"."""
+_UNMARKED = re.compile("(?:W[^,]*?[VX][^,]*?|[IO][^,VX]{1,5}?)[NP9GB](?=D[ANP]*[NP]B?[VX])")
+"""The same where a caption leaves out the comma, up to an article that starts the subject."""
+_SUBJECT = "B?D?[ANPS9OC]*[NP](?:[IO]D?[ANPS9]+)*(?:C[DM]?[ANP]+)?"
+_SUBJECT_AND_VERB = re.compile(f"{_SUBJECT}B?[VX][XGVB]*")
+_ASIDE = re.compile(f"{_SUBJECT}(,[WID][^,]*,)(?=[VX])")
 
 
 def headline(sentence: Tagged) -> str:
     """Return the clause, or nothing if no short one can be read alone."""
-    tags, pattern = sentence.tags, sentence.text.language.table("topics").pattern
-    first = sentence.after(pattern("shift"), 0) or sentence.after(pattern("turn"), 0) or 0
-    first = first or sentence.after(sentence.text.language.table("statements").pattern("lead_in"), 0) or 0
-    first = opening.end() if (opening := _ADVERBIAL.match(tags, first)) else first
-    clause = _SUBJECT_AND_VERB.match(tags, first)
-    if not clause or not tags.endswith(".") or sentence.words[0].text.islower() or sentence.key(len(tags) - 1) == "?":
+    if sentence.words[0].text.islower() or sentence.key(len(sentence.tags) - 1) != ".":
+        return ""
+    sentence = _trimmed(sentence)
+    tags, clause = sentence.tags, _SUBJECT_AND_VERB.match(sentence.tags)
+    if not clause or sentence.words[0].quoted:
         return ""
     stop = clause.end() + len(re.split("[,.-]", tags[clause.end() :])[0])
     listed = re.compile(",[^,.VX]*C").match(tags, stop)
     ends = [stop] * (not listed) + [at for at in range(stop - 1, clause.end(), -1) if _may_end(sentence, at)]
     for end in ends:
-        kept = [
-            at for at in range(first, end) if not (tags[at] == "B" and sentence.find(pattern("news_day"), at, at + 1))
-        ]
-        if not 4 <= len(kept) <= LONGEST or tags[kept[-1]] in "IUB":
-            continue
-        if stands_alone(sentence, first, kept[-1] + 1, has_antecedent=True):
-            runs = re.finditer("x+", "".join("x" if at in kept else " " for at in range(end)))
-            return sentence_case(" ".join(sentence.say(*run.span()) for run in runs))
+        whole = tags[end - 1] not in "IU" and not re.search("WB*$", tags[:end])
+        if whole and 4 <= end <= LONGEST and stands_alone(sentence, 0, end, has_antecedent=True):
+            return sentence_case(sentence.say(0, end))
     return ""
 
 
+def _trimmed(sentence: Tagged) -> Tagged:
+    """Without what comes before the subject, an aside after it, and words such as "today"."""
+    tags, language = sentence.tags, sentence.text.language
+    pattern = language.table("topics").pattern
+    first = sentence.after(pattern("shift"), 0) or sentence.after(pattern("turn"), 0) or 0
+    first = first or sentence.after(language.table("statements").pattern("lead_in"), 0) or 0
+    opening = _ADVERBIAL.match(tags, first) or _UNMARKED.match(tags, first)
+    first = opening.end() if opening else first
+    aside = range(*match.span(1)) if (match := _ASIDE.match(tags, first)) else range(0)
+    kept = [
+        at
+        for at in range(first, len(tags))
+        if at not in aside and not (tags[at] == "B" and sentence.find(pattern("news_day"), at, at + 1))
+    ]
+    return replace(sentence, words=[sentence.words[at] for at in kept], tags="".join(tags[at] for at in kept))
+
+
 def _may_end(sentence: Tagged, at: int) -> bool:
-    """A verb-final language has no clause until its last word."""
-    before_more = sentence.tags[at] in "IWG" or re.match("C[VGX]", sentence.tags[at:])
-    return bool(before_more) and sentence.tags[at - 1] in "NP9" and not sentence.text.language.capitalises_nouns
+    """A verb-final language has no clause until its last word, and "a path that…" is none without the rest."""
+    tags, language = sentence.tags, sentence.text.language
+    restricts = sentence.key(at) in language.table("statements").words("relatives") or re.match(
+        "I(?:[WUI]|D?[ANP]+[VX])", tags[at:]
+    )
+    before_more = tags[at] in "IWG" or re.match("C[VGX]", tags[at:])
+    return bool(before_more) and not restricts and tags[at - 1] in "NP9" and not language.capitalises_nouns

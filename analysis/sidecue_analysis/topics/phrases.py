@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -32,7 +32,7 @@ class Phrase(NamedTuple):
     kind: str
     begin: int
     score: float = 0.0
-    count: int = 1
+    times: int = 1
 
 
 class Phrases:
@@ -50,17 +50,19 @@ class Phrases:
         }
         self._found: dict[int, list[tuple[Phrase, bool]]] = {}
 
-    def ranked(self, sentences: list[Tagged]) -> list[Phrase]:
+    def ranked(self, sentences: list[Tagged], *, fullest: bool = True) -> list[Phrase]:
         """Return the noun phrases of these sentences, the most telling first."""
         weights = self.weights(sentences)
         found: dict[tuple[str, ...], Phrase] = {}
         counts: Counter[tuple[str, ...]] = Counter()
+        quarters: defaultdict[tuple[str, ...], set[int]] = defaultdict(set)
         opening: set[tuple[str, ...]] = set()
         for index, sentence in enumerate(sentences):
             if sentence.begin not in self._found:
                 self._found[sentence.begin] = list(self._phrases_of(sentence))
             for phrase, whole in self._found[sentence.begin]:
                 counts[phrase.stems] += 1
+                quarters[phrase.stems].add(4 * index // len(sentences))
                 found.setdefault(phrase.stems, phrase)
                 opening |= {phrase.stems} if index < OPENING and whole else set()
         ranked = []
@@ -69,10 +71,11 @@ class Phrases:
             # A phrase that is said once must open the story, and be made of the story's own words.
             if count > 1 or (stems in opening and sum(map(bool, merits)) > len(merits) / 2):
                 score = sum(merits) / math.sqrt(len(merits)) * math.sqrt(1 + math.log(count))
-                score *= _preference(phrase, stems in opening)
-                ranked.append(phrase._replace(score=score, count=count))
+                # A detail is talked of in one place, and the subject throughout.
+                score *= _preference(phrase, stems in opening) * math.sqrt(len(quarters[stems]))
+                ranked.append(phrase._replace(score=score, times=count))
         ranked.sort(key=lambda phrase: -phrase.score)
-        return [self._fullest(phrase, ranked, found) for phrase in ranked[:12]]
+        return [self._fullest(phrase, ranked, found) if fullest else phrase for phrase in ranked[:12]]
 
     def _fullest(self, phrase: Phrase, ranked: list[Phrase], found: dict[tuple[str, ...], Phrase]) -> Phrase:
         """ "Okafor" is better called "Ada Okafor", and "reef" "coral reef"."""
@@ -81,13 +84,13 @@ class Phrases:
         pool = (
             found.values()
             if phrase.kind == "person"
-            else [one for one in ranked if one.count >= max(2, phrase.count / 4)]
+            else [one for one in ranked if one.times >= max(2, phrase.times / 4)]
         )
         longer = (
             one for one in pool if 1 < len(one.stems) <= 3 and phrase.stems[0] in one.stems and one.kind == phrase.kind
         )
         fuller = next(longer, phrase)
-        return fuller._replace(score=phrase.score, count=phrase.count)
+        return fuller._replace(score=phrase.score, times=phrase.times)
 
     def weights(self, sentences: list[Tagged]) -> dict[str, float]:
         """A word counts for being frequent here, rare elsewhere in the text, and rare in the language."""
@@ -140,7 +143,12 @@ class Phrases:
         kind = name.type if name and name.begin <= words[0].begin else ""
         if not self._is_noun(sentence, first, last):
             return None
-        if self._language.head_first and tags[first] != "P" and head.stem not in self._after_articles:
+        if (
+            self._language.head_first
+            and tags[first] != "P"
+            and not head.capitalised
+            and head.stem not in self._after_articles
+        ):
             return None  # With no tagger, only an article shows that a word is a noun.
         wording = sentence.say(first, last)
         if self._pattern is _SPLIT_COMPOUND and tags[first:last] in ("NN", "PN"):

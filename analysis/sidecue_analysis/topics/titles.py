@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from sidecue_analysis.document import Document
-from sidecue_analysis.extraction import Tagged, is_role, stands_alone, tagged_sentences
+from sidecue_analysis.extraction import Tagged, clause_end, is_role, stands_alone, tagged_sentences
 from sidecue_analysis.layers import Name
 from sidecue_analysis.text import sentence_case, text_of, tokenize
 from sidecue_analysis.topics.clauses import headline
@@ -21,11 +21,15 @@ _ROOT = 7
 _OFTEN = 3
 _LONGEST_STORY = 12_000
 """In characters, which are about a quarter of an hour of speech."""
-_LONGEST_TITLE = 80
+_LONGEST_WHOLE = 8
+"""In words. A longer title takes no second part."""
+_LONGEST_SUBJECT = 11
+_OWN_WORDS = 10
 _GREETING = 14
 """In words. A longer sentence does more than greet."""
 _PARTS = 6
 """What a programme is about is said in all but one of so many equal parts of it."""
+_EVERYDAY = 4.4
 _PLAIN = 3.6
 """On the Zipf scale. One word that is commoner than this says too little alone."""
 
@@ -44,6 +48,13 @@ class Titles:
         """Return the title of the sentences `first:last`, or nothing if no words of theirs stand out."""
         return self.stated(first, last) or next(self._inferred(first, last), "")
 
+    def label(self, first: int, last: int) -> str:
+        """Return a noun phrase for the sentences `first:last`, such as an index would list."""
+        sentences = self._told(first, last)
+        told = sentences and (self._section(self._sentences[first]) or self._announced(sentences))
+        telling = (one.wording for one in self.phrases(first, last)[:4] if self._is_telling(one))
+        return told or sentence_case(next(telling, ""))
+
     def stated(self, first: int, last: int) -> str:
         """Return what the opening of the sentences `first:last` says that they are about, if it does."""
         sentences = self._told(first, last)
@@ -61,12 +72,15 @@ class Titles:
         """Return the title of sentences that go on with the story called `whole`, if they still speak of it."""
         stems = self._stems(whole)
         said = Counter(word.stem for one in self._sentences[first:last] for word in one.words)
-        if not stems or sum(said[stem] > 0 for stem in stems) < len(stems) / 2 or ":" in whole:
-            return self.title(first, last)
-        aspects = (one for one in self.phrases(first, last)[:4] if one.kind != "person" and self._is_telling(one))
-        aspect = next((one for one in aspects if not stems.issuperset(one.stems)), None)
-        title = self._joined(whole, aspect.wording) if aspect else whole
-        return title if len(title) <= _LONGEST_TITLE else self.title(first, last)
+        still = stems and sum(said[stem] > 0 for stem in stems) >= len(stems) / 2
+        if still and not self.stated(first, last) and whole.count(" ") < _LONGEST_WHOLE and ":" not in whole:
+            return self.under(whole, first, last)
+        return self.title(first, last)
+
+    def under(self, subject: str, first: int, last: int) -> str:
+        """Return a title that gives the subject, and what of it the sentences `first:last` are about."""
+        aspects = self._aspects(self.phrases(first, last), self._stems(subject))
+        return self._joined(subject, self._listed(aspects)) if aspects else subject
 
     def with_subjects(self, starts: Mapping[int, bool]) -> list[int]:
         """Return the starts that are clear openings or bring a subject. Talk that only drifts on is the same story."""
@@ -76,8 +90,9 @@ class Titles:
                 announced = bool(self._announced(self._told(first, last)))
             often = 2 * _OFTEN if announced else _OFTEN
             best = (one for one in self.phrases(first, last)[:3] if one.kind != "person")
+            subject = any(self._is_telling(one) and one.times >= often for one in best)
             overlong = bool(kept) and self._sentences[first].begin - self._sentences[kept[-1]].begin > _LONGEST_STORY
-            if starts[first] or overlong or any(self._is_telling(one) and one.count >= often for one in best):
+            if starts[first] or overlong or subject or (not announced and self.stated(first, last)):
                 kept.append(first)
         return kept
 
@@ -110,25 +125,44 @@ class Titles:
         return " ".join(one.say(0, len(one.words)) for one in sorted(kept, key=lambda one: one.begin))
 
     def _inferred(self, first: int, last: int) -> Iterator[str]:
-        """The best first: an opening clause that has the story's words, then its phrases."""
-        sentences, ranked = self._told(first, last), self.phrases(first, last)
+        """The best first: an opening clause that has the story's words, then its phrases after what they belong to."""
+        if clause := self._opening_clause(first, last):
+            yield clause
+        ranked = self.phrases(first, last)
+        names = [one for one in ranked[:3] if one.kind not in ("", "person") and one.times >= _OFTEN]
+        names = [one for one in names if one.kind != "place" or one is ranked[0]]
+        for subject in [*names, *self._subject][:2]:
+            if aspects := self._aspects(ranked, set(subject.stems)):
+                yield self._joined(subject.wording, self._listed(aspects))
+        if (aspects := self._aspects(ranked, set())) and (len(aspects) > 1 or self._is_telling(aspects[0])):
+            yield sentence_case(self._listed(aspects))
+        yield from (sentence_case(one.wording) for one in names[:1])
+
+    def _opening_clause(self, first: int, last: int) -> str:
+        """A narrator opens with the point of what follows. So much is borne out if the story keeps to its words."""
+        sentences = self._told(first, last)
+        weights = self._phrases.weights(sentences)
+        own = set(sorted(filter(weights.get, weights), key=lambda stem: -weights[stem])[:_OWN_WORDS])
         for index, clause in enumerate(map(headline, sentences[:2])):
-            brief = index == 0 and len(sentences) <= BRIEF
-            if clause and (brief or any(self._stems(clause).issuperset(one.stems) for one in ranked[:3])):
-                yield clause
-        close = [one for one in ranked[:8] if one.score >= 0.4 * ranked[0].score]
-        names = [one for one in close[:3] if one.kind and one.count >= _OFTEN]
-        whats = [
-            one for one in close if one.kind not in ("person", "place") and (self._is_telling(one) or one is close[0])
-        ]
-        # A name says who or where, and one noun says too little, so each takes the other.
-        for what in sorted(whats[:3], key=lambda one: one is not close[0] and len(one.stems) == 1):
-            subjects = (one for one in [*self._subject, *names] if one.kind != "person")
-            subject = next((one for one in subjects if set(one.stems).isdisjoint(what.stems)), None)
-            if subject and len(what.stems) < 3:
-                yield self._joined(subject.wording, what.wording)
-            elif self._is_telling(what):
-                yield sentence_case(what.wording)
+            stems = self._stems(clause)
+            repeated = index == 0 and (sum(bool(weights.get(stem)) for stem in stems) > 1 or len(sentences) <= BRIEF)
+            if clause and (repeated or len(stems & own) > index):
+                return clause
+        return ""
+
+    def _aspects(self, ranked: Sequence[Phrase], taken: set[str]) -> list[Phrase]:
+        """Up to two phrases that a story returns to, with no word in common. One noun must be a telling one."""
+        kept: list[Phrase] = []
+        for one in ranked[:8]:
+            noun = one.times >= _OFTEN and self._text.lexicon.zipf(one.wording.lower()) < _EVERYDAY
+            fits = (noun or self._is_telling(one)) and one.kind != "person" and one.score >= 0.45 * ranked[0].score
+            if fits and taken.isdisjoint(one.stems) and not (kept and one.times < 2):
+                kept.append(one)
+                taken = taken | set(one.stems)
+        return kept[: 1 if kept and len(kept[0].stems) > 2 else 2]
+
+    def _listed(self, aspects: Sequence[Phrase]) -> str:
+        return ", ".join(one.wording for one in aspects)
 
     @cached_property
     def _subject(self) -> list[Phrase]:
@@ -139,8 +173,12 @@ class Titles:
             {word.stem for one in sentences[first : first + size] for word in one.words}
             for first in range(0, len(sentences), size)
         ]
-        best = (one for one in self._phrases.ranked(sentences)[:3] if one.kind != "person" and self._is_telling(one))
-        return [one for one in best if sum(part.issuperset(one.stems) for part in parts) >= _PARTS - 1][:1]
+        best = (
+            one for one in self._phrases.ranked(sentences, fullest=False)[:4] if one.kind not in ("person", "place")
+        )
+        spread = (one for one in best if sum(part.issuperset(one.stems) for part in parts) >= _PARTS - 1)
+        often = (one for one in spread if one.times >= 2 * _OFTEN and self._is_telling(one))
+        return sorted(often, key=lambda one: -one.times)[:1]
 
     def _joined(self, whole: str, part: str) -> str:
         return sentence_case(self._table.say("part", whole=whole, part=part))
@@ -151,7 +189,7 @@ class Titles:
     def _is_telling(self, phrase: Phrase) -> bool:
         """One common noun is not, unless it is a compound."""
         compound = self._language.capitalises_nouns and len(phrase.wording) >= 9
-        rare = self._text.lexicon.zipf(phrase.wording.lower()) <= _PLAIN and phrase.count > 2
+        rare = self._text.lexicon.zipf(phrase.wording.lower()) <= _PLAIN and phrase.times > 2
         return len(phrase.stems) > 1 or bool(phrase.kind) or compound or rare
 
     def _told(self, first: int, last: int) -> list[Tagged]:
@@ -206,12 +244,22 @@ class Titles:
             )
             for match in filter(None, (_SUBJECT.match(sentence.tags, start) for start in starts)):
                 first, last = match.span(1)
+                if sentence.key(last) in self._language.table("statements").words("relatives"):
+                    end = clause_end(sentence, last)
+                    last = end if end and end - first <= _LONGEST_SUBJECT else last
                 words = [word for word in sentence.words[first:last] if word.stem]
                 name = self._names.at(sentence.words[last - 1].begin)
                 person = name and name.type == "person" and name.begin <= sentence.words[first].begin
-                whole = sentence.tags[last : last + 1] not in ("V", "X", "S", "W") and last - first <= 10
+                whole = sentence.tags[last : last + 1] not in ("V", "X", "S", "W") and last - first <= _LONGEST_SUBJECT
                 borne_out = any(roots[word.key[:_ROOT]] for word in words)
-                if len(words) > 1 and whole and borne_out and not person and stands_alone(sentence, first, last):
+                single = len(words) == 1 and roots[words[0].key[:_ROOT]] >= _OFTEN
+                if (
+                    (len(words) > 1 or single)
+                    and whole
+                    and borne_out
+                    and not person
+                    and stands_alone(sentence, first, last)
+                ):
                     return sentence_case(sentence.say(first, last))
         return ""
 

@@ -18,6 +18,8 @@ _MOST_FIGURES = 2
 _LEAST_COUNT = 200
 """A smaller count is no key figure, unless it has a unit."""
 _FIGURE = re.compile("9+")
+_PERCENT = re.compile("%|per ?cent|prozent|por ciento|pour cent")
+_SHARE = re.compile("OD?[APNS]{0,4}[NP](?![NP])")
 _YEAR = re.compile(r"(?:1\d|20)\d\d")
 
 
@@ -25,7 +27,7 @@ def figure_cards(outline: Outline) -> Iterator[Candidate]:
     offers = [offer for index in range(len(outline.sentences)) if (offer := _offer(outline, index))]
     kept: list[float] = []
     for offer in sorted(offers, key=lambda one: -one.weight):
-        key = not offer.filler and all(abs(offer.earliest - other) >= APART_SECONDS for other in kept)
+        key = all(abs(offer.earliest - other) >= APART_SECONDS for other in kept)
         kept += [offer.earliest] * key
         yield offer if key else replace(offer, filler=True, patience=60.0)
 
@@ -35,15 +37,18 @@ def _offer(outline: Outline, index: int) -> Candidate | None:
     if "9" not in sentence.tags:
         return None
     figures = [span for match in _FIGURE.finditer(sentence.tags) if (span := _with_unit(sentence, *match.span()))]
-    figures = figures or _year(sentence)
     if not 0 < len(figures) <= _MOST_FIGURES:
         return None
     first, last = max(figures, key=lambda span: _is_measure(sentence, *span))
     said = outline.fact(index, sentence.words[last - 1].end)
     centrality = _centrality(outline, sentence, first, last)
-    if not said or not centrality:
+    if not said or not centrality or not _says_what(outline, sentence, first, last):
         return None
-    title, evidence = sentence_case(sentence.say(first, last)), outline.evidence(sentence.begin, sentence.end)
+    share = _SHARE.match(sentence.tags, last) if sentence.find(_PERCENT, first, last) else None
+    title, evidence = (
+        sentence_case(sentence.say(first, share.end() if share else last)),
+        outline.evidence(sentence.begin, sentence.end),
+    )
     id = stable_id("c", "figure", name := title.lower())
     # An old programme's figure must not pass for today's.
     date = None if any(_YEAR.fullmatch(word.key) for word in sentence.words) else date_of(show)
@@ -61,10 +66,22 @@ def _offer(outline: Outline, index: int) -> Candidate | None:
     )
     # A question about the same figure weighs more, and is aired in its place.
     weight = 0.1 + 0.06 * centrality + 0.04 * _is_measure(sentence, first, last) - 0.03 * (len(figures) - 1)
-    topics, year = frozenset({f"sentence:{sentence.begin}", f"shown:{sentence.begin}"}), bool(_YEAR.fullmatch(title))
-    return Candidate(
-        id=id, family="figure", body=body, earliest=evidence.end, weight=weight, topics=topics, filler=year
+    topics = frozenset({f"sentence:{sentence.begin}", f"shown:{sentence.begin}"})
+    return Candidate(id=id, family="figure", body=body, earliest=evidence.end, weight=weight, topics=topics)
+
+
+def _says_what(outline: Outline, sentence: Tagged, first: int, last: int) -> bool:
+    """Not so for a share that is not "of" something, a figure that only tells where or when, or one person's own."""
+    if sentence.find(_PERCENT, first, last) and not _SHARE.match(sentence.tags, last):
+        return False
+    verb = re.search("[VX]", sentence.tags)
+    if not verb or "W" in sentence.tags[:first] or (first < verb.start() and sentence.tags[0] == "I"):
+        return False
+    subject = outline.show.document.select(layers.Name).covered(*sentence.span(0, verb.end()))
+    unnamed = sentence.key(0) in sentence.text.language.words("indefinite") or (
+        first > 0 and sentence.key(0) in sentence.text.language.numerals()
     )
+    return not unnamed and all(name.type != "person" for name in subject)
 
 
 def _with_unit(sentence: Tagged, first: int, last: int) -> tuple[int, int] | None:
@@ -91,17 +108,6 @@ def _with_unit(sentence: Tagged, first: int, last: int) -> tuple[int, int] | Non
         start for start in range(max(first - 3, 0), first) if sentence.after(table.pattern("bound"), start) == first
     )
     return next(bounded, first), end
-
-
-def _year(sentence: Tagged) -> list[tuple[int, int]]:
-    """The one year of a sentence that dates something named by it, as "in 1852" does."""
-    years = [index for index, word in enumerate(sentence.words) if _YEAR.fullmatch(word.key)]
-    dates = len(years) == 1 and sentence.key(years[0] - 1) in sentence.text.language.words("locatives")
-    return (
-        [(years[0], years[0] + 1)]
-        if dates and "P" in sentence.tags and sentence.tags[years[0] + 1 : years[0] + 2] != "N"
-        else []
-    )
 
 
 def _counted(sentence: Tagged, last: int) -> int:

@@ -42,7 +42,7 @@ def knowledge_cards(reference: Reference, outline: Outline, described: set[str])
         if not moments or not (forms := card_forms(reference, entity)):
             continue
         for index, (mention, salience) in enumerate(moments):
-            if offer := _offer(outline, subject, mention, forms, passing=salience is Salience.PASSING):
+            if offer := _offer(judge, outline, subject, mention, forms, passing=salience is Salience.PASSING):
                 yield replace(offer, weight=offer.weight - LATER_MENTION * index)
 
 
@@ -58,12 +58,15 @@ def _spread(show: Show, mentions: list[tuple[Mention, Salience]]) -> list[tuple[
     return kept
 
 
-def _offer(outline: Outline, subject: Subject, mention: Mention, forms: list[Card], passing: bool) -> Candidate | None:
+def _offer(
+    judge: Judge, outline: Outline, subject: Subject, mention: Mention, forms: list[Card], passing: bool
+) -> Candidate | None:
     show, entity = outline.show, subject.entry
     grim, place = outline.is_grim(mention.begin, mention.end), entity.type in PLACE_TYPES and not entity.in_glossary
     evidence, at = show.evidence(mention.begin, mention.end), show.times(mention.begin, mention.end)[1]
+    sombre = grim or any(outline.is_grim(one.begin, one.end) for one in subject.mentions)
     full, *plainer = (
-        structs.replace(card, evidence=evidence, confidence=mention.confidence, facts=[] if grim else card.facts)
+        structs.replace(card, evidence=evidence, confidence=mention.confidence, facts=[] if sombre else card.facts)
         for card in forms
     )
     topics = frozenset({f"card:{name_key(full.title)}:{full.text}"})
@@ -73,8 +76,9 @@ def _offer(outline: Outline, subject: Subject, mention: Mention, forms: list[Car
         base = next((card for card in (full, *plainer) if len(card.text) + len(why) < LONGEST), full)
         credit = about.credit([base.source, outline.source] if base.source else [outline.source])
         full, plainer, at = structs.replace(base, text=f"{base.text} {why}", source=credit), [base], evidence.end
+        topics |= {f"shown:{outline.sentences[outline.index(mention.begin)].begin}"}
     summarised = show.language in entity.abstracts
-    if passing and not (why or summarised):
+    if (passing or (place and judge.is_familiar(entity))) and not (why or summarised):
         return None
     concept = entity.type in _CONCEPTS and not entity.in_glossary
     return Candidate(

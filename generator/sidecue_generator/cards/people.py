@@ -75,11 +75,15 @@ def _offers(
     for mention in _apart(outline, mentions):
         grim = outline.is_grim(mention.begin, mention.end)
         own = _card(outline, entity, mention)
-        if (grim and not _is_central(outline, mention, mentions)) or not (known or _says_enough(outline, own)):
+        if (grim and not _is_central(outline, mention, mentions)) or not (
+            known or _says_enough(outline, own, mentions)
+        ):
             continue
         body = joined(own, known, outline.source) if known else own
         at = show.times(mention.begin, max(mention.end, mention.said[1]))[1]
         introduces = mention.said[0] <= mention.begin < mention.said[1] and entity.type == "person"
+        once = len(mentions) == 1 and show.text.count(mention.name) == 1
+        slight = once and (" " not in own.text or (entity.type != "person" and own.text.count(" ") < 3))
         offer = Candidate(
             id=id,
             family="person" if entity.type == "person" else "card",
@@ -87,7 +91,7 @@ def _offers(
             plainer=own if known else None,
             earliest=at,
             patience=PATIENCE_SECONDS if introduces else 20.0,
-            filler=" " not in own.text and len(mentions) == 1 and not known and not outline.is_clip,
+            filler=slight and not known and not outline.is_clip,
             topics=frozenset([f"shown:{mention.said[0]}"] * (own.text.count(" ") > mention.role.count(" ") + 1)),
             weight=(0.7 if mention.bare or entity.type != "person" else 0.9) - _LATER * len(times),
         )
@@ -128,20 +132,28 @@ def _is_central(outline: Outline, mention: Role, mentions: list[Role]) -> bool:
     return not aside or sum(story.begin <= one.begin < story.end for one in mentions) > 1
 
 
-def _says_enough(outline: Outline, card: cues.Card) -> bool:
-    """Not so for "Owner" or "President" alone."""
-    listed = outline.language.table("roles").words
-    return card.text.lower().rstrip(".") not in listed("relational") | listed("titles")
+def _says_enough(outline: Outline, card: cues.Card, mentions: list[Role]) -> bool:
+    """Not so for "Owner" or "President" alone, nor for an office that is named once, to date something else."""
+    listed, words = outline.language.table("roles").words, card.text.lower().rstrip(".").split()
+    if len(words) == 1 and words[0] in listed("relational") | listed("titles"):
+        return False
+    sentence = outline.sentences[outline.index(mentions[0].begin)]
+    aside = len(mentions) == 1 and re.search("[IO][PA]{0,3}$", sentence.tags[: sentence.index(mentions[0].begin)])
+    return not (aside and len(words) <= 2 and words[-1] in listed("titles"))
 
 
 def _told(outline: Outline, mention: Role) -> str | None:
-    """A role of one common word is told with its sentence, which says what they have to do with the story."""
+    """A role of one common word is told with its sentence, where that says what they did."""
     sentence = outline.sentences[outline.index(mention.said[0])]
     thin = " " not in mention.role and outline.language.lexicon.zipf(mention.role.lower()) > _TELLING
     if not thin or (sentence.begin, sentence.end) != mention.said or outline.is_grim(*mention.said):
         return None
     at = outline.show.text.find(mention.name.split()[-1], *mention.said)
-    told = excerpt(sentence, min(sentence.index(at) + 4, len(sentence.words) - 1)) if at >= 0 else None
+    before, table = sentence.tags[: sentence.index(at)], outline.language.table("roles")
+    acts = re.fullmatch("([IB][^,]*,|DAN,)?D?[ANPV]*", before) or re.search("XB?GID?[ANP]+$", before)
+    if at < 0 or not acts or sentence.find(table.pattern("reports")):
+        return None
+    told = excerpt(sentence, min(sentence.index(at) + 4, len(sentence.words) - 1))
     plain = not sentence.has(outline.language.words("personal")) and not is_recognised(outline.show.document)
     return told if told and plain and mention.role.lower() in told.lower() and told.count(" ") >= 7 else None
 

@@ -8,7 +8,7 @@ from enum import Enum
 from babel.languages import get_territory_language_info
 
 from sidecue_analysis.knowledge import PLACE_TYPES, Entity, name_key
-from sidecue_analysis.layers import Name
+from sidecue_analysis.layers import Name, Story
 from sidecue_analysis.topics import BRIEF
 from sidecue_generator.outline import Outline
 from sidecue_generator.reference import METROPOLIS, Reference, population
@@ -17,6 +17,8 @@ from sidecue_generator.show import Mention
 _LIST = 3
 """So many names in a row are a list."""
 _OFTEN = 3
+_SMALL, _LARGE = 25_000, 20_000_000
+"""The people of a small town, and of a large country."""
 _NATIVE = 75
 """The percentage of a country's people who speak a language, for a show in that language to be at home there."""
 
@@ -36,13 +38,17 @@ class Judge:
             self._offsets[mention.entry.id].append(mention.begin)
         self._listed = self._lists()
         self._home, self._region = self._own_country(), self._own_region()
+        entries = {one.entry.id: one.entry for one in self._show.mentions}
+        self._unconfirmed = {id for id, entry in entries.items() if self._is_unconfirmed(entry)}
 
     def salience(self, mention: Mention) -> Salience:
         entry, outline = mention.entry, self._outline
         story = outline.story(mention.begin)
         offsets = self._offsets[entry.id]
         count = bisect_left(offsets, story.end) - bisect_left(offsets, story.begin)
-        if self._may_be_namesake(mention):
+        if entry.id in self._unconfirmed or self._may_be_namesake(mention):
+            return Salience.NONE
+        if not (entry.in_glossary or outline.is_clip) and self._is_trailed(mention):
             return Salience.NONE
         if outline.is_grim(mention.begin, mention.end):
             fitting = entry.in_glossary or entry.type == "person" or entry.type in PLACE_TYPES
@@ -56,8 +62,31 @@ class Judge:
         if outline.is_clip or self._is_in(mention, story.title) or self._sets_scene(mention):
             return Salience.SUBJECT
         length = outline.index(story.end - 1) - outline.index(story.begin) + 1
-        often = 2 if length <= 2 * BRIEF else _OFTEN + (entry.type in PLACE_TYPES) * (1 + length // 30)
+        often = 2 if length <= 2 * BRIEF else _OFTEN + (entry.type in PLACE_TYPES) * (2 + length // 15)
         return Salience.SUBJECT if count >= often else Salience.PASSING
+
+    def is_familiar(self, place: Entity) -> bool:
+        """Whether the viewers know where it is: a large country of their language, or the show's own town."""
+        if self._outline.is_clip:
+            return False
+        if place.type == "country":
+            return population(place) >= _LARGE and self._speaks_language(place)
+        stories = {self._outline.story(offset).begin for offset in self._offsets[place.id]}
+        return len(stories) >= max(_OFTEN, len(self._show.document.select(Story)) * 0.7)
+
+    def _is_unconfirmed(self, town: Entity) -> bool:
+        """Many small towns share a name, so another place of the show must be in the same region, or be its country."""
+        if town.type != "city" or town.in_glossary or not 0 < population(town) < _SMALL:
+            return False
+        if self._outline.is_clip and not any(one.entry.type == "region" for one in self._show.mentions):
+            return False
+        region, country = self._reference.region(town), self._reference.country(town)
+        abroad = country and country.id in self._offsets and not self._speaks_language(country)
+        others = {one.entry.id: one.entry for one in self._show.mentions if one.entry.id != town.id}.values()
+        near = (
+            one if one.type == "region" else self._reference.region(one) for one in others if one.type in PLACE_TYPES
+        )
+        return bool(region) and not abroad and not any(one and region and one.id == region.id for one in near)
 
     def _may_be_namesake(self, mention: Mention) -> bool:
         """A show that keeps to one region more likely means a village there, which the knowledge lacks."""
@@ -81,6 +110,11 @@ class Judge:
                 return next(one for one in regions if one and one.id == id)
         return None
 
+    def _is_trailed(self, mention: Mention) -> bool:
+        """Whether it is named in a list of what is still to come."""
+        sentences, table = self._outline.sentences, self._outline.language.table("topics")
+        return bool(sentences and sentences[self._outline.index(mention.begin)].find(table.pattern("menu")))
+
     def _is_affiliation(self, mention: Mention) -> bool:
         """As in "Senator Roe of Ohio", which says who he is and nothing of Ohio."""
         if self._outline.is_clip or not self._outline.sentences:
@@ -102,6 +136,7 @@ class Judge:
         sentence = outline.sentences[index]
         first, last = sentence.index(mention.begin), sentence.index(mention.end)
         describes = sentence.tags[last : last + 1] in ("N", "A") and not outline.language.capitalises_nouns
+        describes = describes or self._show.text[mention.end : mention.end + 1] == "-"
         dateline = sentence.tags[:first] in ("I", "ID") and sentence.tags[last : last + 1] == ","
         # A short story is named by any place of its opening, and a long one by its dateline.
         brief = outline.index(outline.story(mention.begin).end - 1) - opening < 2 * BRIEF

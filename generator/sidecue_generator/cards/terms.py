@@ -53,17 +53,15 @@ def term_cards(reference: Reference, outline: Outline, described: set[str]) -> I
     linked = {offset: one.entry for one in show.mentions for offset in (one.begin, -one.end)}
     terms = [
         term
-        for term in (*_defined(outline), *_concepts(outline), *_named(outline), *_points(outline))
+        for term in (*_defined(outline), *_concepts(outline), *_named(outline))
         if not outline.is_grim(term.begin, term.end) and not show.settings.blocklist.blocks_option(term.name)
     ]
-    show.knowledge.fetch_names(list(dict.fromkeys(term.name for term in terms if term.type != "point")), show.language)
+    show.knowledge.fetch_names(list(dict.fromkeys(term.name for term in terms)), show.language)
     for term in terms:
         entry = linked.get(term.begin) if linked.get(term.begin) is linked.get(-term.end) else None
         if entry and (entry.in_glossary or entry.type == "person" or entry.type in PLACE_TYPES):
             continue
-        if offer := _offer(
-            reference, outline, term, None if term.type == "point" else _article(reference, outline, term, entry)
-        ):
+        if offer := _offer(reference, outline, term, _article(reference, outline, term, entry)):
             described.update([entry.id] if entry and not offer.filler else [])
             yield offer
 
@@ -71,7 +69,6 @@ def term_cards(reference: Reference, outline: Outline, described: set[str]) -> I
 def _offer(reference: Reference, outline: Outline, term: _Term, entry: Entity | None) -> Candidate | None:
     show, sentence = reference.show, outline.sentences[term.sentence]
     key = "-".join(sorted(roots(term.name, outline.language))) or name_key(term.name)
-    key += f" {outline.story(term.begin).begin}" * (term.type == "point")
     entity = cues.Entity(f"{term.type}:{name_key(term.name).replace(' ', '-')}", term.name, term.type)
     known = next(iter(card_forms(reference, entry)), None) if entry else None
     if entity.id in show.settings.corrections or not (term.meaning or known):
@@ -123,7 +120,7 @@ def _concepts(outline: Outline) -> Iterator[_Term]:
     recurring = [spans for spans in mentions.values() if len(spans) >= _RECURRING - (" " in spans[0].phrase)]
     for spans in sorted(recurring, key=lambda spans: -spans[0].score)[:MOST_CONCEPTS]:
         for rank, one in enumerate(spans[:_MOMENTS]):
-            said = _told(outline, one.begin, one.end)
+            said = _told(outline, one.begin, one.end, explains=True)
             if said or (rank == 0 and len(spans) >= _RECURRING):
                 weight = 0.2 + 0.1 * one.score + 0.05 * bool(said) - 0.005 * rank
                 filler = len(spans) < _CENTRAL or " " not in one.phrase
@@ -144,56 +141,26 @@ def _named(outline: Outline) -> Iterator[_Term]:
             or document.select(layers.Role).at(name.begin)
         ):
             continue
-        if told := _told(outline, name.begin, name.end):
-            central = counts[said] > 1 or said in outline.story(name.begin).title
+        dateline = re.match("IP+,", outline.sentences[outline.index(name.begin)].tags)
+        featured = bool(dateline) or said in outline.story(name.begin).title
+        if (featured or counts[said] > 1) and (told := _told(outline, name.begin, name.end, explains=not featured)):
             kind = name.type if name.type == "organisation" else "term"
-            yield _Term(
-                said, name.begin, name.end, outline.index(name.begin), told, 0.26 + 0.1 * central, not central, kind
-            )
+            yield _Term(said, name.begin, name.end, outline.index(name.begin), told, 0.36, False, kind)
 
 
-def _points(outline: Outline) -> Iterator[_Term]:
-    """For a lull, any sentence that states a fact about something that the show returns to."""
-    document, lexicon = outline.show.document, outline.language.lexicon
-    phrases, names = document.select(layers.Keyphrase), document.select(layers.Name)
-    counts = Counter(one.phrase for one in phrases)
+def _told(outline: Outline, begin: int, end: int, *, explains: bool = False) -> str | None:
+    """The sentence, if these characters are its subject and it says more of them than a few words.
 
-    def is_topic(one: layers.Keyphrase) -> bool:
-        name, words = names.at(one.begin), one.phrase.lower().split()
-        if name:
-            return name.type != "person" and not document.select(layers.Link).at(one.begin)
-        uncommon = min(map(lexicon.zipf, words)) <= _RARE + (1.3 if len(words) > 1 else 0.6)
-        return (
-            counts[one.phrase] >= _RECURRING - (len(words) > 1)
-            and uncommon
-            and not is_role(outline.language, words[-1])
-        )
-
-    for index, sentence in enumerate(outline.sentences):
-        topics = [one for one in phrases.covered(sentence.begin, sentence.end) if is_topic(one)]
-        verb = re.search("[VX]", sentence.tags)
-        if not topics or not verb or len(sentence.words) < 2 * _TELLING:
-            continue
-        # What comes early in a sentence is what it is about.
-        best = max(
-            topics,
-            key=lambda one: one.score * (1 + (sentence.index(one.begin) < verb.start())) * len(one.phrase.split()),
-        )
-        said = outline.fact(index, best.end)
-        if said and said.count(" ") >= 9:
-            yield _Term(
-                best.phrase, best.begin, best.end, index, said, 0.1 + 0.1 * best.score, filler=True, type="point"
-            )
-
-
-def _told(outline: Outline, begin: int, end: int) -> str | None:
-    """The sentence, if these characters are its subject and it says more of them than a few words."""
+    One that `explains` tells what the thing is, has or is for. Any other would only echo the programme.
+    """
     index = outline.index(begin)
     sentence = outline.sentences[index]
     first, last = sentence.index(begin), sentence.index(end)
     if not re.match("B?[VX]|G[^VX,]*[VX]|,[^,]*,V", sentence.tags[last:]) or not _BEFORE_SUBJECT.fullmatch(
         sentence.tags, 0, first
     ):
+        return None
+    if explains and not sentence.after(outline.language.table("terms").pattern("explains"), last):
         return None
     said = outline.fact(index, end)
     return said if said and len(said.partition(outline.show.text[begin:end])[2].split()) >= _TELLING else None

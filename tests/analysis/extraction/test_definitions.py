@@ -17,6 +17,25 @@ def defined(analysed):
         ("en", "Magma is molten rock that lies under the crust.", "Magma", "molten rock that lies under the crust"),
         ("en", "A long beam runs under the boat. This is called the keel.", "keel", "A long beam runs under the boat."),
         ("en", "We fitted a skeg, a fin that steadies the boat.", "skeg", "a fin that steadies the boat"),
+        (
+            "en",
+            "A prime is a number that can only be divided by one and itself.",
+            "prime",
+            "a number that can only be divided by one and itself",
+        ),
+        (
+            "en",
+            "We deglaze the pan, which means adding liquid to lift the brown bits.",
+            "deglaze",
+            "adding liquid to lift the brown bits",
+        ),
+        (
+            "en",
+            "Boats that have two hulls are called catamarans.",
+            "catamarans",
+            "Boats that have two hulls are called catamarans.",
+        ),
+        ("es", "El ADN, o ácido desoxirribonucleico, lleva los genes.", "ADN", "ácido desoxirribonucleico"),
         ("en", "The European Space Agency, or ESA, runs it.", "ESA", "European Space Agency"),
         ("en", "We joined the Royal Yachting Association. Then the RYA wrote.", "RYA", "Royal Yachting Association"),
         ("de", "Die Osmose ist ein chemischer Vorgang in Zellen.", "Osmose", "ein chemischer Vorgang in Zellen"),
@@ -38,6 +57,7 @@ def test_a_term_has_the_programmes_own_meaning(defined, language, script, term, 
         "The house is a stone building.",
         "We bought a skeg, a rudder blade and a mast.",
         "The mayor called the plan a failure.",
+        "We lost the skeg, which means the boat drifts sideways.",
     ],
 )
 def test_an_opinion_a_list_or_a_thin_phrase_defines_nothing(defined, script):
@@ -48,7 +68,7 @@ def test_an_opinion_a_list_or_a_thin_phrase_defines_nothing(defined, script):
     ("script", "expected"),
     [
         ("But the ferry carries 300 cars.", "The ferry carries 300 cars."),
-        ("When the tide falls, the ferry waits offshore.", "When the tide falls, the ferry waits offshore."),
+        ("When the tide falls, the ferry stays in port.", "When the tide falls, the ferry stays in port."),
         ("The ferry carries 300 cars, and I love it.", "The ferry carries 300 cars."),
         ("It carries 300 cars across the bay.", None),
         ("This ferry carries 300 cars.", None),

@@ -28,6 +28,12 @@ def roles(analysed):
         ("Dana Whitlock, 44, a judge who keeps bees, lives nearby.", "judge who keeps bees"),
         ("Dana Whitlock was mayor of Leeds.", "was mayor of Leeds"),
         ("I'm here with Dana Whitlock, who runs the oldest bakery in Leeds.", "runs the oldest bakery in Leeds"),
+        ("Here is Dana Whitlock, who has been head chef at the Crown.", "has been head chef at the Crown"),
+        ("A young lecturer named Dana Whitlock found the proof.", "young lecturer"),
+        ("My name is Dana Whitlock and I run Sandhill Marsh with my dad.", "runs Sandhill Marsh"),
+        ("We came to see Dana Whitlock. Dana is a glassblower.", "glassblower"),
+        ("We spoke to current Commerce Secretary Dana Whitlock.", "Commerce Secretary"),
+        ("Transport Minister Dana Whitlock spoke. Whitlock was a pilot at Northern Air.", "Transport Minister"),
         ("The harbour pilot is Dana Whitlock.", "harbour pilot"),
         ("Hi, I'm Dana Whitlock and I'm a pastry chef at the Savoy.", "pastry chef at the Savoy"),
         ("My name is Dana Whitlock. I am the head gardener at Kew.", "head gardener at Kew"),
@@ -49,6 +55,7 @@ def test_a_role_is_the_programmes_own_words(roles, script, role):
         ("de", "Wir sprechen mit der Virologin Melanie Brinkwald.", "Melanie Brinkwald: Virologin"),
         ("de", "Anke Drosselmann, Leiterin des Stadtarchivs, zeigt es.", "Anke Drosselmann: Leiterin des Stadtarchivs"),
         ("de", "Wir danken dem ehemaligen Präsidenten Henning Olvermann.", "Henning Olvermann: ehemaliger Präsident"),
+        ("de", "Kritik kam von Anke Drosselmann, der Leiterin des Archivs.", "Anke Drosselmann: Leiterin des Archivs"),
         ("de", "Ich bin Anke Drosselmann und ich bin Imkerin.", "Anke Drosselmann: Imkerin"),
         (
             "es",
@@ -104,6 +111,7 @@ def test_half_a_title_after_a_long_pause_is_no_role(roles):
         "Maths teacher Dana Whitlock was arrested on Monday.",
         "Dana Whitlock, a suspected drug dealer, lives in Leeds.",
         "Dana Whitlock is a cancer patient.",
+        "Dana Whitlock is a nurse from Leeds. She was killed on Monday.",
         "Dana Whitlock is a harbour pilot. Last night Whitlock was stabbed.",
     ],
 )
