@@ -244,6 +244,8 @@ def _called(reading: Introductions) -> Iterator[Defined]:
     words = _content(sentence, *described.span()) + bool(clause)
     before = tags[described.start() - 1 : described.start()]
     whole = before != "W" and (tags[described.start()] == "D" or before in ("", "V", "X", "G"))
+    # In "Boats that have two hulls are called…", the phrase is only the end of the subject.
+    whole = whole and not (tags[verb] == "X" and re.search("W[^,]*$", tags[: described.start()]))
     if words >= 2 and whole and stands_alone(sentence, *described.span()) and (phrase or tags[verb] == "X"):
         first = described.start() + (sentence.key(described.start()) in sentence.text.language.words("definite"))
         yield Defined(sentence, *term.span(1), sentence.say(first, described.end()) + clause)

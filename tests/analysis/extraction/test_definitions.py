@@ -19,7 +19,7 @@ def defined(analysed):
         ("en", "We fitted a skeg, a fin that steadies the boat.", "skeg", "a fin that steadies the boat"),
         (
             "en",
-            "A prime is a number that can only be divided by one and itself.",
+            "A prime is a number that can only be divided by one and itself. Try a prime.",
             "prime",
             "a number that can only be divided by one and itself",
         ),

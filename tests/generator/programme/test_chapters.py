@@ -28,10 +28,14 @@ def test_a_show_with_one_topic_has_no_chapters(spoken):
 
 
 def test_a_news_item_is_titled_by_its_lead_and_a_feature_by_its_announcement(spoken):
-    item = "A zoo in Lisbon opened a new aviary today. The birds arrive on Monday. Visitors can book from the weekend."
+    item = """
+    A zoo in Lisbon opened a new aviary today. The birds arrive on Monday. Visitors can book from the weekend.
+    The aviary took two years to build, and the zoo hopes that its parrots and toucans will breed there.
+    """
     feature = """
     And finally, a look at the secret life of honey bees. A hive holds thousands of bees in summer.
     The bees dance to show the way to flowers. Honey keeps the colony alive through the winter.
+    In spring the queen lays again, and the bees go out to the orchards for nectar and pollen.
     """
     made = [one.body.title for one in chapters(spoken(item + feature))]
     assert made == ["A zoo in Lisbon opened a new aviary", "Secret life of honey bees"]
