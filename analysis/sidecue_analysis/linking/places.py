@@ -83,20 +83,33 @@ def place_score(candidate: Candidate, group: Sequence[Mention], evidence: Eviden
     if candidate.type == "country" and cues.statecraft & evidence.words_around(group, 8):
         cue = STRONG
     called = {word for one in group for word in (passage.before(one.first, 2), passage.after(one.stop))}
-    if candidate.type == "city" and is_famous(candidate) and len(name.candidates) > 1:
-        score -= 0.15 * bool(called & cues.small_settlements)
-    if candidate.type == "region":
-        score += (
-            0.4 if name.regional or called & cues.regions else -0.25 * _has_better_known_town(candidate, name, evidence)
-        )
-    elif name.regional and any(one.type == "region" for one in name.candidates):
-        score -= 0.2
-    rivalled = not is_famous(candidate) and any(_is_town_at_home(one, name, evidence) for one in name.candidates)
-    if (candidate.popularity < _SIZEABLE or rivalled) and evidence.is_abroad(candidate.id, name):
-        score -= 0.2
-    if _has_namesakes(candidate, name) and evidence.is_far_from_home(candidate.id):
-        score -= 0.2
+    score += _fit_of_kind(candidate, name, called, evidence) - _cost_of_distance(candidate, group, evidence)
     return score + 0.1 * cue + _distinctiveness(candidate, group, cue, evidence)
+
+
+def _fit_of_kind(candidate: Candidate, name: Mention, called: set[str], evidence: Evidence) -> float:
+    """What words such as "the village of" and "state" say of a city or a region."""
+    cues = evidence.passage.cues
+    if candidate.type == "region":
+        if name.regional or called & cues.regions:
+            return 0.4
+        return -0.25 * _has_better_known_town(candidate, name, evidence)
+    outgrown = candidate.type == "city" and is_famous(candidate) and len(name.candidates) > 1
+    is_region = name.regional and any(one.type == "region" for one in name.candidates)
+    return -0.15 * bool(outgrown and called & cues.small_settlements) - 0.2 * is_region
+
+
+def _cost_of_distance(candidate: Candidate, group: Sequence[Mention], evidence: Evidence) -> float:
+    """What a lesser place loses by lying outside the country or the region that the document is about."""
+    id, name = candidate.id, group[0]
+    rivalled = not is_famous(candidate) and any(_is_town_at_home(one, name, evidence) for one in name.candidates)
+    cost = 0.2 * ((candidate.popularity < _SIZEABLE or rivalled) and evidence.is_abroad(id, name))
+    if _has_namesakes(candidate, name) and evidence.is_far_from_home(id):
+        # Unless the text goes there, it means a village of its own region, however well the country fits.
+        regions = evidence.containers(id) - evidence.countries(id)
+        visited = any(other in regions or evidence.are_neighbours(id, other) for other in evidence.near(group))
+        cost += 0.2 if visited else 0.5
+    return cost
 
 
 def _has_namesakes(candidate: Candidate, name: Mention) -> bool:

@@ -16,6 +16,8 @@ _ESTABLISHED = 0.45
 """The popularity from which a name made of common words, such as "White House", is taken as one without "the"."""
 _RARE = 3.5
 """On the Zipf scale. An unlisted word that is rarer than this belongs to the name beside it."""
+_SAMPLE = 2000
+"""How many words show whether a text has case."""
 
 
 def restore_case(passage: Passage) -> tuple[str, list[range]]:
@@ -41,6 +43,7 @@ def restore_case(passage: Passage) -> tuple[str, list[range]]:
 def _has_no_case(passage: Passage) -> bool:
     """Whether the text is all in one case, or most words that call for a capital lack it, as in live captions."""
     inner = [token for index, token in enumerate(passage.tokens) if index not in passage.starts]
+    inner = inner[:: len(inner) // _SAMPLE + 1]
     lacking = sum(
         len(one.text) > 2 and not one.capitalised and passage.lexicon.spelling(one.lower).istitle() for one in inner
     )

@@ -241,3 +241,13 @@ def test_a_town_that_was_heard_only_once_needs_more_than_one_that_was_written(re
     assert links(once, recognised=False) == ["Kenya", "Pirmasens"]
     assert links(once, recognised=True) == ["Kenya"]
     assert links(f"{once} They make shoes in Pirmasens.", recognised=True) == ["Kenya", "Pirmasens", "Pirmasens"]
+
+
+def test_a_regional_show_does_not_mean_a_better_known_namesake_far_away(read_places):
+    tour = (
+        "We start in Columbus, Ohio, and drive to Cleveland. Ohio has more fairs than Ohio can count. "
+        "From Akron we go to Cincinnati, and then across Ohio to Dayton. " + "The road is long and quiet. " * 10
+    )
+    assert "Syracuse" not in read_places.spans(tour + "The last fair is in Syracuse.", "entities")
+    assert "Syracuse" in read_places.spans(tour + "The last fair is in Syracuse, New York.", "entities")
+    assert "Chicago" in read_places.spans(tour + "The last fair is in Chicago.", "entities")
