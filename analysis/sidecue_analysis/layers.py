@@ -1,6 +1,6 @@
 """The type of each built-in layer. Read one with `document.select(Name)`, and write one with `Name.layer(spans)`."""
 
-from typing import Literal
+from typing import Any, ClassVar, Literal, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -145,6 +145,28 @@ class OnScreen(Annotation, frozen=True):
     role: str | None = None
     id: str | None = None
     headline: bool = False
+
+
+class Voices(Struct):
+    """When each voice speaks: the start, the end and the voice's number. The layer has no spans."""
+
+    LAYER: ClassVar[str] = "voices"
+    turns: list[tuple[float, float, int]] | None = None
+
+
+class Faces(Struct):
+    """The tracks of the faces in the picture, each with the fields of `video.Face`. The layer has no spans."""
+
+    LAYER: ClassVar[str] = "faces"
+    tracks: list[dict[str, Any]] = []
+
+
+D = TypeVar("D", Voices, Faces)
+
+
+def data_of(document: Document, kind: type[D]) -> D:
+    """Return a layer that is about the whole media, which is empty if it was not made."""
+    return msgspec.convert(document.layers[kind.LAYER].data if kind.LAYER in document.layers else {}, kind)
 
 
 class Tragedy(Annotation, frozen=True):

@@ -38,12 +38,12 @@ def _run(document: Document, context: Context) -> Layer:
         for shown in document.select(layers.OnScreen)
         if tells_of_stand_in(document.views[layers.OnScreen.VIEW].text[shown.begin : shown.end])
     ]
-    turns = document.layers.get("voices", Layer("voices")).data.get("turns")
+    turns = layers.data_of(document, layers.Voices).turns
     if captions and turns is None:
         context.say(
             "To carry names to a speaker's other turns, install the people extra and run: sidecue model --voices"
         )
-    faces = [Face(**track) for track in document.layers.get("faces", Layer("faces")).data.get("tracks", ())]
+    faces = [Face(**track) for track in layers.data_of(document, layers.Faces).tracks]
     voices = None if turns is None else [Turn(*turn) for turn in turns]
     naming = Naming(sentences.values(), captions, voices, faces, stand_ins)
     spans = []

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +11,8 @@ from msgspec.structs import asdict
 
 import sidecue
 from sidecue.options import NAMES
-from sidecue_analysis.document import TRANSCRIPT, Document, Layer
+from sidecue_analysis import layers
+from sidecue_analysis.document import TRANSCRIPT, Document
 from sidecue_core.cues import Cue, to_body
 from sidecue_core.errors import SidecueError, Warn, reword
 from sidecue_server.studio.jobs import Findings, Outcome
@@ -105,18 +106,19 @@ def _transcript(document: Document) -> dict[str, Any]:
     """A line for each sentence, as text and `[words, entity id]` in turn, since browsers count offsets differently."""
     timed = document.views[TRANSCRIPT]
     text = document.views.get("cased", timed).text
-    entities = document.layers.get("entities", Layer("entities"))
+    entities = document.select(layers.Link)
+    sentences: Sequence[layers.Sentence | layers.Caption]
+    sentences = document.select(layers.Sentence) or document.select(layers.Caption)
     lines, names = [], dict[str, dict[str, Any]]()
-    for sentence in document.layers.get("sentences", document.layers[TRANSCRIPT]).spans:
+    for sentence in sentences:
         parts, at = list[str | tuple[str, str]](), sentence.begin
         for span in entities.covered(sentence.begin, sentence.end):
             if span.begin >= at:
-                found = span.features
-                parts += [text[at : span.begin], (text[span.begin : span.end], found["id"])]
+                parts += [text[at : span.begin], (text[span.begin : span.end], span.id)]
                 at = span.end
-                name = names.setdefault(found["id"], {"name": found["name"], "type": found["type"], "count": 0})
-                name.update(count=name["count"] + 1, confidence=max(name.get("confidence", 0), found["confidence"]))
+                name = names.setdefault(span.id, {"name": span.name, "type": span.type, "count": 0})
+                name.update(count=name["count"] + 1, confidence=max(name.get("confidence", 0), span.confidence))
         start, end = timed.times(sentence.begin, sentence.end) or (0, 0)
         parts.append(text[at : sentence.end])
-        lines.append({"start": start, "end": end, "speaker": sentence.features.get("speaker"), "parts": parts})
+        lines.append({"start": start, "end": end, "speaker": sentence.speaker, "parts": parts})
     return {"lines": lines, "names": names}
