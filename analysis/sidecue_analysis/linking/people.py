@@ -63,25 +63,38 @@ def _mononym_score(
     candidate: Candidate, group: Sequence[Mention], support: float, confirmed: bool, evidence: Evidence
 ) -> float:
     """One name alone may be anyone's, or that of a firm or a ship named after its famous bearer."""
-    passage, lexicon, word = evidence.passage, evidence.passage.lexicon, group[0].text.lower()
-    owned = any(
-        (passage.is_modified(one.first) and passage.ends_phrase(one.stop)) or passage.before(one.first) == "'s"
-        for one in group
-    )
-    if owned or passage.cues.business & evidence.words_around(group, 3):
+    lexicon, word = evidence.passage.lexicon, group[0].text.lower()
+    if _is_used_as_a_thing(group, evidence):
         return candidate.popularity + support - 0.3 if confirmed else 0.0
-    written = any(one.first not in passage.starts and not passage.is_restored(one.first) for one in group)
-    if written and not lexicon.is_personal(word, common=True) and passage.language.title_case:
-        if candidate.popularity >= _WORLD_FAMOUS and lexicon.is_ordinary(word) and not candidate.primary:
-            return candidate.popularity + support + 0.1  # "Trump"
-        if candidate.primary and not lexicon.is_personal(word) and not lexicon.is_ordinary(word):
-            return candidate.popularity + support + 0.25  # "Shakira"
+    if bonus := _bonus_of_a_capital(candidate, group, evidence):
+        return candidate.popularity + support + bonus
     if lexicon.is_personal(word, common=True) or lexicon.is_ordinary(word):
         return candidate.popularity + support - 0.2 if confirmed else 0.0
     if lexicon.is_personal(word):
         return candidate.popularity + support - 0.1 if support else 0.0
     shown = candidate.primary or support or group[0].personal
     return candidate.popularity + support + (-0.1 if candidate.popularity < _HOUSEHOLD else 0.1 if shown else 0.05)
+
+
+def _is_used_as_a_thing(group: Sequence[Mention], evidence: Evidence) -> bool:
+    """As in "a new Tesla", "his father's Ford" and "shares in Disney"."""
+    passage = evidence.passage
+    owned = any(
+        (passage.is_modified(one.first) and passage.ends_phrase(one.stop)) or passage.before(one.first) == "'s"
+        for one in group
+    )
+    return owned or bool(passage.cues.business & evidence.words_around(group, 3))
+
+
+def _bonus_of_a_capital(candidate: Candidate, group: Sequence[Mention], evidence: Evidence) -> float:
+    """A capital inside a sentence shows a name, and some single names have only one famous bearer."""
+    passage, lexicon, word = evidence.passage, evidence.passage.lexicon, group[0].text.lower()
+    written = any(one.first not in passage.starts and not passage.is_restored(one.first) for one in group)
+    if not written or lexicon.is_personal(word, common=True) or not passage.language.title_case:
+        return 0.0
+    if lexicon.is_ordinary(word):
+        return 0.1 * (candidate.popularity >= _WORLD_FAMOUS and not candidate.primary)  # "Trump"
+    return 0.25 * (candidate.primary and not lexicon.is_personal(word))  # "Shakira"
 
 
 def _is_named_after(mention: Mention, evidence: Evidence) -> bool:

@@ -11,29 +11,36 @@ from sidecue_analysis.linking.mentions import Mention
 
 def thing_score(candidate: Candidate, group: Sequence[Mention], evidence: Evidence) -> float:
     """How well something other than a person or a place fits all mentions of a name, on the scale of popularity."""
-    passage, name, overlap = evidence.passage, group[0], evidence.overlap(candidate.id, group)
-    tokens = passage.tokens[name.first : name.stop]
-    inner = [token for token in tokens[1:] if token.capitalised and name.kind == PERSON]
-    content = [
-        one.lower for one in tokens if one.text.isupper() or one in inner or not passage.lexicon.is_function(one.lower)
-    ]
-    town = max((one.popularity for one in name.candidates if one.type in PLACE_TYPES), default=0.0)
-    bonus: float | None
-    if candidate == name.club:
-        bonus = 0.4 if overlap or _is_about_football(group, evidence) else None
-    elif candidate.type == "work":
-        bonus = 0.4 if _is_title(group, content, evidence) else None
-    elif candidate.type != "organisation" and _is_common_noun(candidate, group, evidence):
-        bonus = None
-    elif _is_team_nickname(candidate, name, evidence):
-        bonus = 0.3
-    elif name.is_acronym:
-        bonus = _acronym_bonus(candidate, name, overlap, evidence)
-    elif town > 0.3 and not candidate.primary:
-        bonus = 0.2 if _is_that_university(candidate, group, evidence) else None
-    else:
-        bonus = _name_bonus(candidate, group, content, evidence) if overlap or town <= candidate.popularity else None
+    bonus = _bonus(candidate, group, evidence)
     return 0.0 if bonus is None else candidate.popularity + evidence.support(candidate.id, group) + bonus
+
+
+def _bonus(candidate: Candidate, group: Sequence[Mention], evidence: Evidence) -> float | None:
+    """What the kind of name adds to the score, or None if it rules the candidate out."""
+    name, overlap = group[0], evidence.overlap(candidate.id, group)
+    if candidate == name.club:
+        return 0.4 if overlap or _is_about_football(group, evidence) else None
+    if candidate.type == "work":
+        return 0.4 if _is_title(group, _content_words(name, evidence), evidence) else None
+    if candidate.type != "organisation" and _is_common_noun(candidate, group, evidence):
+        return None
+    if _is_team_nickname(candidate, name, evidence):
+        return 0.3
+    if name.is_acronym:
+        return _acronym_bonus(candidate, name, overlap, evidence)
+    town = max((one.popularity for one in name.candidates if one.type in PLACE_TYPES), default=0.0)
+    if town > 0.3 and not candidate.primary:
+        return 0.2 if _is_that_university(candidate, group, evidence) else None
+    if town > candidate.popularity and not overlap:
+        return None
+    return _name_bonus(candidate, group, _content_words(name, evidence), evidence)
+
+
+def _content_words(name: Mention, evidence: Evidence) -> list[str]:
+    """A name's words without "the", "of" and the like, unless their capitals make them part of it."""
+    tokens, lexicon = evidence.passage.tokens[name.first : name.stop], evidence.passage.lexicon
+    inner = [token for token in tokens[1:] if token.capitalised and name.kind == PERSON]
+    return [one.lower for one in tokens if one.text.isupper() or one in inner or not lexicon.is_function(one.lower)]
 
 
 def without_products(candidates: Sequence[Candidate], evidence: Evidence) -> list[Candidate]:
