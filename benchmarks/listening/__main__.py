@@ -151,7 +151,7 @@ def main() -> None:
             one.sound = one.sound[:0].copy()
         for name in listeners:
             report_locks(name, results[name])
-        report_following(material, room, phone, args.tries // 25)
+        report_following(material, room, phone, args.tries // 40)
         phone.close()
 
 

@@ -28,6 +28,7 @@ export function followRecording({ info, key }, viewer, leave) {
   const showBar = listeningBar(listener);
   const finish = () => session.connection.send({ type: "finish" });
   const watchHere = actionButton("button", leave, t("listen.watch_here"));
+  byId("finish").classList.remove("primary");
   byId("tools").prepend(watchHere);
   let [playing, finished] = [false, false];
 

@@ -164,8 +164,11 @@ function fitsBeyondOnePhrase(window, offset) {
  * @param {number} offset
  */
 function fitsFromEndToEnd(window, offset) {
-  const ends = [window.slice(0, 2), window.slice(-2)];
-  return window.length === LEAP_WINDOW && ends.every((end) => together(end, offset) >= END_SCORE);
+  const endsFit = (/** @type {number} */ length) => {
+    const ends = [window.slice(0, length), window.slice(-length)].map((end) => together(end, offset));
+    return Math.min(...ends) >= Math.max(END_SCORE, Math.max(...ends) / 2);
+  };
+  return window.length === LEAP_WINDOW && [2, 4].every(endsFit);
 }
 
 /**

@@ -18,6 +18,7 @@ export function setUpLag(viewer) {
   /** When the last line in the list began. */
   let newest = 0;
   let timer = 0;
+  const isListening = offerListening(viewer);
 
   function ask() {
     clearTimeout(timer);
@@ -53,7 +54,7 @@ export function setUpLag(viewer) {
     newest = fresh.pop()?.at ?? newest;
     byId("no-lines").hidden = newest > 0;
   });
-  session.on("lag", () => speak(t("lag.short", { count: Math.round(session.lag) })));
+  session.on("lag", () => isListening() || speak(t("lag.short", { count: Math.round(session.lag) })));
   session.on("change", render);
   opener.addEventListener("click", () => {
     newest = 0;
@@ -64,6 +65,5 @@ export function setUpLag(viewer) {
   });
   byId("lag-less").addEventListener("click", () => viewer.setLag(session.lag - NUDGE_SECONDS));
   byId("lag-more").addEventListener("click", () => viewer.setLag(session.lag + NUDGE_SECONDS));
-  offerListening(viewer);
   render();
 }

@@ -3,14 +3,19 @@
 /** @import { Listener } from "../listening/listener.js" */
 /** @import { Viewer } from "./viewer.js" */
 
-import { byId, setText } from "../lib/dom.js";
 import { canListen } from "../lib/can-listen.js";
+import { byId, setText } from "../lib/dom.js";
 import { explain, t } from "../lib/strings.js";
 
-/** @param {Viewer} viewer */
+/**
+ * @param {Viewer} viewer
+ * @returns {() => boolean} Whether the phone is listening.
+ */
 export function offerListening(viewer) {
   /** @type {Promise<Listener> | undefined} */
   let loading;
+  /** @type {Listener | undefined} */
+  let listener;
   const button = byId("listen");
   const note = byId("listen-note");
 
@@ -22,13 +27,14 @@ export function offerListening(viewer) {
   button.addEventListener("click", async ({ detail: clicks }) => {
     if (clicks > 1) return;
     loading ??= import("../listening/live.js").then(({ listenLive }) => listenLive(viewer));
-    const listener = await loading.catch(() => void (loading = undefined));
+    listener = await loading.catch(() => void (loading = undefined));
     if (!listener) setText(note, explain("offline"));
     else if (listener.state === "off") listener.start();
     else listener.stop();
   });
   // A lag that the viewer sets by hand stands. Capturing stops the listener before that lag is set.
   for (const id of ["lines", "lag-less", "lag-more"]) {
-    byId(id).addEventListener("click", () => loading?.then((listener) => listener.stop()), { capture: true });
+    byId(id).addEventListener("click", () => listener?.stop(), { capture: true });
   }
+  return () => !!listener && listener.state !== "off";
 }
