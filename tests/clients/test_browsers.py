@@ -8,9 +8,11 @@ import pytest
 from playwright.sync_api import expect
 
 from sidecue_clients import STATIC
+from sidecue_core.track import write_track
 from tests.support import engines
 from tests.support.needs import ROOT, program
 from tests.support.screens import Link, card, estimate, multi, quiz
+from tests.support.servers import until
 
 SHOW = [card("kenya", 0, 9), quiz("q", 10, 20), multi("borders", 30, 40), estimate("height", 50, 55, answer=4500)]
 # What Chromium 85 lacks. Chromium 87 has a few of these, and passes over unknown CSS in silence.
@@ -89,6 +91,24 @@ def test_a_show_is_played_with_a_phone_and_alone(server, site, video, window, re
     window.click("#start")
     window.click("#now .option:nth-child(2)")
     window.expect("#final-right", "1 of 1")
+
+
+def test_a_page_on_another_origin_relays_its_track_to_its_own_panel(server, site, video, window):
+    session = server.start_session()
+    (site.folder / "cues.vtt").write_text(write_track(SHOW))
+    (site.folder / "channel.html").write_text(f"""<!doctype html><html lang="en"><video src="{video}"></video>
+        <sidecue-panel session="{session.code}"></sidecue-panel>
+        <script type="module">import {{ attach }} from "{server.url}/embed.js";
+        const video = document.querySelector("video");
+        attach(video, {{ session: "{session.code}", key: "{session.key}", track: "cues.vtt" }});
+        </script>""")
+    window.open(f"{site.url}/channel.html")
+    panel = 'find("sidecue-panel")?.shadowRoot'
+    until(lambda: window.run(f'const button = {panel}?.querySelector("form button"); button?.click(); return !!button'))
+    until(lambda: "About kenya." in window.run(f"return {panel}.textContent"))
+    assert (
+        window.run(f'return getComputedStyle({panel}.querySelector("header")).borderBottomColor') == "rgb(255, 194, 51)"
+    )
 
 
 def test_the_pages_use_nothing_that_chromium_85_lacks():

@@ -5,10 +5,10 @@ import { FRAMES_A_SECOND, Spectrum } from "./spectrum.js";
 
 /** Sound is judged in excerpts of just under a second. Scores are in standard deviations of what chance gives. */
 const EXCERPT_FRAMES = 24;
-/** A place is sought for each of these numbers of the latest excerpts. */
+/** A place that was lost is sought for each of these numbers of the latest excerpts. */
 const WINDOWS = [3, 4, 5, 6, 8, 10, 12];
-/** The shortest window that may choose a place: near the last one, for the first time, and far from the last one. */
-const [NEAR_WINDOW, FIRST_WINDOW, LEAP_WINDOW] = [3, 5, 12];
+/** The shortest window that may choose the first place, and one that is far from the last. */
+const [FIRST_WINDOW, LEAP_WINDOW] = [5, 12];
 const NEAR_FRAMES = 10 * FRAMES_A_SECOND;
 const LOCK_SCORE = 6.5;
 /** A place must beat every other by this factor. A jingle that the show plays twice does not. */
@@ -16,6 +16,8 @@ const LEAD = 1.4;
 const SAME_PLACE_FRAMES = 8;
 /** What a part of a window must score by itself, and what each end of a leap's window must. */
 const [PART_SCORE, END_SCORE] = [3, 4];
+/** Without its best phrase, a window must keep this share of its score. */
+const PART_SHARE = 0.45;
 const FITS_SCORE = 2;
 /** This many excerpts that do not fit, where the show has sound, mean that it has stopped. */
 const MISSES = 3;
@@ -92,8 +94,9 @@ export class Tracker {
     if (this.state === "lost" && fresh.slice(-2).every((excerpt) => excerpt.score(stood) >= PART_SCORE)) {
       return this.#follow(this.#offset);
     }
-    const shortest = this.state === "lost" ? NEAR_WINDOW : FIRST_WINDOW;
-    for (const length of WINDOWS.filter((length) => length >= shortest && length <= fresh.length)) {
+    // The first place must fit all that was heard. Trying each part of that would give chance many more tries.
+    const lengths = this.state === "lost" ? WINDOWS : [Math.max(fresh.length, FIRST_WINDOW)];
+    for (const length of lengths.filter((length) => length <= fresh.length)) {
       const window = fresh.slice(-length);
       const offset = findPlace(window, this.#quietBefore);
       if (offset === undefined || !fitsBeyondOnePhrase(window, offset)) continue;
@@ -155,7 +158,8 @@ function fitsBeyondOnePhrase(window, offset) {
   const phrase = window.length < FIRST_WINDOW ? 1 : 2;
   const rests = window.slice(phrase - 1).map((_, first) => [...window.slice(0, first), ...window.slice(first + phrase)]);
   const latest = window.filter((excerpt) => excerpt.audible(offset) > 0).slice(-Math.ceil(window.length / 2));
-  return [...rests, latest].every((part) => together(part, offset) >= PART_SCORE);
+  const least = Math.max(PART_SCORE, PART_SHARE * together(window, offset));
+  return together(latest, offset) >= PART_SCORE && rests.every((rest) => together(rest, offset) >= least);
 }
 
 /**
