@@ -5,12 +5,14 @@ import dataclasses
 import http.client
 import re
 import time
+from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from statistics import median
 from urllib.parse import urljoin
 
 from benchmarks.relay import quiz
-from benchmarks.relay.crowd import Client, Crowd, Door, LoadError, message
+from benchmarks.relay.crowd import PATIENCE, Client, Crowd, Door, LoadError, message
 from benchmarks.relay.relays import MAX_LAG, ON_VALKEY, Relay, apart, relay_of, sidecue_server, valkey
 from benchmarks.relay.rows.game import Game
 from benchmarks.relay.run import Figure, Run, p99
@@ -19,6 +21,7 @@ from tests.support.services import Valkey
 
 SERIES = "TONIGHT"
 ARRIVING_SECONDS = 60
+LOADING_AT_ONCE = 32
 PINGS = 16  # With which a page sets its clock.
 PHONES_BETWEEN_PINGS = 50
 FAN_OUTS_A_BURST = 2.5
@@ -73,21 +76,35 @@ def _get(browser: http.client.HTTPConnection, path: str, encoding: str = "identi
     return reply.read()
 
 
+def _open_page(port: int) -> None:
+    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port, timeout=PATIENCE)) as browser:
+        _get(browser, f"/join/{SERIES}", "gzip")
+        _get(browser, "/theme.css", "gzip")
+        _get(browser, f"/api/join/{SERIES}")
+
+
 def _arrive(game: Game, crowd: Crowd, relay: Relay) -> Iterator[Figure]:
     """Each phone loads what a proxy does not cache, asks what the code leads to, joins, and sets its clock."""
     phones: list[Client] = game.phones
     doors, seconds, due = relay.phones(game.run.phones), ARRIVING_SECONDS * game.run.pace, []
     cpu, start, ping = relay.cpu(), time.monotonic(), message("ping", t0=0)
-    for door, then in zip(doors, crowd.pace(len(doors), seconds), strict=True):
-        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", relay.port)) as browser:
-            _get(browser, f"/join/{SERIES}", "gzip")
-            _get(browser, "/theme.css", "gzip")
-            _get(browser, f"/api/join/{SERIES}")
-        for earlier in phones[-PHONES_BETWEEN_PINGS::-PHONES_BETWEEN_PINGS][:PINGS]:
-            if earlier.joined:
-                earlier.send(ping)
-        phones.append(crowd.arrive(door))
-        due.append(then)
+    loading: deque[tuple[Future[None], Door, float]] = deque()
+
+    def join_loaded() -> None:
+        while loading and loading[0][0].done():
+            loaded, door, then = loading.popleft()
+            loaded.result()
+            for earlier in phones[-PHONES_BETWEEN_PINGS::-PHONES_BETWEEN_PINGS][:PINGS]:
+                if earlier.joined:
+                    earlier.send(ping)
+            phones.append(crowd.arrive(door))
+            due.append(then)
+
+    with ThreadPoolExecutor(LOADING_AT_ONCE) as browsers:
+        for door, then in zip(doors, crowd.pace(len(doors), seconds), strict=True):
+            loading.append((browsers.submit(_open_page, relay.port), door, then))
+            join_loaded()
+        crowd.wait(lambda: join_loaded() or not loading, "a page")
     crowd.join([])
     share = (relay.cpu() - cpu) / (time.monotonic() - start)
     waits = [(phone.joined - then) * 1000 for phone, then in zip(phones, due, strict=True)]
