@@ -222,6 +222,7 @@ def test_a_crowded_podium_fits_a_small_television(server, remote, open_host, req
     host.send("end")
     expect(player.locator("#steps bdi")).to_have_count(6)
     expect(player.locator("#others li")).to_have_count(4)
+    expect(player.locator("#podium")).to_be_visible()  # Once the last answer has been read.
     podium = player.locator("#podium").bounding_box()
     for part in player.locator("#podium-title, #steps bdi, #others li, #again").all():
         box = part.bounding_box()
