@@ -16,7 +16,7 @@ const LEAD = 1.4;
 const SAME_PLACE_FRAMES = 8;
 /** What a part of a window must score by itself, and what each end of a leap's window must. */
 const [PART_SCORE, END_SCORE] = [3, 4];
-/** Without its best phrase, a window must keep this share of its score. */
+/** Without its best phrase, a window must keep this share of its score, if the show has much sound in the rest. */
 const PART_SHARE = 0.45;
 const FITS_SCORE = 2;
 /** This many excerpts that do not fit, where the show has sound, mean that it has stopped. */
@@ -159,7 +159,8 @@ function fitsBeyondOnePhrase(window, offset) {
   const rests = window.slice(phrase - 1).map((_, first) => [...window.slice(0, first), ...window.slice(first + phrase)]);
   const latest = window.filter((excerpt) => excerpt.audible(offset) > 0).slice(-Math.ceil(window.length / 2));
   const least = Math.max(PART_SCORE, PART_SHARE * together(window, offset));
-  return together(latest, offset) >= PART_SCORE && rests.every((rest) => together(rest, offset) >= least);
+  const fits = (/** @type {Excerpt[]} */ rest) => together(rest, offset) >= (audibleIn(rest, offset) > 2 ? least : PART_SCORE);
+  return together(latest, offset) >= PART_SCORE && rests.every(fits);
 }
 
 /**
@@ -181,8 +182,16 @@ function fitsFromEndToEnd(window, offset) {
  * @param {number} offset
  */
 function together(excerpts, offset) {
-  const audible = excerpts.reduce((sum, excerpt) => sum + excerpt.audible(offset), 0);
-  return excerpts.reduce((sum, excerpt) => sum + excerpt.score(offset), 0) / Math.sqrt(Math.max(audible, 1));
+  const sum = excerpts.reduce((sum, excerpt) => sum + excerpt.score(offset), 0);
+  return sum / Math.sqrt(Math.max(audibleIn(excerpts, offset), 1));
+}
+
+/**
+ * @param {Excerpt[]} excerpts
+ * @param {number} offset
+ */
+function audibleIn(excerpts, offset) {
+  return excerpts.reduce((sum, excerpt) => sum + excerpt.audible(offset), 0);
 }
 
 /**
