@@ -45,8 +45,11 @@ class _Passages:
     def __init__(self, captions: Sequence[Caption]) -> None:
         self._captions = captions
         sample = [word for caption in captions[:2000] for word in fold(caption.text).split()]
-        lists = (frozenset(map(fold, get_language(code).stop_words)) for code in LANGUAGES)
-        self._stop_words = max(lists, key=lambda stop_words: sum(word in stop_words for word in sample))
+        lists = {code: frozenset(map(fold, get_language(code).stop_words)) for code in LANGUAGES}
+        language = get_language(max(lists, key=lambda code: sum(word in lists[code] for word in sample)))
+        self._stop_words, self._stem = lists[language.code], language.stem
+        # A sheet may have `2` where the subtitles spell it out. The word for 1 is often an article too.
+        self._digits = {word: str(value) for word, value in language.numerals().items() if value > 1}
         self._words = [self._stems(caption.text) for caption in captions]
         self._where = defaultdict[str, list[int]](list)
         for index, stems in enumerate(self._words):
@@ -75,8 +78,9 @@ class _Passages:
         return None if best is None else self._end_of_sentence(best)
 
     def _stems(self, text: str) -> set[str]:
-        words = (word for word in fold(text).split() if word not in self._stop_words)
-        return {word.removesuffix("s")[:6] for word in words if len(word) > 2 or word.isdigit()}
+        words = (self._digits.get(word, word) for word in fold(text).split())
+        kept = (word for word in words if word.isdigit() or (len(word) > 2 and word not in self._stop_words))
+        return {self._stem(word)[:6] for word in kept}
 
     def _said_up_to(self, last: int) -> set[str]:
         first, since = last, self._captions[last].start - _PASSAGE_SECONDS
