@@ -18,9 +18,8 @@ MIB = 1 << 20
 _RARE_ENCODINGS = [f"iso-8859-{part}" for part in (1, 3, 4, 5, 6, 8, 9, 10, 13, 14, 15, 16)]
 # A few accents among plain letters are too little to tell code pages apart, and Sidecue's languages all use one.
 _WESTERN_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-_FEW_ACCENTS = re.compile(
-    rb"[\0-\x7f]*+(?:[\x80\x84\x85\x8c\x91-\x97\x9c\xa0\xa1\xa3\xaa\xab\xb0\xba\xbb\xbf-\xff]{1,3}+(?:[\0-\x7f]++|\Z)){1,40}+"
-)
+_WESTERN_SIGNS = "€‚„…‹›‘’“”•–—™\xa0¡¢£§©ª«®°±²´µ·º»¼½¾¿Œœ".encode("cp1252")
+_FEW_ACCENTS = re.compile(rb"[\0-\x7f]*+(?:[%b\xc0-\xff]{1,3}+(?:[\0-\x7f]++|\Z)){1,40}+" % _WESTERN_SIGNS)
 
 
 def read_bytes(path: Path, limit: int) -> bytes:

@@ -29,6 +29,7 @@ _CAPTION_MARK = b"GA94\x03"  # ATSC A/53, part 4: the user data of a picture, of
 _PICTURES_SEARCHED = 2000
 _MAX_PAIRS = 24 * 3600 * 30
 _SPARSE = 1 / 3
+_DIALOGUE_CUES_A_MINUTE = 5
 
 
 @dataclass(eq=False)
@@ -142,7 +143,13 @@ def _tracks(path: Path, _stamp: object) -> list[SubtitleTrack]:
                     raise SidecueError(f"has more subtitles than the limit of {limits}", file=path)
         except av.FFmpegError:
             pass  # A file that is cut short gives what it has.
-    return [track for track in tracks.values() if _holds_words(track) or not track.is_readable]
+        minutes = max((container.duration or 0) / av.time_base / 60, 1)
+    kept = [track for track in tracks.values() if _holds_words(track) or not track.is_readable]
+    has_dialogue = any(not track.is_partial and not is_partial(track.title) for track in kept)
+    for track in kept:
+        is_dense = not has_dialogue and len(track.packets) >= minutes * _DIALOGUE_CUES_A_MINUTE
+        track.is_partial = track.is_partial or is_partial(track.title, is_dense=is_dense)
+    return kept
 
 
 def _described(stream: Any) -> SubtitleTrack:
@@ -158,7 +165,7 @@ def _described(stream: Any) -> SubtitleTrack:
         "" if stream.language == "und" else stream.language or "",
         title.encode(errors="replace").decode(),
         bool(stream.disposition & flags.default),
-        is_flagged or is_partial(title),
+        is_flagged,
     )
 
 

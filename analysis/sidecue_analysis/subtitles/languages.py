@@ -25,13 +25,16 @@ def language_code(tag: str) -> str:
     return _codes().get(first, "") if first else ""
 
 
-def is_partial(title: str) -> bool:
-    """Whether a track's title, such as `Signs & Songs`, says that it is not the programme's dialogue."""
+def is_partial(title: str, *, is_dense: bool = False) -> bool:
+    """Whether a track's title, such as `Signs & Songs`, says that it is not the programme's dialogue.
+
+    A track that `is_dense` holds more than signs or songs, so its title is a programme's, such as `Vital Signs`.
+    """
 
     def says(name: str) -> bool:
         return any(get_language(code).table("subtitles").pattern(name).search(fold(title)) for code in LANGUAGES)
 
-    return bool(title) and (says("commentary") or (says("partial") and not says("whole")))
+    return bool(title) and (says("commentary") or (says("partial") and not says("whole") and not is_dense))
 
 
 def in_one_language(blocks: list[Block], wanted: str, main: str, report: Report) -> list[Block]:

@@ -156,7 +156,9 @@ def _sponsors(blocks: list[Block], cues: list[list[_Piece]]) -> set[str]:
         before += " " + fold(" ".join(one.line.text for one in takewhile(piece.__ne__, cues[index])))
         is_company = len(words) > 1 and not words.isdisjoint(_words("companies"))
         is_marked_as_speaker = name.isupper() and not said.isupper()
-        if is_company or (not is_marked_as_speaker and any(pattern.search(before) for pattern in credits)):
+        ends = [found.end() for pattern in credits for found in pattern.finditer(before)]
+        is_introduced = any(not before[end:].strip(" .:…") for end in ends)
+        if is_company or is_introduced or (ends and not is_marked_as_speaker):
             sponsors.add(name)
         else:
             people.add(name)

@@ -52,15 +52,48 @@ def test_timecode_from_one_hour():
         (["show.en.srt", "show_es-419.ass"], "es", 1),
         (["show.hi.srt", "show.en.hi.srt"], "en", 1),
         (["show.de.srt", "Subs/show (French) [SDH].srt"], "fr", 1),
+        (["show.mp4.srt"], "", 0),
+        (["show.en.forced.srt", "show.en.non-forced.srt"], "", 1),
+        (["show.English (forced).srt", "show.English (United States).srt"], "", 1),
+        (["show_track3_[eng].srt"], "", 0),
+        (["show.en.closedcaptions.vtt"], "", 0),
+        (["Subs/2_English.srt", "Subs/3_German.srt"], "de", 1),
+        (["Subs/other/2_English.srt", "Subs/show/2_English.srt", "other.mp4"], "", 1),
+        (["Subs/2_English.srt", "other.mp4"], "", None),
         (["show.part2.srt", "show2.srt", "show.2.srt", "show-it.srt", "show-it.mp4", "show.en.forced.srt"], "", None),
     ],
 )
 def test_the_subtitles_beside_a_video(tmp_path, names, language, chosen):
-    (tmp_path / "Subs").mkdir()
     for name in names:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
     found = subtitles_beside(tmp_path / "show.mp4", language, lambda _: None)
     assert found == (None if chosen is None else tmp_path / names[chosen])
+
+
+def test_xml_beside_a_video_counts_only_if_it_is_ttml(tmp_path):
+    (tmp_path / "show.xml").write_text("<programme><title>Harbour Days</title></programme>")
+    (tmp_path / "show.de.xml").write_bytes((INPUTS / "two-langs.dfxp").read_bytes())
+    assert subtitles_beside(tmp_path / "show.mp4", "", pytest.fail) == tmp_path / "show.de.xml"
+
+
+@pytest.mark.parametrize(
+    ("title", "cues", "is_read"), [("Vital-Signs", 8, True), ("Signs", 2, False), ("Commentary", 8, False)]
+)
+def test_a_lone_track_may_bear_the_programmes_title(ffmpeg, tmp_path, title, cues, is_read):
+    lines = (f"{n + 1}\n00:00:0{n},000 --> 00:00:0{n},900\nLine {n}.\n\n" for n in range(cues))
+    (tmp_path / "lines.srt").write_text("".join(lines))
+    tracks = "-map 0 -map 1 -c:s copy -metadata:s:s:0"
+    path = ffmpeg("a.mkv", PICTURE, "-i", tmp_path / "lines.srt", tracks, f"title={title}")
+    warnings = []
+    warn_of_unused_tracks(path, warnings.append)
+    assert (not warnings) == is_read
+
+
+@pytest.mark.parametrize("text", ["¿Qué? ¡Sí! ½ °C", "© Télé, 20 m²", "Geht´s? § 5, ¼ l", "Café™ ± 5 µm"])
+def test_short_windows_1252_text_with_signs(tmp_path, text):
+    (tmp_path / "a.srt").write_text(f"1\n00:00:01,000 --> 00:00:03,000\n{text}\n", "cp1252")
+    assert timed(read_subtitles(tmp_path / "a.srt", pytest.fail)) == [(1, 3, text)]
 
 
 def test_the_full_dialogue_is_chosen_and_named_and_another_can_be():

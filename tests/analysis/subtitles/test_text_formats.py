@@ -126,7 +126,12 @@ def test_comparisons_are_not_tags(text):
 
 
 @pytest.mark.parametrize(
-    "credit", [["Harbour Days is made possible by", "Tidewater: Here for you."], ["Tidewater Bank: Here for you."]]
+    "credit",
+    [
+        ["Harbour Days is made possible by", "Tidewater: Here for you."],
+        ["Tidewater Bank: Here for you."],
+        ["Brought to you by", "TIDEWATER: Here for you."],
+    ],
 )
 def test_a_sponsor_is_no_speaker(credit):
     talk = ["Ann: Hello.", "Ben: Hi.", *(f"Line {number}." for number in range(40)), "Ann: Bye.", "Ben: Bye."]
