@@ -97,7 +97,7 @@ def _advice(summary: Summary) -> Iterator[str]:
         yield f"The show's language seems to be {summary.spoken_language!r}, so its cues are in English."
     if summary.tragedy_seconds:
         minutes = max(round(summary.tragedy_seconds / 60), 1)
-        yield f"No question is asked during {minutes} min about deaths, violence or disaster."
+        yield f"No question is asked during {minutes} min that are grim, or not clearly harmless."
     if summary.made.get("card", 0) < max(summary.seconds // 300, 1):
         yield _("Few of the show’s names are known. A glossary gives them cards.")
 
