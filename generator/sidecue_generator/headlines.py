@@ -1,6 +1,7 @@
 """Better chapter titles, where the models are there: the writer proposes one, and the embedder picks among them all."""
 
 import re
+from collections import Counter
 from itertools import pairwise
 from typing import Any
 
@@ -49,10 +50,20 @@ def titled(outline: Outline, stories: list[Story]) -> list[Story]:
         leads |= {topic: _RULES_LEAD} if " " in topic else {}
         leads |= {titles.under(topic, *bounds[story]): _RULES_LEAD} if topic else {}
         leads |= {title: _WRITTEN_LEAD} if " " in title else {}
-        if offered := [one for one in leads if one]:
-            nearness = embedder.embed(offered) @ (centres[story] - show)
-            better[story] = max(zip(offered, nearness, strict=True), key=lambda pair: pair[1] + leads[pair[0]])[0]
+        offered = [one for one in leads if one]
+        scores = {
+            one: float(vector @ (centres[story] - show)) + leads[one]
+            for one, vector in zip(offered, embedder.embed(offered) if offered else (), strict=True)
+            if all(vector @ centres[story] >= vector @ centres[other] for other in _around(list(centres), story))
+        }
+        better[story] = max(scores, key=scores.__getitem__, default="")
     return [replace(story, title=better.get(story, story.title)) for story in stories]
+
+
+def _around(stories: list[Story], story: Story) -> list[Story]:
+    """A title that fits the story before or after better is not this one's."""
+    index = stories.index(story)
+    return stories[max(index - 1, 0) : index + 2]
 
 
 def _vetted(outline: Outline, story: Story, reply: str) -> str:
@@ -80,7 +91,16 @@ def _vetted(outline: Outline, story: Story, reply: str) -> str:
         token.key in language.words("personal") | language.words("negations") | listed("claiming") for token in words
     )
     stems = [token.stem for token in content if token.stem]
-    sound = known and not (spliced or unfit or claims) and 0 < len(stems) == len(set(stems)) and len(words) <= _LONGEST
+    counts = Counter(token.stem for token in own)
+    central = 2 * sum(counts[stem] > 1 for stem in stems) >= len(stems)
+    claims = claims or any(token.key in language.words("auxiliaries") for token in words)
+    sound = (
+        known
+        and central
+        and not (spliced or unfit or claims)
+        and 0 < len(stems) == len(set(stems))
+        and len(words) <= _LONGEST
+    )
     return sentence_case(title) if sound else ""
 
 

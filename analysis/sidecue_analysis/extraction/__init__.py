@@ -5,7 +5,7 @@ from sidecue_analysis.extraction.definitions import Definitions
 from sidecue_analysis.extraction.labels import read_label
 from sidecue_analysis.extraction.people import is_role
 from sidecue_analysis.extraction.reading import read_roles
-from sidecue_analysis.extraction.statements import as_sentence, clause_end, excerpt, stands_alone, statement
+from sidecue_analysis.extraction.statements import as_sentence, clause_end, stands_alone, statement
 from sidecue_analysis.extraction.tagging import Tagged, Word, tag, tagged_sentences
 
 __all__ = [
@@ -15,7 +15,6 @@ __all__ = [
     "Word",
     "as_sentence",
     "clause_end",
-    "excerpt",
     "is_role",
     "read_label",
     "read_roles",

@@ -200,10 +200,14 @@ def _described(reading: Introductions, term: tuple[int, int], first: int) -> Ite
         reading.tags[first] in "DM9" or phrase.last == phrase.core
     ):
         return
-    vague = sentence.words[phrase.head].head in language.table("terms").words("empty") and phrase.last - phrase.head < 5
+    vague = sentence.words[phrase.head].head in language.table("terms").words("empty") and (
+        phrase.last - phrase.head < 5 or phrase.last == phrase.core
+    )
     judged = sentence.has(language.table("roles").words("judging"), first, phrase.head)
     whole = sentence.tags[phrase.last : phrase.last + 1] in ("", ",", ".", "-", "W", "C")
-    informative = _content(sentence, first, phrase.last) >= 2
+    informative = _content(sentence, first, phrase.last) >= 2 and (
+        phrase.last - first > 3 or not sentence.text.lexicon.has_tags
+    )
     if whole and informative and not vague and not judged and stands_alone(sentence, first, phrase.core):
         yield Defined(sentence, *term, sentence.say(first, phrase.last))
 
@@ -236,7 +240,11 @@ def _called(reading: Introductions) -> Iterator[Defined]:
         return
     said = statement(sentence, through=term.end())
     # The whole sentence is shown if it does little else than define the term.
-    if said and (tags[verb] == "X" or (term.end() - described.start()) * 2 >= said.count(" ")):
+    if (
+        said
+        and tags[term.end() - 1] not in "PQ"
+        and (tags[verb] == "X" or (term.end() - described.start()) * 2 >= said.count(" "))
+    ):
         yield Defined(sentence, *term.span(1), said)
         return
     phrase = descriptors.starting_at(sentence, tags[: described.end()], described.start(), "NRH")
@@ -280,7 +288,11 @@ def _named_afterwards(reading: Introductions, last: Tagged) -> Iterator[Defined]
         end = clause_end(sentence, term.end())
         if end and end <= descriptors.LONGEST and stands_alone(sentence, term.end() + 1, end, has_antecedent=True):
             yield Defined(sentence, *term.span(1), sentence.say(0, end))
-    elif reading.tags[term.end() : term.end() + 1] in ",." and (said := excerpt(last, len(last.words) - 1)):
+    elif (
+        reading.tags[term.end() - 1] not in "PQ"
+        and reading.tags[term.end() : term.end() + 1] in ",."
+        and (said := excerpt(last, len(last.words) - 1))
+    ):
         yield Defined(sentence, *term.span(1), said)
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sidecue_analysis.extraction.cast import Cast, Given, Member, Mention
+from sidecue_analysis.extraction.people import is_role
 from sidecue_analysis.extraction.roles import Found
 from sidecue_analysis.models import Answer, Reader
 
@@ -95,6 +96,7 @@ def _role(cast: Cast, case: _Case, answer: Answer) -> Given | None:
     if (
         not found
         or found.bare
+        or (" " not in found.role and not is_role(cast.text.language, found.role.lower()))
         or reading.sentence.find(cast.text.language.table("roles").pattern("unfit"), first, found.last)
     ):
         return None

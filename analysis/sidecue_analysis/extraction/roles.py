@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sidecue_analysis.extraction import descriptors
 from sidecue_analysis.extraction.descriptors import Descriptor
+from sidecue_analysis.extraction.people import is_role
 from sidecue_analysis.extraction.statements import clause_end, stands_alone, statement
 from sidecue_analysis.extraction.tagging import Tagged, can_be_verb
 
@@ -14,6 +15,7 @@ Name = tuple[int, int]
 
 _AFFILIATION = re.compile(r"(?:[OL]D?[PRH]++(?:[OLC]D?[PRH]++(?![NQS])){0,2}(?![QS]))?")
 _AGE = re.compile(r"(?:,9(?=,))?")
+_AGED = re.compile(r"\d[ -]+years?[ -]old")
 _CLAUSE_OPENING = re.compile(r"(?:^|[,WC-]|^B)[DAPNRT]{0,5}$")
 
 
@@ -184,7 +186,9 @@ class Introductions:
     def _affiliation(self, last: int) -> int:
         match = _AFFILIATION.match(self.tags, last)
         linked = self.tags[last : last + 1] == "O" or self.sentence.key(last) in self._table.words("affiliating")
-        return match.end() if match and linked else last
+        # "Presidents Okafor and Roe of Kenya and Peru" have one country each.
+        shared = match and "C" in match[0] and re.search("QC[RT]*Q+$", self.tags[:last])
+        return match.end() if match and linked and not shared else last
 
     def _apposition(self, name: Name) -> Found | None:
         """As in "Ada Okafor, a former judge," and "Ada Okafor, who is a judge"."""
@@ -195,7 +199,7 @@ class Introductions:
         # German has one word for "who" and "the".
         if self.sentence.key(end + 1) in self._table.words("who") and not re.match("DA*R", self.tags[end + 1 :]):
             return self._after_copula(end + 2, name[0]) or self._doing(end + 2, name[0])
-        found = self._role_at(end + 1, name[0])
+        found = self._role_at(end + 1 + (self.sentence.key(end + 1) in self._table.words("still")), name[0])
         if not found:
             return None
         # "…, the mayor, Ben Roe, and…" may as well be the next name's role.
@@ -205,11 +209,16 @@ class Introductions:
 
     def _is_complement(self, name: Name) -> bool:
         """In "the son of Ada Okafor, a judge", either may be the judge. So too in "Ben Roe and Ada Okafor, a judge"."""
-        return re.search("[NRQ]O[TR]*$", self.tags[: name[0]]) is not None
+        before = re.search("([NRQ])O[TR]*$", self.tags[: name[0]])
+        if not before or before[1] != "N":
+            return bool(before)
+        # In "the words of Ada Okafor, a judge", only one of the two is a person.
+        key, kin = self.sentence.key(before.start()), self._language.table("names").words("private_roles")
+        return key in kin | self._table.words("persons") or not self._language.lexicon.has_tags
 
     def _predicate(self, name: Name) -> Found | None:
         """As in "Ada Okafor is the harbour master"."""
-        return self._after_copula(name[1], name[0]) if self._is_subject(name) else None
+        return self._after_copula(self._affiliation(name[1]), name[0]) if self._is_subject(name) else None
 
     def _is_subject(self, name: Name) -> bool:
         opens = _CLAUSE_OPENING.search(self.tags[: name[0]]) is not None
@@ -229,7 +238,8 @@ class Introductions:
         been = self.sentence.key(start) in listed("been") and key not in self._language.words("negations")
         if (been or key in listed("was")) and (found := self._role_at(start + been, first)):
             # The verb stays, so that the role is not taken for a present one.
-            return None if found.bare else found._replace(role=self.sentence.say(verb, found.last), past=True)
+            aged = self.sentence.find(_AGED, start, found.last)
+            return None if found.bare or aged else found._replace(role=self.sentence.say(verb, found.last), past=True)
         return None
 
     def _equation(self, name: Name) -> Found | None:
@@ -313,11 +323,21 @@ class Introductions:
         return Found(said.removesuffix("."), 0, len(self.tags), bare=True) if said else None
 
     def _role_at(self, start: int, first: int, heads: str = "R") -> Found | None:
+        if found := self._one_of(start, first):
+            return found
         phrase = descriptors.starting_at(self.sentence, self.tags, start, heads) or self._unlisted_at(start)
         if not phrase or self.tags[phrase.core : phrase.core + 1] in ("Q", "T"):
             return None
         role = self._worded(phrase)
         return Found(role, first, phrase.last, self._is_bare(phrase)) if role else None
+
+    def _one_of(self, start: int, first: int) -> Found | None:
+        """As in "one of the founders of Tidewater"."""
+        noun = self.sentence.after(self._table.pattern("one_of"), start)
+        match = re.compile("NOD?[PQ][PQHR]*(?![NS])").match(self.tags, noun) if noun else None
+        if not noun or not match or not is_role(self._language, self.sentence.key(noun).removesuffix("s")):
+            return None
+        return Found(self.sentence.say(start, match.end()), first, match.end())
 
     def _unlisted_at(self, start: int) -> Descriptor | None:
         """A noun that no list has, but that is shaped like a role, or one like "woman" with more after it."""

@@ -1,7 +1,8 @@
 """Where one topic gives way to the next, and what to call each."""
 
+from sidecue_analysis.topics.clauses import headline
 from sidecue_analysis.topics.joins import CUT, Join, Joins
 from sidecue_analysis.topics.stories import story_starts
 from sidecue_analysis.topics.titles import BRIEF, Titles
 
-__all__ = ["BRIEF", "CUT", "Join", "Joins", "Titles", "story_starts"]
+__all__ = ["BRIEF", "CUT", "Join", "Joins", "Titles", "headline", "story_starts"]

@@ -26,6 +26,13 @@ def headline(sentence: Tagged) -> str:
     tags, clause = sentence.tags, _SUBJECT_AND_VERB.match(sentence.tags)
     if not clause or sentence.words[0].quoted:
         return ""
+    # "The house has been…" is of a house that the last sentence named.
+    if (
+        re.match("DNB?[VX]", tags)
+        and sentence.key(0) in sentence.text.language.words("definite")
+        and sentence.text.lexicon.has_tags
+    ):
+        return ""
     stop = clause.end() + len(re.split("[,.-]", tags[clause.end() :])[0])
     listed = re.compile(",[^,.VX]*C").match(tags, stop)
     ends = [stop] * (not listed) + [at for at in range(stop - 1, clause.end(), -1) if _may_end(sentence, at)]

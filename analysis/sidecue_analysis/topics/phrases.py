@@ -33,6 +33,8 @@ class Phrase(NamedTuple):
     begin: int
     score: float = 0.0
     times: int = 1
+    quarters: int = 1
+    """In how many quarters of the stretch it is said."""
 
 
 class Phrases:
@@ -73,7 +75,7 @@ class Phrases:
                 score = sum(merits) / math.sqrt(len(merits)) * math.sqrt(1 + math.log(count))
                 # A detail is talked of in one place, and the subject throughout.
                 score *= _preference(phrase, stems in opening) * math.sqrt(len(quarters[stems]))
-                ranked.append(phrase._replace(score=score, times=count))
+                ranked.append(phrase._replace(score=score, times=count, quarters=len(quarters[stems])))
         ranked.sort(key=lambda phrase: -phrase.score)
         return [self._fullest(phrase, ranked, found) if fullest else phrase for phrase in ranked[:12]]
 
@@ -84,13 +86,13 @@ class Phrases:
         pool = (
             found.values()
             if phrase.kind == "person"
-            else [one for one in ranked if one.times >= max(2, phrase.times / 4)]
+            else [one for one in ranked if one.times >= max(2, phrase.times / 3)]
         )
         longer = (
             one for one in pool if 1 < len(one.stems) <= 3 and phrase.stems[0] in one.stems and one.kind == phrase.kind
         )
         fuller = next(longer, phrase)
-        return fuller._replace(score=phrase.score, times=phrase.times)
+        return fuller._replace(score=phrase.score, times=phrase.times, quarters=phrase.quarters)
 
     def weights(self, sentences: list[Tagged]) -> dict[str, float]:
         """A word counts for being frequent here, rare elsewhere in the text, and rare in the language."""

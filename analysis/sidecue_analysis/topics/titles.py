@@ -24,7 +24,6 @@ _LONGEST_STORY = 12_000
 _LONGEST_WHOLE = 8
 """In words. A longer title takes no second part."""
 _LONGEST_SUBJECT = 11
-_OWN_WORDS = 10
 _GREETING = 14
 """In words. A longer sentence does more than greet."""
 _PARTS = 6
@@ -62,8 +61,10 @@ class Titles:
             return self._table.say("menu")
         if not sentences:
             return ""
-        if title := self._section(self._sentences[first]) or self._announced(sentences):
-            return title
+        if section := self._section(self._sentences[first]):
+            return self.under(section, first, last)
+        if announced := self._announced(sentences):
+            return announced
         lead = any(sentences[0].find(self._table.pattern(name)) for name in ("news_day", "lead"))
         clause = headline(sentences[0]) if lead and len(sentences) <= 3 * BRIEF else ""
         return clause or self._featured(sentences)
@@ -72,7 +73,7 @@ class Titles:
         """Return the title of sentences that go on with the story called `whole`, if they still speak of it."""
         stems = self._stems(whole)
         said = Counter(word.stem for one in self._sentences[first:last] for word in one.words)
-        still = stems and sum(said[stem] > 0 for stem in stems) >= len(stems) / 2
+        still = stems and sum(said[stem] > 1 for stem in stems) >= len(stems) / 2
         if still and not self.stated(first, last) and whole.count(" ") < _LONGEST_WHOLE and ":" not in whole:
             return self.under(whole, first, last)
         return self.title(first, last)
@@ -125,38 +126,45 @@ class Titles:
         return " ".join(one.say(0, len(one.words)) for one in sorted(kept, key=lambda one: one.begin))
 
     def _inferred(self, first: int, last: int) -> Iterator[str]:
-        """The best first: an opening clause that has the story's words, then its phrases after what they belong to."""
+        """The best first. Each is made of what the story keeps to, since a wrong title is worse than none."""
         if clause := self._opening_clause(first, last):
             yield clause
         ranked = self.phrases(first, last)
-        names = [one for one in ranked[:3] if one.kind not in ("", "person") and one.times >= _OFTEN]
-        names = [one for one in names if one.kind != "place" or one is ranked[0]]
-        for subject in [*names, *self._subject][:2]:
+        names = [one for one in ranked[:3] if one.kind and _is_central(one)]
+        subjects = [one for one in names if one.kind != "person" and (one.kind != "place" or one is ranked[0])]
+        subjects += [one for one in self._subject if self._runs_through(one, first, last)]
+        for subject in subjects[:2]:
             if aspects := self._aspects(ranked, set(subject.stems)):
                 yield self._joined(subject.wording, self._listed(aspects))
-        if (aspects := self._aspects(ranked, set())) and (len(aspects) > 1 or self._is_telling(aspects[0])):
+        aspects = self._aspects(ranked, set())
+        if len(aspects) > 1 or (aspects and self._is_telling(aspects[0]) and aspects[0].kind != "place"):
             yield sentence_case(self._listed(aspects))
-        yield from (sentence_case(one.wording) for one in names[:1])
+        alone = (one for one in names if one is ranked[0] and one.kind != "place" and len(one.stems) > 1)
+        yield from (sentence_case(one.wording) for one in alone)
+
+    def _runs_through(self, phrase: Phrase, first: int, last: int) -> bool:
+        said = [
+            at for at in range(first, last) if {word.stem for word in self._sentences[at].words} >= set(phrase.stems)
+        ]
+        return len({4 * (at - first) // (last - first) for at in said}) >= _OFTEN
 
     def _opening_clause(self, first: int, last: int) -> str:
-        """A narrator opens with the point of what follows. So much is borne out if the story keeps to its words."""
+        """A narrator may open with the point of what follows. A long story must bear that out to its end."""
         sentences = self._told(first, last)
-        weights = self._phrases.weights(sentences)
-        own = set(sorted(filter(weights.get, weights), key=lambda stem: -weights[stem])[:_OWN_WORDS])
-        for index, clause in enumerate(map(headline, sentences[:2])):
-            stems = self._stems(clause)
-            repeated = index == 0 and (sum(bool(weights.get(stem)) for stem in stems) > 1 or len(sentences) <= BRIEF)
-            if clause and (repeated or len(stems & own) > index):
-                return clause
-        return ""
+        clause = headline(sentences[0]) if sentences else ""
+        if not clause or len(sentences) <= BRIEF:
+            return clause
+        stems, best = self._stems(clause), self.phrases(first, last)[: 3 if len(sentences) <= 3 * BRIEF else 1]
+        borne_out = any(_is_central(one) and one.kind != "person" and stems.issuperset(one.stems) for one in best)
+        return clause if borne_out and not any(stems.issuperset(one.stems) for one in self._subject if one.kind) else ""
 
     def _aspects(self, ranked: Sequence[Phrase], taken: set[str]) -> list[Phrase]:
-        """Up to two phrases that a story returns to, with no word in common. One noun must be a telling one."""
+        """Up to two phrases that a story returns to, with no word in common. The second must run through it."""
         kept: list[Phrase] = []
-        for one in ranked[:8]:
-            noun = one.times >= _OFTEN and self._text.lexicon.zipf(one.wording.lower()) < _EVERYDAY
-            fits = (noun or self._is_telling(one)) and one.kind != "person" and one.score >= 0.45 * ranked[0].score
-            if fits and taken.isdisjoint(one.stems) and not (kept and one.times < 2):
+        for one in ranked[:6]:
+            noun = self._text.lexicon.zipf(one.wording.lower()) < _EVERYDAY and _is_central(one)
+            fits = (noun or self._is_telling(one)) and one.kind != "person" and one.score >= 0.5 * ranked[0].score
+            if fits and taken.isdisjoint(one.stems) and (_is_central(one) or (one.quarters > 1 and not kept)):
                 kept.append(one)
                 taken = taken | set(one.stems)
         return kept[: 1 if kept and len(kept[0].stems) > 2 else 2]
@@ -251,7 +259,10 @@ class Titles:
                 name = self._names.at(sentence.words[last - 1].begin)
                 person = name and name.type == "person" and name.begin <= sentence.words[first].begin
                 whole = sentence.tags[last : last + 1] not in ("V", "X", "S", "W") and last - first <= _LONGEST_SUBJECT
-                borne_out = any(roots[word.key[:_ROOT]] for word in words)
+                whole = whole and not re.match("C[PN]", sentence.tags[last:])
+                # A long story returns to its subject, and a picture's caption is none.
+                often = 1 + len(sentences) // (3 * BRIEF)
+                borne_out = any(roots[word.key[:_ROOT]] >= min(often, _OFTEN) for word in words)
                 single = len(words) == 1 and roots[words[0].key[:_ROOT]] >= _OFTEN
                 if (
                     (len(words) > 1 or single)
@@ -269,3 +280,7 @@ class Titles:
         names = tuple(self._table.words("sections"))
         sections = (word for word in opening.words[: (after or -1) + 1] if word.key.startswith(names))
         return next((word.text.capitalize() for word in sections), "")
+
+
+def _is_central(phrase: Phrase) -> bool:
+    return phrase.quarters >= _OFTEN

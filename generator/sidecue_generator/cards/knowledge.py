@@ -9,6 +9,7 @@ from msgspec import structs
 
 from sidecue_analysis.knowledge import PLACE_TYPES, Entity, name_key
 from sidecue_analysis.text import sentence_case
+from sidecue_analysis.topics import headline
 from sidecue_core.cues import Card, Locator
 from sidecue_generator import about
 from sidecue_generator.candidate import Candidate, stable_id
@@ -78,7 +79,7 @@ def _offer(
         full, plainer, at = structs.replace(base, text=f"{base.text} {why}", source=credit), [base], evidence.end
         topics |= {f"shown:{outline.sentences[outline.index(mention.begin)].begin}"}
     summarised = show.language in entity.abstracts
-    if (passing or (place and judge.is_familiar(entity))) and not (why or summarised):
+    if (passing or (place and judge.is_familiar(mention))) and not (why or summarised):
         return None
     concept = entity.type in _CONCEPTS and not entity.in_glossary
     return Candidate(
@@ -109,7 +110,11 @@ def _why_it_matters(outline: Outline, mention: Mention) -> str | None:
     subject = re.fullmatch("([IB][^VX]*,|[CW])?D?", before) and re.match("[VXB]|,[WD]", after)
     setting = before in ("I", "ID") or (before.endswith("X") and after == ".") or after == ",W"
     opening = index - outline.index(outline.story(mention.begin).begin) < 2 or outline.is_clip
-    return outline.fact(index, mention.end) if subject or setting or opening else None
+    if not (subject or setting or opening) or outline.is_grim(sentence.begin, sentence.end):
+        return None
+    clause = headline(sentence) if index == outline.index(outline.story(mention.begin).begin) else ""
+    named = outline.show.text[mention.begin : mention.end] in clause and clause != outline.story(mention.begin).title
+    return outline.fact(index, mention.end) or (f"{clause}." if named else None)
 
 
 def card_forms(reference: Reference, entity: Entity) -> list[Card]:

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from sidecue_analysis.extraction import as_sentence, excerpt
+from sidecue_analysis.extraction import as_sentence
 from sidecue_analysis.knowledge import Entity, name_key
-from sidecue_analysis.layers import Role, is_recognised
+from sidecue_analysis.layers import Role
 from sidecue_core import cues
 from sidecue_generator.candidate import Candidate, stable_id
 from sidecue_generator.cards.joining import joined, known_words, roots
@@ -21,8 +21,6 @@ PATIENCE_SECONDS = 90.0
 """Four guests may be introduced in one sentence, and each gets their turn."""
 REMINDER_SECONDS = 420.0
 """After so long, one lull may be filled by telling again who a guest is."""
-_TELLING = 3.4
-"""On the Zipf scale. A rarer role, such as "volcanologist", says enough alone."""
 _MOMENTS = 6
 _LATER = 0.02
 
@@ -83,7 +81,7 @@ def _offers(
         at = show.times(mention.begin, max(mention.end, mention.said[1]))[1]
         introduces = mention.said[0] <= mention.begin < mention.said[1] and entity.type == "person"
         once = len(mentions) == 1 and show.text.count(mention.name) == 1
-        slight = once and (" " not in own.text or (entity.type != "person" and own.text.count(" ") < 3))
+        slight = once and entity.type != "person" and own.text.count(" ") < 3
         offer = Candidate(
             id=id,
             family="person" if entity.type == "person" else "card",
@@ -92,7 +90,6 @@ def _offers(
             earliest=at,
             patience=PATIENCE_SECONDS if introduces else 20.0,
             filler=slight and not known and not outline.is_clip,
-            topics=frozenset([f"shown:{mention.said[0]}"] * (own.text.count(" ") > mention.role.count(" ") + 1)),
             weight=(0.7 if mention.bare or entity.type != "person" else 0.9) - _LATER * len(times),
         )
         times.append(at)
@@ -142,27 +139,11 @@ def _says_enough(outline: Outline, card: cues.Card, mentions: list[Role]) -> boo
     return not (aside and len(words) <= 2 and words[-1] in listed("titles"))
 
 
-def _told(outline: Outline, mention: Role) -> str | None:
-    """A role of one common word is told with its sentence, where that says what they did."""
-    sentence = outline.sentences[outline.index(mention.said[0])]
-    thin = " " not in mention.role and outline.language.lexicon.zipf(mention.role.lower()) > _TELLING
-    if not thin or (sentence.begin, sentence.end) != mention.said or outline.is_grim(*mention.said):
-        return None
-    at = outline.show.text.find(mention.name.split()[-1], *mention.said)
-    before, table = sentence.tags[: sentence.index(at)], outline.language.table("roles")
-    acts = re.fullmatch("([IB][^,]*,|DAN,)?D?[ANPV]*", before) or re.search("XB?GID?[ANP]+$", before)
-    if at < 0 or not acts or sentence.find(table.pattern("reports")):
-        return None
-    told = excerpt(sentence, min(sentence.index(at) + 4, len(sentence.words) - 1))
-    plain = not sentence.has(outline.language.words("personal")) and not is_recognised(outline.show.document)
-    return told if told and plain and mention.role.lower() in told.lower() and told.count(" ") >= 7 else None
-
-
 def _card(outline: Outline, entity: cues.Entity, mention: Role) -> cues.Card:
     return cues.Card(
         v=1,
         title=mention.name,
-        text=_told(outline, mention) or as_sentence(mention.role),
+        text=as_sentence(mention.role),
         entity=entity,
         source=outline.source,
         evidence=outline.evidence(*mention.said),

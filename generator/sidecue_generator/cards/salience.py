@@ -17,8 +17,10 @@ from sidecue_generator.show import Mention
 _LIST = 3
 """So many names in a row are a list."""
 _OFTEN = 3
-_SMALL, _LARGE = 25_000, 20_000_000
-"""The people of a small town, and of a large country."""
+_SMALL = 25_000
+"""The people of a small town."""
+_FAMOUS = 4.2
+"""On the Zipf scale, as "Egypt" and "Boston" are."""
 _NATIVE = 75
 """The percentage of a country's people who speak a language, for a show in that language to be at home there."""
 
@@ -65,12 +67,17 @@ class Judge:
         often = 2 if length <= 2 * BRIEF else _OFTEN + (entry.type in PLACE_TYPES) * (2 + length // 15)
         return Salience.SUBJECT if count >= often else Salience.PASSING
 
-    def is_familiar(self, place: Entity) -> bool:
-        """Whether the viewers know where it is: a large country of their language, or the show's own town."""
+    def is_familiar(self, mention: Mention) -> bool:
+        """Whether the viewers know where a place is, as they do their own country's regions."""
+        place = mention.entry
         if self._outline.is_clip:
             return False
-        if place.type == "country":
-            return population(place) >= _LARGE and self._speaks_language(place)
+        country = self._reference.country(place) if place.type == "region" else None
+        words = self._show.text[mention.begin : mention.end].lower().split()
+        if min(map(self._outline.language.lexicon.zipf, words)) >= _FAMOUS or (
+            country and self._speaks_language(country)
+        ):
+            return True
         stories = {self._outline.story(offset).begin for offset in self._offsets[place.id]}
         return len(stories) >= max(_OFTEN, len(self._show.document.select(Story)) * 0.7)
 

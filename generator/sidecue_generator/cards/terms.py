@@ -120,7 +120,7 @@ def _concepts(outline: Outline) -> Iterator[_Term]:
     recurring = [spans for spans in mentions.values() if len(spans) >= _RECURRING - (" " in spans[0].phrase)]
     for spans in sorted(recurring, key=lambda spans: -spans[0].score)[:MOST_CONCEPTS]:
         for rank, one in enumerate(spans[:_MOMENTS]):
-            said = _told(outline, one.begin, one.end, explains=True)
+            said = _told(outline, one.begin, one.end)
             if said or (rank == 0 and len(spans) >= _RECURRING):
                 weight = 0.2 + 0.1 * one.score + 0.05 * bool(said) - 0.005 * rank
                 filler = len(spans) < _CENTRAL or " " not in one.phrase
@@ -141,17 +141,16 @@ def _named(outline: Outline) -> Iterator[_Term]:
             or document.select(layers.Role).at(name.begin)
         ):
             continue
-        dateline = re.match("IP+,", outline.sentences[outline.index(name.begin)].tags)
-        featured = bool(dateline) or said in outline.story(name.begin).title
-        if (featured or counts[said] > 1) and (told := _told(outline, name.begin, name.end, explains=not featured)):
+        featured = counts[said] > 1 or said in outline.story(name.begin).title
+        if featured and (told := _told(outline, name.begin, name.end)):
             kind = name.type if name.type == "organisation" else "term"
             yield _Term(said, name.begin, name.end, outline.index(name.begin), told, 0.36, False, kind)
 
 
-def _told(outline: Outline, begin: int, end: int, *, explains: bool = False) -> str | None:
-    """The sentence, if these characters are its subject and it says more of them than a few words.
+def _told(outline: Outline, begin: int, end: int) -> str | None:
+    """The sentence, if these characters are its subject and it tells what they are, have or are for.
 
-    One that `explains` tells what the thing is, has or is for. Any other would only echo the programme.
+    Any other sentence would only echo the programme.
     """
     index = outline.index(begin)
     sentence = outline.sentences[index]
@@ -160,10 +159,11 @@ def _told(outline: Outline, begin: int, end: int, *, explains: bool = False) -> 
         sentence.tags, 0, first
     ):
         return None
-    if explains and not sentence.after(outline.language.table("terms").pattern("explains"), last):
+    if not sentence.after(outline.language.table("terms").pattern("explains"), last):
         return None
     said = outline.fact(index, end)
-    return said if said and len(said.partition(outline.show.text[begin:end])[2].split()) >= _TELLING else None
+    rest = said.partition(outline.show.text[begin:end])[2] if said else ""
+    return said if len(rest.split()) >= _TELLING and rest.count(",") < 2 else None
 
 
 def _article(reference: Reference, outline: Outline, term: _Term, linked: Entity | None) -> Entity | None:
