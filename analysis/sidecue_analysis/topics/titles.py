@@ -245,7 +245,7 @@ class Titles:
             cues = self._table.pattern("about").finditer(self._text.folded, sentence.begin, sentence.end)
             starts = [sentence.index(cue.end()) for cue in cues]
             if link := sentence.after(self._table.pattern("shift"), 0):
-                starts.insert(0, link + (sentence.tags[link : link + 1] in (",", "-")))
+                starts.append(link + (sentence.tags[link : link + 1] in (",", "-")))
             # A presenter may open with a bare title: "A new home for the bees."
             starts += [0] * (
                 sentence is sentences[0] and bool(re.fullmatch("[D9][^VXGU]*[OI][^VXGU]*[.]", sentence.tags))

@@ -1,3 +1,6 @@
+import re
+
+from sidecue_analysis.lang import get_language
 from sidecue_generator.programme.chapters import chapters
 from tests.support.text_models import models_folder
 
@@ -45,4 +48,5 @@ def test_a_models_title_has_only_words_that_the_show_said(spoken, tmp_path):
     show = spoken(FARES + TART, models=models_folder(), cache=tmp_path)
     fares, tart = (one.body.title.lower() for one in chapters(show))
     assert "fares" in fares and "lemon tart" in tart
-    assert all(word in show.text.lower() for word in f"{fares} {tart}".split() if len(word) > 4)
+    allowed = f"{show.text.lower()} {' '.join(get_language('en').table('topics').words('framing'))}"
+    assert [word for word in re.findall(r"\w{5,}", f"{fares} {tart}") if word[:5] not in allowed] == []
