@@ -114,7 +114,8 @@ def _stands_alone(line: Tagged, reported: bool) -> bool:
     if line.find(language.table("roles").pattern("charged")) or line.find(table.pattern("housekeeping")):
         return False
     if reported:
-        return True
+        # A remark from a conversation is nothing to remember.
+        return line.key(len(tags) - 1) != "?" and not line.after(table.pattern("lead_in"), 0)
     whole = line.key(len(tags) - 1) in (".", "!") and not line.words[0].text.islower() and "V" in tags.replace("X", "V")
     leans = (
         tags[0] in "CWB"

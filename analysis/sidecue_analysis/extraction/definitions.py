@@ -201,7 +201,7 @@ def _described(reading: Introductions, term: tuple[int, int], first: int) -> Ite
     ):
         return
     vague = sentence.words[phrase.head].head in language.table("terms").words("empty") and (
-        phrase.last - phrase.head < 5 or phrase.last == phrase.core
+        phrase.last - phrase.head < 5 or "W" not in sentence.tags[phrase.core : phrase.last]
     )
     judged = sentence.has(language.table("roles").words("judging"), first, phrase.head)
     whole = sentence.tags[phrase.last : phrase.last + 1] in ("", ",", ".", "-", "W", "C")
@@ -254,6 +254,12 @@ def _called(reading: Introductions) -> Iterator[Defined]:
     whole = before != "W" and (tags[described.start()] == "D" or before in ("", "V", "X", "G"))
     # In "Boats that have two hulls are called…", the phrase is only the end of the subject.
     whole = whole and not (tags[verb] == "X" and re.search("W[^,]*$", tags[: described.start()]))
+    # "There was a ship called…" tells only that there was one.
+    whole = whole and not (
+        tags[: described.start()].endswith("UX")
+        and sentence.key(described.start() - 2) in sentence.text.language.table("statements").words("here")
+        and not clause
+    )
     if words >= 2 and whole and stands_alone(sentence, *described.span()) and (phrase or tags[verb] == "X"):
         first = described.start() + (sentence.key(described.start()) in sentence.text.language.words("definite"))
         yield Defined(sentence, *term.span(1), sentence.say(first, described.end()) + clause)

@@ -15,7 +15,7 @@ Name = tuple[int, int]
 
 _AFFILIATION = re.compile(r"(?:[OL]D?[PRH]++(?:[OLC]D?[PRH]++(?![NQS])){0,2}(?![QS]))?")
 _AGE = re.compile(r"(?:,9(?=,))?")
-_AGED = re.compile(r"\d[ -]+years?[ -]old")
+_AGED = re.compile(r"\d+[ -]years?[ -]old ")
 _CLAUSE_OPENING = re.compile(r"(?:^|[,WC-]|^B)[DAPNRT]{0,5}$")
 
 
@@ -238,8 +238,9 @@ class Introductions:
         been = self.sentence.key(start) in listed("been") and key not in self._language.words("negations")
         if (been or key in listed("was")) and (found := self._role_at(start + been, first)):
             # The verb stays, so that the role is not taken for a present one.
-            aged = self.sentence.find(_AGED, start, found.last)
-            return None if found.bare or aged else found._replace(role=self.sentence.say(verb, found.last), past=True)
+            if aged := _AGED.match(found.role):
+                return found._replace(role=found.role[aged.end() :], past=True)
+            return None if found.bare else found._replace(role=self.sentence.say(verb, found.last), past=True)
         return None
 
     def _equation(self, name: Name) -> Found | None:

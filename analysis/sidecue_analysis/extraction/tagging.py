@@ -115,7 +115,8 @@ def tag(text: Text, begin: int, end: int, breaks: frozenset[int] = frozenset()) 
     tags = [_usual_tag(language, word.text, word.lower, word.key, index == 0) for index, word in enumerate(words)]
     (_settle_by_penn_tags if text.lexicon.has_tags else _settle_by_neighbours)(language, words, tags)
     for index in range(len(words) - 1, 0, -1):
-        if words[index].begin in breaks and _lacks_comma("".join(tags), index):
+        titled = tags[index] == "P" and words[index - 1].key in language.table("roles").words("roles")
+        if words[index].begin in breaks and not titled and _lacks_comma("".join(tags), index):
             words.insert(index, Word(words[index - 1].end, words[index - 1].end, ",", ",", ",", ",", ""))
             tags.insert(index, ",")
     return Tagged(text, begin, end, words, "".join(tags))

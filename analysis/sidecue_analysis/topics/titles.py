@@ -137,10 +137,13 @@ class Titles:
             if aspects := self._aspects(ranked, set(subject.stems)):
                 yield self._joined(subject.wording, self._listed(aspects))
         aspects = self._aspects(ranked, set())
-        if len(aspects) > 1 or (aspects and self._is_telling(aspects[0]) and aspects[0].kind != "place"):
+        if len(aspects) > 1 or (aspects and self._names_alone(aspects[0], first, last)):
             yield sentence_case(self._listed(aspects))
-        alone = (one for one in names if one is ranked[0] and one.kind != "place" and len(one.stems) > 1)
-        yield from (sentence_case(one.wording) for one in alone)
+
+    def _names_alone(self, phrase: Phrase, first: int, last: int) -> bool:
+        """Not so for a place, for a detail, or for what all the rest of the programme is about too."""
+        everywhere = any(phrase.stems == one.stems for one in self._subject) and last - first < len(self._sentences)
+        return self._is_telling(phrase) and phrase.kind != "place" and _is_central(phrase) and not everywhere
 
     def _runs_through(self, phrase: Phrase, first: int, last: int) -> bool:
         said = [
@@ -164,7 +167,11 @@ class Titles:
         for one in ranked[:6]:
             noun = self._text.lexicon.zipf(one.wording.lower()) < _EVERYDAY and _is_central(one)
             fits = (noun or self._is_telling(one)) and one.kind != "person" and one.score >= 0.5 * ranked[0].score
-            if fits and taken.isdisjoint(one.stems) and (_is_central(one) or (one.quarters > 1 and not kept)):
+            if (
+                fits
+                and taken.isdisjoint(one.stems)
+                and (_is_central(one) or (one.quarters > 1 and one.times >= _OFTEN and not kept))
+            ):
                 kept.append(one)
                 taken = taken | set(one.stems)
         return kept[: 1 if kept and len(kept[0].stems) > 2 else 2]
@@ -250,6 +257,7 @@ class Titles:
             starts += [0] * (
                 sentence is sentences[0] and bool(re.fullmatch("[D9][^VXGU]*[OI][^VXGU]*[.]", sentence.tags))
             )
+            starts += [1] * (sentence is sentences[0] and bool(re.fullmatch("M[ANP]{2,4}[.]", sentence.tags)))
             for match in filter(None, (_SUBJECT.match(sentence.tags, start) for start in starts)):
                 first, last = match.span(1)
                 if sentence.key(last) in self._language.table("statements").words("relatives"):
@@ -259,7 +267,7 @@ class Titles:
                 name = self._names.at(sentence.words[last - 1].begin)
                 person = name and name.type == "person" and name.begin <= sentence.words[first].begin
                 whole = sentence.tags[last : last + 1] not in ("V", "X", "S", "W") and last - first <= _LONGEST_SUBJECT
-                whole = whole and not re.match("C[PN]", sentence.tags[last:])
+                whole = whole and not re.match("CD?[PN]", sentence.tags[last:])
                 # A long story returns to its subject, and a picture's caption is none.
                 often = 1 + len(sentences) // (3 * BRIEF)
                 borne_out = any(roots[word.key[:_ROOT]] >= min(often, _OFTEN) for word in words)
