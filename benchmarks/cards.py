@@ -17,7 +17,7 @@ from pathlib import Path
 
 import sidecue
 from sidecue_analysis.lang import fold
-from sidecue_analysis.layers import Tragedy
+from sidecue_analysis.layers import Story, Tragedy
 
 LABELS = Path(__file__).with_name("labels")
 SHARED = Path(__file__).resolve().parents[2] / "shared"
@@ -101,6 +101,16 @@ def count(counts, programme, made, labels):
     introduced = set(labels["people"].get(programme, ()))
     counts["introduced"] += len(introduced)
     counts["carded"] += len(introduced & {person_key(programme, body["title"]) for body in people})
+    starts = [cue.body["evidence"]["start"] for cue in made.cues if cue.kind == "chapter"]
+    grim = [one for one in made.document.select(Tragedy) if one.grim]
+    for story in made.document.select(Story):
+        if (
+            2 * sum(max(min(one.end, story.end) - max(one.begin, story.begin), 0) for one in grim)
+            < story.end - story.begin
+        ):
+            start, end = made.document.views["transcript"].times(story.begin, story.end)
+            counts["seconds"] += end - start
+            counts["titled"] += (end - start) * any(start - 1 <= at < end - 1 for at in starts)
     counts["quotes"] += sum(cue.kind == "quote" for cue in made.cues)
 
 
@@ -114,6 +124,7 @@ def report(name, counts):
     print(f"  Cards that are true: {share(cards - counts['card', 'false'], cards)}")
     print(f"  Cards that would air unchanged: {share(counts['card', 'air'], cards)}")
     print(f"  Chapter titles that name their story: {share(counts['chapter', 'names'], chapters)}")
+    print(f"  Time outside grim stories that has a chapter: {counts['titled'] / counts['seconds']:.0%}")
     print(f"  Quotes: {counts['quotes']}. Not judged: {counts['card', 'unjudged'] + counts['chapter', 'unjudged']}")
 
 

@@ -143,7 +143,8 @@ class Titles:
     def _names_alone(self, phrase: Phrase, first: int, last: int) -> bool:
         """Not so for a place, for a detail, or for what all the rest of the programme is about too."""
         everywhere = any(phrase.stems == one.stems for one in self._subject) and last - first < len(self._sentences)
-        return self._is_telling(phrase) and phrase.kind != "place" and _is_central(phrase) and not everywhere
+        dwelt_on = _is_central(phrase) or (len(phrase.stems) > 1 and phrase.times >= 2 * _OFTEN - 1)
+        return self._is_telling(phrase) and phrase.kind != "place" and dwelt_on and not everywhere
 
     def _runs_through(self, phrase: Phrase, first: int, last: int) -> bool:
         said = [
