@@ -8,7 +8,7 @@ from sidecue_analysis.models import Writer
 from sidecue_analysis.text import sentence_case
 from sidecue_generator.programme.clauses import clause
 from sidecue_generator.programme.draft import Draft
-from sidecue_generator.programme.facts import Fact, Sort, acts
+from sidecue_generator.programme.facts import Fact, Sort
 from sidecue_generator.programme.script import Script
 
 
@@ -50,9 +50,6 @@ _OPENINGS: dict[Sort, tuple[tuple[str, str], ...]] = {
         (r"@ (million |billion )?(feet|foot|miles|\w*met(re|er)s|km|cm|inches|degrees)\b", ""),
         (r"@", "How many"),
     ),
-    "person": ((r"@", "Who"),),
-    "place": ((r"\b(in|from|to|on) (the )?@", r"\1 which"), (r"@", "Which")),
-    "name": ((r"@", "Which"),),
     "term": ((r"@", "What"),),
     "thing": ((r"@", "What"),),
     "purpose": ((r"\b(purpose|aim|goal) of\b", r"What is the \1 of"), (r"@", "Why")),
@@ -61,6 +58,7 @@ _OPENINGS: dict[Sort, tuple[tuple[str, str], ...]] = {
 """Left to itself the model often asks for something else, so its first words are set by those around the answer.
 
 The first pattern that is found in the answer's clause decides. With no opening, the fact is left to the rules.
+So are names, of which the model asks too many things that the passage does not say.
 """
 
 
@@ -77,16 +75,19 @@ class ModelWriter:
         for fact, reply in zip(openings, replies, strict=True):
             yield Draft(fact=fact, question=self._recased(reply, fact))
 
+    def can_word(self, fact: Fact) -> bool:
+        return bool(self._opening(fact))
+
     def conclude(self, rejections: Sequence[str]) -> None:
         """Most of its drafts are expected to fail."""
 
     def _opening(self, fact: Fact) -> str:
         script = self._script
-        if (fact.figure and fact.figure.describes) or (fact.sort == "person" and not acts(script, fact)):
+        if fact.figure and fact.figure.describes:
             return ""
         begin, end = fact.statement.range if fact.year else clause(script, fact.statement.range, fact.range)
         words = " ".join(f"{script.text.folded[begin : fact.begin]}{_GAP}{script.text.folded[fact.end : end]}".split())
-        found = ((re.search(pattern, words), opening) for pattern, opening in _OPENINGS[fact.sort])
+        found = ((re.search(pattern, words), opening) for pattern, opening in _OPENINGS.get(fact.sort, ()))
         opening = next((sentence_case(match.expand(opening)) for match, opening in found if match), "")
         return opening.replace("year", "decade") if fact.is_decade else opening
 

@@ -54,12 +54,13 @@ class _Pipeline:
             self._wording = Wording(script, grammar, self._naming)
 
     def questions(self) -> Iterator[Candidate]:
-        for writer, most in self._writers():
+        for writer in self._writers():
             given = [fact for fact in self._facts if self._is_open(fact)]
+            if isinstance(writer, ModelWriter):
+                wordable = [fact for fact in given if writer.can_word(fact)]
+                given = _spread(wordable, FACTS_A_QUESTION * self._wanted, len(self._script.text.text))
             rejections: list[str] = []
-            for verified in self._verified(
-                writer, _spread(given, most, len(self._script.text.text)) if most else given
-            ):
+            for verified in self._verified(writer, given):
                 try:
                     if isinstance(verified, Rejected):
                         raise verified
@@ -89,19 +90,19 @@ class _Pipeline:
         tried, asked = (sum(one.sort in REASONS for one in some) for some in (self._tried, self._asked.values()))
         return fact.sort not in REASONS or (tried < self._wanted and asked < REASON_SHARE * self._wanted)
 
-    def _writers(self) -> Iterator[tuple[QuestionWriter, int | None]]:
-        """Each writer, and how many facts it is given. The local model works only while questions are wanted."""
+    def _writers(self) -> Iterator[QuestionWriter]:
+        """The local model works only while questions are wanted."""
         script, models = self._script, self._models
         if url := script.show.settings.llm:
             from sidecue_generator.programme.server_writer import ServerWriter
 
-            yield ServerWriter(script, url, self._wanted), None
-        yield RuleWriter(script, self._wording), None
+            yield ServerWriter(script, url, self._wanted)
+        yield RuleWriter(script, self._wording)
         for number, prompt in enumerate(PROMPTS):
             if models.writer and models.reader and (not number or len(self._asked) < ENOUGH * self._wanted):
                 script.show.progress(f"wording questions with the local model, round {number + 1}")
-                yield ModelWriter(script, models.writer, prompt), FACTS_A_QUESTION * self._wanted
-        yield GapWriter(script, self._wording), None
+                yield ModelWriter(script, models.writer, prompt)
+        yield GapWriter(script, self._wording)
 
     def _verified(self, writer: QuestionWriter, given: Sequence[Fact]) -> Iterator[Verified | Rejected]:
         """Of several wordings for one fact, the first that passes is kept."""

@@ -120,6 +120,10 @@ class Script:
         return {self.said(one.begin, one.end): one.entry for one in self.show.mentions if not one.adjective}
 
     @cached_property
+    def country_words(self) -> set[str]:
+        return {word for said, entry in self.linked.items() if entry.type == "country" for word in said.split()}
+
+    @cached_property
     def heads(self) -> set[str]:
         """The stems of words such as "River" and "University", which names of one sort share."""
         cues = self.language.cues

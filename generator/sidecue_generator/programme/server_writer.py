@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from itertools import takewhile
 from typing import Annotated
 
 import msgspec
@@ -17,7 +18,7 @@ from sidecue_analysis.text import Text, find_numbers
 from sidecue_generator.programme.chat import Chat, NoReply, ServerDown
 from sidecue_generator.programme.draft import Draft, Rejected
 from sidecue_generator.programme.facts import Fact, numeric_facts, rated
-from sidecue_generator.programme.script import Range, Script
+from sidecue_generator.programme.script import Range, Script, stems
 from sidecue_generator.programme.statements import Statement, is_off_limits
 
 PASSAGE = range(120, 800)
@@ -121,10 +122,20 @@ class ServerWriter:
         if is_off_limits(script, statement.begin, statement.end):
             raise Rejected("the subject is one that is never asked about")
         question, answer, *wrong = (" ".join(text.split()) for text in (reply.question, reply.answer, *reply.wrong))
+        answer = self._without_echo(answer, question)
         if fact := self._numeric_fact(statement, answer):
             return Draft(fact=rated(script, fact), question=question)
         fact = rated(script, Fact(statement=statement, begin=begin, end=end, sort="idea"))
         return Draft(fact=fact, question=question, answer=answer.rstrip("."), wrong=tuple(o.rstrip(".") for o in wrong))
+
+    def _without_echo(self, answer: str, question: str) -> str:
+        """Small models answer in a sentence that opens with the question's own words."""
+        asked = {token.stem or token.key for token in self._script.parse(question)} | self._script.language.words(
+            "articles"
+        )
+        tokens = self._script.parse(answer)
+        echo = list(takewhile(lambda token: (token.stem or token.key) in asked, tokens))
+        return answer[tokens[len(echo)].begin :] if len(stems(echo)) > 1 and len(echo) < len(tokens) else answer
 
     def _numeric_fact(self, statement: Statement, answer: str) -> Fact | None:
         """A model's wrong numbers cluster around the right one, so a figure or a year gets our own options."""

@@ -6,6 +6,7 @@ None of them reads health, cause of death, ethnicity, religion or partners.
 import re
 from collections.abc import Iterator
 
+from sidecue_analysis.knowledge import Entity
 from sidecue_core.cues import Quiz
 from sidecue_generator import about
 from sidecue_generator.candidate import Candidate, stable_id
@@ -26,6 +27,7 @@ STORY_CHARACTERS = 2500
 """A show is about what it names `MENTIONS` times within this many characters, which is about three minutes."""
 LINE_CHARACTERS = 150
 """A show needs one mention for each line of this length, until it needs `MENTIONS`."""
+SETTING_PLACES = 4
 ATLAS = ("country", "city")
 
 FAMILIES: dict[str, dict[str, Family]] = {
@@ -54,9 +56,21 @@ def questions(reference: Reference) -> Iterator[Candidate]:
         entity = subject.entry
         if reference.blocks(entity, "question") or not reference.existed(entity) or not reference.name(entity):
             continue
+        if _is_the_setting(reference, entity):
+            continue
         for family, ask in FAMILIES.get(entity.type, {}).items() if _is_about(reference.show, subject) else ():
             if draft := ask(reference, entity, reference.show.random(family, entity.id)):
                 yield from _offers(reference, subject, family, draft)
+
+
+def _is_the_setting(reference: Reference, entity: Entity) -> bool:
+    """A show that names many of a country's towns and regions takes place there, and is not about the country."""
+    if entity.type != "country":
+        return False
+    places = (one.entry for one in reference.subjects.values() if one.entry.type in ("city", "region"))
+    return (
+        sum(bool((country := reference.country(one)) and country.id == entity.id) for one in places) >= SETTING_PLACES
+    )
 
 
 def _is_about(show: Show, subject: Subject) -> bool:

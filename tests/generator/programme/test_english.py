@@ -22,6 +22,8 @@ PEOPLE = "Daniel Okafor likes sailing boats. Peter Hallberg likes old maps. Laur
         ("The Harby Tower cost $45,000.", "How much did the Harby Tower cost?"),
         ("Lava leaves the vent at about 1,100 degrees Celsius.", "At what temperature does lava leave the vent?"),
         ("Kenya grows 60 percent of Europe's roses.", "What percentage of Europe's roses does Kenya grow?"),
+        ("Alice Thorne was just 19 years old.", None),
+        (PEOPLE + "Alice Thorne hired the architect, Maria Holt.", "Which architect did Alice Thorne hire?"),
         ("Harby Abbey has 40 windows that face the sea.", None),
         (PEOPLE + "Harby Museum was designed by Alice Thorne.", "Who designed Harby Museum?"),
         (PEOPLE + "Alice Thorne founded Harby Museum with her sister.", None),

@@ -4,6 +4,7 @@ import json
 import threading
 from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from time import time
 
 import pytest
@@ -32,6 +33,7 @@ PASTRY = {
     "answer": "To let steam escape",
     "wrong": ["To hold the filling", "To make it brown", "To make it look pretty"],
 }
+OLLAMA = json.loads(Path(__file__).with_name("ollama.json").read_bytes())
 LOADING = 503, b'{"error": {"code": 503, "message": "Loading model", "type": "unavailable_error"}}'
 
 
@@ -51,7 +53,7 @@ def server():
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            self.answer(200, b'{"data": [{"id": "nomic-embed-text"}, {"id": "small"}]}')
+            self.answer(200, json.dumps(stand_in.models).encode())
 
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -74,6 +76,7 @@ def server():
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as stand_in:
         stand_in.url, stand_in.replies, stand_in.requests = f"http://127.0.0.1:{stand_in.server_port}", [], []
+        stand_in.models = {"data": [{"id": "nomic-embed-text"}, {"id": "small"}]}
         threading.Thread(target=stand_in.serve_forever, args=(0.01,)).start()
         yield stand_in
         finished.set()
@@ -213,3 +216,23 @@ def test_the_rules_still_write_when_the_server_is_down(asked):
     script = PASSAGE + "Harby Zoo opened in 1911."
     (quiz,) = asked(script, warn=warnings.append, llm=f"http://127.0.0.1:{free_port()}")
     assert quiz.question == "In which year did Harby Zoo open?" and "cannot be reached" in warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("number", "answer", "cause"),
+    [
+        (0, None, "differ too much in length"),
+        (1, None, "the quote is not in the transcript"),
+        (2, "Low vines", ""),
+        (3, "Flour and water", ""),
+        (4, None, "HTTP 404 (model 'absent' not found). Check its URL and the model's name"),
+    ],
+)
+def test_the_recorded_replies_of_ollama(ask, server, number, answer, cause):
+    recorded = OLLAMA["chats"][number]
+    server.models = OLLAMA["models"]
+    server.replies.append((recorded["status"], json.dumps(recorded["reply"]).encode()))
+    made, warnings = ask(recorded["passage"], llm=server.url)
+    ((_, _, request),) = server.requests
+    assert (request["model"], request["messages"][-1]["content"]) == ("smollm2:latest", recorded["passage"])
+    assert cause in warnings and [quiz.options[quiz.answer] for quiz in made] == ([answer] if answer else [])

@@ -27,7 +27,7 @@ def check_form(script: Script, draft: Draft) -> None:
         return
     if script.table.pattern("ill_formed").search(folded):
         raise Rejected("the question is not well formed")
-    content = [word.stem for word in words if word.stem]
+    content = [word.stem for word in words if word.stem and not word.capitalised]
     if len(content) - len(set(content)) > (len(content) > _ROOMY):
         raise Rejected("the question repeats itself")
     asks = "asks_share" if draft.fact.figure and draft.fact.figure.most == 100 else f"asks_{draft.fact.sort}"

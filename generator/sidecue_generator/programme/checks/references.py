@@ -1,5 +1,6 @@
 """Whether a draft makes sense to a viewer who sees nothing else."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
@@ -29,7 +30,8 @@ def with_full_names(script: Script, draft: Draft) -> str:
     question, tokens = draft.question, script.parse(draft.question)
     definite = script.language.words("definite")
     for last, token, following in reversed(list(zip([None, *tokens], tokens, [*tokens[1:], None], strict=False))):
-        if following and (following.capitalised or following.gap == "-"):
+        in_a_couple = re.match(r" and [A-Z]\w+ [A-Z]", question[token.end :])  # As in "Tom and Ada Hill".
+        if in_a_couple or (following and (following.capitalised or following.gap == "-")):
             continue
         if token.capitalised and token.key in script.people and not (last and last.key in definite):
             if last and (last.key == "." or _is_name(script, last, tokens[0])):
@@ -48,8 +50,12 @@ def _is_a_place(script: Script, word: str) -> bool:
 
 
 def names_something(script: Script, draft: Draft) -> bool:
+    """Whether it has a name that says what it is about. That of a country does not say which "game" is meant."""
     tokens = draft.tokens(script)
-    return any(_is_name(script, token, tokens[0]) for token in tokens)
+    names = [token for token in tokens if _is_name(script, token, tokens[0])]
+    return any(token.text not in script.country_words for token in names) or (
+        bool(names) and not is_particular(script, draft)
+    )
 
 
 def is_particular(script: Script, draft: Draft) -> bool:
@@ -66,7 +72,9 @@ def check_references(script: Script, draft: Draft) -> float:
         raise Rejected("the question points at something outside itself")
     loose = [phrase for phrase in _definite_phrases(script, tokens) if not _is_identified(script, phrase, tokens)]
     # One such phrase is clear under a heading, or once the question has named its subject or its kind.
-    anchor = next((one for one in tokens if one is name or _is_telling(script, one, tokens)), None)
+    if loose and draft.has_gap and script.text.lexicon.has_tags:
+        raise Rejected("the question does not say which one it means")
+    anchor = next((one for one in tokens if _is_an_anchor(script, one, tokens)), None)
     if loose[1 + bool(draft.topic) :] or (loose and not (draft.topic or (anchor and anchor.begin < loose[0][0].begin))):
         raise Rejected("the question does not say which one it means")
     if not (name or draft.topic or (draft.fact.description and draft.fact.sort == "person")) and not _has_a_theme(
@@ -110,7 +118,7 @@ def _has_a_theme(script: Script, draft: Draft, tokens: list[Token], folded: str)
     ).search(folded)
     singled_out = script.table.pattern("singling_out").search(folded)
     if not (dated or singled_out) and (draft.fact.sort in NAMES or script.table.pattern("past").search(folded)):
-        return draft.fact.sort == "year" and any(_is_a_main_theme(script, one) for one in content)
+        return draft.fact.sort in ("year", "place") and any(_is_a_main_theme(script, one) for one in content)
     least = min(THEME_MENTIONS, len(script.text.text) // _CHARACTERS_A_MENTION + 1)
     themes = [one for one in content if len(script.offsets.get(one.stem, ())) >= least]
     telling = any(_is_telling(script, one, tokens) for one in content)
@@ -120,6 +128,11 @@ def _has_a_theme(script: Script, draft: Draft, tokens: list[Token], folded: str)
 
 def _is_a_main_theme(script: Script, word: Token) -> bool:
     return len(script.offsets.get(word.stem, ())) >= 2 * THEME_MENTIONS and script.syntax.zipf(word) < _TELLING_ZIPF
+
+
+def _is_an_anchor(script: Script, token: Token, tokens: list[Token]) -> bool:
+    is_a_name = _is_name(script, token, tokens[0]) and token.text not in script.country_words
+    return is_a_name or _is_telling(script, token, tokens)
 
 
 def _is_telling(script: Script, token: Token, tokens: list[Token]) -> bool:

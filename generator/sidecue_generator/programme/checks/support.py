@@ -73,7 +73,7 @@ def _keeps_the_action(script: Script, fact: Fact, tokens: list[Token]) -> bool:
     acts = nearest and (fact.year or script.table.words("copulas").isdisjoint(last))
     asked, around = _forms(script, tokens), content_words(script, rest)
     beside = [word for word in around if word.begin < fact.begin][-2:]
-    if fact.sort not in (*REASONS, "year", "person"):
+    if fact.sort not in (*REASONS, "year"):
         # A question with no verb of its own, as "does it have" has none, adds no action. "Cost" may be a noun.
         own = [verb for verb in verbs(script, tokens) if verb in content_words(script, tokens)]
         shared = len(around) - len(_absent(script, around, asked))

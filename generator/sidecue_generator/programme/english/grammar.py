@@ -19,7 +19,8 @@ Kind = Literal["noun", "prepositional", "infinitive", "participle", "adverb", "o
 
 _NOMINAL = r"[DM]{0,2}(?:(?<=[DM])Y+)?(?:Q*9|B?A(?:[,C](?=A))?|(?<=[DMA])G|[NP]S?)*(?:[NP]S?|Q*9)(?![NP9S])"
 _BASE = rf"(?:U|{_NOMINAL}|D?[AB]?Y+|D(?=O))"
-_STATE = r"(?:(?<=P),P(?=[,.]|I[^Y]))?"
+_STATE = r"(?:(?<=P),P(?=[,.]|I[^Y])|(?<=N),PP+(?=[,.]))?"
+"""As in "Dayton, Ohio" and "the architect, Ada Hill"."""
 _NOUN = rf"{_BASE}(?:O{_BASE})*{_STATE}(?:(?:(?<=N)CA?N+|(?<=P)CP+)(?![NPSVX]))?"
 _SUBJECT = re.compile(
     rf"({_BASE}(?:[OC]{_BASE})*(?:I{_BASE}(?:O{_BASE})*)?)(,[^,.]+,|-[^-.]+-|(?<=P),(?=V))?(?=B*[VXG])"
@@ -28,7 +29,7 @@ _VERB = re.compile(r"B*(?:X(?:B*X)*(?:B*[GV])?|[VG])")
 _PHRASES: tuple[tuple[Kind, re.Pattern[str]], ...] = (
     ("prepositional", re.compile(rf"B?[IO]+{_NOUN}")),
     ("noun", re.compile(_NOUN)),
-    ("infinitive", re.compile(r"T+B?.[^-,.WRCVX]*")),
+    ("infinitive", re.compile(r"T+B?.(?:[^-,.WRCVX]|(?<=NB)V(?=I))*")),
     ("participle", re.compile(r"[IO]?B?G[^-,.WRCVX]*")),
     ("adverb", re.compile(r"[BAI]")),
 )
@@ -132,7 +133,7 @@ def _retagged(script: Script, sentence: Tagged) -> str:
             tags[index] = "9"
     for index, word in enumerate(sentence.words[:-1]):
         after = "".join(tags[index + 1 :])
-        number = sentence.after(table.pattern("approximately"), index) if "9" in after[:3] else None
+        number = sentence.after(table.pattern("approximately"), index) if "9" in after[:4] else None
         ordinal = word.key in ("first", "later") and after[0] in "VG" and tags[index - 1] not in "DMS"
         if number and tags[number : number + 1] == ["9"]:
             tags[index:number] = "Q" * (number - index)

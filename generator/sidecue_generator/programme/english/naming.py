@@ -175,7 +175,13 @@ class Naming:
         entry, lexicon = script.linked.get(said), script.text.lexicon
         is_person = name.type == "person" and (script.full_name(said) or lexicon.is_given_name(said.lower()))
         is_area = entry.type in _AREAS if entry else lexicon.is_nationality(said.lower())
+        is_person = is_person or any(said in person.split() for person in self._people)
         return not (is_person or is_area or script.is_common(said))
+
+    @cached_property
+    def _people(self) -> set[str]:
+        said = (self._script.said(name.begin, name.end) for name in self._script.names if name.type == "person")
+        return {name for name in said if " " in name and self._script.full_name(name) == name}
 
     def just_introduced(self, offset: int) -> str | None:
         """What "it" is when it is built or founded: the one thing that the sentence before presents by name."""

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from sidecue_analysis import layers
 from sidecue_analysis.knowledge import COUNTRY, INSTANCE_OF, Entity
+from sidecue_analysis.lang import fold
 from sidecue_generator.programme.draft import Draft
 from sidecue_generator.programme.facts import Fact
 from sidecue_generator.programme.options.likeness import distinct, is_as_long
@@ -13,6 +15,7 @@ from sidecue_generator.questions import is_readable
 from sidecue_generator.reference import MICROSTATE, Reference, kilometres, population
 
 _SAME_TOWN_KILOMETRES = 30
+_PEERS = 4
 _GREAT_CITY = 1_000_000
 
 
@@ -27,7 +30,16 @@ class WrongNames:
     def like(self, fact: Fact, question: str = "") -> list[str]:
         """The likeliest first."""
         beside = f"{self._script.said(*fact.statement.range)} {question}"
-        return distinct(self._script, self._names_like(fact), beside, self._heads)
+        found = list(self._names_like(fact))
+        peers = [name for name in found if name in self._office_holders]
+        is_one = Draft(fact=fact, question="").right(self._script) in self._office_holders
+        return distinct(self._script, peers if is_one and len(set(peers)) >= _PEERS else found, beside, self._heads)
+
+    @cached_property
+    def _office_holders(self) -> set[str]:
+        """Those whom the show introduces with a role, other than its own reporters."""
+        roles = self._script.show.document.select(layers.Role)
+        return {one.name for one in roles if not self._script.table.pattern("housekeeping").search(fold(one.role))}
 
     @cached_property
     def _names(self) -> list[tuple[str, str, int, set[str]]]:

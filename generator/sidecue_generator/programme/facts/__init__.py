@@ -1,0 +1,105 @@
+"""Step 1: which statements are worth a question, and which of their words should be its answer."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from sidecue_analysis import layers
+from sidecue_analysis.lang import fold
+from sidecue_generator.programme.clauses import clause
+from sidecue_generator.programme.facts.fact import NAMES, NUMERIC, REASONS, Fact, Sort, is_listed
+from sidecue_generator.programme.facts.names import name_facts, times_heard
+from sidecue_generator.programme.facts.phrases import phrase_facts
+from sidecue_generator.programme.figures import figures
+from sidecue_generator.programme.script import Script
+from sidecue_generator.programme.statements import Statement
+
+__all__ = ["NAMES", "NUMERIC", "REASONS", "Fact", "Sort", "choose_facts", "numeric_facts", "rated"]
+
+LEAST_MEASURE, LEAST_COUNT = 4, 10
+"""A smaller whole number leaves too little to guess."""
+
+_WORTH: dict[Sort, float] = {
+    "year": 0.8,
+    "figure": 0.9,
+    "person": 0.6,
+    "place": 0.5,
+    "name": 0.5,
+    "term": 1.0,
+    "purpose": 0.8,
+    "cause": 0.8,
+    "thing": 0.7,
+    "idea": 0.9,
+}
+"""How much each sort of answer is worth knowing, before its statement is looked at."""
+_SMALL = 10
+"""A whole number below this is half as interesting."""
+_COMMON_ZIPF = 4.8
+
+
+def choose_facts(script: Script, statements: Iterable[Statement]) -> list[Fact]:
+    """Every answer that the statements assert, the best first."""
+    chosen: list[Fact] = []
+    heard = times_heard(script)
+    for statement in statements:
+        found = [
+            *numeric_facts(script, statement),
+            *name_facts(script, statement, heard),
+            *phrase_facts(script, statement),
+        ]
+        chosen += [rated(script, fact) for fact in found if _is_asserted(script, fact)]
+    return sorted(chosen, key=_best_first)
+
+
+def rated(script: Script, fact: Fact) -> Fact:
+    """The fact with its worth: the mean of that of its sort and of three qualities of its statement."""
+    begin, end = fact.statement.begin, fact.statement.end
+    words = script.text.words(begin, end)
+    content = [word for word in words if word.stem]
+    central = sum(min(script.mentions_near(word.stem, begin) - 1, 4) for word in content) / 6
+    specific = sum(script.syntax.zipf(word) < _COMMON_ZIPF for word in content) / 4
+    leaning = script.language.words("pointers") | script.language.words("personal")
+    named = any(word.capitalised and word.key in script.name_words and word.begin != fact.begin for word in words)
+    alone = (0.5 + 0.5 * named) / (1 + sum(word.key in leaning for word in words))
+    qualities = [math.tanh(central), min(specific, 1), alone]
+    small = fact.figure and fact.figure.value < _SMALL and not fact.figure.value % 1
+    return replace(
+        fact, worth=round((_WORTH[fact.sort] * (0.5 if small else 1) + sum(qualities) / len(qualities)) / 2, 3)
+    )
+
+
+def numeric_facts(script: Script, statement: Statement) -> Iterator[Fact]:
+    """The years that date something, and the figures that count or measure."""
+    dates = script.show.document.select(layers.Date).covered(statement.begin, statement.end)
+    for date in dates:
+        year, before = int(date.value[:4]), script.text.words(statement.begin, date.begin)[-1:]
+        begin = date.end - 4 if script.said(date.end - 4, date.end) == str(year) else date.begin
+        paired = any(0 < abs(other.begin - date.begin) < 12 for other in dates)
+        dating = not before or before[0].key in script.table.words("in_a_year") or script.language.capitalises_nouns
+        if dating and not paired and (begin > date.begin or len(date.value) == 4):
+            yield Fact(statement=statement, begin=begin, end=date.end, sort="year", year=year)
+    for decade in script.table.pattern("decade").finditer(script.text.folded, *statement.range):
+        begin = decade.start() + decade[0].index("1")
+        year = int(script.said(begin, begin + 4))
+        if year % 100 and not is_listed(script, decade.start() - 4, decade.end()):  # "The 1800s" is a century.
+            yield Fact(statement=statement, begin=begin, end=decade.end(), sort="year", year=year, is_decade=True)
+    for figure in figures(script, statement.begin, statement.end):
+        measures = figure.symbol or not script.language.words("units").isdisjoint(fold(figure.unit).split())
+        scaled = not script.language.words("scales").isdisjoint(fold(figure.unit).split())
+        if figure.value >= (LEAST_MEASURE if measures or scaled else LEAST_COUNT) or figure.value % 1:
+            yield Fact(statement=statement, begin=figure.begin, end=figure.end, sort="figure", figure=figure)
+
+
+def _best_first(fact: Fact) -> tuple[float, int]:
+    return -fact.worth, fact.begin
+
+
+def _is_asserted(script: Script, fact: Fact) -> bool:
+    """Not quoted, doubted, denied or about its speaker, whom the viewer may not know. Each reaches rightwards."""
+    begin, end = fact.statement.begin, clause(script, fact.statement.range, fact.range)[1]
+    if sum(script.text.text.count(mark, begin, fact.begin - (fact.sort == "term")) for mark in '"“”«»„') % 2:
+        return False
+    if script.says("hedge", begin, end) or (fact.sort not in NUMERIC and script.says("opinion", *fact.statement.range)):
+        return False
+    barred = script.language.words("negations") | script.table.words("speaker")
+    return not any(word.key in barred and not script.names.at(word.begin) for word in script.text.words(begin, end))

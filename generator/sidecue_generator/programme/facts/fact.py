@@ -1,0 +1,51 @@
+"""An answer that a statement offers."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from sidecue_generator.programme.figures import Figure
+from sidecue_generator.programme.script import Range, Script
+from sidecue_generator.programme.statements import Statement
+
+Sort = Literal["year", "figure", "person", "place", "name", "term", "purpose", "cause", "thing", "idea"]
+"""A `name` is that of an organisation or a work. A `thing` is what something is made of, lives on or is done with.
+
+An `idea` is an answer in a language model's own words.
+"""
+
+NUMERIC = ("year", "figure")
+NAMES = ("person", "place", "name")
+REASONS = ("purpose", "cause")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fact:
+    """The words `begin:end` of a statement, as the answer to a question still to be written."""
+
+    statement: Statement
+    begin: int
+    end: int
+    sort: Sort
+    figure: Figure | None = None
+    year: int | None = None
+    is_decade: bool = False
+    description: str | None = None
+    """Who or what the programme says that the answer is, as in "the head of Harby Museum"."""
+    worth: float = 0.0
+    """From 0 to 1: how central, specific and self-contained it is."""
+
+    @property
+    def range(self) -> Range:
+        return self.begin, self.end
+
+
+def is_listed(script: Script, begin: int, end: int) -> bool:
+    """One of several has no claim to be the only right answer."""
+    before, after = script.text.tokens(begin - 30, begin)[-2:], script.text.tokens(end, end + 40)[:6]
+    joining = script.language.words("conjunctions")
+    before = [token for token in before if token.key not in script.language.words("articles")][-1:]
+    if any(token.key in joining for token in before + after[:1]):
+        return True
+    if after[1:] and after[0].key == "," and (script.names.at(after[1].begin) or {t.key for t in after} & joining):
+        return True
+    return bool(before and before[0].key == "," and script.names.at(before[0].begin - 1))

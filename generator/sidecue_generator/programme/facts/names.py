@@ -1,0 +1,124 @@
+"""The people, places and organisations that a statement offers as answers, and the terms that it defines."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from sidecue_analysis import layers
+from sidecue_analysis.lang import fold
+from sidecue_generator.programme.facts.fact import Fact, is_listed
+from sidecue_generator.programme.script import Script, stems
+from sidecue_generator.programme.statements import Statement
+
+DESCRIPTION_WORDS = range(2, 13)
+_HOUSEHOLD = 4
+"""A name that has been heard more often than this is too easy an answer."""
+
+
+def name_facts(script: Script, statement: Statement, heard: dict[int, int]) -> list[Fact]:
+    """`heard` comes from `times_heard`."""
+    described = [*_office_holders(script, statement), *_defined(script, statement), *_located(script, statement, heard)]
+    return [*_names(script, statement, heard), *described]
+
+
+def times_heard(script: Script) -> dict[int, int]:
+    """For each name, by its offset, how often its last word has been said as a name so far."""
+    heard: Counter[str] = Counter()
+    counts = {}
+    for name in script.names:
+        last = script.said(name.begin, name.end).rpartition(" ")[2]
+        heard[last] += 1
+        counts[name.begin] = heard[last]
+    return counts
+
+
+def _names(script: Script, statement: Statement, heard: dict[int, int]) -> Iterator[Fact]:
+    names = script.names.covered(*statement.range)
+    for name in names:
+        listed = name.type != "person" and is_listed(script, name.begin, name.end)
+        if heard[name.begin] > _HOUSEHOLD or listed or _describes(script, name):
+            continue
+        said, before = script.said(name.begin, name.end), script.text.words(statement.begin, name.begin)[-2:]
+        fact = Fact(statement=statement, begin=name.begin, end=name.end, sort="name")
+        if name.type == "person":
+            if script.is_surely_a_person(script.full_name(said) or "") and not _is_joined(script, name.begin, name.end):
+                yield replace(fact, sort="person")
+        elif name.type != "place":
+            yield fact
+        elif sum(one.type == "place" for one in names) <= 2 and script.table.words("nearby").isdisjoint(
+            w.key for w in before
+        ):
+            yield replace(fact, sort="place")
+
+
+def _office_holders(script: Script, statement: Statement) -> Iterator[Fact]:
+    """People whom the statement introduces with an office that has one holder."""
+    roles = script.show.document.select(layers.Role)
+    for role in roles.covered(*statement.range):
+        office = re.sub("^(?:the|current) ", "", role.role)
+        introduced = statement.begin <= role.said[0] < statement.end and not (role.bare or role.harmed)
+        if not (introduced and role.type == "person" and script.table.pattern("sole_office").match(fold(office))):
+            continue
+        # A passing guest's credentials are no story, and neither is a body that is known only by its initials.
+        surname = script.text.words(role.begin, role.end)[-1]
+        notable = script.mentions_near(surname.stem, role.begin) > 1 and not office.split()[-1].isupper()
+        holders = {other.name for other in roles if other.role == role.role}
+        if notable and len(holders) == 1 and script.full_name(script.said(role.begin, role.end)):
+            description = script.table.say("office", office=office)
+            yield Fact(statement=statement, begin=role.begin, end=role.end, sort="person", description=description)
+
+
+def _defined(script: Script, statement: Statement) -> Iterator[Fact]:
+    """Terms that are no names, and whose meaning is a short noun phrase."""
+    for term in script.show.document.select(layers.Definition).covered(*statement.range):
+        said, meaning = script.said(term.begin, term.end), script.parse(term.meaning)
+        is_common = (said.islower() or (said.istitle() and " " not in said)) and not script.names.at(term.begin)
+        if not (is_common and len(meaning) in DESCRIPTION_WORDS and meaning[-1].is_word):
+            continue
+        if meaning[0].key in script.language.words("articles") or script.syntax.tag(meaning[-1]) == "NNS":
+            yield Fact(statement=statement, begin=term.begin, end=term.end, sort="term", description=term.meaning)
+
+
+def _located(script: Script, statement: Statement, heard: dict[int, int]) -> Iterator[Fact]:
+    """The town of a house, an inn or a museum, as in "Harby Mill in Elston" and "In Elston, Harby Mill…"."""
+    for first, second in pairwise(script.names.covered(*statement.range)):
+        between, lead = fold(script.said(first.end, second.begin)), fold(script.said(statement.begin, first.begin))
+        if script.table.pattern("located_in").fullmatch(between):
+            venue, town = first, second
+        elif script.table.pattern("located_in").fullmatch(lead) and between in (",", ", the"):
+            town, venue = first, second
+        else:
+            continue
+        name, place = script.said(venue.begin, venue.end), script.said(town.begin, town.end)
+        entry, before = script.linked.get(place), script.text.words(statement.begin, venue.begin)[-1:]
+        is_town = entry.type == "city" if entry else script.heads.isdisjoint(stems(script.parse(place)))
+        is_whole = venue is second or not any(
+            (one.stem and one.capitalised) or one.key in ("'s", "and") for one in before
+        )
+        is_venue = " " in name and fold(name).split()[-1] in script.table.words("venues")
+        if (
+            town.type == "place"
+            and is_town
+            and is_venue
+            and is_whole
+            and heard[town.begin] <= _HOUSEHOLD
+            and not _describes(script, town)
+        ):
+            article = "the " * any(word.key == "the" for word in before)
+            yield Fact(statement=statement, begin=town.begin, end=town.end, sort="place", description=article + name)
+
+
+def _is_joined(script: Script, begin: int, end: int) -> bool:
+    beside = script.text.words(begin - 6, begin)[-1:] + script.text.words(end, end + 6)[:1]
+    return any(word.key in script.language.words("conjunctions") for word in beside)
+
+
+def _describes(script: Script, name: layers.Name) -> bool:
+    """As a name does in "the Leeds office", "pro-Leeds" and "Leeds's"."""
+    text = script.text.text
+    if text[name.begin - 1 : name.begin] == "-" or text[name.end : name.end + 1] in tuple("-'’"):
+        return True
+    following = script.text.tokens(name.end, name.end + 2)[:1]
+    return any(token.stem and not script.syntax.is_verb(token) for token in following)
