@@ -91,7 +91,10 @@ class Naming:
         describes = last.verb.lemma == "be" and last.rest[:1] and last.rest[0].kind != "prepositional"
         begin, _ = last.sentence.span(last.subject.first, last.subject.last)
         name = self._script.names.at(begin)
-        if (things and not describes) or (name and name.type == "person"):
+        is_measured = any("9" in clause.tags(one) for one in clause.rest)  # Then it may be any part or side of it.
+        if ((things or is_measured) and not describes) or (name and name.type == "person"):
+            return None
+        if is_measured and last.rest[0].kind == "participle":
             return None
         plural = last.verb.auxiliary in ("are", "were", "do", "have")
         if plural != (pronoun == "they") or (last.tags(last.subject) == "U" and last.key(last.subject) != pronoun):

@@ -11,7 +11,7 @@ from sidecue_generator.programme.facts.fact import NAMES, NUMERIC, REASONS, Fact
 from sidecue_generator.programme.facts.names import name_facts, times_heard
 from sidecue_generator.programme.facts.phrases import phrase_facts
 from sidecue_generator.programme.figures import figures
-from sidecue_generator.programme.script import Script
+from sidecue_generator.programme.script import Range, Script
 from sidecue_generator.programme.statements import Statement
 
 __all__ = ["NAMES", "NUMERIC", "REASONS", "Fact", "Sort", "choose_facts", "numeric_facts", "rated"]
@@ -42,6 +42,8 @@ def choose_facts(script: Script, statements: Iterable[Statement]) -> list[Fact]:
     chosen: list[Fact] = []
     heard = times_heard(script)
     for statement in statements:
+        if script.says("sombre", *_surroundings(script, statement)) and not script.show.settings.games_over_tragedy:
+            continue
         found = [
             *numeric_facts(script, statement),
             *name_facts(script, statement, heard),
@@ -90,6 +92,16 @@ def numeric_facts(script: Script, statement: Statement) -> Iterator[Fact]:
             yield Fact(statement=statement, begin=figure.begin, end=figure.end, sort="figure", figure=figure)
 
 
+def _surroundings(script: Script, statement: Statement) -> Range:
+    return script.passage(*statement.range, before=2, after=2)
+
+
+def _is_argued(script: Script, statement: Statement) -> bool:
+    """A sum or a share among sentences with "I" or "we" is somebody's claim, and not the programme's."""
+    words = script.text.words(*_surroundings(script, statement))
+    return any(word.key in script.table.words("speaker") and not script.names.at(word.begin) for word in words)
+
+
 def _best_first(fact: Fact) -> tuple[float, int]:
     return -fact.worth, fact.begin
 
@@ -100,6 +112,8 @@ def _is_asserted(script: Script, fact: Fact) -> bool:
     if sum(script.text.text.count(mark, begin, fact.begin - (fact.sort == "term")) for mark in '"“”«»„') % 2:
         return False
     if script.says("hedge", begin, end) or (fact.sort not in NUMERIC and script.says("opinion", *fact.statement.range)):
+        return False
+    if fact.figure and (fact.figure.symbol or fact.figure.most == 100) and _is_argued(script, fact.statement):
         return False
     barred = script.language.words("negations") | script.table.words("speaker")
     return not any(word.key in barred and not script.names.at(word.begin) for word in script.text.words(begin, end))
