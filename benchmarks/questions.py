@@ -75,7 +75,7 @@ def entry(cue, captions):
         choice = f"Slider: {body['min']} to {body['max']} {body.get('unit', '')}"
         answer = f"{body['answer']}, give or take {body['tolerance']}"
     passage = " ".join(" ".join(one.text.split()) for one in captions if first <= one.start <= last)
-    when = f"{cue.start // 60:.0f}:{cue.start % 60:02.0f}" + (", as a guess" if body.get("guess") else "")
+    when = "{}:{:02}".format(*divmod(round(cue.start), 60)) + (", as a guess" if body.get("guess") else "")
     return f"## {identity(body)}\n\n{body['question']}\n{choice}\nAnswer: {answer}\nAt {when}\n\n> {passage}\n"
 
 

@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 from sidecue_analysis.models.runtime import model_specs, open_translator
 
 _LONGEST_PROMPT = 384
-_LONGEST_ALTERNATIVE = 15
+_LONGEST_ALTERNATIVE = 12
 
 
 class Generator:

@@ -40,6 +40,8 @@ _OPENINGS: dict[Sort, tuple[tuple[str, str], ...]] = {
         (r"@ ?(%|percent|per cent) of", "What percentage of"),
         (r"\bby (\w+ ){0,2}@ ?(%|percent|per cent)", "By what percentage"),
         (r"@ ?(%|percent|per cent)", ""),
+        (r"\b(was|were) (\w+ ){0,2}@ years old", ""),
+        (r"\b(is|are|was|were|spent|paid) (\w+ ){0,3}([$£€]@|@ (\w+ )?dollars)", ""),
         (r"@ \w+ (tall|high|long|wide|deep|thick|old)\b", r"How \1"),
         (r"\b(at|to) an? (speed|altitude|height|depth|temperature) of (\w+ )?@", r"\1 what \2"),
         (r"\bat (\w+ )?@ degrees", "At what temperature"),

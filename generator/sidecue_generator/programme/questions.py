@@ -17,7 +17,7 @@ from sidecue_generator.programme.script import Range, Script
 from sidecue_generator.programme.statements import Statement, statements
 from sidecue_generator.reference import Reference
 
-REASON_SHARE = 0.2
+REASON_SHARE = 0.3
 ENOUGH = 1.2
 """Times the number that is wanted, since some questions find no room."""
 FACTS_A_QUESTION = 4
@@ -86,7 +86,7 @@ class _Pipeline:
         return candidate
 
     def _has_room_for(self, fact: Fact) -> bool:
-        """Wrong reasons cost the local models the most time, and are the least sure to be good."""
+        """Reasons are the questions whose wrong options are least sure to tempt, so they are kept to a share."""
         tried, asked = (sum(one.sort in REASONS for one in some) for some in (self._tried, self._asked.values()))
         return fact.sort not in REASONS or (tried < self._wanted and asked < REASON_SHARE * self._wanted)
 

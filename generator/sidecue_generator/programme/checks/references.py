@@ -130,6 +130,10 @@ def _is_a_main_theme(script: Script, word: Token) -> bool:
     return len(script.offsets.get(word.stem, ())) >= 2 * THEME_MENTIONS and script.syntax.zipf(word) < _TELLING_ZIPF
 
 
+def _is_a_noun(script: Script, word: Token) -> bool:
+    return script.syntax.tag(word) not in ("JJ", "VBN") and not word.key.endswith("ed")
+
+
 def _is_an_anchor(script: Script, token: Token, tokens: list[Token]) -> bool:
     is_a_name = _is_name(script, token, tokens[0]) and token.text not in script.country_words
     return is_a_name or _is_telling(script, token, tokens)
@@ -182,7 +186,7 @@ def _is_identified(script: Script, phrase: list[Token], tokens: list[Token]) -> 
         return True
     named_at_all = any(_is_name(script, word, tokens[0]) for word in tokens) or not script.text.lexicon.has_tags
     nouns = [word for word in takewhile(lambda word: word.key != "'s", phrase) if word.stem]
-    compound = len(nouns) > 1 and not described and all(script.syntax.tag(word) != "JJ" for word in nouns[-2:])
+    compound = len(nouns) > 1 and not described and all(_is_a_noun(script, word) for word in nouns[-2:])
     compound = compound and (named_at_all or len(script.offsets.get(nouns[-1].stem, ())) > 1)
     compound = compound or (script.language.capitalises_nouns and any(len(word.text) >= _COMPOUND for word in nouns))
     return compound or any(script.is_familiar(word) or script.syntax.zipf(word) < _RARE_ZIPF for word in nouns)

@@ -19,7 +19,7 @@ _MEASURES = (
     (rf"(?:rise|tower) {_ABOUT}@ {_LENGTH}", "how high"),
     (rf"weigh {_ABOUT}@(?: \w+){{1,2}}", "how much"),
     (rf"(?:take|last) {_ABOUT}@ {_TIME}", "how long"),
-    (rf"(?:be|cost|{'|'.join(_SPENDING)}) {_MONEY}", "how much"),
+    (rf"(?:cost|{'|'.join(_SPENDING)}) {_MONEY}", "how much"),
     (rf"(?:stretch|extend|travel|run|fly|walk|sail|drive|swim) (?:for )?{_ABOUT}@ {_LENGTH}", "how far"),
     (rf"(?:reach|have) (?:an? )?((?:top |maximum |average )?{_MEASURE})s? of {_ABOUT}@(?: [\w/°]+){{0,3}}", r"what \1"),
     (rf"reach {_ABOUT}@ degrees(?: \w+)?", "what temperature"),

@@ -32,7 +32,7 @@ class Asking:
         clause = self.clause
         if not (clause.is_whole and clause.is_main and clause.verb.stated) or self.fact.year:
             return None
-        if clause.verb.is_past and not (clause.fronted or any(one.kind != "adverb" for one in self.rest)):
+        if clause.verb.is_past and not (self.lead(events=True) or any(one.kind != "adverb" for one in self.rest)):
             return None  # "She spent _____ dollars" does not say on what.
         fronted = [one for one in clause.fronted if not self._is_dispensable(one)]
         rest = [one for one in clause.rest if not self._is_dispensable(one)]

@@ -15,7 +15,7 @@ from sidecue_generator.questions import is_readable
 from sidecue_generator.reference import MICROSTATE, Reference, kilometres, population
 
 _SAME_TOWN_KILOMETRES = 30
-_PEERS = 4
+_PEERS = 3
 _GREAT_CITY = 1_000_000
 
 

@@ -15,18 +15,15 @@ from sidecue_generator.programme.script import STORY_REACH, Script, stems, words
 
 NOUNS_ALIKE, REASONS_ALIKE = (0.33, 0.72), (0.1, 0.55)
 """A phrase less like the answer than this is of another sort, and one more like it may mean the same."""
-_TO_THE_POINT = {"thing": 0.45, "purpose": 0.2, "cause": 0.2}
+_TO_THE_POINT = {"thing": 0.45, "purpose": 0.15, "cause": 0.15}
 """How well one from another sentence of the show must fit."""
 _GUESSES = 14
 _THEMES = 3
 _NEAREST = 60
 _KNOWN_ZIPF = 2.5
 _TERM_ZIPF = 4.0
-_ROOT = 4
 
-_GUESS_A_NOUN = "Answer the question. {question}"
-_GUESS_A_REASON = "Answer the question in a full, detailed phrase. Topic: {themes}\nQuestion: {question}"
-"""The model is not shown the passage, so its guesses are those of a viewer who has not listened."""
+_GUESS = "Answer the question. {question}"
 
 
 class WrongPhrases:
@@ -41,7 +38,7 @@ class WrongPhrases:
         answer, themes = words_of(script.parse(right)), self._themes(fact)
         around = script.passage(*fact.statement.range, before=1, after=1)
         borrowed = [said for said, offset in self._in_the_show(fact) if not around[0] <= offset < around[1]]
-        offered = dict.fromkeys([*borrowed, *self._guesses(draft, answer, themes)])
+        offered = dict.fromkeys([*borrowed, *self._guesses(draft)])
         formed = [one for one in offered if self._has_the_form(one, answer, fact)]
         fitting = self._fitting(draft, formed, set(borrowed), themes)
         if fact.sort in REASONS:
@@ -77,16 +74,12 @@ class WrongPhrases:
         )
         return ", ".join(phrase for phrase, _ in counts.most_common(_THEMES))
 
-    def _guesses(self, draft: Draft, answer: list[Token], themes: str) -> list[str]:
-        """The local model's. Its first guess at a reason is often true as well, and is left out."""
-        if not self._writer or draft.has_gap:
+    def _guesses(self, draft: Draft) -> list[str]:
+        """The local model's, made without the passage. Its guesses at a reason are too often nonsense."""
+        if not self._writer or draft.has_gap or draft.fact.sort in REASONS:
             return []
-        if draft.fact.sort not in REASONS:
-            guesses = self._writer.alternatives(_GUESS_A_NOUN.format(question=draft.question), "", _GUESSES)
-            return [re.sub(r"^(?:an?|the) ", "", guess.rstrip(". ").lower()) for guess in guesses]
-        start = "so that" if answer[0].key == "so" else answer[0].lower
-        prompt = _GUESS_A_REASON.format(themes=themes, question=draft.question)
-        return [guess.rstrip(". ") for guess in self._writer.alternatives(prompt, start, _GUESSES)[1:]]
+        guesses = self._writer.alternatives(_GUESS.format(question=draft.question), "", _GUESSES)
+        return [re.sub(r"^(?:an?|the) ", "", guess.rstrip(". ").lower()) for guess in guesses]
 
     def _fitting(self, draft: Draft, offered: list[str], borrowed: set[str], themes: str) -> list[str]:
         """A noun must be like the answer. A reason must be unlike it, but to the point of the question."""
@@ -103,8 +96,7 @@ class WrongPhrases:
             if least <= answer @ vector <= most
         }
         kept = [one for one in fit if one not in borrowed or fit[one] >= _TO_THE_POINT.get(draft.fact.sort, 0)]
-        # The show's own reasons read better than the model's, of which the likeliest read best.
-        return sorted(kept, key=lambda one: -fit[one] if one in borrowed or not is_reason else 0)
+        return sorted(kept, key=lambda one: -fit[one])
 
     def _has_the_form(self, option: str, answer: list[Token], fact: Fact) -> bool:
         script, words = self._script, self._script.parse(option)
@@ -113,26 +105,10 @@ class WrongPhrases:
         if not all(word.is_word and word.key != "s" and script.syntax.zipf(word) >= _KNOWN_ZIPF for word in words):
             return False
         if fact.sort in REASONS:
-            return self._is_a_reason(words, answer) and is_as_long(option, script.said(*fact.range), 15)
+            return words[0].key == answer[0].key and is_as_long(option, script.said(*fact.range), 15)
         if not script.language.capitalises_nouns and not all(map(script.syntax.is_lower_case, words)):
             return False
         plural = [one[-1].key.endswith(script.language.plural_endings) for one in (words, answer)]
         noun = all(word.stem for word in words) and script.syntax.tag(words[-1]) in ("NN", "NNS", "")
         agrees = plural[0] == plural[1] or fact.sort == "thing"
         return noun and agrees and abs(len(words) - len(answer)) <= 1 and is_as_long(option, script.said(*fact.range))
-
-    def _is_a_reason(self, words: list[Token], answer: list[Token]) -> bool:
-        """It opens as the answer does, points at nothing, and does not go round in a circle."""
-        script, listed = self._script, self._script.language.words
-        leaning = listed("personal") | (listed("pointers") - listed("inner"))
-        roots = [word.stem[:_ROOT] for word in words if word.stem]
-        if len(set(roots)) < max(len(roots), 2) or not leaning.isdisjoint(word.key for word in words[2:]):
-            return False
-        if any(word.text.islower() and not script.syntax.is_lower_case(word) for word in words):
-            return False
-        is_a_place = words[0].key in script.table.words("to") and (
-            words[1].key in listed("determiners")
-            or script.syntax.tag(words[1]) in ("", "NNS")
-            or words[1].key.endswith("al")
-        )
-        return words[0].key == answer[0].key and bool(words[-1].stem) and not is_a_place
