@@ -221,10 +221,10 @@ def test_the_rules_still_write_when_the_server_is_down(asked):
 @pytest.mark.parametrize(
     ("number", "answer", "cause"),
     [
-        (0, None, "differ too much in length"),
+        (0, None, "no word of the passage"),
         (1, None, "the quote is not in the transcript"),
         (2, "Low vines", ""),
-        (3, "Flour and water", ""),
+        (3, None, "differ too much in length"),
         (4, None, "HTTP 404 (model 'absent' not found). Check its URL and the model's name"),
     ],
 )
@@ -236,3 +236,9 @@ def test_the_recorded_replies_of_ollama(ask, server, number, answer, cause):
     ((_, _, request),) = server.requests
     assert (request["model"], request["messages"][-1]["content"]) == ("smollm2:latest", recorded["passage"])
     assert cause in warnings and [quiz.options[quiz.answer] for quiz in made] == ([answer] if answer else [])
+
+
+def test_an_answer_loses_its_echo_of_the_question(ask, server):
+    server.replies.append(reply(answer="The penguins huddle to keep out the wind"))
+    (quiz,), _ = ask(llm=server.url)
+    assert quiz.options[quiz.answer] == "To keep out the wind"
