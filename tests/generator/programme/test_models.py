@@ -48,15 +48,9 @@ def test_the_reader_passes_only_a_question_whose_answer_it_finds(spoken, tmp_pat
     assert [type(one) for one in check_by_reading(script, reader, drafts, facts)] == [Verified, Rejected, Rejected]
 
 
-def test_only_the_models_ask_why_and_the_wrong_options_are_the_shows_other_reasons(asked, models):
-    lines = [
-        "Scientists use tiltmeters to measure the swelling of the ground.",
-        "Geologists fly drones over the crater to sample volcanic gases.",
-        "Engineers pile up earth walls to divert the flowing lava.",
-        "Rangers carry radios up the volcano to summon a helicopter.",
-    ]
-    script = "\nThe day is fine. The view is wide.\n".join(lines)
+def test_only_the_models_ask_for_a_thing_and_they_suggest_its_wrong_options(asked, models):
+    script = "Scientists use tiltmeters to measure the swelling of the ground. Lava makes the ground swell."
     assert asked(script) == []
-    body = next(body for body in asked(script, **models) if "why do" in body.question)
-    assert body.options[body.answer].lower() in body.evidence.text
-    assert len(body.options) == 4 and all(option.lower() in script for option in body.options)
+    body = next(body for body in asked(script, **models) if "what do scientists use" in body.question)
+    assert body.options[body.answer] == "Tiltmeters"
+    assert sum(option.lower() not in script for option in body.options) >= 2
