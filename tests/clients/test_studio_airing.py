@@ -96,6 +96,24 @@ def test_an_episode_is_scheduled_in_the_operators_own_time_with_its_breaks(opera
     expect(page.locator("#episodes")).to_contain_text("To come")
 
 
+def test_the_operator_is_told_how_many_questions_a_lag_leaves_without_points(operator, show, open_studio):
+    guess = estimate("year", 10, 20, guess=True)
+    operator.change(show, {"cue:year": edit(guess.start, guess.end, **guess.body)})
+    assert operator.publish(show).status_code == 204
+    page = open_studio(operator, f"{show}/air")
+    with_guess, without = (page.get_by_role("region", name=f"Version {number}") for number in (2, 1))
+    expect(without.locator(".no-points")).to_have_count(0)
+    for summary, form, lag in ("Schedule a broadcast", "form.schedule", "40"), ("Session options", "#start-2", ""):
+        with_guess.get_by_text(summary).click()
+        field, warning = (with_guess.locator(f"{form} {part}") for part in ("[name=max_lag]", ".no-points"))
+        expect(field).to_have_value(lag)
+        expect(warning).to_be_visible(visible=bool(lag))
+        expect(warning).to_contain_text("no points with a lag: 1 of 4")
+        expect(warning.locator("a")).to_have_js_property("pathname", f"{show}/settings")
+        field.fill("0" if lag else "5")
+        expect(warning).to_be_visible(visible=not lag)
+
+
 @pytest.mark.parametrize(
     ("form", "cause"),
     [

@@ -8,6 +8,7 @@ from starlette.responses import Response
 
 from sidecue_server.live.lag import MAX_LAG
 from sidecue_server.live.records import MAX_BREAKS, MAX_DELAY, Show
+from sidecue_server.live.script import Script
 from sidecue_server.site import ApiError, site_of
 from sidecue_server.studio.context import PAGE, Endpoint, Studio
 from sidecue_server.studio.login import FORM, host_key
@@ -32,6 +33,7 @@ async def air_page(studio: Studio, request: Request) -> Response:
         sessions=await listed_sessions(site.hub.broker, lambda one: one.show in live, LISTED_SESSIONS),
         all_series=await site.hub.series.all(),
         guessable={id for id in live if await live_guessable(studio, request, id)},
+        guesses={id: _guesses(await site.hub.shows.script(id)) for id in live},
         most=LISTED_SESSIONS,
         limits={"delay": MAX_DELAY, "lag": MAX_LAG, "breaks": MAX_BREAKS},
         as_typed=as_typed,
@@ -55,6 +57,12 @@ async def fix_version_options(studio: Studio, request: Request) -> Response:
     options = fixed_options(request.state.form, show.duration, show.options)
     await site_of(request).hub.shows.fix_options(show.id, options)
     return redirect(request, f"studio/shows/{request.path_params['show']}/air")
+
+
+def _guesses(script: Script) -> tuple[int, int]:
+    """How many questions earn no points while TVs may lag, and how many have a right answer."""
+    scored = [item for item in script.items.values() if item.is_scored]
+    return sum(bool(item.body.get("guess")) for item in scored), len(scored)
 
 
 async def _version(studio: Studio, request: Request) -> Show:

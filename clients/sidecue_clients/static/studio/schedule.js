@@ -1,4 +1,5 @@
-// The form that schedules a broadcast: its start in the operator's time zone, and a row for each advert break.
+// The form that schedules a broadcast: its start in the operator's time zone, a row for each advert break, and what a
+// lag costs.
 
 /** @param {HTMLFormElement} form */
 function setUp(form) {
@@ -29,4 +30,16 @@ function setUp(form) {
   });
 }
 
-for (const form of document.forms) if (form.matches(".schedule")) setUp(form);
+/** @param {HTMLFormElement} form */
+function warnOfLag(form) {
+  const [warning, lag] = [form.querySelector(".no-points"), form.elements.namedItem("max_lag")];
+  if (!(warning instanceof HTMLElement && lag instanceof HTMLInputElement)) return;
+  const update = () => (warning.hidden = !(lag.valueAsNumber > 0));
+  lag.addEventListener("input", update);
+  update();
+}
+
+for (const form of document.forms) {
+  if (form.matches(".schedule")) setUp(form);
+  warnOfLag(form);
+}
