@@ -183,6 +183,29 @@ def test_one_phone_plays_a_whole_show_alone(server, site, open_page):
     assert [(row["name"], row["again"]) for row in table] == [("Ada", False), ("Ada", True)]
 
 
+def test_starting_over_is_a_second_try_and_erasing_takes_all_of_ones_own_tries(server, site, open_page):
+    show = add_show(server, site, [quiz("q", 100, 110)])
+    server.request("PATCH", f"/api/shows/{show}", json={"open": True}).raise_for_status()
+
+    def table():
+        rows = server.request("GET", f"/api/shows/{show}/results").json()["viewers"]
+        return [(row["name"], row["again"], row["finished"]) for row in rows]
+
+    page = open_page(f"{server.url}/watch/{show}", SMALL_PHONE)
+    for number, name in enumerate(["Ada", "Bo", "Ada"]):
+        if number:
+            page.reload()
+            page.locator("#restart").click()
+        page.locator("#first-name").fill(name)
+        page.locator("#start").dblclick()
+        expect(page.locator("#name")).to_have_text(name)
+    assert table() == [("Ada", False, False), ("Bo", True, False), ("Ada", True, False)]
+    page.locator("#forget").click()
+    page.locator("#confirm-yes").click()
+    expect(page.locator("#stopped")).to_be_visible()
+    assert table() == [("Bo", True, False)]
+
+
 def test_whos_who_lists_all_so_far_for_a_latecomer_and_nothing_to_come(server, remote, join):
     people = [entity(f"guest {number:02}", number, 40, "person", f"Role {number}.") for number in range(25)]
     again = card("again", 30, 40, title="Guest 00", text="Now speaking.", entity=people[0].body["entity"])

@@ -133,9 +133,12 @@ class Hub:
         return await self.register(record, code), key
 
     async def play_again(self, room: Room, options: Options) -> SessionRecord:
-        """A session with the show and the host key of one that has ended. There is only ever one such."""
+        """A session with the show and the host key of one that has ended. There is only ever one such.
+
+        A private session need not have ended, since its viewer may start over. It stays unfinished.
+        """
         session, old, now = room.session, room.record, round(self.broker.now())
-        if not session.ended:
+        if not (session.ended or old.private):
             raise RefusedError("in_use", "the show has not ended yet")
         if session.next and (again := await self.broker.session(session.next)) and again.key_uid == old.key_uid:
             return again

@@ -8,7 +8,7 @@ import { slot } from "../lib/storage.js";
 import { explain, formatDate, t } from "../lib/strings.js";
 import { showGame, showStatus, showStop } from "./game.js";
 import { askName } from "./name.js";
-import { Viewer, viewerMemory } from "./viewer.js";
+import { noteEarlierGame, Viewer, viewerMemory } from "./viewer.js";
 
 const FIRST_LOOK_MS = 3000;
 const LONGEST_LOOK_MS = 60_000;
@@ -80,7 +80,10 @@ async function lookForNextGame(viewer, wait) {
   setText(byId("again"), next === series ? episode : t("play_again"));
   byId("again").hidden = false;
   byId("again").onclick = () => {
-    if (!series) nameFor(next).write(viewer.name);
+    if (!series) {
+      nameFor(next).write(viewer.name);
+      noteEarlierGame(next, viewer.code);
+    }
     location.assign(joinPage(next).href);
   };
 }

@@ -8,7 +8,7 @@ import { retryDelay } from "../lib/connection.js";
 import { Session } from "../lib/session.js";
 import { slot } from "../lib/storage.js";
 
-/** @typedef {{ token?: string, session?: string, unsent: [string, Choice][] }} Memory */
+/** @typedef {{ token?: string, session?: string, name?: string, unsent: [string, Choice][] }} Memory */
 /** @typedef {{ score: number, rank: number, players: number, right: number, asked: number }} Recap */
 
 /** A television is as late next week as today, whatever the show's code. */
@@ -20,6 +20,20 @@ const lagMemory = /** @type {ReturnType<typeof slot<number>>} */ (slot("localSto
  */
 export function viewerMemory(code) {
   return /** @type {ReturnType<typeof slot<Memory>>} */ (slot("localStorage", storageName("viewer", code)));
+}
+
+/** @param {string} code */
+function earlierGame(code) {
+  return /** @type {ReturnType<typeof slot<string>>} */ (slot("localStorage", storageName("earlier", code)));
+}
+
+/**
+ * Playing again makes a new viewer, and leaves no way back to the old one. Erasing follows these notes instead.
+ * @param {string} code
+ * @param {string} earlier
+ */
+export function noteEarlierGame(code, earlier) {
+  if (code !== earlier) earlierGame(code).write(earlier);
 }
 
 export class Viewer {
@@ -60,7 +74,10 @@ export class Viewer {
     const hello = () => ({ role: "viewer", token: this.#token, name: this.#token ? undefined : name, lag: this.#lag });
     const session = (this.session = new Session(ROOT, code, hello));
     session.on("welcome", (welcome) => this.#welcome(welcome));
-    session.on("renamed", ({ name }) => (this.name = name));
+    session.on("renamed", ({ name }) => {
+      this.name = name;
+      this.#remember();
+    });
     for (const type of ["score", "reveal", "recap"]) session.on(type, (message) => this.#stand(message));
     session.on("recap", (recap) => (this.recap = /** @type {Message & Recap} */ (recap)));
     session.on("ack", ({ cue }) => this.#settle(cue, this.unsent.get(cue)));
@@ -129,6 +146,7 @@ export class Viewer {
 
   /** Erase this viewer, from the server and from this browser. It works after the show too. */
   async forget() {
+    await this.#forgetEarlierGames();
     await this.call("me", { method: "DELETE" });
     this.#erase();
     this.session.refresh();
@@ -138,6 +156,22 @@ export class Viewer {
   dropToken() {
     this.#token = undefined;
     this.#memory.write(undefined);
+  }
+
+  /** Only those played under this name, since others may share the device. */
+  async #forgetEarlierGames() {
+    const codes = new Set([this.code]);
+    for (const code of codes) {
+      const earlier = earlierGame(code).read();
+      if (earlier) codes.add(earlier);
+      const { token, name } = viewerMemory(code).read() ?? {};
+      if (code === this.code || name?.toLowerCase() !== this.name.toLowerCase()) continue;
+      const url = new URL(`api/join/${encodeURIComponent(code)}/me`, ROOT);
+      await request(url, { key: token, method: "DELETE" }).catch((error) => {
+        if (error.code !== "unknown_session" && error.code !== "unknown_token") throw error;
+      });
+      viewerMemory(code).write(undefined);
+    }
   }
 
   #erase() {
@@ -200,6 +234,6 @@ export class Viewer {
   }
 
   #remember() {
-    this.#memory.write({ token: this.#token, session: this.code, unsent: [...this.unsent] });
+    this.#memory.write({ token: this.#token, session: this.code, name: this.name, unsent: [...this.unsent] });
   }
 }

@@ -9,7 +9,7 @@ import { tryToPlay } from "../lib/driver.js";
 import { enter } from "../lib/host.js";
 import { slot } from "../lib/storage.js";
 import { showGame } from "../phone/game.js";
-import { Viewer, viewerMemory } from "../phone/viewer.js";
+import { noteEarlierGame, Viewer, viewerMemory } from "../phone/viewer.js";
 import { playShow } from "../player/show.js";
 
 /** @param {string} show */
@@ -36,14 +36,16 @@ export async function findOwnGame(show) {
 
 /**
  * @param {string} show
- * @param {Host | undefined} before A finished game is played again, so that the operator's table shows a second try.
+ * @param {Host | undefined} before It is played again, finished or not, so that the operator's table shows a second try.
  * @param {{ listening?: boolean }} [options] Whether the show plays on a television, which waits for no answer.
  */
 export async function startOwnGame(show, before, { listening = false } = {}) {
-  const isAgain = before?.info.state.ended && listening === !!memory(show).read()?.listening;
+  const last = memory(show).read();
+  const isAgain = before && listening === !!last?.listening;
   const game = isAgain
     ? { key: before.key, session: (await (await before.call("/again", "POST")).json()).session }
     : await startPrivateSession(ROOT, show, { self_paced: !listening });
+  if (last) noteEarlierGame(game.session, last.session);
   memory(show).write({ ...game, listening });
   return enter(game.session, game.key);
 }
