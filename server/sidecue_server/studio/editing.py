@@ -177,5 +177,5 @@ ROUTES = [
         query=["name"],
     ),
     Endpoint("GET", "/shows/{show}/cues.{form}", write_sheet, "editor", "The draft as csv, xlsx or vtt", FILE),
-    Endpoint("GET", "/shows/{show}/paper", paper_page, "host", "The questions, to print", PAGE),
+    Endpoint("GET", "/shows/{show}/paper", paper_page, "editor", "The questions, to print", PAGE),
 ]

@@ -41,15 +41,16 @@ async def library_page(studio: Studio, request: Request) -> Response:
 
 async def find_shows(studio: Studio, request: Request) -> Response:
     words = _folded(request.query_params.get("q", "")[:200]).split()[:MAX_SEARCH_WORDS]
-    shows = await asyncio.to_thread(lambda: [one for one in studio.library.shows() if _has(studio.library, one, words)])
+    library, in_cues = studio.library, request.state.login.account.may("editor")
+    shows = await asyncio.to_thread(lambda: [one for one in library.shows() if _has(library, one, words, in_cues)])
     return json_response([Listed(show.id, show.details.title) for show in shows])
 
 
-def _has(library: Library, show: Show, words: list[str]) -> bool:
-    """Whether each word is in the show's title, its files' names or its cues."""
+def _has(library: Library, show: Show, words: list[str], in_cues: bool) -> bool:
+    """Whether each word is in the show's title, its files' names or, for those who may read its draft, its cues."""
     names = _folded(" ".join([show.details.title, *(kept.name for kept in show.files.values())]))
     missing = [word for word in words if word not in names]
-    cues = _folded(" ".join(library.wording(show.id))) if missing else ""
+    cues = _folded(" ".join(library.wording(show.id))) if missing and in_cues else ""
     return all(word in cues for word in missing)
 
 

@@ -85,3 +85,12 @@ def test_the_command_manages_accounts_and_stores_only_hashes(sidecue, tmp_path):
     held = Accounts(tmp_path)
     assert held.has_password(held.named("Bo"), "another long password")
     held.close()
+
+
+def test_a_host_cannot_read_a_draft_on_paper_or_through_the_search(member):
+    editor, host = member("editor"), member("host")
+    show = editor.add_show("Xylo night")
+    editor.change(show, {"cue:a": edit(0, 9, kind="quiz", question="Who wins Zorbo?", options=["A", "B"], answer=1)})
+    assert ["Zorbo" in one.http.get(f"{show}/paper").text for one in (editor, host)] == [True, False]
+    assert [len(one.call("GET", "/studio/shows?q=zorbo")) for one in (editor, host)] == [1, 0]
+    assert len(host.call("GET", "/studio/shows?q=xylo")) == 1
