@@ -47,7 +47,7 @@ def desk(journalist, open_studio):
 
 
 def cite(page):
-    page.locator("#articles").get_by_role("button", name="Cite: Ships queue").click()
+    page.locator("#articles").get_by_role("button", name="Cite: Ships queue").dblclick()  # It counts as one.
 
 
 def test_words_written_while_signed_out_are_saved_after_signing_in(journalist, desk):

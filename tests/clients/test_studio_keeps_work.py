@@ -309,3 +309,16 @@ def test_options_in_the_guessable_order_are_warned_of_and_shuffled(operator, ope
     bodies = [cue["body"] for cue in operator.cues(show).values()]
     assert {body["question"]: body["options"][body["answer"]] for body in bodies} == rights
     assert operator.call("GET", f"{show}/guessable") == {}
+
+
+def test_a_double_click_judges_one_cue_and_removes_one_option(operator, show, open_editor):
+    operator.change(
+        show, {"cue:2": quiz(60, "Question 2?", options=("Lamu", "Malindi", "Mombasa", "Kisumu"), answer=3)}
+    )
+    page = open_editor(show)
+    page.locator("#accept").dblclick()
+    saved(page)
+    assert sorted(verdicts(operator, show).values()) == ["accepted", "open", "open", "open"]
+    page.get_by_role("button", name="Remove option A").dblclick()
+    saved(page)
+    assert operator.cues(show)["Question 2?"]["body"]["options"] == ["Malindi", "Mombasa", "Kisumu"]

@@ -26,6 +26,16 @@ for (const form of /** @type {NodeListOf<HTMLFormElement>} */ (document.querySel
   addEventListener("pageshow", () => (form.ariaBusy = null));
 }
 
+// After a click in these parts, another cue or row is under the pointer. The rest of a double click must not act on it.
+for (const type of /** @type {const} */ (["mousedown", "click"])) addEventListener(type, ignoreRepeat, { capture: true });
+
+/** @param {MouseEvent} event */
+function ignoreRepeat(event) {
+  if (event.detail < 2 || !(event.target instanceof Element && event.target.closest("[data-single-clicks] button"))) return;
+  event.preventDefault(); // The focus stays where the first click put it.
+  event.stopPropagation();
+}
+
 const language = /** @type {HTMLSelectElement | null} */ (document.getElementById("page-language"));
 language?.addEventListener("change", changeLanguage);
 if (language && language.value !== document.documentElement.lang) changeLanguage(); // It was chosen before this script came.
