@@ -169,3 +169,12 @@ def test_a_new_archive_takes_files_and_pages_and_offers_only_what_is_related(
         expect(page.locator("#articles")).not_to_contain_text("Speech")
         expect(page.locator("#archive-state")).to_be_hidden()
     assert "Traceback" not in server.log(), server.log()
+
+
+@pytest.mark.parametrize("then", [DRAFT, "Written afterwards."], ids=["taken back", "written on"])
+def test_a_save_whose_reply_is_lost_is_neither_a_conflict_nor_left_standing(journalist, desk, then):
+    desk.route("**/desk/drafts/*", lambda route: (route.fetch(), route.abort()), times=1)
+    desk.locator("#text").fill("Stored with no reply.")
+    expect(desk.locator("#saved")).to_have_text("Not saved")
+    desk.locator("#text").fill(then)
+    assert stored(journalist, desk) == then

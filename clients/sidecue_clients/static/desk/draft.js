@@ -12,6 +12,7 @@ const PAUSE_MS = 600;
 const RETRY_MS = 5000;
 const MAX_CITATIONS = 200;
 const MAX_TITLE = 300;
+const REFUSALS = ["bad_request", "too_large"];
 
 const headline = byId("headline", HTMLTextAreaElement);
 const text = byId("text", HTMLTextAreaElement);
@@ -35,6 +36,8 @@ export class Draft {
   /** @type {Citation[]} Every source that was cited. Those whose number is out of the text wait for an undo. */
   #citations = [];
   #stored = JSON.stringify(this.#content());
+  /** @type {string | undefined} What was sent with no reply, and so may or may not be stored. */
+  #unanswered;
   #changed;
   #listed = "";
   #retry = 0;
@@ -73,7 +76,7 @@ export class Draft {
   }
 
   get #unsaved() {
-    return JSON.stringify(this.#content()) !== this.#stored;
+    return !!this.#unanswered || JSON.stringify(this.#content()) !== this.#stored;
   }
 
   /**
@@ -106,6 +109,7 @@ export class Draft {
     headline.disabled = text.disabled = false;
     const left = leftBehind().find((one) => (key === undefined ? one.draft.id === id : one.key === key));
     this.#stored = JSON.stringify({ title: found.title, text: found.text, citations: found.citations });
+    this.#unanswered = undefined;
     const shown = left?.draft ?? found;
     this.id = id && (found.revision || left) ? id : newId();
     this.#citations = shown.citations;
@@ -193,21 +197,30 @@ export class Draft {
     if (location.search !== search) history.replaceState(null, "", location.pathname + search);
   }
 
+  /**
+   * A save that got no reply is repeated first, which tells the revision that the next is made from.
+   * @returns {Promise<void>}
+   */
   async #send() {
     clearTimeout(this.#retry);
     if (!byId("conflict").hidden) return;
     if (!this.#unsaved) return this.#report(this.revision ? "Saved" : "");
     const id = this.id;
-    const sent = JSON.stringify(this.#content());
+    const repeated = this.#unanswered;
+    const sent = repeated ?? JSON.stringify(this.#content());
     try {
-      const { revision } = await call("PUT", `desk/drafts/${id}`, { revision: this.revision, ...this.#content() });
+      const { revision } = await call("PUT", `desk/drafts/${id}`, { revision: this.revision, ...JSON.parse(sent) });
       if (id !== this.id) return;
       this.revision = revision;
       this.#stored = sent;
+      this.#unanswered = undefined;
       this.#report(this.#unsaved ? "Saving…" : "Saved");
+      if (repeated) return this.#send();
     } catch (error) {
       if (id !== this.id) return;
       const code = codeOf(error);
+      if (code === "offline") this.#unanswered = sent;
+      else if (repeated && REFUSALS.includes(code ?? "")) return (this.#unanswered = undefined), this.#send();
       this.#report("Not saved", code === "conflict" ? [] : explained(error));
       if (code === "conflict") {
         setText(byId("conflict-cause"), `${explain(error)}, so your latest words are not saved.`);
@@ -220,6 +233,7 @@ export class Draft {
     this.id = newId();
     this.revision = 0;
     this.#stored = "";
+    this.#unanswered = undefined;
     if (headline.value.length < MAX_TITLE - 7) headline.value = `${headline.value} (copy)`.trim();
     byId("conflict").hidden = true;
     text.focus();
