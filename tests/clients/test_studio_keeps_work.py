@@ -322,3 +322,15 @@ def test_a_double_click_judges_one_cue_and_removes_one_option(operator, show, op
     page.get_by_role("button", name="Remove option A").dblclick()
     saved(page)
     assert operator.cues(show)["Question 2?"]["body"]["options"] == ["Malindi", "Mombasa", "Kisumu"]
+
+
+def test_a_time_that_is_being_typed_is_not_called_saved_and_outlasts_a_reload(operator, show, open_editor):
+    page = open_editor(show)
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_label("Starts").select_text()
+    page.keyboard.type("0:12")
+    expect(page.locator("#saved")).to_have_text("Not saved")
+    page.reload()
+    expect(page.get_by_label("Starts")).to_have_value(re.compile("^0:12"))
+    saved(page)
+    assert operator.cues(show)["Question 1?"]["start"] == 12

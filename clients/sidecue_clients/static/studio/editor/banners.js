@@ -15,7 +15,7 @@ export function showBanners(draft) {
   function draw() {
     const { job, trouble } = draft;
     const isDeleted = trouble?.code === "unknown_show";
-    setText(byId("saved"), isDeleted || (!draft.saved && draft.isStuck) ? _("Not saved") : draft.saved ? _("Saved") : _("Saving…"));
+    setText(byId("saved"), isDeleted || draft.isTyping || (!draft.saved && draft.isStuck) ? _("Not saved") : draft.saved ? _("Saved") : _("Saving…"));
     byId("undo", HTMLButtonElement).disabled = !draft.canUndo;
     byId("redo", HTMLButtonElement).disabled = !draft.canRedo;
     byId("job").hidden = !draft.busy;

@@ -36,6 +36,8 @@ export class Draft extends EventTarget {
   trouble;
   /** @type {Item[]} In order of time. */
   items = [];
+  /** Whether a field holds text that becomes a change only when it is left, as half a time means nothing. */
+  isTyping = false;
 
   /** @type {Map<string, Entry>} */
   #entries = new Map();

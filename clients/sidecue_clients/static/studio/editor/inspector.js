@@ -61,6 +61,14 @@ export function showInspector(editor, correct) {
   function drawTimes(item) {
     [start.value, end.value] = item.unplaced ? ["", ""] : [item.start, item.end].map(exactTime);
     end.disabled = !!item.unplaced;
+    setTyping(false);
+  }
+
+  /** @param {boolean} now */
+  function setTyping(now) {
+    if (editor.draft.isTyping === now) return;
+    editor.draft.isTyping = now;
+    editor.draft.dispatchEvent(new Event("status"));
   }
 
   /** @param {Item} item */
@@ -98,6 +106,8 @@ export function showInspector(editor, correct) {
   }
 
   for (const input of [start, end]) {
+    input.addEventListener("input", () => setTyping(true));
+    input.addEventListener("blur", () => setTyping(false));
     input.addEventListener("change", () => {
       const [item, time] = [editor.current, readTime(input.value)];
       if (!item) return;

@@ -79,6 +79,7 @@ bindCommands(
 
 draft.addEventListener("status", () => draft.analysed !== analysed && loadAnalysis());
 addEventListener("beforeunload", (event) => {
+  if (draft.isTyping) document.activeElement?.dispatchEvent(new Event("change"));
   if (draft.saved || draft.trouble?.code === "unknown_show") return;
   draft.sync();
   event.preventDefault();
