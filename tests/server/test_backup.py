@@ -31,7 +31,10 @@ def test_a_running_server_is_restored_in_another_folder(sidecue, places_folder, 
     video, data = (SAMPLE / "show.mp4").read_bytes(), shutil.copytree(places_folder, tmp_path / "data")
     with Server(tmp_path / "first", data) as server, closing(Stage([server])) as stage:
         operator = Operator(server)
-        show = operator.add_show(subtitles=TRAVELS, video=video)
+        # Browsers give a download this ending, which the server's own unfinished files have too.
+        upload = operator.call("POST", "/studio/uploads/video?name=show.mp4.partial", content=video)["id"]
+        asked = {"details": {"title": "Tonight"}, "files": {"video": upload, **operator.upload(subtitles=TRAVELS)}}
+        operator.settled(show := "/studio/shows/" + operator.call("POST", "/studio/shows", json=asked)["id"])
         operator.change(show, {"cue:own": edit(30, 38, title="Our own words")})
         assert operator.publish(show).status_code < 300
         (published,) = (one["id"] for one in server.request("GET", "/api/shows").json()["shows"] if one["media"])

@@ -35,7 +35,8 @@ async def received(request: Request, staging: Staging, kind: str) -> AsyncIterat
     too_large = ApiError(413, "too_large", f"{name}: larger than the limit of {size_in_words(LIMITS[kind])}")
     if (announced := int(request.headers.get("content-length", 0))) > LIMITS[kind]:
         raise too_large
-    suffix = re.search(r"\.[a-z0-9]{1,8}$", name.lower())
+    # A backup would take a file with one of these endings for the server's own, and leave it out.
+    suffix = re.search(r"\.(?!(?:lock|partial|sqlite)$)[a-z0-9]{1,8}$", name.lower())
     upload = None
     try:
         upload = await asyncio.to_thread(staging.begin, suffix[0] if suffix and kind != "glossary" else "")
