@@ -229,6 +229,16 @@ def test_whos_who_lists_all_so_far_for_a_latecomer_and_nothing_to_come(server, r
     expect(phone.locator("#glossary dt")).to_have_text([re.compile("Guest 01")])
 
 
+def test_a_double_click_highlights_nothing_on_the_first_screen_but_its_code(server, site, open_host):
+    player = open_host("player", server.url, session := server.start_session(add_show(server, site, SHOW)))
+    for part, selected in ("#nobody", ""), ("#code", session.code):
+        player.locator(part).dblclick()
+        assert player.evaluate("getSelection().toString().trim()") == selected
+    player.locator("#start").dblclick()
+    expect(player.locator("#lobby")).to_be_hidden()
+    assert player.evaluate("getSelection().toString().trim()") in ("", session.code)
+
+
 def test_a_crowded_podium_fits_a_small_television(server, remote, open_host, request):
     session = server.start_session(server.add_show([quiz("first", 10, 20), quiz("second", 30, 40)]))
     phones = [Peer(server.url, session.code).hello("viewer", name=f"Wilhelmina {number}") for number in range(12)]
