@@ -9,7 +9,10 @@ import pytest
 from starlette.requests import Request
 
 from sidecue_server import Settings, open_broker
+from sidecue_server.api.on_demand import players
+from sidecue_server.live.broker import NewViewer
 from sidecue_server.live.hub import Hub, Lifetimes
+from sidecue_server.live.lag import NO_LAG
 from sidecue_server.live.records import MAX_PRIVATE_VIEWERS, MAX_STORED_PRIVATE_VIEWERS, Options, RefusedError
 from sidecue_server.site import PRIVATE_SESSION_BURST, ApiError, Site
 from tests.support.brokers import stored
@@ -70,6 +73,24 @@ def test_a_show_is_never_on_demand_and_in_a_hosted_game_at_once(visit, stage_on,
     (console := game.host("console")).send("end")
     console.expect("state", ended=True)
     assert nodes[-1].request("PATCH", f"/api/shows/{show}", json={"open": True}).json()["open"]
+
+
+def test_a_game_that_ends_after_its_viewer_has_left_was_not_played_to_the_end(tmp_path):
+    async def abandon():
+        hub = Hub(open_broker(tmp_path / "sessions.sqlite"), Lifetimes(idle_days=1e-9))
+        await hub.start()
+        try:
+            show = await hub.shows.add(SHOW)
+            await hub.shows.set_open(show.id, True)
+            record, _key = await hub.start_session(show.id, private=True)
+            await hub.broker.add_viewer(NewViewer(record.uid, 1, "ada", "Ada", NO_LAG))
+            await asyncio.sleep(0.01)
+            assert (await hub.room(record.code)).session.ended
+            return [(one["name"], one["finished"]) async for page in players(hub, show.id) for one in page]
+        finally:
+            await hub.stop()
+
+    assert asyncio.run(abandon()) == [("Ada", False)]
 
 
 def test_one_viewer_is_waited_for_and_cannot_skip_and_the_operator_sees_everyone(visit, nodes):

@@ -29,7 +29,7 @@ async def players(hub: Hub, show: str) -> AsyncIterator[list[Player]]:
                     right=session.right(one.answers),
                     asked=len(session.asked()),
                     started=record.created,
-                    finished=session.ended,
+                    finished=session.finished,
                     again=record.first_uid is not None,
                 )
                 for one in page

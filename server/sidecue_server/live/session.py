@@ -69,6 +69,7 @@ class Session:
         self.delay = options.delay
         self.ending: Ending | None = None
         self.ended_at: float | None = None
+        self.finished = False  # It ended while it was being played, and not after everyone had left.
         self.next: str | None = None
         self.cues = RunningOrder(show, options)
         self.questions: dict[str, Question] = {}
@@ -308,7 +309,7 @@ class Session:
         was_frozen = self.frozen
         setattr(self, event.switch, event.on)
         if event.switch == "ended":
-            self.ended_at = event.at
+            self.ended_at, self.finished = event.at, bool(self.ending or self.hosts)
             self._move(self.timeline.paused_at(event.at), event.at)
         elif self.frozen and not was_frozen:
             self._frozen_since = event.at
