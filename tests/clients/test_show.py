@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.support.browser_fixtures import SMALL_PHONE
 from tests.support.peers import Peer
 from tests.support.screens import card, current, enter, entity, estimate, in_view, multi, option, press, quiz, seek
+from tests.support.servers import Started
 
 PRIVACY = "https://broadcaster.example/privacy"
 SHOW = [
@@ -237,6 +238,16 @@ def test_a_double_click_highlights_nothing_on_the_first_screen_but_its_code(serv
     player.locator("#start").dblclick()
     expect(player.locator("#lobby")).to_be_hidden()
     assert player.evaluate("getSelection().toString().trim()") in ("", session.code)
+
+
+def test_a_code_of_wide_letters_stays_on_one_line_beside_a_question(server, remote, open_host):
+    started = server.request("POST", "/api/sessions", json={"show": server.add_show(SHOW), "session": "WMWMWQ"}).json()
+    session = Started(started["session"], started["host_key"])
+    player = open_host("player", server.url, session, {"width": 1920, "height": 1080})
+    remote(server, session).go(31)
+    expect(player.locator("#question")).to_contain_text("capital of Kenya")
+    lines = "(code) => code.offsetHeight / parseFloat(getComputedStyle(code).lineHeight)"
+    assert round(player.locator("#code").evaluate(lines)) == 1
 
 
 def test_a_crowded_podium_fits_a_small_television(server, remote, open_host, request):

@@ -17,6 +17,8 @@ export function showInvitation({ session, options }) {
   const root = publicRoot();
   setText(byId("code"), code);
   byId("code").classList.toggle("long", code.length > 8);
+  // At most this many ems, in a wide bold font, so that the code is never broken over two lines.
+  byId("code").style.setProperty("--ems", String(0.88 * code.length + 0.26 * code.replace(/[^mw]/gi, "").length));
   const address = byId("address", HTMLAnchorElement);
   address.href = new URL(`join/${path}`, root).href;
   setText(address, (root.host + root.pathname).replace(/\/$/, ""));
