@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from sidecue_analysis.transcript import Caption
     from sidecue_core.cues import Cue
     from sidecue_server import Broker
-    from sidecue_server.live.records import Options
+    from sidecue_server.live import Options
     from sidecue_server.site import Site
 
 
@@ -93,7 +93,7 @@ class Stage:
 
     async def _open(self, site: Site, programme: Programme, length: float) -> None:
         from sidecue_analysis.subtitles import as_webvtt
-        from sidecue_server.live.records import UnavailableError
+        from sidecue_server.live import UnavailableError
 
         try:
             show = await site.hub.shows.add(
@@ -130,7 +130,7 @@ class Stage:
 
 
 def _options(args: argparse.Namespace) -> Options:
-    from sidecue_server.live.records import Options
+    from sidecue_server.live import Options
 
     if args.clip and not 0 <= args.clip[0] < args.clip[1]:
         raise SidecueError("expected a start, then a later end", place="--clip")

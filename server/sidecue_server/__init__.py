@@ -9,18 +9,17 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from sidecue_server.app import create_app
     from sidecue_server.extension import Extension
-    from sidecue_server.live.broker import Broker
-    from sidecue_server.live.opening import open_broker
+    from sidecue_server.live import Broker, open_broker
     from sidecue_server.site import Settings
 
 __all__ = ["Broker", "Extension", "Settings", "create_app", "open_broker"]
 
 _MODULES = {
-    "Broker": "live.broker",
+    "Broker": "live",
     "Extension": "extension",
     "Settings": "site",
     "create_app": "app",
-    "open_broker": "live.opening",
+    "open_broker": "live",
 }
 
 if not TYPE_CHECKING:

@@ -17,16 +17,12 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
 from sidecue_core.errors import SidecueError
-from sidecue_server.api import API
-from sidecue_server.api.operation import LOGIN_SCHEME, SCHEMES
-from sidecue_server.api.pages import describe_pages
+from sidecue_server.api import API, LOGIN_SCHEME, SCHEMES, describe_pages
 from sidecue_server.bodies import json_response
 from sidecue_server.edge import Edge
 from sidecue_server.extension import Extension
+from sidecue_server.live import Broker, Hub, RefusedError
 from sidecue_server.live.asgi_socket import AsgiSocket
-from sidecue_server.live.broker import Broker
-from sidecue_server.live.hub import Hub
-from sidecue_server.live.records import RefusedError
 from sidecue_server.monitoring import monitoring
 from sidecue_server.pages import page_routes
 from sidecue_server.site import ApiError, Settings, Site, refusal_of

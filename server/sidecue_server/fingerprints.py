@@ -5,8 +5,7 @@ import logging
 from pathlib import Path
 
 from sidecue_core.errors import SidecueError
-from sidecue_server.live.broker import Broker
-from sidecue_server.live.records import Show, UnavailableError
+from sidecue_server.live import Broker, Show, UnavailableError
 
 log = logging.getLogger("sidecue")
 

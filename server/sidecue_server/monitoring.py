@@ -17,12 +17,10 @@ from prometheus_client.registry import Collector
 from starlette.requests import Request
 from starlette.responses import Response
 
-from sidecue_server.api.operation import Operation, extension_of
+from sidecue_server.api import Operation, extension_of
 from sidecue_server.bodies import json_response
 from sidecue_server.extension import Extension
-from sidecue_server.live.hub import Hub
-from sidecue_server.live.records import UnavailableError
-from sidecue_server.live.tasks import Tasks
+from sidecue_server.live import Hub, Tasks, UnavailableError
 from sidecue_server.site import site_of
 
 SHARE_SECONDS = 1

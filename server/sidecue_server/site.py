@@ -8,12 +8,20 @@ from starlette.requests import HTTPConnection
 
 from sidecue_core.errors import SidecueError, Unavailable
 from sidecue_server.fingerprints import Fingerprints
-from sidecue_server.live.guards import AddressLimit
-from sidecue_server.live.hub import Hub, Lifetimes
-from sidecue_server.live.records import Options, RefusedError, SessionRecord, Show, digest
-from sidecue_server.live.room import Room
-from sidecue_server.live.running_order import RunningOrder
-from sidecue_server.live.shows import HOSTED_ONLY, with_options
+from sidecue_server.live import (
+    HOSTED_ONLY,
+    AddressLimit,
+    Hub,
+    Lifetimes,
+    Options,
+    RefusedError,
+    Room,
+    RunningOrder,
+    SessionRecord,
+    Show,
+    digest,
+    with_options,
+)
 from sidecue_server.theme import Theme
 
 MIN_KEY_LENGTH = 16

@@ -40,7 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from sidecue_server.live.hub import Lifetimes
+    from sidecue_server.live import Lifetimes
     from sidecue_server.monitoring import log_as_json
     from sidecue_server.workers import listen, supervise
 

@@ -8,10 +8,7 @@ from sidecue_core.tables import write_csv
 from sidecue_server.api import streams
 from sidecue_server.api.on_demand import in_utc
 from sidecue_server.api.replies import Figures, Standing
-from sidecue_server.live.broker import VIEWER_PAGE
-from sidecue_server.live.figures import QuestionFigures
-from sidecue_server.live.hub import Hub
-from sidecue_server.live.records import SessionRecord
+from sidecue_server.live import VIEWER_PAGE, Hub, QuestionFigures, SessionRecord
 
 HARDEST = 10
 

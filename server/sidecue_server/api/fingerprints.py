@@ -7,7 +7,7 @@ from sidecue_analysis.fingerprint import MAX_FINGERPRINT_BYTES, check_fingerprin
 from sidecue_server.api.operation import Operation
 from sidecue_server.api.viewers import find_viewer
 from sidecue_server.bodies import read_body
-from sidecue_server.live.records import Show
+from sidecue_server.live import Show
 from sidecue_server.site import ApiError, address_of, bearer, site_of
 
 BYTES = "application/octet-stream"

@@ -5,10 +5,7 @@ from datetime import UTC, datetime
 
 from sidecue_server.api import streams
 from sidecue_server.api.replies import Player
-from sidecue_server.live.hub import Hub
-from sidecue_server.live.records import on_demand
-from sidecue_server.live.replica import replay
-from sidecue_server.live.session import Session
+from sidecue_server.live import Hub, Session, on_demand, replay
 
 COLUMNS = ("session", "viewer", "name", "score", "right", "asked", "started", "finished", "again")
 

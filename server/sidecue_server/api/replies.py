@@ -2,9 +2,7 @@
 
 from typing import Any, NotRequired, TypedDict
 
-from sidecue_server.live.choices import Choice
-from sidecue_server.live.figures import EpisodeFigures, QuestionFigures
-from sidecue_server.live.records import Options
+from sidecue_server.live import Choice, EpisodeFigures, Options, QuestionFigures
 
 
 class Show(TypedDict):

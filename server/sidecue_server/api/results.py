@@ -7,10 +7,7 @@ from typing import cast
 from sidecue_core.tables import write_csv
 from sidecue_server.api import streams
 from sidecue_server.api.replies import AudiencePoint, QuestionResult, ViewerResult
-from sidecue_server.live import choices
-from sidecue_server.live.broker import Broker
-from sidecue_server.live.question import Question
-from sidecue_server.live.room import Room
+from sidecue_server.live import Broker, Question, Room, choices
 
 _SLIDER = ("min", "max", "step", "unit")
 

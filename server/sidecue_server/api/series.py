@@ -7,8 +7,7 @@ from starlette.responses import Response
 from sidecue_server.api import figures, replies, streams
 from sidecue_server.api.operation import Operation
 from sidecue_server.bodies import json_response, read_json
-from sidecue_server.live.hub import Hub
-from sidecue_server.live.records import RefusedError, SessionRecord
+from sidecue_server.live import Hub, RefusedError, SessionRecord
 from sidecue_server.site import site_of
 
 

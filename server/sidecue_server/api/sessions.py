@@ -12,9 +12,7 @@ from sidecue_core.track import write_track
 from sidecue_server.api import replies, results, streams
 from sidecue_server.api.operation import Operation
 from sidecue_server.bodies import json_response, read_json
-from sidecue_server.live.records import Options, RefusedError
-from sidecue_server.live.room import Room
-from sidecue_server.live.script import sealed
+from sidecue_server.live import Options, RefusedError, Room, sealed
 from sidecue_server.site import bearer, site_of
 
 MAX_LISTED_SESSIONS = 1000

@@ -13,8 +13,7 @@ from sidecue_core.track import MAX_TRACK_BYTES, read_track
 from sidecue_server.api import on_demand, replies, streams
 from sidecue_server.api.operation import Operation
 from sidecue_server.bodies import json_response, read_body, read_json
-from sidecue_server.live.records import Options
-from sidecue_server.live.shows import MAX_TITLE_LENGTH
+from sidecue_server.live import MAX_TITLE_LENGTH, Options
 from sidecue_server.media import MediaResponse
 from sidecue_server.site import ApiError, bearer, site_of
 

@@ -10,10 +10,7 @@ from starlette.responses import Response
 from sidecue_server.api import replies
 from sidecue_server.api.operation import JSON, Operation
 from sidecue_server.bodies import json_response, read_json
-from sidecue_server.live.hub import CODE
-from sidecue_server.live.names import nickname
-from sidecue_server.live.records import RefusedError, SessionRecord, ViewerRecord, digest
-from sidecue_server.live.session import Session
+from sidecue_server.live import CODE, RefusedError, Session, SessionRecord, ViewerRecord, digest, nickname
 from sidecue_server.site import ApiError, address_of, bearer, site_of
 
 MAX_PAST = 500

@@ -13,7 +13,7 @@ from starlette.responses import Response
 
 from sidecue_core.errors import Warn
 from sidecue_core.files import MIB
-from sidecue_server.api.operation import JSON, Key, Operation, extension_of
+from sidecue_server.api import JSON, Key, Operation, extension_of
 from sidecue_server.archive.messages import MAX_ANNOTATE_CHARACTERS, Claim, Declaration, Failure, Renewal, Result, Text
 from sidecue_server.archive.pool import Pool
 from sidecue_server.bodies import MAX_JSON_BYTES, read_body, read_json

@@ -14,9 +14,7 @@ from typing import Any
 from sidecue_analysis.workers import CallFailed, Child
 from sidecue_core.errors import SidecueError, Warn
 from sidecue_server.captions.messages import MAX_BUFFERED, Caption, Outcome, Setup, Status, Turn
-from sidecue_server.live.records import RefusedError
-from sidecue_server.live.room import Room
-from sidecue_server.live.script import Item
+from sidecue_server.live import Item, RefusedError, Room
 
 IDLE_SECONDS = 1800
 TURN_SECONDS = 10.0

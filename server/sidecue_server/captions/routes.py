@@ -13,14 +13,12 @@ from starlette.responses import Response
 from sidecue_analysis.workers import CallFailed
 from sidecue_core.errors import SidecueError
 from sidecue_core.files import MIB
-from sidecue_server.api.operation import JSON, Operation, extension_of
+from sidecue_server.api import JSON, Operation, extension_of
 from sidecue_server.bodies import json_response, read_body, read_json
 from sidecue_server.captions.feed import Feed, MakeAnalyst
 from sidecue_server.captions.messages import MAX_BUFFERED, Caption, Setup, Status
 from sidecue_server.extension import Extension
-from sidecue_server.live.hub import Hub
-from sidecue_server.live.records import RefusedError
-from sidecue_server.live.room import Room
+from sidecue_server.live import Hub, RefusedError, Room
 from sidecue_server.site import ApiError, bearer, refusal_of, site_of
 from sidecue_server.studio.login import operator_only
 

@@ -17,8 +17,8 @@ from sidecue_core.cues import Cue, validate_cue
 from sidecue_core.errors import SidecueError
 from sidecue_core.files import MIB
 from sidecue_core.track import format_time
-from sidecue_server.api.operation import JSON, Operation, extension_of
-from sidecue_server.archive.pool import Pool
+from sidecue_server.api import JSON, Operation, extension_of
+from sidecue_server.archive import Pool
 from sidecue_server.bodies import MAX_JSON_BYTES, json_response, read_body, read_json
 from sidecue_server.desk.analysing import Work, keep_analysed
 from sidecue_server.desk.drafts import MAX_TEXT, Draft, Drafts, Listed, check_length

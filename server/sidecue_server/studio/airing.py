@@ -6,9 +6,7 @@ from functools import partial
 from starlette.requests import Request
 from starlette.responses import Response
 
-from sidecue_server.live.lag import MAX_LAG
-from sidecue_server.live.records import MAX_BREAKS, MAX_DELAY, Show
-from sidecue_server.live.script import Script
+from sidecue_server.live import MAX_BREAKS, MAX_DELAY, MAX_LAG, Script, Show
 from sidecue_server.site import ApiError, site_of
 from sidecue_server.studio.context import PAGE, Endpoint, Studio
 from sidecue_server.studio.login import FORM, host_key

@@ -12,7 +12,7 @@ from starlette.responses import Response
 
 from sidecue_core.cues import Cue
 from sidecue_core.errors import Warn
-from sidecue_server.archive.pool import Pool
+from sidecue_server.archive import Pool
 from sidecue_server.site import ApiError
 from sidecue_server.studio.accounts import Role
 from sidecue_server.studio.fetching import Fetching

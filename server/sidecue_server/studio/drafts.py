@@ -18,7 +18,7 @@ from sidecue_core.cues import QUESTION_KINDS, Cue, validate_cue
 from sidecue_core.database import Database, marks
 from sidecue_core.errors import SidecueError
 from sidecue_core.track import MAX_CUE_BYTES, MAX_CUES
-from sidecue_server.live.records import RefusedError
+from sidecue_server.live import RefusedError
 from sidecue_server.studio import history
 from sidecue_server.studio.jobs import enqueue
 from sidecue_server.studio.records import CUE, NAME, SHIFT, Correction, Edit, Shift, Timed, Verdict, as_json, moved

@@ -9,8 +9,8 @@ from functools import partial, update_wrapper
 from pathlib import Path
 
 from sidecue_core.errors import SidecueError
-from sidecue_server.api.operation import Operation, extension_of
-from sidecue_server.archive.pool import Pool
+from sidecue_server.api import Operation, extension_of
+from sidecue_server.archive import Pool
 from sidecue_server.extension import Extension
 from sidecue_server.studio import airing, editing, players, publishing, series, sessions, settings, setup, shows, team
 from sidecue_server.studio.context import Endpoint, Studio, make_file_work

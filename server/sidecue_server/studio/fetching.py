@@ -16,7 +16,7 @@ from sidecue import setup
 from sidecue_analysis.workers import Child
 from sidecue_core.errors import SidecueError, Warn
 from sidecue_core.files import write_atomically
-from sidecue_server.live.records import RefusedError
+from sidecue_server.live import RefusedError
 from sidecue_server.studio.folder import studio_folder
 from sidecue_server.studio.records import Job
 from sidecue_server.studio.strings import _

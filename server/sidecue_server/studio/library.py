@@ -13,7 +13,7 @@ from msgspec.structs import astuple
 from sidecue_core.cues import Cue
 from sidecue_core.database import Database
 from sidecue_core.errors import Unavailable
-from sidecue_server.live.records import RefusedError
+from sidecue_server.live import RefusedError
 from sidecue_server.studio import history
 from sidecue_server.studio.drafts import Drafts, reject_edited, store_edit, unknown_show
 from sidecue_server.studio.folder import studio_folder

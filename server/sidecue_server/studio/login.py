@@ -22,10 +22,10 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from sidecue_core.errors import SidecueError, Unavailable
-from sidecue_server.api.operation import Operation, extension_of
+from sidecue_server.api import Operation, extension_of
 from sidecue_server.bodies import MAX_JSON_BYTES, json_response, read_body
 from sidecue_server.extension import Extension
-from sidecue_server.live.records import RefusedError
+from sidecue_server.live import RefusedError
 from sidecue_server.site import ApiError, address_of, bearer, refusal_of, site_of
 from sidecue_server.studio.accounts import OPERATOR, Account, Accounts, Role, name_key
 from sidecue_server.studio.passwords import Passwords

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections import OrderedDict
 
-from sidecue_server.live.guards import Bucket
+from sidecue_server.live import Bucket
 from sidecue_server.site import ApiError
 from sidecue_server.studio.accounts import MAX_NAME_LENGTH, Account, Accounts, name_key
 from sidecue_server.studio.strings import _

@@ -7,8 +7,7 @@ from collections.abc import AsyncIterator
 from starlette.requests import Request
 from starlette.responses import Response
 
-from sidecue_server.api import on_demand, streams
-from sidecue_server.api.replies import Player
+from sidecue_server.api import Player, on_demand, streams
 from sidecue_server.site import site_of
 from sidecue_server.studio.context import CSV, PAGE, Endpoint, Studio
 from sidecue_server.studio.rendering import render

@@ -12,7 +12,7 @@ from sidecue.options import MAX_QUESTIONS
 from sidecue_analysis.lang import LANGUAGES
 from sidecue_analysis.transcript import Caption
 from sidecue_core.cues import MAX_SECONDS, Cue
-from sidecue_server.live.shows import MAX_TITLE_LENGTH
+from sidecue_server.live import MAX_TITLE_LENGTH
 
 MAX_SHIFT_SECONDS = 100 * 3600
 CUE, NAME, SHIFT = "cue:", "name:", "shift"

@@ -7,10 +7,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from sidecue_server.api import figures, streams
-from sidecue_server.live.hub import Hub
-from sidecue_server.live.ranks import in_order, leaderboard
-from sidecue_server.live.records import RefusedError, SessionRecord
-from sidecue_server.live.shows import MAX_TITLE_LENGTH
+from sidecue_server.live import MAX_TITLE_LENGTH, Hub, RefusedError, SessionRecord, in_order, leaderboard
 from sidecue_server.site import site_of
 from sidecue_server.studio.context import CSV, PAGE, Endpoint, Studio, download
 from sidecue_server.studio.login import FORM

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from sidecue_core.errors import SidecueError
-from sidecue_server.live.records import MAX_BREAKS, Break, Options
+from sidecue_server.live import MAX_BREAKS, Break, Options
 from sidecue_server.studio.strings import _
 
 Form = Mapping[str, str]

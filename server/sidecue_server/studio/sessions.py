@@ -11,9 +11,7 @@ from starlette.responses import Response, StreamingResponse
 
 from sidecue_core.cues import Cue
 from sidecue_server.api import results
-from sidecue_server.live.broker import Broker
-from sidecue_server.live.records import RefusedError, SessionRecord
-from sidecue_server.live.room import Room
+from sidecue_server.live import Broker, RefusedError, Room, SessionRecord
 from sidecue_server.site import site_of
 from sidecue_server.studio.context import CSV, PAGE, Endpoint, Studio, download
 from sidecue_server.studio.login import host_key

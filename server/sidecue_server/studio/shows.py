@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 
 from sidecue_server.bodies import json_response
-from sidecue_server.live.broker import SESSION_PAGE
+from sidecue_server.live import SESSION_PAGE
 from sidecue_server.site import ApiError, site_of
 from sidecue_server.studio import history
 from sidecue_server.studio.context import PAGE, Endpoint, Studio, number_in, who

@@ -16,7 +16,7 @@ from msgspec import Struct
 from msgspec.json import decode, encode
 
 from sidecue_core.files import write_atomically
-from sidecue_server.live.records import RefusedError
+from sidecue_server.live import RefusedError
 from sidecue_server.studio.records import Attachment, FileKind
 from sidecue_server.studio.strings import _
 
