@@ -251,6 +251,7 @@ def _check_video_models(options: Mapping[str, Any]) -> None:
     if options.keys() & {"voice_model", "portraits"} and without_extra("people"):
         raise missing_extra("people", "Telling voices and faces apart")
     if (folder := options.get("voice_model")) and not Path(folder, voice_models.WEIGHTS).is_file():
-        raise SidecueError("holds no voice model. Prepare one with: sidecue model --voices -o DIR", file=folder)
+        cause = "holds no voice model. To prepare one, run `sidecue model` with `voices` and this folder as `output`"
+        raise SidecueError(cause, file=folder)
     if folder := options.get("portraits"):
         list_portraits(Path(folder), lambda _: None)

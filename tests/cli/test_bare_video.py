@@ -165,8 +165,8 @@ def test_a_file_with_no_audio_or_no_media_is_refused(sidecue, places_data, media
 @pytest.mark.parametrize(
     ("words", "advice"),
     [
-        (["--speech-model", "./absent"], "sidecue model --speech"),
-        (["--voice-model", "."], "sidecue model --voices"),
+        (["--speech-model", "./absent"], "`sidecue model` with --speech"),
+        (["--voice-model", "."], "`sidecue model` with --voices and this folder as --output"),
         (["--portraits", "absent"], "expected a folder of portraits"),
     ],
 )

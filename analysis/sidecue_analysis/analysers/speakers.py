@@ -41,7 +41,7 @@ def _run(document: Document, context: Context) -> Layer:
     turns = layers.data_of(document, layers.Voices).turns
     if captions and turns is None:
         context.say(
-            "To carry names to a speaker's other turns, install the people extra and run: sidecue model --voices"
+            "To carry names to a speaker's other turns, install the people extra and run `sidecue model` with `voices`"
         )
     faces = [Face(**track) for track in layers.data_of(document, layers.Faces).tracks]
     voices = None if turns is None else [Turn(*turn) for turn in turns]

@@ -36,7 +36,7 @@ def _run(document: Document, context: Context) -> Layer:
 
 
 def _unavailable(context: Context) -> str | None:
-    return without_extra("people") or (None if _model(context).is_file() else "run: sidecue model --voices")
+    return without_extra("people") or (None if _model(context).is_file() else "run `sidecue model` with `voices`")
 
 
 ANALYSER = Analyser(

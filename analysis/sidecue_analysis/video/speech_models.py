@@ -18,7 +18,7 @@ _COPIED = ("tokenizer.json", "preprocessor_config.json")
 
 
 def standing_model(data: Path) -> Path:
-    """The folder of the model that `sidecue model --speech` chose for this data folder."""
+    """The folder of the speech model that was prepared for this data folder."""
     return data / "models" / _FORMAT
 
 
@@ -53,7 +53,7 @@ def prepare(model: str, folder: Path, say: Warn) -> None:
     if not config or not (tokenizer := fetch("tokenizer.json")):
         raise SidecueError(
             "no Whisper model is in such a folder, and the hub gave none of this name. "
-            f"Prepare one with: sidecue model --speech {DEFAULT_MODEL}",
+            "To prepare one, run `sidecue model` with `speech`",
             file=model,
         )
     checkpoint = fetch("model.safetensors")

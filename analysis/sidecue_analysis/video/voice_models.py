@@ -13,7 +13,7 @@ _CHECKPOINTS = ("campplus_cn_en_common.pt", "campplus_voxceleb.bin", "campplus_c
 
 
 def standing_model(data: Path) -> Path:
-    """The folder of the model that `sidecue model --voices` chose for this data folder."""
+    """The folder of the voice model that was prepared for this data folder."""
     return data / "models" / "voices-v1"
 
 

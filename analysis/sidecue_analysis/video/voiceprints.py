@@ -39,7 +39,8 @@ class Printer:
         try:
             self._session = open_session(model)
         except Exception as error:  # onnxruntime's errors share no narrower class.
-            raise SidecueError("cannot be loaded. Prepare it again with: sidecue model --voices", file=model) from error
+            cause = "cannot be loaded. To prepare it again, run `sidecue model` with `voices`"
+            raise SidecueError(cause, file=model) from error
 
     def prints(self, stretch: Stretch) -> Iterator[Print]:
         banks = _filterbanks(stretch.samples)

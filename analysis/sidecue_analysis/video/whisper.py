@@ -114,7 +114,7 @@ class Recogniser:
             kind = "int8" if device == "cpu" else "auto"
             self._model = _Model(str(folder), device, compute_type=kind, cpu_threads=each, num_workers=self.workers)
         except Exception as error:  # ctranslate2 and tokenizers share no narrower class.
-            advice = "Prepare it again with: sidecue model --speech" if device == "cpu" else "Try `device` cpu"
+            advice = "To prepare it again, run `sidecue model` with `speech`" if device == "cpu" else "Try `device` cpu"
             raise SidecueError(f"the speech model cannot run on {device}: {error}. {advice}", file=folder) from error
 
     def hear(self, samples: "Samples", language: str | None, names: Sequence[str]) -> tuple[str, list[Word]]:

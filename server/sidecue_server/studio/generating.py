@@ -33,6 +33,8 @@ _LABELS = {
     "offset": "offset to the subtitles’ times",
     "games_over_tragedy": "“Also ask during stories of death or disaster”",
     "glossary": "a glossary",
+    "speech": "its option for speech",
+    "voices": "its option for voices",
 }
 """What the studio calls the options. The others are the server's, and keep their names."""
 
