@@ -24,7 +24,7 @@ VARIABLES = {
 """The options that the environment can set."""
 
 _WITHOUT_FLAG = ("commons_url", "contact", "llm_key", "search", "store", "wikidata_url", "wikipedia_url")
-_OF_OTHER_COMMANDS = ("broker", "only", "output", "speech", "type_system", "voices")
+_OF_OTHER_COMMANDS = ("accept_data_loss", "broker", "only", "output", "speech", "type_system", "voices")
 _NAMES = {
     name: VARIABLES[name] if name in _WITHOUT_FLAG else "--" + name.replace("_", "-")
     for name in (*NAMES, *_OF_OTHER_COMMANDS)

@@ -10,9 +10,10 @@ import pytest
 
 from sidecue_cli.serving import lan_address
 from sidecue_core.track import write_track
-from tests.support.needs import ROOT, free_port
+from tests.support.needs import ROOT, free_port, program
 from tests.support.peers import SHOW
 from tests.support.servers import Started
+from tests.support.services import Valkey
 
 VIDEO = ROOT / "sample_media/show.mp4"
 SUBTITLES = "1\n00:00:01,000 --> 00:00:04,000\nFish & chips, 1 < 2.\n"
@@ -97,6 +98,13 @@ def test_a_taken_port_and_an_absent_broker_are_named(sidecue):
     for workers in 1, 2:
         result = sidecue("serve", "--port", 0, "--workers", workers, "--broker", f"redis://:pw@127.0.0.1:{free_port()}")
         assert (result.code, "the broker cannot be used" in result.err, "pw" in result.err) == (2, True, False)
+
+
+def test_a_stock_redis_is_refused_with_the_flag_that_accepts_it(sidecue, tmp_path):
+    with Valkey(program("valkey-server", "redis-server"), tmp_path) as stock:
+        assert stock.command(b"CONFIG SET appendonly no") == b"+OK"
+        result = sidecue("serve", "--port", 0, "--broker", stock.url)
+    assert (result.code, "appendonly yes" in result.err, "--accept-data-loss" in result.err) == (2, True, True)
 
 
 def test_data_in_use_or_from_a_newer_release_is_refused(sidecue, server, valkey):
