@@ -70,10 +70,8 @@ def test_an_items_own_glossary_links_its_names(sidecue, places_data, tmp_path):
     (tmp_path / "a.txt").write_text("The farmers met Wanjiru Kamau at the mill, and she thanked them.")
     (tmp_path / "names.csv").write_text("name,type,description\nWanjiru Kamau,person,She runs the mill.\n")
     sidecue("ingest", tmp_path / "a.txt", "--glossary", tmp_path / "names.csv")
-    assert (
-        sidecue("worker", "--until-idle", "--only", "language,tokens,cased,sentences,names,keyphrases,entities").code
-        == 0
-    )
+    queues = "language,tokens,cased,sentences,names,keyphrases,roles,entities"
+    assert sidecue("worker", "--until-idle", "--only", queues).code == 0
     assert json.loads(sidecue("search", "--filter", "entity=Wanjiru Kamau", "--json").out)["total"] == 1
     assert "sentiment" not in sidecue("status").out
 

@@ -53,9 +53,10 @@ def test_the_sample_show_needs_no_subtitles(places_data, speech_model, voice_mod
     assert len(bare.document.layers["onscreen"].data["shots"]) == 8
     for caption in bare.captions:
         assert caption.speaker == ("Martin Ashby" if 95 < caption.start < 124 else "Clara Winslow")
-    cards = [cue for cue in bare.cues if cue.body.get("text", "").startswith("Now speaking")]
-    assert [cue.body["title"] for cue in cards] == ["Clara Winslow", "Martin Ashby"]
-    assert 96 < cards[1].start < cards[1].end < 124
+    cards = {cue.body["title"]: cue for cue in bare.cues if cue.body.get("text", "").startswith("Now speaking")}
+    assert cards.keys() == {"Clara Winslow", "Martin Ashby"}
+    assert 96 < cards["Martin Ashby"].start < cards["Martin Ashby"].end < 124
+    assert not 95 < cards["Clara Winslow"].start < 124
     assert {span.features["speaker"] for span in bare.document.layers["quotes"].spans} == {
         "Clara Winslow",
         "Martin Ashby",

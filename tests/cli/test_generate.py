@@ -10,7 +10,7 @@ from tests.support.needs import ROOT, shared
 
 TRIP = [
     "Our journey begins in Kenya, where the rains have come early.",
-    "Our guide, Wanjiru Odhiambo, has worked here for 14 years.",
+    "We walk up the hill with Wanjiru Odhiambo.",
     "From there we fly to Vietnam to see the harvest.",
     "Later, Wanjiru Odhiambo takes us all the way to Peru.",
     "And that is all for this week.",
@@ -102,12 +102,22 @@ def test_the_sample_video_bounds_its_cues(generate):
     assert max(cue.end for cue in cues) <= media_duration(sample / "show.mp4")
 
 
-def test_the_address_after_an_attack_gets_no_game_unless_overridden(generate):
+def test_the_address_after_an_attack_gets_no_game(generate):
     address = shared("subtitles/real/whitehouse_address_2015.en.srt")
     cues, summary = generate(address)
-    assert {cue.kind for cue in cues} == {"card"}
+    assert [cue for cue in cues if cue.kind != "card"] == []
     assert "--games-over-tragedy" in summary
-    assert "quiz" in {cue.kind for cue in generate(address, "--games-over-tragedy")[0]}
+
+
+def test_the_guard_can_be_overridden(generate, subtitles):
+    lines = [
+        "Twelve people were killed when a bridge collapsed last night.",
+        "Rescuers are still searching for survivors.",
+        "The Harby Bridge was built by Ellen Marsh in 1921.",
+        "The families of the victims are waiting for news.",
+    ]
+    for flags, asked in ([], False), (["--games-over-tragedy"], True):
+        assert any("question" in cue.body for cue in generate(subtitles(lines), *flags)[0]) == asked
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import io
+import logging
 import os
 from dataclasses import dataclass
 
@@ -28,6 +29,8 @@ def sidecue(capsys, monkeypatch):
     """Run a command in this process."""
 
     def run(*words, stdin=""):
+        # A server's command sends the process's log to the standard error of its own test, which is closed after it.
+        monkeypatch.setattr(logging.root, "handlers", list(logging.root.handlers))
         monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin.encode()), encoding="utf-8"))
         capsys.readouterr()
         try:
