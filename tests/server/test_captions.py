@@ -16,6 +16,7 @@ from websockets.sync.client import connect
 
 from sidecue_core import read_track
 from tests.support.browser_fixtures import TV
+from tests.support.screens import enter
 from tests.support.servers import PATIENCE, Server, until
 
 NORWAY = {"text": "Our journey begins in Norway."}
@@ -72,6 +73,7 @@ def test_the_host_approves_in_the_console_and_what_went_out_is_saved(studio, sta
     session = start_show()
     console = open_page(f"{studio.url}/console/{session.code}#key={session.key}", TV)
     phone = open_page(f"{studio.url}/join/{session.code}")
+    enter(phone)
     assert captions(studio, session, NORWAY).status_code == 202
     expect(console.locator("[data-proposal]")).to_have_count(2)
     expect(phone.locator("main")).not_to_contain_text("Norway")

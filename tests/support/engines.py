@@ -27,6 +27,8 @@ target.scrollIntoView({ block: "nearest" });
 const box = target.getBoundingClientRect();
 const [x, y] = [box.left + box.width / 2, box.top + box.height / 2];
 if (!target.contains(target.ownerDocument.elementFromPoint(x, y))) return null;
+window.unclicked = true;
+target.addEventListener("click", () => { window.unclicked = false; }, { capture: true });
 const corner = frame ? frame.getBoundingClientRect() : { left: 0, top: 0 };
 return [Math.round(corner.left + x), Math.round(corner.top + (frame?.clientTop ?? 0) + y)];
 """
@@ -63,8 +65,12 @@ class Engine:
         return self._execute(PRELUDE + names + script)
 
     def click(self, path):
-        """With the pointer, once the element is what lies under it."""
-        self._click_at(*until(lambda: self.run(AIM, path=path)))
+        """With the pointer, once the element is what lies under it. A page that is still settling can move it away."""
+        for _ in range(3):
+            self._click_at(*until(lambda: self.run(AIM, path=path)))
+            with contextlib.suppress(AssertionError):
+                return until(lambda: not self.run("return window.unclicked ?? false"), 5)
+        raise AssertionError(f"no click reached {path}")
 
     def expect(self, path, text=""):
         def seen():
