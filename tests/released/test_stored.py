@@ -6,10 +6,12 @@ import shutil
 import sqlite3
 import zipfile
 from contextlib import closing
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
+from tests.support.needs import need
 from tests.support.peers import Stage
 from tests.support.servers import Server, Started
 from tests.support.studio import Operator, edit
@@ -96,9 +98,13 @@ def test_sessions_in_valkey(released, valkey, tmp_path):
         check_server(server, released["valkey"])
 
 
-def test_archive_index_crawl_and_knowledge(released, sidecue, tmp_path):
-    check_archive(sidecue, released["archive"], tmp_path)
+def test_crawl(released, sidecue):
+    need(find_spec("trafilatura"), "the crawl extra is not installed")
     check_command(sidecue, *released["crawl"])
+
+
+def test_archive_index_and_knowledge(released, sidecue, tmp_path):
+    check_archive(sidecue, released["archive"], tmp_path)
     check_command(sidecue, *released["knowledge"])
     # Today's analysers take up the layers of that release, and the item that it left waiting.
     assert sidecue("worker", "--until-idle").code == 0
