@@ -98,14 +98,14 @@ def test_sessions_in_valkey(released, valkey, tmp_path):
         check_server(server, released["valkey"])
 
 
-def test_crawl(released, sidecue):
-    need(find_spec("trafilatura"), "the crawl extra is not installed")
-    check_command(sidecue, *released["crawl"])
-
-
 def test_archive_index_and_knowledge(released, sidecue, tmp_path):
     check_archive(sidecue, released["archive"], tmp_path)
     check_command(sidecue, *released["knowledge"])
+
+
+def test_crawl_and_queues(released, sidecue):
+    need(find_spec("trafilatura"), "the crawl extra is not installed")
+    check_command(sidecue, *released["crawl"])
     # Today's analysers take up the layers of that release, and the item that it left waiting.
     assert sidecue("worker", "--until-idle").code == 0
     queues = json.loads(sidecue("status", "--json").out)["queues"]

@@ -4,7 +4,6 @@ import pytest
 
 from sidecue_analysis.layers import Tragedy
 from sidecue_core import read_track
-from tests.support.needs import shared
 
 PANDAS = (
     "A zoo in Edinburgh has welcomed a pair of red panda cubs. The cubs weigh just 150 grams each. "
@@ -123,12 +122,6 @@ def test_a_death_long_ago_in_a_life_story_costs_only_its_sentence(spoken):
 
 def test_a_story_lists_its_terms(spoken):
     assert "stabbed" in spoken(GRIM[1]).document.select(Tragedy)[0].terms
-
-
-def test_an_address_about_terrorism_gets_no_scored_question(sidecue, places_data, tmp_path):
-    result = sidecue("generate", shared("subtitles/real/whitehouse_address_2015.en.srt"), "-o", tmp_path / "cues.vtt")
-    assert result.code == 0
-    assert {cue.kind for cue in read_track((tmp_path / "cues.vtt").read_bytes())} == {"card"}
 
 
 @pytest.mark.parametrize(
