@@ -163,10 +163,10 @@ def test_a_branded_show_runs_behind_nginx_under_a_prefix(start_server, nginx, tm
     press(phone, "Join")
     enter(phone)
     expect(phone.get_by_role("img", name="Nine")).to_have_js_property("naturalWidth", 90)
-    expect(phone.locator("header")).to_have_css("border-bottom-color", "rgb(26, 60, 255)")
 
     seek(player, 35)
     option(phone, "Nairobi").click()
+    expect(phone.locator("header")).to_have_css("border-bottom-color", "rgb(26, 60, 255)")
     with player.context.expect_page() as opened:
         player.get_by_role("link", name="Console").click()
     expect(opened.value.locator("#air")).to_contain_text("1 answer")
