@@ -40,7 +40,8 @@ def browser():
     need(find_spec("playwright"), "the checks extra is not installed")
     from playwright.sync_api import expect, sync_playwright
 
-    chromium = program("chromium", "chromium-browser", "google-chrome")
+    # The headless shell builds no toolbar for each page, so it is much quicker.
+    chromium = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         launched = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
