@@ -61,12 +61,12 @@ def guarded(
     """Yield every run of sentences that is grim, or that is not shown to be harmless."""
     wordings, starts = list(wordings_of(text, sentences)), list(_starts(sentences, segments))
     is_news = news_share(text) > _NEWS_SHARE
-    verdicts = _verdicts(sentences, wordings, starts, [0.0] * len(sentences), is_news)
-    if embedder and sentences:
-        meanings = grimness(embedder, [text.text[sentence.begin : sentence.end] for sentence in sentences])
-        by_words, verdicts = verdicts, _verdicts(sentences, wordings, starts, meanings, is_news)
-        if is_news:  # A report of a tragedy can sound dry, so its tone never clears what its words do not.
-            verdicts = [old if new == "harmless" else new for old, new in zip(by_words, verdicts, strict=True)]
+    said, no_meanings = [text.text[one.begin : one.end] for one in sentences], [0.0] * len(sentences)
+    meanings = grimness(embedder, said) if embedder and said else no_meanings
+    verdicts = _verdicts(sentences, wordings, starts, meanings, is_news)
+    if embedder and is_news:  # A report of a tragedy can sound dry, so its tone never clears what its words do not.
+        by_words = _verdicts(sentences, wordings, starts, no_meanings, is_news)
+        verdicts = [old if new == "harmless" else new for old, new in zip(by_words, verdicts, strict=True)]
     for found, group in groupby(range(len(sentences)), key=verdicts.__getitem__):
         if found != "harmless":
             run = list(group)
