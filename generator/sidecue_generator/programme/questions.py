@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from sidecue_analysis import layers
+from sidecue_analysis.lang import get_language
 from sidecue_analysis.models import Models
 from sidecue_generator.candidate import Candidate
 from sidecue_generator.programme.checks import LEAST_CONFIDENCE, check_by_reading, check_wording
@@ -23,7 +24,7 @@ ENOUGH = 1.2
 FACTS_A_QUESTION = 4
 """How many facts the local model words for each question that is wanted."""
 ENGLISH = "en"
-"""The language of the local models, and the one whose grammar the rules know."""
+"""The language whose grammar the rules know."""
 _FACTS_A_STRETCH = 16
 
 
@@ -36,7 +37,7 @@ def programme_questions(reference: Reference, wanted: int) -> Iterator[Candidate
     if show.spoken_language != show.language or not show.document.has(layers.Sentence) or not wanted:
         return
     script = Script(show)
-    models = Models(show.settings.models if show.language == ENGLISH else None, show.settings.cache)
+    models = Models(show.settings.models if get_language(show.language).has_models else None, show.settings.cache)
     yield from _Pipeline(script, reference, models, wanted).questions()
 
 
