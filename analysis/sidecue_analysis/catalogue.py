@@ -3,11 +3,11 @@
 import importlib
 import pkgutil
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from functools import partial
 from importlib.metadata import entry_points
 from pathlib import Path
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from sidecue_analysis import analysers
@@ -20,14 +20,13 @@ ENTRY_POINTS = "sidecue.analysers"
 MEDIA_DESCRIPTIONS = Path(__file__).with_name("planner") / "media"
 
 
-@dataclass(frozen=True, eq=False)
-class Catalogue:
+class Catalogue(Struct, frozen=True, eq=False):
     """`sources` and `cues` are described like analysers, but have no code here. Their names cannot be an analyser's."""
 
     library: Library
     sources: dict[str, Description]
     cues: dict[str, Description]
-    analysers: dict[str, tuple[Analyser, Description]] = field(default_factory=dict)
+    analysers: dict[str, tuple[Analyser, Description]] = {}
 
 
 def load_catalogue(data: Path, warn: Warn) -> Catalogue:

@@ -51,11 +51,6 @@ class View(Struct, frozen=True, omit_defaults=True):
         start = _time_at(self.anchors[first], begin)
         return start, max(start, _time_at(self.anchors[last], end))
 
-    def to_base(self, offset: int) -> int:
-        index = bisect_right(self.offsets, offset, key=lambda pair: pair[0])
-        here, there = self.offsets[index - 1] if index else (0, 0)
-        return there + offset - here
-
 
 def _time_at(anchor: Anchor, offset: int) -> float:
     begin, end = anchor.begin, anchor.end

@@ -5,9 +5,10 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from sidecue_core.errors import SidecueError, Unavailable, Warn, check_format
 
@@ -18,8 +19,7 @@ Migration = str | Callable[[sqlite3.Connection], None]
 """SQL statements, or a function that is called inside the transaction and does not end it."""
 
 
-@dataclass(frozen=True)
-class Schema:
+class Schema(Struct, frozen=True):
     """A kind of database. The first migration makes version 1 of an empty file, and each later one the next version.
 
     A new file goes through all of them, so a released migration is never edited. A `durable` commit survives a power

@@ -6,9 +6,10 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from itertools import islice, pairwise
+
+from msgspec import Struct
 
 from sidecue_core.cells import EMPTY, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, Cell, Line, ReadCell
 from sidecue_core.errors import SidecueError, Warn, locate
@@ -30,8 +31,7 @@ _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(Struct, frozen=True):
     """A row that is not empty. `text` has every known column, untrimmed; `cells` has a workbook's typed values."""
 
     place: str
@@ -122,8 +122,7 @@ def fold(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", bare))
 
 
-@dataclass(frozen=True)
-class _Sheet:
+class _Sheet(Struct, frozen=True):
     """A worksheet, or a text file split at one separator. `rows` starts again at each call."""
 
     rows: Callable[[], Iterator[Line]]
@@ -132,8 +131,7 @@ class _Sheet:
     is_hidden: bool = False
 
 
-@dataclass(frozen=True)
-class _Header:
+class _Header(Struct, frozen=True):
     """The row that is most like a header. `lacks` has the required columns that it does not name."""
 
     index: int

@@ -127,5 +127,7 @@ def _check_offset(captions: list[Caption], offset: float, duration: float | None
 
 
 def _shifted(caption: Caption, offset: float) -> Caption:
+    if not offset:
+        return caption
     marks = tuple((place, max(time + offset, 0)) for place, time in caption.marks)
     return replace(caption, start=max(caption.start + offset, 0), end=caption.end + offset, marks=marks)

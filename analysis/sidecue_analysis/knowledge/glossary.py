@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
+
+from msgspec import Struct
 
 from sidecue_analysis.knowledge.entity import Entity, EntityType, Note
 from sidecue_analysis.knowledge.names import MAX_NAME_WORDS, name_key, tidy
@@ -44,13 +45,12 @@ _MARKUP = re.compile(r"</\w+>|&#?\w+;|\x1b")
 _LABELLED = re.compile(r"([^:=]{1,40})(?:=|:(?!//)(?:(?<!\d:)|(?!\d)))(.+)")
 
 
-@dataclass
-class Glossary:
+class Glossary(Struct):
     """`credits` has the credit and licence of each entry's picture. `unfilled` names the rows with nothing to show."""
 
-    entries: list[Entity] = field(default_factory=list)
-    credits: dict[str, tuple[str | None, str | None]] = field(default_factory=dict)
-    unfilled: list[str] = field(default_factory=list)
+    entries: list[Entity] = []
+    credits: dict[str, tuple[str | None, str | None]] = {}
+    unfilled: list[str] = []
 
 
 def read_glossary(path: Path, warn: Warn) -> Glossary:

@@ -3,10 +3,11 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import accumulate
 
 MAX_NAME_WORDS = 12
 
-_WORD = re.compile(r"(?:[^\W_]++[\u0300-\u036f]*+)++")
+_WORD = re.compile(r"([^\W_][^\W_]*+(?:[\u0300-\u036f]++[^\W_]*+)*+)")
 # Letters whose stroke or ligature is no combining mark, so that decomposing leaves them as they are.
 _PLAIN = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "ə": "a"}
@@ -26,7 +27,9 @@ def tidy(text: str) -> str:
 
 def words(text: str) -> list[tuple[int, int, str]]:
     """The begin, end and key of each word. The keys of a run of words, joined by spaces, are its `name_key`."""
-    return [(*word.span(), key) for word in _WORD.finditer(text) if (key := _fold(word[0]))]
+    parts = _WORD.split(text)
+    ends = list(accumulate(map(len, parts)))
+    return [word for word in zip(ends[::2], ends[1::2], map(_fold, parts[1::2]), strict=False) if word[2]]
 
 
 @lru_cache(maxsize=1 << 15)

@@ -127,7 +127,7 @@ class StoredKnowledge(Knowledge):
         parts = [record for found in records.values() for _, record in found]
         owners = self._owners(
             {id for part in parts for id in (part.id, *part.same_as)}
-            | {item for part in parts for property in part.claims for item in part.items(property)}
+            | {claim.item for part in parts for claims in part.claims.values() for claim in claims if claim.item}
         )
         renamed = {id: owner for id, owner in owners.items() if id != owner}
         for part in parts if renamed else ():

@@ -2,8 +2,9 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import pairwise
+
+from msgspec import Struct
 
 from sidecue_analysis.knowledge import PLACE_TYPES, Candidate, name_key
 from sidecue_analysis.layers import Name
@@ -15,8 +16,7 @@ _SIGNS = ("+", "#", "$")
 """Keys ignore punctuation, but "C#" is not "C"."""
 
 
-@dataclass(eq=False)
-class Mention:
+class Mention(Struct, eq=False):
     """The tokens `first:stop`, of the `kind` that the names layer gave them. `id` is set once it is linked."""
 
     first: int
@@ -25,7 +25,7 @@ class Mention:
     kind: str
     key: str
     sure: bool  # A model is sure of the kind.
-    candidates: list[Candidate] = field(default_factory=list)
+    candidates: list[Candidate] = []
     club: Candidate | None = None  # The football club that it may stand for.
     id: str | None = None
     confidence: float = 0.0

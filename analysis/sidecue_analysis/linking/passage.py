@@ -1,6 +1,7 @@
 """A text as words, and what the words around a name say about it. A name is the words `first:stop`."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -34,11 +35,13 @@ class Passage:
     @cached_property
     def known(self) -> dict[int, dict[int, list[Candidate]]]:
         """The candidates for each known name, by its first word and then, longest first, by its stop."""
-        firsts = {token.begin: index for index, token in enumerate(self.tokens)}
-        stops = {token.end - token.text.endswith("."): index + 1 for index, token in enumerate(self.tokens)}
+        begins = [token.begin for token in self.tokens]
         found: dict[int, dict[int, list[Candidate]]] = {}
         for match in self.knowledge.scan(self.text):
-            if (first := firsts.get(match.begin)) is None or (stop := stops.get(match.end)) is None:
+            first, stop = bisect_left(begins, match.begin), bisect_left(begins, match.end)
+            if first == stop or begins[first] != match.begin:
+                continue
+            if (last := self.tokens[stop - 1]).end - last.text.endswith(".") != match.end:
                 continue
             marks = {self.tokens[index].gap.strip() for index in range(first + 1, stop) if not self._within(index)}
             if not marks:

@@ -3,8 +3,8 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from sidecue_analysis.planner.model import Description, Ontology, Pattern
@@ -12,16 +12,14 @@ from sidecue_analysis.planner.search import GOAL, Action, cheapest
 from sidecue_analysis.planner.streams import Space, Use
 
 
-@dataclass(frozen=True, eq=False)
-class Node:
+class Node(Struct, frozen=True, eq=False):
     """A source or an analyser, and the node that feeds each of its inputs."""
 
     description: Description
     feeds: tuple["Node", ...]
 
 
-@dataclass(frozen=True)
-class Composition:
+class Composition(Struct, frozen=True):
     """Nodes in running order, and those that feed the goal. `proven` says that no limit cut the search short."""
 
     nodes: tuple[Node, ...]

@@ -2,10 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from sidecue_analysis.planner.model import Binding, Description, Output, Pattern, Triple, variables
 
@@ -23,8 +24,7 @@ class Stream(NamedTuple):
     facts: frozenset[Triple]
 
 
-@dataclass(frozen=True, eq=False)
-class Use:
+class Use(Struct, frozen=True, eq=False):
     """An analyser with a stream for each input and output. Streams are numbered by their place in `Space.streams`."""
 
     description: Description

@@ -1,19 +1,19 @@
 """What every format's reader gives: timed lines of plain text."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 Report = Callable[[str, str], None]
 """Receives the place and the cause of something skipped or guessed."""
 
 
-@dataclass(slots=True)
-class Line:
+class Line(Struct):
     """One line on screen. `marks` pair an offset in `text` with the time at which that word starts."""
 
     text: str
     voice: str | None = None
-    marks: list[tuple[int, float]] = field(default_factory=list)
+    marks: list[tuple[int, float]] = []
 
     def after(self, offset: int) -> "Line":
         """The line from its first word at or after `offset`."""
@@ -22,8 +22,7 @@ class Line:
         return Line(rest, self.voice, [(at - cut, time) for at, time in self.marks if at >= cut])
 
 
-@dataclass(slots=True)
-class Block:
+class Block(Struct):
     """One cue as the file has it. `place` says where, for messages. A cue that is never cleared has no `end`."""
 
     start: float
@@ -33,8 +32,7 @@ class Block:
     language: str = ""
 
 
-@dataclass(frozen=True)
-class Track:
+class Track(Struct, frozen=True):
     """A file's cues. `start` is the programme's declared start, and `hour` the seconds in an hour of its clock.
 
     `language` is that of the file as a whole, where its cues may have others.

@@ -3,8 +3,9 @@
 import mimetypes
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from sidecue_analysis.subtitles.ass import read_ass
 from sidecue_analysis.subtitles.block import Block, Report, Track
@@ -26,7 +27,7 @@ SUFFIXES = (".vtt", ".srt", ".ttml", ".dfxp", ".stl", ".scc", ".ass", ".ssa", ".
 
 _FORMATS = "SRT, WebVTT, ASS, SAMI, TTML, EBU STL or SCC"
 _SCC = re.compile(r"\s*(?:Scenarist_SCC|\d\d:\d\d:\d\d[:;.,]\d\d\s+[0-9a-f]{4}\s)", re.IGNORECASE)
-_ASS = re.compile(r"^[ \t]*(?:\[Script Info\]|Dialogue: ?[^,\n]{0,20},\d+:\d\d:\d\d)", re.IGNORECASE | re.MULTILINE)
+_ASS = re.compile(r"\n[ \t]*+(?:\[Script Info\]|Dialogue: ?[^,\n]{0,20},\d+:\d\d:\d\d)", re.IGNORECASE)
 _SAMI = re.compile(r"<sami[\s>]|<sync\s+start", re.IGNORECASE)
 _CUE_TRACK = re.compile(r'-->.{0,200}\r?\n\s{0,20}\{\s*"[^"\n]{1,50}"\s*:')
 _OTHER_FORMATS = {
@@ -47,8 +48,8 @@ def read_subtitles(path: Path, warn: Warn, language: str | None = None) -> list[
 
     `language` chooses among the languages of a file that has several.
     """
-    is_media = (mimetypes.guess_type(path)[0] or "").startswith(("video/", "audio/"))
-    if is_media and path.suffix.lower() not in SUFFIXES and path.is_file():
+    media_type = None if path.suffix.lower() in SUFFIXES else mimetypes.guess_type(path)[0]
+    if (media_type or "").startswith(("video/", "audio/")) and path.is_file():
         raise SidecueError(f"expected subtitles ({_FORMATS}), got a video or audio file", file=path)
     return parse_subtitles(read_bytes(path, MAX_SUBTITLE_BYTES), str(path), warn, language)
 
@@ -105,7 +106,7 @@ def _read_track(data: bytes, name: str, report: Report) -> Track:
         from sidecue_analysis.subtitles.broadcast import read_scc
 
         return read_scc(text, report)
-    if _ASS.search(head):
+    if _ASS.search(f"\n{head}"):
         return read_ass(text, report)
     if head.startswith("<") and _SAMI.search(head):
         from sidecue_analysis.subtitles.sami import read_sami

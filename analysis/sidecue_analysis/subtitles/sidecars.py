@@ -2,9 +2,10 @@
 
 import mimetypes
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from string import digits
+
+from msgspec import Struct
 
 from sidecue_analysis.subtitles.languages import is_partial, language_code
 from sidecue_analysis.subtitles.reader import SUFFIXES
@@ -19,8 +20,7 @@ _TTML = re.compile(rb"<(?:\w+:)?tt[\s>]")
 _REGION = re.compile(r"[a-z]{2,4}|\d{1,3}")  # Or a script, as in zh-Hans, or the number of a second file.
 
 
-@dataclass(frozen=True)
-class _Sidecar:
+class _Sidecar(Struct, frozen=True):
     path: Path
     language: str
     is_partial: bool

@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cache
 from itertools import takewhile
+
+from msgspec import Struct
 
 from sidecue_analysis.lang import LANGUAGES, fold, get_language
 from sidecue_analysis.subtitles.block import Block, Line
@@ -29,8 +30,7 @@ def _words(name: str) -> frozenset[str]:
     return frozenset[str]().union(*(get_language(code).table("subtitles").words(name) for code in LANGUAGES))
 
 
-@dataclass(slots=True)
-class _Piece:
+class _Piece(Struct):
     """A line, or the part of one from a change of speaker. `label` may yet turn out to be ordinary text."""
 
     line: Line

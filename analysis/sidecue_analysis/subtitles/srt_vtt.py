@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import groupby, pairwise
+
+from msgspec import Struct
 
 from sidecue_analysis.subtitles.block import Block, Report, Track
 from sidecue_analysis.subtitles.markup import read_markup
@@ -19,19 +20,17 @@ _WRAP = 2**33 / _TICKS  # An MPEG-2 timestamp has 33 bits (RFC 8216, 3.5).
 _Numbered = tuple[int, str]
 
 
-@dataclass
-class _Segment:
+class _Segment(Struct):
     """What follows one WEBVTT header. `origin` is the transport stream's time at its cue time zero."""
 
     origin: float | None = None
 
 
-@dataclass
-class _Cue:
+class _Cue(Struct):
     number: int
     timing: tuple[Stamp, Stamp] | None
     segment: _Segment
-    text: list[str] = field(default_factory=list)
+    text: list[str] = []
 
 
 def read_srt_vtt(text: str, report: Report) -> Track:
@@ -111,7 +110,7 @@ def _read_timed(paragraph: list[_Numbered], timings: list[int], segment: _Segmen
 
 def _paragraphs(text: str) -> Iterator[list[_Numbered]]:
     """Runs of lines that are not blank. A header always starts one."""
-    raw = re.split(r"\r{0,2}\n|\r", text.replace("\ufeff", ""))
+    raw = re.split(r"\n|\r(?:\r?\n)?", text.replace("\ufeff", ""))
     lines = [(number, line.strip()) for number, line in enumerate(raw, 1)]
     if not any(above and below for (_, above), (_, below) in pairwise(lines)):  # Double-spaced throughout.
         lines = [(number, line) for number, line in lines if line]
@@ -136,5 +135,5 @@ def _origin(timestamp_map: str) -> float | None:
 
 def _first_origin(text: str) -> float | None:
     """The origin of the first segment, which may hold no cue."""
-    found = re.search(r"^X-TIMESTAMP-MAP.*", text, re.MULTILINE)
+    found = re.search(r"\nX-TIMESTAMP-MAP.*", f"\n{text}")
     return _origin(found[0]) if found else None

@@ -11,7 +11,7 @@ from sidecue_analysis.layers import TokenSpan
 from sidecue_analysis.text.tokens import Token, tokenize
 
 _SOUND_NOTE = re.compile(
-    r"\[[^][]{1,200}\]|\([^()\d]{1,24}\)|\([^()a-z]{25,200}\)|(?<![\w,]\s)\([^()]{25,200}(?<![.!?])\)"
+    r"\[[^][]{1,200}\]|\([^()\d]{1,24}\)|\([^()a-z]{25,200}\)|\((?<![\w,]\s\()[^()]{25,200}(?<![.!?])\)"
 )
 """A long note in round brackets is in capitals, or stands between sentences without being one."""
 
@@ -28,6 +28,7 @@ class Text:
         self.language = language
         self.lexicon = language.lexicon
         self._tokens = tokenize(text, language, bounds)
+        self._matches: dict[tuple[str, int, int], list[re.Match[str]]] = {}
         self.patterns = cache(lambda table, folded=self.folded: language.table(table).patterns_for(folded))
         """Return the patterns of a table such as "guard", fitted to this text. That pays for very long ones."""
 
@@ -65,8 +66,10 @@ class Text:
 
     def covered(self, pattern: Pattern, begin: int, end: int) -> set[int]:
         """Return every offset inside a match."""
-        matches = self._compiled(pattern).finditer(self.folded, begin, end)
-        return {offset for match in matches for offset in range(*match.span())}
+        compiled = self._compiled(pattern)
+        if (key := (compiled.pattern, begin, end)) not in self._matches:
+            self._matches[key] = list(compiled.finditer(self.folded, begin, end))
+        return {offset for match in self._matches[key] for offset in range(*match.span())}
 
     def _compiled(self, pattern: Pattern) -> re.Pattern[str]:
         return self.language.pattern(pattern) if isinstance(pattern, str) else pattern

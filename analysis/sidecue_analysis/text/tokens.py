@@ -31,7 +31,7 @@ class Token(NamedTuple):
 @cache
 def _pattern(language: Language) -> re.Pattern[str]:
     return re.compile(
-        rf"""[a-z]++(?=[ ,])                                                  # Most words, quickly
+        rf"""(?=\S)(?:[a-z]++(?=[ ,])                                         # Most words, quickly
           | (?:[^\W\d_]\.){{2,8}}(?!\w)                                        # U.S.
           | (?:{language.elisions})['’](?=[aehiouyàâéèêìîòôœù])               # l' of l'Italie
           | (?<=[\w.])['’]s\b                                                 # 's of Kenya's
@@ -39,7 +39,7 @@ def _pattern(language: Language) -> re.Pattern[str]:
           | \d+(?:[.,:/]\d+)+\w*                                              # 1,200.5
           | \w[\w\u0300-\u036f]*(?:['’](?!s\b)\w[\w\u0300-\u036f]*)*          # O'Brien, don't
           | (?!(?<=[\w.])[-‐&]\w)\S                                           # Any mark but the hyphen of well-known
-        """,
+        )""",
         re.VERBOSE | re.IGNORECASE,
     )
 
