@@ -6,8 +6,8 @@ Call `need_extra` before using any other name, since most of them need the `craw
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from sidecue_analysis.lazy import lazy_names
 from sidecue_core.errors import missing_extra
+from sidecue_core.lazy import lazy_names
 
 if TYPE_CHECKING:
     from sidecue_analysis.crawl.addresses import typed_url, within
@@ -19,19 +19,7 @@ if TYPE_CHECKING:
     from sidecue_analysis.crawl.parser import parse
     from sidecue_analysis.crawl.warc import read_warc
 else:
-    __getattr__ = lazy_names(
-        __name__,
-        {
-            "addresses": "typed_url within",
-            "archiver": "Archiver",
-            "crawler": "Order crawl",
-            "export": "write_json_lines write_warc",
-            "ledger": "Known Ledger",
-            "page": "Page from_layer",
-            "parser": "parse",
-            "warc": "read_warc",
-        },
-    )
+    __getattr__ = lazy_names(__name__)
 
 __all__ = [
     "Archiver",

@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING
 
 from sidecue_analysis.ingest.forms import form_of
-from sidecue_analysis.lazy import lazy_names
+from sidecue_core.lazy import lazy_names
 
 if TYPE_CHECKING:
     from sidecue_analysis.ingest.files import Extras, ingest, media_metadata, read_text
     from sidecue_analysis.ingest.metadata import normalise
 else:
-    __getattr__ = lazy_names(__name__, {"files": "Extras ingest media_metadata read_text", "metadata": "normalise"})
+    __getattr__ = lazy_names(__name__)
 
 __all__ = ["Extras", "form_of", "ingest", "media_metadata", "normalise", "read_text"]

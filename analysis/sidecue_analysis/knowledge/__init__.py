@@ -31,16 +31,14 @@ from sidecue_analysis.knowledge.ids import id_of, is_item
 from sidecue_analysis.knowledge.library import Services, open_database, open_knowledge
 from sidecue_analysis.knowledge.names import name_key
 from sidecue_analysis.knowledge.store import in_memory
-from sidecue_analysis.lazy import lazy_names
+from sidecue_core.lazy import lazy_names
 
 if TYPE_CHECKING:
     from sidecue_analysis.knowledge.dumps import check_files, import_dumps
     from sidecue_analysis.knowledge.sent_pictures import pictures_to_send
     from sidecue_analysis.knowledge.web import ServiceDown, Web
 else:
-    __getattr__ = lazy_names(
-        __name__, {"dumps": "check_files import_dumps", "sent_pictures": "pictures_to_send", "web": "ServiceDown Web"}
-    )
+    __getattr__ = lazy_names(__name__)
 
 __all__ = [
     "AREA",

@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from sidecue_analysis.lazy import lazy_names
 from sidecue_analysis.search.backends import open_index
 from sidecue_analysis.search.entries import opening
 from sidecue_analysis.search.follower import Follower
@@ -17,11 +16,12 @@ from sidecue_analysis.search.index import (
     Query,
     parse_filter,
 )
+from sidecue_core.lazy import lazy_names
 
 if TYPE_CHECKING:
     from sidecue_analysis.search.solr import SolrIndex
 else:
-    __getattr__ = lazy_names(__name__, {"solr": "SolrIndex"})
+    __getattr__ = lazy_names(__name__)
 
 __all__ = [
     "FACETS",

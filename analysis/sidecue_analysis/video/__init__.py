@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from sidecue_analysis.lazy import lazy_names
+from sidecue_core.lazy import lazy_names
 
 if TYPE_CHECKING:
     from sidecue_analysis.video import face_tracks, faceprints, speech_models, voice_models
@@ -31,25 +31,7 @@ if TYPE_CHECKING:
     from sidecue_analysis.video.whisper import Recogniser, Stretch, voiced
     from sidecue_analysis.video.words import Word, as_captions
 else:
-    __getattr__ = lazy_names(
-        __name__,
-        {
-            "layer_cache": "LayerCache",
-            "lettering": "EVERY WIDTH Watcher",
-            "name_captions": "read_caption tells_of_stand_in",
-            "naming": "Face LIKELY MOUTH_STEP NameCaption Naming Person SURE Sentence Turn",
-            "ocr": "read_lines",
-            "playable": "from_zero playing_advice",
-            "portraits": "list_portraits",
-            "progress": "Meter",
-            "requirements": "media_path stated_language without_extra without_stream",
-            "respelling": "Respeller",
-            "vocabulary": "expected_names",
-            "voiceprints": "Print Printer turns",
-            "whisper": "Recogniser Stretch voiced",
-            "words": "Word as_captions",
-        },
-    )
+    __getattr__ = lazy_names(__name__)
 
 __all__ = [
     "EVERY",
