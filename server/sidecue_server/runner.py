@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import gc
 import logging
-import signal
 import socket
 import sys
 from collections.abc import Awaitable, Callable, Iterator
@@ -16,6 +15,7 @@ from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
+from sidecue_core.processes import stopping_on_signals
 from sidecue_server.live.raw_socket import Socket
 from sidecue_server.site import Site
 
@@ -51,7 +51,7 @@ def run(app: Starlette, listener: socket.socket, trusted_proxies: str, ready: Re
 
     async def serve() -> None:
         # The lifespan is entered here, since uvicorn would turn a SidecueError from it into a traceback.
-        with server.stopping_on_signals():
+        with stopping_on_signals(server.handle_exit):
             async with app.router.lifespan_context(app):
                 if ready:
                     await ready(site)
@@ -70,15 +70,6 @@ class _Server(uvicorn.Server):
     def capture_signals(self) -> Iterator[None]:
         """Uvicorn's own would raise the signal again, before the sessions have been stored."""
         yield
-
-    @contextlib.contextmanager
-    def stopping_on_signals(self) -> Iterator[None]:
-        before = {number: signal.signal(number, self.handle_exit) for number in (signal.SIGINT, signal.SIGTERM)}
-        try:
-            yield
-        finally:
-            for number, handler in before.items():
-                signal.signal(number, handler)
 
 
 async def _shorten_stalls() -> None:

@@ -7,13 +7,13 @@ import os
 import signal
 import socket
 import sys
-import threading
 import time
 from collections.abc import Callable
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 
 from sidecue_core.errors import SidecueError
+from sidecue_core.processes import when_parent_ends
 from sidecue_server.runner import BACKLOG
 
 STOPPING_SECONDS = 20
@@ -81,7 +81,7 @@ def _log_exit(number: int, code: int | None) -> None:
 
 
 def _work(work: Work, listener: socket.socket, number: int, refuse: Connection | None) -> None:
-    threading.Thread(target=_stop_with_parent, daemon=True).start()
+    when_parent_ends(lambda: os.kill(os.getpid(), signal.SIGTERM))
     try:
         with contextlib.suppress(KeyboardInterrupt):
             work(listener, number)
@@ -91,9 +91,3 @@ def _work(work: Work, listener: socket.socket, number: int, refuse: Connection |
         else:
             log.error("a worker cannot start", extra={"worker": number, "cause": str(error)})
         sys.exit(2)
-
-
-def _stop_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os.kill(os.getpid(), signal.SIGTERM)

@@ -12,6 +12,7 @@ from multiprocessing.process import BaseProcess
 from typing import Any, Generic, TypeVar, cast
 
 from sidecue_core.errors import SidecueError, Warn
+from sidecue_core.processes import when_parent_ends
 
 START_SECONDS = 120
 _TICK_SECONDS = 0.1
@@ -104,7 +105,7 @@ class Child(Generic[Served]):
 def _serve(make: Callable[[Warn], object], pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(2, 1)  # What an analyser prints is no result of the command.
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    when_parent_ends(lambda: os._exit(1))
     sending = threading.Lock()
 
     def send(kind: str, value: object) -> None:
@@ -134,9 +135,3 @@ def _serve(make: Callable[[Warn], object], pipe: Connection) -> None:
         except Exception as error:
             report(error)
         faulthandler.cancel_dump_traceback_later()
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)

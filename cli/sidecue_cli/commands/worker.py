@@ -5,12 +5,12 @@ Run as many as you like, on any machines that share the archive.
 
 import argparse
 import re
-import signal
 from functools import partial
 
 from sidecue_cli.backends import index_queue, make_runner, open_index, open_store
 from sidecue_cli.flags import add_knowledge_flags, add_linking_flags
 from sidecue_cli.terminal import say, warn
+from sidecue_core.processes import stopping_on_signals
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -52,14 +52,10 @@ def run(args: argparse.Namespace) -> int:
     with open_store(args) as store, open_index(args) as index:
         follower = Follower(store, index, index_queue(args), warn, options.lease_seconds)
         worker = Worker(store, follower, partial(make_runner, args), options, warn)
-        handlers = {each: signal.signal(each, lambda *_: worker.stop()) for each in (signal.SIGINT, signal.SIGTERM)}
-        if not args.until_idle:
-            say(f"Working on an archive of {store.size():,} items. Ctrl+C stops.")
-        try:
+        with stopping_on_signals(lambda *_: worker.stop()):
+            if not args.until_idle:
+                say(f"Working on an archive of {store.size():,} items. Ctrl+C stops.")
             worker.run()
-        finally:
-            for each, handler in handlers.items():
-                signal.signal(each, handler)
     failed = f", {worker.counts['failed']:,} attempts failed: see `sidecue status`" if worker.counts["failed"] else ""
     say(f"{worker.counts['done']:,} layers made{failed}")
     return 0

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import os
 import queue
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +10,7 @@ from typing import Generic, TypeVar
 
 from sidecue_analysis.workers import CallFailed, Child
 from sidecue_core.errors import Warn
+from sidecue_core.processes import lower_priority
 from sidecue_server.site import ApiError
 
 MAX_WAITING = 32
@@ -65,7 +65,5 @@ class Pool(Generic[Served]):
 
 
 def _politely(make: Callable[[Warn], Served], warn: Warn) -> Served:
-    """Live sessions come first when the cores are busy."""
-    if hasattr(os, "nice"):
-        os.nice(5)
+    lower_priority(5)
     return make(warn)

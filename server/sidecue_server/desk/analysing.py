@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import logging
 import multiprocessing
-import os
 import signal
 import threading
 from collections.abc import Callable
@@ -14,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from sidecue_core.errors import SidecueError, Warn
+from sidecue_core.processes import lower_priority, when_parent_ends
 from sidecue_server.monitoring import log_as_json
 
 if TYPE_CHECKING:
@@ -93,8 +93,7 @@ def _run(work: Work, stop: threading.Event) -> bool:
 
 def _work(work: Work) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "nice"):  # Live sessions and journalists' requests come first.
-        os.nice(10)
+    lower_priority(10)  # Below journalists' requests too.
     log_as_json("warning")
     from sidecue_analysis.search import Follower, open_index
     from sidecue_analysis.store import open_store
@@ -105,15 +104,9 @@ def _work(work: Work) -> None:
             follower = Follower(store, index, work.index_queue, _log.warning)
             worker = Worker(store, follower, work.make_runner, WorkerOptions(until_idle=True), _log.warning)
             signal.signal(signal.SIGTERM, lambda *_: worker.stop())
-            threading.Thread(target=_stop_with_parent, args=(worker.stop,), daemon=True).start()
+            when_parent_ends(worker.stop)
             worker.run()
             index.identity()  # An index that is out of reach would have this started again at once.
     except SidecueError as error:
         _log.warning("the archive cannot be analysed: %s", error)
         raise SystemExit(1) from None
-
-
-def _stop_with_parent(stop: Callable[[], None]) -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        stop()

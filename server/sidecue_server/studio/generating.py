@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,6 +14,7 @@ from sidecue_analysis import layers
 from sidecue_analysis.document import TRANSCRIPT, Document
 from sidecue_core.cues import Cue, to_body
 from sidecue_core.errors import SidecueError, Warn, reword
+from sidecue_core.processes import lower_priority
 from sidecue_server.studio.jobs import Findings, Outcome
 from sidecue_server.studio.library import Library
 from sidecue_server.studio.strings import _
@@ -43,8 +43,7 @@ Generate = sidecue.Options
 
 class Generator:
     def __init__(self, data: Path, options: sidecue.Options, warn: Warn) -> None:
-        if hasattr(os, "nice"):
-            os.nice(10)  # Live sessions come first when the cores are busy.
+        lower_priority(10)
         self._library, self._options = Library(data), options
 
     def run(self, id: str, lease: str) -> None:
