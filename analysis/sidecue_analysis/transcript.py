@@ -1,7 +1,7 @@
 """From timed captions or plain text to a document."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
@@ -23,6 +23,16 @@ class Caption:
     speaker: str | None = None
     turn: bool = False
     marks: tuple[tuple[int, float], ...] = ()
+
+
+def shifted(captions: Iterable[Caption], seconds: float) -> list[Caption]:
+    """Later by so many seconds. What that puts before the start is cut off."""
+
+    def later(caption: Caption) -> Caption:
+        marks = tuple((place, max(time + seconds, 0)) for place, time in caption.marks)
+        return replace(caption, start=max(caption.start + seconds, 0), end=caption.end + seconds, marks=marks)
+
+    return [later(one) if seconds else one for one in captions if one.end + seconds > 0]
 
 
 def transcript_layer(captions: Iterable[Caption]) -> Layer:

@@ -42,11 +42,11 @@ def add_playing_arguments(parser: argparse.ArgumentParser) -> None:
     add("--no-browser", action="store_true", help="print the player's address without opening it")
     add("--speed-points", action="store_true", help="a faster right answer scores more")
     add("--nicknames", action="store_true", help="viewers get generated names, and cannot choose their own")
-    add("--delay", metavar="SECONDS", type=serving.number(float, 0, 300), default=0, help="match a broadcast's lag")
+    add("--delay", metavar="SECONDS", type=values.number(float, 0, 300), default=0, help="match a broadcast's lag")
     add(
         "--max-lag",
         metavar="SECONDS",
-        type=serving.number(float, 0, 120),
+        type=values.number(float, 0, 120),
         default=0,
         help="let each phone match its TV",
     )

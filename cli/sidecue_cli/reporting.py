@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import sidecue
 from sidecue.workspace import Workspace
 from sidecue_cli.settings import options_of, show_progress
-from sidecue_cli.terminal import warn, with_flags
+from sidecue_cli.terminal import counted, warn, with_flags
 from sidecue_core.cues import SCORED_KINDS
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def generate_show(args: argparse.Namespace, source: Path, **more: Any) -> tuple[
 
 def report(summary: Summary, online: bool) -> Iterator[str]:
     counts = summary.made | {"quiz": sum(summary.made.get(kind, 0) for kind in SCORED_KINDS)}
-    made = [_count(counts.get(kind, 0), noun) for kind, noun in _NOUNS.items() if kind in summary.kinds]
+    made = [counted(counts.get(kind, 0), noun) for kind, noun in _NOUNS.items() if kind in summary.kinds]
     enough = max(summary.seconds // LITTLE_SECONDS, 1) if summary.seconds else 0
     listed = ", ".join(made) or "No cues"
     yield f"{listed} for {_length(summary.seconds)} of programme, in {_language(summary)}."
@@ -43,7 +43,7 @@ def report(summary: Summary, online: bool) -> Iterator[str]:
             "If that is wrong, give --language."
         )
     if summary.to_review:
-        yield f"{_count(summary.to_review, 'cue')} to review before airing: `sidecue check --list` marks them."
+        yield f"{counted(summary.to_review, 'cue')} to review before airing: `sidecue check --list` marks them."
     if summary.tragedy_seconds and "quiz" in summary.kinds:
         yield (
             f"No game runs over {_length(summary.tragedy_seconds)} that are grim, or not clearly harmless. "
@@ -58,7 +58,7 @@ def report(summary: Summary, online: bool) -> Iterator[str]:
     if summary.unknown:
         names = ", ".join(name for name, _, _ in summary.unknown[:NAMES_SHOWN])
         more = len(summary.unknown) - NAMES_SHOWN
-        yield f"No entry for {names}" + (f" and {_count(more, 'more name')}." if more > 0 else ".")
+        yield f"No entry for {names}" + (f" and {counted(more, 'more name')}." if more > 0 else ".")
 
 
 def _why_few_cards(summary: Summary, online: bool) -> Iterator[str]:
@@ -72,7 +72,7 @@ def _why_few_cards(summary: Summary, online: bool) -> Iterator[str]:
     )
     if summary.undescribed:
         yield (
-            f"{_count(summary.undescribed, 'known name')} got no card: only mentioned in passing, uncertain, blocked, "
+            f"{counted(summary.undescribed, 'known name')} got no card: only mentioned in passing, uncertain, blocked, "
             f"the home country, or with no description in {_language(summary)}."
         )
 
@@ -99,9 +99,5 @@ def _language(summary: Summary) -> str:
     return get_language(summary.language).name
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def _length(seconds: float) -> str:
-    return _count(round(seconds), "second") if seconds < 120 else _count(round(seconds / 60), "minute")
+    return counted(round(seconds), "second") if seconds < 120 else counted(round(seconds / 60), "minute")

@@ -7,13 +7,13 @@ import ipaddress
 import os
 import re
 import secrets
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from sidecue_cli.settings import data_folder
 from sidecue_cli.terminal import warn
+from sidecue_cli.values import number
 from sidecue_core.errors import SidecueError
 
 if TYPE_CHECKING:
@@ -40,18 +40,6 @@ def add_server_arguments(parser: argparse.ArgumentParser) -> None:
     add("--brand-colour", metavar="COLOUR", help="the colour of buttons and highlights, such as #e4003b")
     add("--brand-background", metavar="COLOUR", help="the ground of the first screen")
     add("--privacy-url", metavar="URL", help="the privacy notice that the viewers' pages link to")
-
-
-def number(kind: Callable[[str], float], least: float, most: float) -> Callable[[str], float]:
-    def parse(text: str) -> float:
-        try:
-            if least <= (value := kind(text.replace(",", "."))) <= most:
-                return value
-        except ValueError:
-            pass
-        raise argparse.ArgumentTypeError(f"expected a number from {least:g} to {most:g}, got {text[:60]!r}")
-
-    return parse
 
 
 def listen_host(args: argparse.Namespace) -> str:

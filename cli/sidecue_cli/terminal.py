@@ -37,6 +37,10 @@ def printable(text: str) -> str:
     return _CONTROL.sub("\ufffd", text)
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def with_flags(message: str) -> str:
     """A message from the library, with its options called by their flags or variables."""
     return reword(message, _NAMES)

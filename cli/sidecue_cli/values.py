@@ -19,6 +19,18 @@ def argument(read: Callable[[str], T]) -> Callable[[str], T]:
     return typed
 
 
+def number(kind: Callable[[str], float], least: float, most: float) -> Callable[[str], float]:
+    def parse(text: str) -> float:
+        try:
+            if least <= (value := kind(text.replace(",", "."))) <= most:
+                return value
+        except ValueError:
+            pass
+        raise argparse.ArgumentTypeError(f"expected a number from {least:g} to {most:g}, got {text[:60]!r}")
+
+    return parse
+
+
 date = argument(values.date)
 density = argument(values.density)
 language = argument(values.language)

@@ -102,7 +102,7 @@ class Pages:
             return _Document(self.render(template, root, language).encode(), "text/html", headers)
 
         async def endpoint(request: Request) -> Response:
-            return await document(_language(request)).respond(request)
+            return await document(language_of(request)).respond(request)
 
         return Route(path, endpoint, name=template)
 
@@ -164,7 +164,7 @@ def _strings_endpoint(theme: Theme) -> _Endpoint:
         return _Document(body, "application/json", {**_FILE_HEADERS, "Vary": "Accept-Encoding, Accept-Language"})
 
     async def endpoint(request: Request) -> Response:
-        return await document(_language(request)).respond(request)
+        return await document(language_of(request)).respond(request)
 
     return endpoint
 
@@ -193,9 +193,9 @@ def _qr_code(url: str) -> _Document:
     return _Document(image.getvalue(), "image/svg+xml")
 
 
-def _language(request: Request) -> str:
-    """`?lang=`, or else the first of the browser's languages that we have. Browsers list them best first."""
-    wishes = [request.query_params.get("lang", ""), *request.headers.get("accept-language", "").split(",")]
+def language_of(request: Request, remembered: str = "") -> str:
+    """`?lang=`, or else `remembered`, or else the first that we have of the browser's, which it lists best first."""
+    wishes = [request.query_params.get("lang", ""), remembered, *request.headers.get("accept-language", "").split(",")]
     codes = (re.split("[-;]", wish.strip().lower())[0] for wish in wishes)
     return next((code for code in codes if code in LANGUAGES), "en")
 

@@ -76,6 +76,7 @@ def generate(
     from sidecue.shows import ShowFiles
     from sidecue_analysis.media import media_duration
     from sidecue_analysis.pipeline import analyse
+    from sidecue_analysis.transcript import shifted
 
     workspace = Workspace(options, warn, progress)
     given = workspace.options
@@ -108,7 +109,7 @@ def generate(
             files.document, knowledge, replace(settings, kinds=kinds), workspace.warn, workspace.say
         )
 
-    captions = [_shifted(one, offset) for one in files.captions or files.analysed_captions() if one.end + offset > 0]
+    captions = shifted(files.captions or files.analysed_captions(), offset)
     made = Made(generated.cues, generated.summary, captions, generated.spares, files.document, inputs)
     if "output" in given:
         made.write(given["output"])
@@ -124,10 +125,3 @@ def _check_offset(captions: list[Caption], offset: float, duration: float | None
     if duration and (first := min(caption.start for caption in captions) + offset) >= duration:
         cause = f"the first caption is at {first:g} s, but the video ends at {duration:g} s. Is an `offset` needed?"
         raise SidecueError(cause, file=subtitles)
-
-
-def _shifted(caption: Caption, offset: float) -> Caption:
-    if not offset:
-        return caption
-    marks = tuple((place, max(time + offset, 0)) for place, time in caption.marks)
-    return replace(caption, start=max(caption.start + offset, 0), end=caption.end + offset, marks=marks)

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from sidecue_cli.settings import data_folder
-from sidecue_cli.terminal import say, warn
+from sidecue_cli.terminal import counted, say, warn
 
 _ELSEWHERE = {"SIDECUE_BROKER": "sessions", "SIDECUE_STORE": "archive", "SIDECUE_SEARCH": "search index"}
 
@@ -19,7 +19,7 @@ def run(args: argparse.Namespace) -> int:
 
     data = data_folder(args)
     count = back_up(data, args.file)
-    say(f"Copied {count:,} {'file' if count == 1 else 'files'} from {data} to {args.file}.")
+    say(f"Copied {counted(count, 'file')} from {data} to {args.file}.")
     for variable, part in _ELSEWHERE.items():
         place = os.environ.get(variable, "").strip()
         if place and ("://" in place or not Path(place).resolve().is_relative_to(data)):

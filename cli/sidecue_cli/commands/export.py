@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sidecue.outputs import check_output
 from sidecue_cli.backends import open_store
-from sidecue_cli.terminal import say, warn
+from sidecue_cli.terminal import counted, say, warn
 from sidecue_core.errors import SidecueError
 
 
@@ -40,7 +40,7 @@ def _export_many(args: argparse.Namespace, name: str) -> int:
             count = write_warc(store, items, file, compressed=name.endswith(".gz"))
         else:
             count = write_json_lines(store, items, file)
-    say(f"{count:,} item{'s' * (count != 1)} written to {args.output}")
+    say(f"{counted(count, 'item')} written to {args.output}")
     return 0
 
 

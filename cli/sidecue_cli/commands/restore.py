@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from sidecue_cli.settings import data_folder
-from sidecue_cli.terminal import say
+from sidecue_cli.terminal import counted, say
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -16,5 +16,5 @@ def run(args: argparse.Namespace) -> int:
 
     data = data_folder(args)
     count = restore(args.file, data)
-    say(f"Restored {count:,} {'file' if count == 1 else 'files'} to {data}.")
+    say(f"Restored {counted(count, 'file')} to {data}.")
     return 0

@@ -10,9 +10,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from sidecue_cli import serving
-from sidecue_cli.serving import number
 from sidecue_cli.settings import data_folder
 from sidecue_cli.studio import add_studio_arguments
+from sidecue_cli.values import number
 from sidecue_core.errors import SidecueError
 
 if TYPE_CHECKING:

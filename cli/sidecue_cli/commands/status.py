@@ -6,7 +6,7 @@ import argparse
 from typing import TYPE_CHECKING
 
 from sidecue_cli.backends import open_store
-from sidecue_cli.terminal import printable, say
+from sidecue_cli.terminal import counted, printable, say
 
 if TYPE_CHECKING:
     from sidecue_analysis.store import Store
@@ -34,7 +34,7 @@ def _of_archive(store: Store) -> tuple[object, list[str]]:
     if store.queues.catch_up(_CATCH_UP):
         say("The queues have changed, and the counts leave out items that no worker has looked at since.")
     size, queues = store.size(), store.queues.status()
-    lines = [f"{size:,} item{'s' * (size != 1)}"]
+    lines = [counted(size, "item")]
     if queues:
         rows = [[queue.name, *(f"{queue.counts[state]:,}" for state in STATES)] for queue in queues]
         width = max(len(row[0]) for row in [["queue"], *rows])

@@ -10,27 +10,19 @@ from functools import partial
 from sidecue_cli.backends import index_queue, make_runner, open_index, open_store
 from sidecue_cli.flags import add_knowledge_flags, add_linking_flags
 from sidecue_cli.terminal import say, warn
+from sidecue_cli.values import number
 from sidecue_core.processes import stopping_on_signals
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
+    add, seconds = parser.add_argument, number(float, 1, 86400)
     add("--until-idle", action="store_true", help="stop when nothing is left to do")
     add("--only", metavar="LAYERS", default="", help="work on these queues alone, such as names,entities")
-    add("--time-limit", metavar="SECONDS", type=_seconds, help="kill an analyser after this long (default: 600)")
-    add("--lease", metavar="SECONDS", type=_seconds, help="how long a dead worker keeps its task (default: 15)")
+    add("--time-limit", metavar="SECONDS", type=seconds, help="kill an analyser after this long (default: 600)")
+    add("--lease", metavar="SECONDS", type=seconds, help="how long a dead worker keeps its task (default: 15)")
     add("--tika", metavar="URL", type=_server, help="a Tika server, for crawled files other than HTML, PDF and Word")
     add_knowledge_flags(parser)
     add_linking_flags(parser)
-
-
-def _seconds(text: str) -> float:
-    try:
-        if 1 <= float(text) <= 86400:
-            return float(text)
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"expected 1 to 86400 seconds, got {text[:60]!r}")
 
 
 def _server(text: str) -> str:

@@ -20,14 +20,14 @@ from sidecue_analysis.knowledge import (
 )
 from sidecue_analysis.media import probe, read_still
 from sidecue_analysis.subtitles import read_subtitles, subtitle_tracks
-from sidecue_analysis.transcript import Caption
+from sidecue_analysis.transcript import Caption, shifted
 from sidecue_core.cues import Cue
 from sidecue_core.errors import OptionError, SidecueError, Warn
 from sidecue_core.files import write_atomically
 from sidecue_core.tables import write_csv
 from sidecue_generator.exchange import export_cues, has_guessable_order, read_import, with_safe_order
 from sidecue_server.studio.library import Library
-from sidecue_server.studio.records import Attachment, FileKind, Track, shifted
+from sidecue_server.studio.records import Attachment, FileKind, Track
 from sidecue_server.studio.sheets import compare
 
 MAX_MATCHES = 30

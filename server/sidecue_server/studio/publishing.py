@@ -9,6 +9,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from sidecue_analysis.subtitles import as_webvtt
+from sidecue_analysis.transcript import shifted
 from sidecue_core.cues import Cue
 from sidecue_core.errors import SidecueError
 from sidecue_core.files import MIB
@@ -18,7 +19,7 @@ from sidecue_server.site import ApiError, site_of
 from sidecue_server.studio.context import Endpoint, Studio, who
 from sidecue_server.studio.drafts import ON_AIR
 from sidecue_server.studio.library import Library, changed_elsewhere, unchanged
-from sidecue_server.studio.records import Show, shifted
+from sidecue_server.studio.records import Show
 from sidecue_server.studio.strings import _
 
 

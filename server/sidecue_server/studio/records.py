@@ -2,7 +2,6 @@
 
 import datetime
 import time
-from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
@@ -10,7 +9,6 @@ from msgspec.json import encode
 
 from sidecue.options import MAX_QUESTIONS
 from sidecue_analysis.lang import LANGUAGES
-from sidecue_analysis.transcript import Caption
 from sidecue_core.cues import MAX_SECONDS, Cue
 from sidecue_server.live import MAX_TITLE_LENGTH
 
@@ -145,12 +143,6 @@ def moved(cue: Cue, seconds: float) -> Cue:
         }
         body = body | {"evidence": said | times}
     return Cue(cue.id, round(cue.start + seconds, 3), round(cue.end + seconds, 3), body)
-
-
-def shifted(captions: list[Caption], seconds: float) -> list[Caption]:
-    """Later by so many seconds. What that puts before the start is cut off."""
-    later = (replace(one, start=max(one.start + seconds, 0), end=one.end + seconds) for one in captions)
-    return [one for one in later if one.end > 0]
 
 
 def as_json(value: object) -> str:

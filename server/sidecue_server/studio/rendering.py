@@ -1,12 +1,11 @@
 """Pages behind the login, in the reader's language. Their links are relative, so they work under any prefix."""
 
-import re
 from functools import cache
 
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from sidecue_server.pages import LANGUAGES, VIDEO_POLICY, Pages
+from sidecue_server.pages import VIDEO_POLICY, Pages, language_of
 from sidecue_server.site import site_of
 from sidecue_server.studio.accounts import Role
 from sidecue_server.studio.strings import _, catalogue, wording
@@ -32,7 +31,7 @@ def render(request: Request, template: str, status: int = 200, /, **context: obj
     """
     settings, here, login = site_of(request).settings, path_of(request), getattr(request.state, "login", None)
     is_translated = template.startswith("studio/")
-    language = _language(request) if is_translated else "en"
+    language = language_of(request, request.cookies.get(LANGUAGE_COOKIE, "")) if is_translated else "en"
     served = {getattr(route, "path", None) for route in request.app.routes}
     sections = {
         path: name
@@ -68,10 +67,3 @@ def path_of(request: Request) -> str:
 
 def _root(request: Request) -> str:
     return "../" * path_of(request).count("/") or "./"
-
-
-def _language(request: Request) -> str:
-    chosen = request.query_params.get("lang", ""), request.cookies.get(LANGUAGE_COOKIE, "")
-    wishes = [*chosen, *request.headers.get("accept-language", "").split(",")]
-    codes = (re.split("[-;]", wish.strip().lower())[0] for wish in wishes)
-    return next((code for code in codes if code in LANGUAGES), "en")

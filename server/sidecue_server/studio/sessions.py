@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from msgspec.json import decode
 from starlette.requests import Request
-from starlette.responses import Response, StreamingResponse
+from starlette.responses import Response
 
 from sidecue_core.cues import MAX_SECONDS, Cue
-from sidecue_server.api import results
+from sidecue_server.api import results, streams
 from sidecue_server.live import MAX_BREAKS, MAX_LAG, Broker, RefusedError, Room, SessionRecord
 from sidecue_server.site import site_of
 from sidecue_server.studio.context import CSV, PAGE, Endpoint, Studio, download
@@ -128,8 +128,7 @@ async def replan_session(studio: Studio, request: Request) -> Response:
 
 async def download_viewers(studio: Studio, request: Request) -> Response:
     room = await _room(request)
-    headers = {"Content-Disposition": f'attachment; filename="{room.record.code}-viewers.csv"'}
-    return StreamingResponse(results.viewers_csv(site_of(request).hub.broker, room), 200, headers, "text/csv")
+    return await streams.respond(results.viewers_csv(site_of(request).hub.broker, room), f"{room.record.code}-viewers")
 
 
 async def download_questions(studio: Studio, request: Request) -> Response:
