@@ -7,7 +7,7 @@ from itertools import pairwise
 from sidecue_analysis.topics.stories import Start
 from sidecue_analysis.topics.titles import Part, Titles
 
-_SUBSTANTIAL, _LONGEST = 2_000, 10_000
+_SUBSTANTIAL, _LONGEST = 2_000, 14_000
 """In characters, of which a minute of speech has about 900."""
 
 

@@ -1,15 +1,14 @@
-"""The noun phrases that a stretch of text keeps returning to, and the rest of the text does not."""
+"""The noun phrases of a stretch of text, ranked by how much they hold of the words that it keeps returning to."""
 
 import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
-from itertools import chain
 from typing import NamedTuple
 
 from sidecue_analysis.document import Document
-from sidecue_analysis.extraction import Tagged, is_role, tagged_sentences
+from sidecue_analysis.extraction import Tagged, can_be_verb, is_role, tagged_sentences
 from sidecue_analysis.layers import Name, is_recognised
 from sidecue_analysis.text import text_of
 
@@ -17,8 +16,15 @@ OPENING = 3
 """In sentences."""
 _COMMON, _RARE = 6.0, 3.5
 """On the Zipf scale, a word this common says nothing, and all that are rarer than this say as much."""
+_STRAY = 0.25
+"""What each word costs a phrase, as a share of the weight of the text's best word."""
+_REPEATED, _OPENS = 0.2, 1.25
+"""What a phrase gains for being said again, and for being said early."""
+_ONCE, _LONE, _PERSON = 0.75, 0.6, 0.55
+"""What is left of one that is said once and so may be a detail, of one common noun, and of a person's name."""
+_KEPT = 16
 
-_PHRASE = re.compile(r"(?:[ANP]|(?<=P)S(?=[ANP])|9(?=[NP])){0,4}[NP](?:(?<=P)9)?")
+_PHRASE = re.compile(r"(?:[ANP]|(?<=P)S(?=[ANP])|(?<=P)9(?=[NP])){0,4}[NP](?:(?<=P)9)?")
 _HEAD_FIRST_PHRASE = re.compile(r"[NP]{1,3}")
 _GERMAN_PHRASE = re.compile(r"P{2,3}|[NP]")
 _SPLIT_COMPOUND = re.compile(r"P{2,3}|[NP]N?")
@@ -27,16 +33,29 @@ _COMPLEMENT = re.compile(r"[OI]D?")
 
 
 class Phrase(NamedTuple):
-    """`kind` is the type of a name, or nothing for a common noun. `begin` is where it is first said."""
+    """`kind` is the type of a name, or nothing for a common noun."""
 
     wording: str
     stems: tuple[str, ...]
     kind: str
-    begin: int
+    article: str
+    """The "the" that it is said with, if any."""
+    locative: str
+    """The "in" or "at" that it is said with, if any."""
+    whole: bool
+    """Whether it can be trusted to be a noun phrase, though it is said only once."""
     score: float = 0.0
     times: int = 1
+    mentions: int = 1
+    """How often its best word is said."""
     quarters: int = 1
-    """In how many quarters of the stretch it is said."""
+    """In how many quarters of the stretch that word is said."""
+
+
+class _Use(NamedTuple):
+    weight: float
+    mentions: int
+    quarters: int
 
 
 class Phrases:
@@ -49,90 +68,72 @@ class Phrases:
         self._pattern = _HEAD_FIRST_PHRASE if language.head_first else _PHRASE
         if language.capitalises_nouns:
             self._pattern = _SPLIT_COMPOUND if is_recognised(document) else _GERMAN_PHRASE
-        self._after_articles = {
-            word.stem for one in sentences for word, tag in zip(one.words[1:], one.tags, strict=False) if tag in "DM"
+        self._nouns = {
+            word.stem
+            for one in sentences
+            for word, tag in zip(one.words[1:], one.tags, strict=False)
+            if tag in ("DM" if language.head_first else "DMAO")
         }
-        self._is_untitled = cache(self._fits_no_title)
-        self._content = cache(_content)
-        self._found: dict[int, list[tuple[Phrase, bool]]] = {}
+        self._personal = {
+            token.stem
+            for name in self._names
+            if name.type == "person"
+            for token in self._text.tokens(name.begin, name.end)
+            if not self._text.lexicon.is_ordinary(token.lower) or self._text.lexicon.is_personal(token.lower)
+        }
+        self._is_untitled, self._rarity = cache(self._fits_no_title), cache(self._rarity_of)
+        self._said_in = cache(lambda sentence: list(self._phrases_of(sentence)))
 
-    def ranked(self, sentences: list[Tagged], *, fullest: bool = True) -> list[Phrase]:
+    def ranked(self, sentences: list[Tagged]) -> list[Phrase]:
         """Return the noun phrases of these sentences, the most telling first."""
-        weights = self.weights(sentences)
-        found: dict[tuple[str, ...], Phrase] = {}
-        counts: Counter[tuple[str, ...]] = Counter()
-        quarters: defaultdict[tuple[str, ...], set[int]] = defaultdict(set)
-        opening: set[tuple[str, ...]] = set()
-        for index, sentence in enumerate(sentences):
-            if sentence.begin not in self._found:
-                self._found[sentence.begin] = list(self._phrases_of(sentence))
-            for phrase, whole in self._found[sentence.begin]:
-                counts[phrase.stems] += 1
-                quarters[phrase.stems].add(4 * index // len(sentences))
-                found.setdefault(phrase.stems, phrase)
-                if index < OPENING and whole:
-                    opening.add(phrase.stems)
-        ranked = []
-        for stems, phrase in found.items():
-            if (count := counts[stems]) == 1 and stems not in opening:
-                continue
-            merits = [weights.get(stem, 0.0) for stem in set(stems)]
-            # A phrase that is said once must open the story, and be made of the story's own words.
-            if count > 1 or sum(map(bool, merits)) > len(merits) / 2:
-                score = sum(merits) / math.sqrt(len(merits)) * math.sqrt(1 + math.log(count))
-                # A detail is talked of in one place, and the subject throughout.
-                score *= _preference(phrase, stems in opening) * math.sqrt(len(quarters[stems]))
-                ranked.append(phrase._replace(score=score, times=count, quarters=len(quarters[stems])))
-        ranked.sort(key=lambda phrase: -phrase.score)
+        uses, found = self._uses(sentences), defaultdict[tuple[str, ...], list[Phrase]](list)
+        for sentence in sentences:
+            for phrase in self._said_in(sentence):
+                if not uses.keys().isdisjoint(phrase.stems):
+                    found[phrase.stems].append(phrase)
+        opening = {phrase.stems for sentence in sentences[:OPENING] for phrase in self._said_in(sentence)}
+        weights = {stem: use.weight * (_PERSON if stem in self._personal else 1) for stem, use in uses.items()}
+        stray, scores = _STRAY * max(weights.values(), default=0.0), {}
+        for stems, said in found.items():
+            if len(said) > 1 or said[0].whole:
+                held = sum(weights.get(stem, 0.0) for stem in set(stems)) - stray * (len(stems) - 1)
+                held *= 1 + _REPEATED * math.log(len(said))
+                held *= _OPENS if stems in opening else _ONCE if len(said) == 1 else 1
+                scores[stems] = held * (_LONE if len(stems) == 1 and said[0].kind in ("", "person") else 1)
         return [
-            self._fullest(phrase, ranked, found, counts) if fullest or phrase.kind == "person" else phrase
-            for phrase in ranked[:16]
+            _summed(found[stems], scores[stems], max(uses[stem] for stem in stems if stem in uses))
+            for stems in sorted(scores, key=lambda stems: -scores[stems])[:_KEPT]
         ]
 
-    def _fullest(
-        self,
-        phrase: Phrase,
-        ranked: list[Phrase],
-        found: dict[tuple[str, ...], Phrase],
-        counts: Counter[tuple[str, ...]],
-    ) -> Phrase:
-        """ "Okafor" is better called "Ada Okafor", and "reef" "coral reef"."""
-        if len(phrase.stems) > 1:
-            return phrase
-        pool = (
-            found.values()
-            if phrase.kind == "person"
-            else [
-                one
-                for one in ranked
-                if one.times >= max(2, phrase.times / 3) or (len(one.stems) == 2 and one.score >= phrase.score / 2)
-            ]
-        )
-        longer = (
-            one for one in pool if 1 < len(one.stems) <= 3 and phrase.stems[0] in one.stems and one.kind == phrase.kind
-        )
-        fuller = max(longer, key=lambda one: counts[one.stems], default=phrase)
-        return fuller._replace(score=phrase.score, times=phrase.times, quarters=phrase.quarters)
+    def names_someone(self, phrase: Phrase) -> bool:
+        return not self._personal.isdisjoint(phrase.stems)
 
     def weights(self, sentences: list[Tagged]) -> dict[str, float]:
-        """A word counts for being frequent here, rare elsewhere in the text, and rare in the language."""
-        by_sentence = list(map(self._content, sentences))
-        counts = Counter(chain.from_iterable(forms for _, forms in by_sentence))
-        said = Counter(chain.from_iterable(stems for stems, _ in by_sentence))
-        forms = {stem: form for _, forms in by_sentence for stem, form in forms.items()}
-        return {
-            stem: math.log(counts[stem]) * (said[stem] / self._totals[stem]) ** 0.6 * self._rarity(form)
-            if counts[stem] > 1
-            else 0.0
-            for stem, form in forms.items()
-        }
+        """Return the weight of each stem that recurs."""
+        return {stem: use.weight for stem, use in self._uses(sentences).items()}
 
-    def _rarity(self, word: str) -> float:
+    def _uses(self, sentences: list[Tagged]) -> dict[str, _Use]:
+        """A word counts for being said often and throughout, and for being rare elsewhere and in the language."""
+        places, forms = defaultdict[str, list[int]](list), {}
+        for index, sentence in enumerate(sentences):
+            for word in sentence.words:
+                if word.stem:
+                    places[word.stem].append(index)
+                    forms[word.stem] = word.lower
+        uses = {}
+        for stem, indexes in places.items():
+            if indexes[0] != indexes[-1]:
+                mentions, quarters = len(set(indexes)), len({4 * index // len(sentences) for index in indexes})
+                own = math.sqrt(quarters * len(indexes) / self._totals[stem])
+                uses[stem] = _Use(math.log(mentions) * own * self._rarity(forms[stem]), mentions, quarters)
+        return uses
+
+    def _rarity_of(self, word: str) -> float:
         zipf = self._text.lexicon.zipf(word.rpartition("-")[2])
         return math.pow(_COMMON - min(max(zipf, _RARE), _COMMON), 0.7)
 
-    def _phrases_of(self, sentence: Tagged) -> Iterator[tuple[Phrase, bool]]:
-        """Each noun phrase, its shorter forms, and the same with what follows "of". True marks one that is whole."""
+    def _phrases_of(self, sentence: Tagged) -> Iterator[Phrase]:
+        """Each noun phrase, its shorter forms, and the same with what follows "of" or the like."""
         language, tags, pattern = self._language, sentence.tags, self._pattern
         for match in pattern.finditer(tags):
             first, last = match.span()
@@ -142,18 +143,28 @@ class Phrases:
                 else [(begin, last) for begin in range(first, last)]
             )
             link = _COMPLEMENT.match(tags, last)
-            if link and (complement := pattern.match(tags, link.end())) and complement.end() - first <= 7:
-                spans.append((first, complement.end()))
+            linked = link and (tags[last] == "O" or sentence.key(last) in language.table("roles").words("links"))
+            complement = pattern.match(tags, link.end()) if link and linked else None
+            if complement and complement.end() - first <= 7 and self._is_noun(sentence, first, last):
+                spans += [(first, complement.end())] * self._is_noun(sentence, *complement.span())
             for begin, end in spans:
-                if phrase := self._phrase(sentence, begin, end):
-                    yield phrase, begin == first and end >= last
+                if self._is_noun(sentence, begin, end) and (kind := self._kind(sentence, begin, end)) is not None:
+                    yield self._phrase(sentence, begin, end, kind, whole=begin == first and end >= last)
 
-    def _phrase(self, sentence: Tagged, first: int, last: int) -> Phrase | None:
-        words = sentence.words[first:last]
-        if not self._is_noun(sentence, first, last) or (kind := self._kind(sentence, first, last)) is None:
-            return None
+    def _phrase(self, sentence: Tagged, first: int, last: int, kind: str, *, whole: bool) -> Phrase:
+        words, listed = sentence.words[first:last], self._language.words
+        start = first - (sentence.key(first - 1) in listed("definite"))
+        article = sentence.words[start].lower if start < first else ""
+        locative = sentence.words[start - 1].lower if sentence.key(start - 1) in listed("locatives") else ""
+        # In "the rocket lands on Mars", a verb may have been taken for a noun.
+        sure = not self._text.lexicon.has_tags or all(
+            tag != "N"
+            or (word.stem in self._nouns and word.lower[-1] != "s")
+            or not can_be_verb(self._language, word.lower)
+            for word, tag in zip(words, sentence.tags[first:last], strict=True)
+        )
         stems = tuple(word.stem for word in words if word.stem)
-        return Phrase(self._wording(sentence, first, last, kind), stems, kind, words[0].begin)
+        return Phrase(self._wording(sentence, first, last, kind), stems, kind, article, locative, whole and sure)
 
     def _kind(self, sentence: Tagged, first: int, last: int) -> str | None:
         """The type of a name, or nothing for a noun. It is None for part of a name, or someone who is addressed."""
@@ -163,7 +174,7 @@ class Phrases:
             return None
         if not closing or closing.begin > begin:
             titled = closing and closing.type == "person" and not re.search("[OI]", sentence.tags[first:last])
-            return None if titled else ""  # The name alone is offered too.
+            return "person" if titled else ""
         set_off = re.search("(^|[,CB])P*$", sentence.tags[:first]) and sentence.tags[last : last + 1] in ",.-"
         return None if set_off and closing.type == "person" else closing.type
 
@@ -189,7 +200,7 @@ class Phrases:
             return False
         if head.text.endswith(".") and len(words) == 1:
             return False
-        if self._language.head_first and not head.capitalised and head.stem not in self._after_articles:
+        if self._language.head_first and not head.capitalised and head.stem not in self._nouns:
             return False  # With no tagger, only an article shows that a word is a noun.
         noun = words[-1] if self._language.head_first else words[len(re.split("I", tags[first:last])[0]) - 1]
         adjective = tags[first] == "P" and (lexicon.is_nationality(head.lower) or lexicon.tag(head.lower) == "JJ")
@@ -202,15 +213,9 @@ class Phrases:
         return bool(listed) or key in table("roles").words("judging") or key in table("terms").words("empty")
 
 
-def _content(sentence: Tagged) -> tuple[list[str], dict[str, str]]:
-    """The stems of a sentence, and the last form in which it has each."""
-    words = [word for word in sentence.words if word.stem]
-    return [word.stem for word in words], {word.stem: word.lower for word in words}
-
-
-def _preference(phrase: Phrase, opens: bool) -> float:
-    """A story names its subject early. One common noun says little, and a person's name says who and not what."""
-    if not opens:
-        return 0.6 if phrase.kind == "person" or (len(phrase.stems) == 1 and not phrase.kind) else 1.0
-    named = phrase.kind != "person" and phrase.wording != phrase.wording.lower() and len(phrase.stems) > 1
-    return 1.9 if named else 1.4 if len(phrase.stems) > 1 or phrase.kind else 0.9
+def _summed(said: list[Phrase], score: float, use: _Use) -> Phrase:
+    """One phrase for all the times that it is said, in its commonest wording."""
+    wording = Counter(one.wording for one in said).most_common(1)[0][0]
+    alike = [one for one in said if one.wording == wording]
+    phrase = next((one for one in alike if one.locative), None) or max(alike, key=lambda one: bool(one.article))
+    return phrase._replace(score=score, times=len(said), mentions=use.mentions, quarters=use.quarters)

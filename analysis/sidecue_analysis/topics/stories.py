@@ -26,6 +26,7 @@ _SHORT, _LONG = 120.0, 540.0
 _MOST_BLOCKS = 40
 _RECENT = 6
 """In sentences. A word is familiar when it was heard this recently."""
+_SIGN_OFF = re.compile("PP{1,2}(?:(?:,|,?G?ID?)[PN]{1,4}){1,3}[.]")
 
 
 class Start(IntEnum):
@@ -103,10 +104,17 @@ class _Openings:
         if sentence.find(self._pattern("closing")) or not _starts_afresh(sentence, last):
             return -CUT / 2
         pause = min(max(self.start(index) - self.stop(index - 1) - 1.5, 0.0) * 3, _PAUSE)
-        merit = pause + _AFTER_CLOSING * bool(last.find(self._pattern("closing")))
+        merit = pause + _AFTER_CLOSING * bool(last.find(self._pattern("closing")) or self._signs_off(last))
         if sentence.tags[0] in "UMC":
             return merit - _SETTING
         return merit + self._by_wording(index) + _NARRATOR * self._is_presenter_back(sentence)
+
+    def _signs_off(self, sentence: Tagged) -> bool:
+        """As in "Ada Okafor, Harbour News, Leeds" and "Ada Okafor at the summit in Leeds"."""
+        shaped = _SIGN_OFF.fullmatch(sentence.tags) and self._language.lexicon.has_tags
+        return bool(shaped) and any(
+            one.type == "place" for one in self._names.covered(sentence.begin, sentence.end)[1:]
+        )
 
     def _is_link(self, sentence: Tagged) -> bool:
         opens = (sentence.after(self._pattern(name), 0) for name in ("shift", "link"))

@@ -1,6 +1,7 @@
-"""Titles for a stretch of text, in its own words: what is announced, its opening clause, or its recurring phrases."""
+"""Titles for a stretch of text, in its own words: what is announced, its opening clause, or its best noun phrase."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -17,7 +18,7 @@ from sidecue_analysis.topics.phrases import Phrase, Phrases
 BRIEF = 9
 """In sentences. A story this short cannot repeat its subject, so its opening must name it."""
 _OFTEN = 3
-_LONGEST_LIST = 8
+_LONGEST = 9
 """In words."""
 _ROOT = 4
 """In letters. Stems that share these are one word."""
@@ -25,12 +26,14 @@ _GREETING = 14
 """In words. A longer sentence does more than greet."""
 _PARTS = 6
 """What a programme is about is said in all but one of so many equal parts of it."""
-_EVERYDAY, _PLAIN = 4.6, 3.6
-"""On the Zipf scale. A word that is commoner than the first says little, and than the second too little alone."""
-_STRONG, _FAIR, _FAINT = 3.0, 1.5, 1.2
-"""The score of a phrase that a story is surely about, of one that belongs in its title, and of the least that does."""
-_NAME = 0.3
-"""What is left of the score of a one-word name that would follow another."""
+_PERVADES = 25
+"""It is also said at least once in so many sentences."""
+_PLAIN = 3.6
+"""On the Zipf scale. A commoner word says too little alone."""
+_STRONG, _FAIR, _FAINT = 5.0, 2.5, 1.2
+"""The score of a phrase that a story is surely about, and the least for a long story's title and a short one's."""
+_PEER, _EQUAL = 0.45, 0.7
+"""A second phrase belongs in a title if it is strong and has the first share of the best score, or has the second."""
 _HARSH = -1.5
 """A valence."""
 _SHORT, _LONGEST_MENU = 1_200, 2_500
@@ -44,7 +47,7 @@ class Titles:
     """Methods take the sentences `first:last`."""
 
     def __init__(self, document: Document) -> None:
-        self._text, self._names = text_of(document), document.select(Name)
+        self._text = text_of(document)
         self._language = self._text.language
         self._table = self._language.table("topics")
         self._sentences, self._phrases = tagged_sentences(document), Phrases(document)
@@ -53,7 +56,7 @@ class Titles:
 
     def title(self, first: int, last: int) -> str:
         """Return the best title, or nothing if no words stand out."""
-        return self.stated(first, last) or next(self._inferred(first, last), "")
+        return self.stated(first, last) or self._inferred(first, last)
 
     def label(self, first: int, last: int) -> str:
         """Return a noun phrase, such as an index would list."""
@@ -70,7 +73,7 @@ class Titles:
         if not (sentences := self._told(first, last)):
             return ""
         if section := self._announcements.section(self._sentences[first]):
-            return self.under(section, first, last)
+            return self._joined("part", section, self._topic(first, last, self._stems(section)))
         opening = sentences[0]
         if told := self._announcements.subject(sentences) or self._lead(opening, len(sentences)):
             return self._completed(told, first, last)
@@ -85,12 +88,8 @@ class Titles:
     def _completed(self, told: str, first: int, last: int) -> str:
         """A short announcement is followed by what the story keeps to, if it leaves that out."""
         best, stems = self.phrases(first, last)[:1], self._stems(told)
-        lacking = [
-            one
-            for one in best
-            if one.score >= _STRONG and one.times >= _OFTEN and one.kind != "person" and stems.isdisjoint(one.stems)
-        ]
-        return self._joined(told, lacking if told.count(" ") < _LONGEST_LIST else [])
+        lacks = any(self._is_strong(one) and one.kind != "person" and not stems.issuperset(one.stems) for one in best)
+        return self._joined("part", told, best[0] if lacks and told.count(" ") < _LONGEST - 2 else None)
 
     def menu(self, last: int, later: Sequence[Part]) -> str:
         """Return a title for a programme's first part, if that tells what is to come in the `later` ones."""
@@ -113,11 +112,13 @@ class Titles:
 
     def speaks_of(self, part: Part, other: Part) -> bool:
         """Return whether a part speaks of what the other is about, unless all the programme does."""
-        said, everywhere = self._said(*part), {stem for one in self._subject for stem in one.stems}
-        best = [one for one in self.phrases(*other)[:2] if one.times >= _OFTEN and everywhere.isdisjoint(one.stems)]
-        often = 1 + self.length(*part) // _LONGEST_MENU
-        return any(
-            all(said[stem] for stem in one.stems) and max(said[stem] for stem in one.stems) > often for one in best[:1]
+        said, best = self._said(*part), self._topic(*other, self._everywhere)
+        if not best or best.mentions < _OFTEN:
+            return False
+        own = self._said(*other)
+        return (
+            said[max(sorted(set(best.stems) - self._everywhere), key=own.__getitem__)]
+            > 1 + self.length(*part) // _LONGEST_MENU
         )
 
     @property
@@ -132,13 +133,8 @@ class Titles:
 
     def is_slight(self, first: int, last: int) -> bool:
         """Return whether the sentences state no subject, and are too few or too various to have one."""
-        best = self.phrases(first, last)[:3] if self.length(first, last) >= _SHORT else []
-        keeps = any(one.score >= _STRONG and one.times >= _OFTEN and self._is_telling(one) for one in best)
-        return not keeps and not self.stated(first, last)
-
-    def under(self, subject: str, first: int, last: int) -> str:
-        """Return a title that gives the subject, and what of it the sentences are about."""
-        return self._joined(subject, self._aspects(self.phrases(first, last), self._stems(subject))[:2])
+        best = self._topic(first, last, self._everywhere) if self.length(first, last) >= _SHORT else None
+        return not (best and self._is_strong(best)) and not self.stated(first, last)
 
     def phrases(self, first: int, last: int) -> list[Phrase]:
         """Return the noun phrases, the most telling first."""
@@ -166,66 +162,75 @@ class Titles:
                 words -= len(sentences[index].words)
         return " ".join(one.say(0, len(one.words)) for one in sorted(kept, key=lambda one: one.begin))
 
-    def _inferred(self, first: int, last: int) -> Iterator[str]:
-        """The best first."""
-        sentences, ranked = self._told(first, last), self.phrases(first, last)
+    def _inferred(self, first: int, last: int) -> str:
+        """The best phrase, with where it is, whose it is, or what the whole programme is about."""
+        sentences = self._told(first, last)
         if 0 < len(sentences) <= BRIEF and (clause := headline(sentences[0])):
-            yield clause
-        for subject in self._subjects(first, last)[:2]:
-            aspects = self._aspects(ranked, set(subject.stems), subject)[:2]
-            words = [one.wording for one in aspects]
-            if any(set(subject.stems) < set(one.stems) for one in aspects) and len(aspects) > 1:
-                yield self._listed(words)
-            elif any(one.kind == "person" for one in aspects):
-                yield self._listed([subject.wording, *words])
-            else:
-                yield self._joined(subject.wording, aspects)
-        if (aspects := self._aspects(ranked, set())) and aspects[0].score >= _FAINT:
-            yield self._listed([one.wording for one in aspects])
-        elif sentences:
-            places = (one for one in self._names.covered(sentences[0].begin, sentences[0].end) if one.type == "place")
-            yield from (self._text.text[one.begin : one.end] for one in places)
+            return clause
+        said, ranked = self._said(first, last), self._usable(first, last)
+        subject = next((one for one in self._subject if max(said[stem] for stem in one.stems) >= _OFTEN), None)
+        aside = subject and 2 * (last - first) < len(self._sentences)
+        if not (topic := self._topic(first, last, self._everywhere if aside else set())):
+            return ""
+        if topic.score < _PEER * ranked[0].score:
+            topic = ranked[0]
+        # A name of several words needs no heading.
+        headed = subject and (subject.kind == "person" or not topic.kind or len(topic.stems) == 1)
+        if subject and headed and self._everywhere.isdisjoint(topic.stems):
+            return self._paired(subject, topic, "part")
+        if len(topic.stems) == 1 and topic.kind != "place":
+            fuller = (one for one in ranked if {*topic.stems} < {*one.stems} and one.score >= _PEER * topic.score)
+            topic = next(fuller, topic)
+        other = next(self._partners(topic, ranked), None) if len(topic.stems) <= _OFTEN else None
+        return self._paired(topic, other, "pair") if other else sentence_case(topic.wording)
 
-    def _subjects(self, first: int, last: int) -> list[Phrase]:
-        """The programme's own subject where the story keeps to it, and the names that run through the story."""
-        ranked, said = self.phrases(first, last), self._said(first, last)
-        best = [one for one in ranked[:3] if one.score >= 0.8 * ranked[0].score]
-        # A guest is named often, but the story is about what they discuss.
-        topical = any(one.kind != "person" and len(one.stems) > 1 for one in best)
-        names = [one for one in best if one.kind and one.times >= _OFTEN and one.quarters > 1]
-        names = [one for one in names if one.kind != "person" or (one.quarters > 2 and not topical)]
-        whole = {one: max(said[stem] for stem in one.stems) for one in self._subject if ranked}
-        return [
-            *(one for one in whole if whole[one] > max(_OFTEN, ranked[0].times / 2)),
-            *names,
-            *(one for one in whole if whole[one] > 1),
-        ]
+    def _partners(self, topic: Phrase, ranked: list[Phrase]) -> Iterator[Phrase]:
+        """What else a title may name, the best first. One everyday word is a scrap, unless there is little else."""
+        others = [one for one in ranked if _roots(one).isdisjoint(_roots(topic)) and one.times > 1]
+        often = [one for one in others if one.mentions >= _OFTEN and one.quarters > 1]
+        if topic.kind == "place":
+            yield from (one for one in often if _can_be_placed(one) and one.score >= _FAIR)
+        elif re.search(" [a-z]+ [A-Z]", topic.wording):
+            return  # "Fishing in Iceland" says enough.
+        for one in often:
+            if one.score >= (_PEER if self._is_strong(one) else _EQUAL) * topic.score and self._is_telling(one):
+                yield one
+        yield from (one for one in often if _is_place(one) and one.times >= _OFTEN and _can_be_placed(topic))
+        if len(topic.stems) == 1 or topic.kind == "person":
+            yield from (one for one in others if self._is_telling(one) and one.score >= _PEER * topic.score)
+        yield from often if len(topic.stems) == 1 else ()
 
-    def _aspects(self, ranked: Sequence[Phrase], taken: set[str], subject: Phrase | None = None) -> list[Phrase]:
-        """Up to three phrases that a story returns to, with no word in common. Weak ones only make up for a lack."""
-        free = self._usable(ranked, taken, subject)
-        kept = self._distinct([one for one in free if self._is_strong(one, free[0].score)], taken)
-        weak = [one for one in free if self._is_fair(one) or not (kept or subject)]
-        return kept if len(kept) > 1 else self._distinct([*kept, *weak], taken)[:2]
+    def _topic(self, first: int, last: int, taken: set[str]) -> Phrase | None:
+        """The best phrase that adds to the words that are `taken`."""
+        least = _FAINT if self.length(first, last) < _SHORT else _FAIR
+        return next((one for one in self._usable(first, last) if one.score >= least and set(one.stems) - taken), None)
 
-    def _usable(self, ranked: Sequence[Phrase], taken: set[str], subject: Phrase | None) -> list[Phrase]:
-        """A longer phrase may repeat the subject, as "polka festivals" does, unless either is a name of someone."""
-        repeats = bool(subject and subject.kind != "person")
-        free = [one for one in ranked if _recurs(one) and (taken.isdisjoint(one.stems) or (repeats and not one.kind))]
-        if any(one and one.kind == "person" for one in (subject, *free)):
-            free = [one for one in free if not self._is_delicate(one)]
-        # Name after name says who and where, but not what.
-        return sorted(free, key=lambda one: -one.score * (_NAME if subject and one.kind and len(one.stems) == 1 else 1))
+    def _usable(self, first: int, last: int) -> list[Phrase]:
+        """A person must be named in full, and throughout."""
+        ranked = self.phrases(first, last)
+        named = (one for one in ranked if not _is_surname(one))
+        kept = [one for one in named if one.kind != "person" or (one.quarters >= _OFTEN and one.mentions > _OFTEN)]
+        personal = any(one.kind == "person" for one in (*kept, *self._subject))
+        return [one for one in kept if not ((personal or self._phrases.names_someone(one)) and self._is_delicate(one))]
 
-    def _is_strong(self, phrase: Phrase, best: float) -> bool:
-        spread = phrase.quarters > 1 or phrase.times == 1
-        often = spread and phrase.times > _OFTEN + (self._zipf(phrase) > _EVERYDAY)
-        return phrase.score >= max((0.3 if spread else 0.6) * best, _FAIR) and (often or self._is_telling(phrase))
+    def _paired(self, one: Phrase, other: Phrase, form: str) -> str:
+        """As in "Ada Okafor and the harbour wall" and "Harbour wall in Leeds", or else in this form."""
+        if other.kind == "person" != one.kind or (_is_place(one) and _can_be_placed(other)):
+            one, other = other, one
+        if len(one.wording.split()) + len(other.wording.split()) >= _LONGEST:
+            return sentence_case(max(one, other, key=lambda phrase: phrase.score).wording)
+        if _is_place(other) and _can_be_placed(one):
+            return sentence_case(" ".join(filter(None, (one.wording, other.locative, other.article, other.wording))))
+        form = "part" if one.kind == "place" else form
+        return self._joined("pair" if one.kind == "person" else form, one.wording, other)
 
-    def _is_fair(self, phrase: Phrase) -> bool:
-        """An everyday word that is only repeated would be a stray one in a title."""
-        rare = phrase.times > 1 + (phrase.score < _FAIR) and self._zipf(phrase) < _EVERYDAY
-        return rare or (self._is_telling(phrase) and phrase.score >= _FAINT)
+    def _joined(self, form: str, first: str, last: Phrase | None) -> str:
+        """Where articles are declined, one that is lifted from a sentence may be in the wrong case."""
+        article = f"{last.article} " if last and last.article and form == "pair" and self._text.lexicon.has_tags else ""
+        return sentence_case(self._table.say(form, first=first, last=article + last.wording) if last else first)
+
+    def _is_strong(self, phrase: Phrase) -> bool:
+        return phrase.score >= _STRONG and phrase.mentions > _OFTEN and phrase.quarters > 1 and self._is_telling(phrase)
 
     def _is_delicate(self, phrase: Phrase) -> bool:
         """Beside someone's name, "cancer" or "fraud" would seem to be theirs."""
@@ -236,36 +241,12 @@ class Titles:
             valences.get(word, 0) < _HARSH for word in words.split()
         )
 
-    def _zipf(self, phrase: Phrase) -> float:
-        return self._text.lexicon.zipf(phrase.wording.lower())
-
     def _said(self, first: int, last: int) -> Counter[str]:
         return Counter(word.stem for one in self._sentences[first:last] for word in one.words)
 
-    def _distinct(self, phrases: Sequence[Phrase], taken: set[str]) -> list[Phrase]:
-        """Those that repeat no word of another, bar the words that are `taken`."""
-        kept: list[Phrase] = []
-        for one in phrases:
-            words = sum(len(other.wording.split()) for other in (*kept, one))
-            roots = {stem[:_ROOT] for other in kept for stem in other.stems}
-            new = {stem[:_ROOT] for stem in one.stems} - {stem[:_ROOT] for stem in taken}
-            if (
-                len(kept) < _OFTEN
-                and words < _LONGEST_LIST
-                and new
-                and roots.isdisjoint(stem[:_ROOT] for stem in one.stems)
-            ):
-                kept.append(one)
-        return kept
-
-    def _listed(self, phrases: Sequence[str], *, opens: bool = True) -> str:
-        *others, last = phrases
-        said = self._table.say("list", first=", ".join(others), last=last) if others else last
-        return sentence_case(said) if opens else said
-
-    def _joined(self, whole: str, aspects: Sequence[Phrase]) -> str:
-        part = self._listed([one.wording for one in aspects], opens=False) if aspects else ""
-        return sentence_case(self._table.say("part", whole=whole, part=part) if part else whole)
+    @cached_property
+    def _everywhere(self) -> set[str]:
+        return {stem for one in self._subject for stem in one.stems}
 
     @cached_property
     def _subject(self) -> list[Phrase]:
@@ -276,10 +257,16 @@ class Titles:
             {word.stem for one in sentences[first : first + size] for word in one.words}
             for first in range(0, len(sentences), size)
         ]
-        best = self._phrases.ranked(sentences, fullest=False)[:4]
-        spread = (one for one in best if sum(one.stems[-1] in part for part in parts) >= _PARTS - 1)
-        often = (one for one in spread if one.times >= 2 * _OFTEN and self._is_telling(one))
-        return sorted(often, key=lambda one: -one.times)[:1]
+        ranked, least = self.phrases(0, len(self._sentences)), max(len(sentences) / _PERVADES, 2 * _OFTEN)
+        often = (one for one in ranked if one.times > _OFTEN and one.mentions >= least and one.kind != "place")
+
+        def is_spread(phrase: Phrase) -> bool:
+            """A person is mostly called by only one of their names."""
+            has = any if phrase.kind == "person" else all
+            return sum(has(stem in part for stem in phrase.stems) for part in parts) >= _PARTS - 1
+
+        spread = (one for one in often if self._is_telling(one) and is_spread(one))
+        return sorted(spread, key=lambda one: (-one.mentions, _is_surname(one), -one.times))[:1]
 
     def _stems(self, title: str) -> set[str]:
         return {token.stem for token in tokenize(title, self._language) if token.stem}
@@ -287,7 +274,7 @@ class Titles:
     def _is_telling(self, phrase: Phrase) -> bool:
         """One common noun is not, unless it is a compound."""
         compound = self._language.capitalises_nouns and len(phrase.wording) >= 9
-        rare = self._zipf(phrase) <= _PLAIN and phrase.times > 2
+        rare = self._text.lexicon.zipf(phrase.wording.lower()) <= _PLAIN and phrase.times > 2
         return len(phrase.stems) > 1 or bool(phrase.kind) or compound or rare
 
     def _told(self, first: int, last: int) -> list[Tagged]:
@@ -306,11 +293,21 @@ class Titles:
         }
 
 
-def _recurs(phrase: Phrase) -> bool:
-    """A person must be named in full, and throughout. An opening phrase may be said once, if its words recur."""
-    if phrase.kind == "person":
-        return phrase.quarters >= _OFTEN and len(phrase.stems) > 1
-    return phrase.times > 1 or (1 < len(phrase.stems) <= _OFTEN and phrase.score >= _STRONG)
+def _is_place(phrase: Phrase) -> bool:
+    return phrase.kind == "place" and bool(phrase.locative)
+
+
+def _is_surname(phrase: Phrase) -> bool:
+    return phrase.kind == "person" and len(phrase.stems) == 1
+
+
+def _can_be_placed(phrase: Phrase) -> bool:
+    """Not so for a person, nor for a phrase with a name in it, which may be somewhere else."""
+    return not phrase.kind and not re.search(" [A-Z]", phrase.wording)
+
+
+def _roots(phrase: Phrase) -> set[str]:
+    return {stem[:_ROOT] for stem in phrase.stems}
 
 
 @shared(Sentence, Name)

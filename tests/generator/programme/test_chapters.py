@@ -35,7 +35,17 @@ def test_talk_with_no_subject_joins_a_story_so_that_chapters_cover_the_show(spok
 
 def test_a_title_puts_no_illness_beside_a_name(spoken):
     life = "Dana Whitlock drew sea charts. The cancer came back. Whitlock kept to the sea charts despite the cancer. "
-    assert [one.title for one in spoken(life * 5).document.select(Story)] == ["Dana Whitlock: sea charts"]
+    assert [one.title for one in spoken(life * 5).document.select(Story)] == ["Dana Whitlock and the sea charts"]
+
+
+def test_a_title_is_one_phrase_with_where_it_is_and_no_list_of_words(spoken):
+    story = """
+    Few people in Portugal know how cork oaks are stripped. The bark of the cork oaks grows back in nine years.
+    Workers use an axe, and a ladder for the top. The axe must not touch the wood, and the ladder must be light.
+    Cork oaks cover much of the south. A third of all cork oaks stand in Portugal. Planks dry in the sun for months.
+    Nothing in Portugal is better protected than cork oaks.
+    """
+    assert [one.title for one in spoken(story).document.select(Story)] == ["Cork oaks in Portugal"]
 
 
 def test_a_link_after_a_sound_note_starts_a_story(spoken):
