@@ -165,4 +165,4 @@ def _run(document: Document, context: Context) -> Layer:
     return Quote.layer(spans)
 
 
-ANALYSER = Analyser(name="quotes", version="4", description=Path(__file__).with_suffix(".ttl"), run=_run)
+ANALYSER = Analyser(name="quotes", version="5", description=Path(__file__).with_suffix(".ttl"), run=_run)

@@ -281,7 +281,8 @@ class Cast:
             label = read_label(caption.speaker, self.text.language) if sentence and caption.speaker else None
             if not sentence or not label or not (words := self.text.words(caption.begin, caption.end)):
                 continue
-            index, bearers = indexes[sentence.begin], self._by_surname.get(fold(label.name), [])
+            index, key = indexes[sentence.begin], fold(label.name)
+            bearers = [*self._by_surname.get(key, ()), *self._by_given_name.get(key, ())]
             if member := self._person(label.name) if " " in label.name else bearers[0] if len(bearers) == 1 else None:
                 own = self.readings[index].after("i_am", 0)
                 given = (

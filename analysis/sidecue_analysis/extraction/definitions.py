@@ -24,7 +24,7 @@ from sidecue_analysis.extraction.tagging import Tagged
 
 _RARE = 4.0
 """On the Zipf scale. A viewer knows a commoner word, unless the programme makes a term of it by repeating it."""
-_TERM = re.compile(r"D?((?:[ANPRHQ9]|G(?=N)){0,3}[NPRHQ])(?![NPRHQS])")
+_TERM = re.compile(r"D?((?:[ANPRHQ9]|G(?=N)){0,3}[NPRHQ]|(?<=G)G(?=[,.]))(?![NPRHQS])")
 _HEAD_FIRST_TERM = re.compile(r"D?([NPRHQ](?:[ANP]{1,2}|O[NP])?)(?![NP])")
 _NAMED = re.compile(r"D?([ANP]{0,3}[NP](?:[OI][NP])?)(?=[,.W]|I|L)")
 _LEAST_CLAUSE = 6
@@ -56,6 +56,7 @@ class Definitions:
                 yield from self._glossed(reading)
                 if index:
                     yield from _named_afterwards(reading, self._readings[index - 1].sentence)
+                    yield from _explained_afterwards(reading, self._readings[index - 1])
         for sentence, index, long in abbreviations([one.sentence for one in self._readings]):
             yield Defined(sentence, index, index + 1, long)
 
@@ -135,8 +136,8 @@ class Definitions:
         """As in "…the keel, a beam that…"."""
         tags, term = reading.tags, _term_pattern(reading.sentence)
         names = {last: first for first, last in proper_names(reading)}
-        for comma in re.finditer("(?<=[NPH]),(?=D)|(?<=P)-(?=D)", tags):
-            found = re.search(f"(?<=[CDOILVG]){term.pattern}$", tags[: comma.start()])
+        for comma in re.finditer("(?<=[NPH]),(?=D)|(?<=[NP])-(?=D)|(?<=N),(?=A+N+W)", tags):
+            found = re.search(f"(?<=[CDOILVGX])(?!(?<=X)G){term.pattern}$", tags[: comma.start()])
             span = (names[comma.start()], comma.start()) if comma.start() in names else found and found.span(1)
             if span and self._is_term(reading, *span) and _is_apposition(reading, span, comma.end()):
                 yield from _described(reading, span, comma.end())
@@ -234,7 +235,9 @@ def _described(reading: Introductions, term: tuple[int, int], first: int) -> Ite
     judged = sentence.has(language.table("roles").words("judging"), first, phrase.head)
     whole = sentence.tags[phrase.last : phrase.last + 1] in ("", ",", ".", "-", "W", "C")
     informative = _content(sentence, first, phrase.last) >= 2 and (
-        phrase.last - first > 3 or not sentence.text.lexicon.has_tags
+        phrase.last - first > 3
+        or reading.tags[term[1] - 1] + reading.tags[first : phrase.last] == "NDNN"
+        or not sentence.text.lexicon.has_tags
     )
     # "Polka is the sound of Wisconsin" says nothing of what polka is.
     local = (
@@ -314,6 +317,9 @@ def _content(sentence: Tagged, first: int, last: int) -> int:
 def _clause_after(sentence: Tagged, first: int) -> str:
     """As in "a beam called the keel that runs under the boat"."""
     relatives = sentence.text.language.table("statements").words("relatives")
+    first += sentence.key(first) == "," and sentence.key(first + 1) in sentence.text.language.table("terms").words(
+        "whereby"
+    )
     last = clause_end(sentence, first) if sentence.key(first) in relatives else None
     fits = last and last - first <= descriptors.LONGEST / 2 and stands_alone(sentence, first + 1, last)
     return f" {sentence.say(first, last)}" if last and fits else ""
@@ -337,3 +343,14 @@ def _named_afterwards(reading: Introductions, last: Tagged) -> Iterator[Defined]
         and (said := excerpt(last, len(last.words) - 1))
     ):
         yield Defined(sentence, *term.span(1), said)
+
+
+def _explained_afterwards(reading: Introductions, last: Introductions) -> Iterator[Defined]:
+    """As in "It is called a keel. It's a beam that…"."""
+    pattern = last.sentence.text.language.table("terms").pattern
+    first = reading.sentence.after(pattern("it_is"), 0)
+    called = last.sentence.find(pattern("called")) if first else None
+    term = called and _term_pattern(last.sentence).match(last.tags, last.sentence.index(called.end()))
+    if first and term and last.tags[term.end() :] == "." and "Q" not in term[1]:
+        for told in _described(reading, (first, first + 1), first):
+            yield Defined(last.sentence, *term.span(1), told.meaning)

@@ -5,7 +5,7 @@ an organisation, L a preposition that can join a noun to its complement, and T a
 """
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from sidecue_analysis.extraction.people import is_role
@@ -43,7 +43,7 @@ def grammar(language: Language, heads: str) -> Grammar:
     if language.head_first:
         first, second = (f"[A9]{{0,2}}{head}[ANPRH]{{0,3}}" for head in (f"(?P<head>[{heads}])", f"[{heads}]"))
     else:
-        modifiers = rf"(?:B(?=A)|{_MODIFIER}|(?<=A)[C,](?=A)|(?<=[PH])O(?=P+[NR]*R)){{0,7}}"
+        modifiers = rf"(?:B(?=A)|{_MODIFIER}|(?<=A)[C,](?=A)|(?<=[PH])O(?=P+[NR]*R)|(?<=N)C(?=[NRH]{{1,2}}R)){{0,7}}"
         first, second = (f"{modifiers}{head}" for head in (f"(?P<head>[{heads}])", f"[{heads}]"))
     whole = rf"(?![NPRHSQ])(?:{_COMPLEMENT}){{0,4}}"
     # Several roles may be listed, but "a lake and a hill" are two things.
@@ -67,19 +67,31 @@ def overlay(sentence: Tagged, people: list[tuple[int, int]]) -> str:
             tags[index : index + 2] = "AA"
         elif word.key in address and tags[index + 1 : index + 2] == ["P"] and not _is_short(word, language):
             tags[index] = "T"
-        elif tags[index] in nominal and _names_role(sentence, tags, index):
+        elif (tags[index] in nominal or (tags[index] == "V" and _is_doer(sentence, index))) and _names_role(
+            sentence, tags, index
+        ):
             tags[index] = "R"
-        elif tags[index] == "N" and table.pattern("organisation").fullmatch(word.head):
+        elif tags[index] == "N" and _is_body(language, word.head):
             tags[index] = "H"
         if (
             tags[index] == "R"
-            and tags[index - 1 : index] == ["V"]
+            and tags[index - 1 : index] in (["V"], ["G"])
             and sentence.key(index - 1) in table.words("leading")
         ):
             tags[index - 1] = "A"
     for first, last in people:
         tags[first:last] = "Q" * (last - first)
     return "".join(tags)
+
+
+@lru_cache(maxsize=20_000)
+def _is_body(language: Language, key: str) -> bool:
+    return bool(language.table("roles").pattern("organisation").fullmatch(key))
+
+
+def _is_doer(sentence: Tagged, index: int) -> bool:
+    """As "officer" is in "fisheries officer Ada Okafor", where it is taken for a verb."""
+    return sentence.tags[index : index + 2] == "VP" and sentence.key(index).endswith(("er", "or"))
 
 
 def _is_short(word: Word, language: Language) -> bool:

@@ -8,6 +8,8 @@ from sidecue_analysis.extraction.people import is_first_name, is_role
 from sidecue_analysis.lang import Language, fold
 
 _PARTS = re.compile(r"(?P<name>[^,(]+?)\s*(?:(?P<mark>[,(]|\s[-–—]\s)\s*(?P<role>[^()]*)\)?)?")
+_INITIALS = re.compile("[a-z]{2,3}|[^aeiouy]{4,5}|[kw][a-z]{3}")
+"""Short, with no vowel, or the call sign of an American station."""
 
 
 class Label(NamedTuple):
@@ -30,7 +32,7 @@ def read_label(label: str, language: Language) -> Label | None:
     name = " ".join(words[first:])
     if not _is_name(words[first:], language):
         return None
-    after = _cased(parts["role"] or "", language)
+    after = _cased(parts["role"] or "", language, initials=True)
     has_noun = any(is_role(language, word) for word in re.findall(r"[\w-]+", fold(after)))
     # After a comma, "Leeds University" is where they are from. In brackets, "voice-over" is how they are heard.
     heads = language.cues.organisation_heads
@@ -48,8 +50,8 @@ def _is_name(words: list[str], language: Language) -> bool:
     return any(lexicon.is_given_name(word) or not lexicon.is_ordinary(word) for word in map(str.lower, words))
 
 
-def _cased(text: str, language: Language) -> str:
-    """A label in capitals or in lower case, as it would be written in a sentence."""
+def _cased(text: str, language: Language, *, initials: bool = False) -> str:
+    """A label in capitals or in lower case, as it would be written in a sentence. It may hold a firm's `initials`."""
     if not (text.isupper() or text.islower()):
         return text
     lexicon = language.lexicon
@@ -57,6 +59,8 @@ def _cased(text: str, language: Language) -> str:
     def word(match: re.Match[str]) -> str:
         lower = match[0].lower()
         usual = lexicon.spelling(lower)
+        if initials and usual == lower and _INITIALS.fullmatch(lower) and not lexicon.is_ordinary(lower):
+            return lower.upper()
         small = match.start() and (lexicon.is_function(lower) or lower in language.cues.particles) and len(lower) > 1
         return lower if small else usual if usual != lower else lower.title()
 

@@ -59,7 +59,7 @@ class People:
             start = titles[-1] + 1 if titles else first
             titled = bool(titles) or (first > 0 and self._is_title(sentence.words[first - 1]))
             if (begin := self._start(sentence.words, start, last, titled)) is not None:
-                yield begin, last
+                yield begin - bool(begin > start and re.fullmatch(r"[A-Z]\.", sentence.words[begin - 1].text)), last
 
     def is_full(self, words: list[Word]) -> bool:
         """Return whether these are a given name and a surname that can be trusted to be spelled right."""

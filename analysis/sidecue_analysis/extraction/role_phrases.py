@@ -101,7 +101,15 @@ class RolePhrases:
             singled_out = self.sentence.has(self._table.words("singling"), start, phrase.head + 3)
             named = "P" in self.tags[start : phrase.last]
             return phrase if (named and phrase.last - start > 2) or (singled_out and phrase.last - start > 4) else None
-        return phrase if self._table.pattern("agent").fullmatch(self.sentence.words[phrase.head].head) else None
+        head = self.sentence.words[phrase.head].head
+        # "A piano tuner" works, where "a believer" and "a big spender" do not.
+        compound = self.tags[phrase.head - 1] == "N" and self.sentence.key(start) in self._language.words("indefinite")
+        doer = compound and head.endswith("er") and can_be_verb(self._language, head[:-2])
+        return phrase if self._table.pattern("agent").fullmatch(head) or (doer and self._is_harmless(phrase)) else None
+
+    def _is_harmless(self, phrase: Descriptor) -> bool:
+        valences, words = self._language.lexicon.valences(), self.sentence.words[phrase.first : phrase.core]
+        return not any(valences.get(word.lower) or word.lower in self._table.words("no_trades") for word in words)
 
     def _after_copula(self, verb: int, first: int) -> Found | None:
         """The role after "is" or "was". A verb that is not the plain present stays, so as not to be taken for it."""
@@ -134,8 +142,8 @@ class RolePhrases:
         last = clause_end(self.sentence, start)
         if last and start < last <= verb + descriptors.LONGEST and stands_alone(self.sentence, verb, last):
             return last
-        named = re.compile("D?[PRHQ]*[PQ]+(?=[LI,.C])").match(self.tags, start)
-        return named.end() if named and last else None
+        named = re.compile("D?[PRHQ]*[PQ]+(?=[LI,.C])|D?[AN]+[LO]D?[PQ]+(?=[LI,.CW])").match(self.tags, start)
+        return named.end() if named and last and descriptors.is_plain(self.sentence, start, named.end()) else None
 
     def _predicate_words(self, verb: int, last: int) -> str:
         return self.sentence.say(verb + (self._is(verb, "is") and self.tags[verb] in "XS"), last)

@@ -29,7 +29,15 @@ class Introductions(RolePhrases):
 
     def of(self, name: Name) -> Iterator[Found]:
         """Yield each role that the sentence gives to this person."""
-        finders = (self._title, self._shared, self._apposition, self._fronted, self._predicate, self._equation)
+        finders = (
+            self._title,
+            self._office,
+            self._shared,
+            self._apposition,
+            self._fronted,
+            self._predicate,
+            self._equation,
+        )
         for find in (*finders, self._named, self._work, self._employer, self._credit):
             if found := self._fit(find(name)):
                 yield found
@@ -125,8 +133,20 @@ class Introductions(RolePhrases):
             return Found(role + joined + self.sentence.say(last + 1, reach), phrase.first, reach)
         return self._found(role, phrase.first, last)
 
+    def _office(self, name: Name) -> Found | None:
+        """As in "the head of the navy, Admiral Ada Okafor,"."""
+        title = re.search("(?<=,)R{1,2}$", self.tags[: name[0]])
+        ranked = title and self.sentence.words[title.start()].capitalised and self.tags[name[1] : name[1] + 1] in ",."
+        found = self._title((title.start(), name[1])) if title and ranked else None
+        return found if found and self.tags[found.first - 1 : found.first] not in (",", "C") else None
+
     def _can_be_title(self, phrase: Descriptor, name: Name) -> bool:
         if phrase.first == 0 and self.tags[0] != "D" and self.sentence.is_cut_off:
+            return False
+        # In "That is the ruler Ada Okafor used", a clause follows the noun.
+        if self.tags[phrase.first - 1 : phrase.first + 1] in ("XD", "SD") and re.match(
+            "[VX]|G[.,]", self.tags[name[1] :]
+        ):
             return False
         # The title may end a name, as in "One Nation leader", or the name be a place: "a vet in Ely, Cambs".
         clipped = (
@@ -134,7 +154,7 @@ class Introductions(RolePhrases):
             and self.tags[phrase.first - 1] == "B"
             and self.sentence.words[phrase.first - 1].capitalised
         )
-        placed = re.search("LP+,$", self.tags[: name[0]])
+        placed = re.search("LP+,$", self.tags[: name[0]]) and not self._is(phrase.first, "our")
         clipped = clipped or (self._is(phrase.first - 1, "judging") and self.tags[phrase.first] == "R")
         if clipped or ((placed or self._is(phrase.head, "corporate")) and not self.is_personal(name)):
             return False
@@ -264,8 +284,9 @@ class Introductions(RolePhrases):
         verb = name[0] - 1
         if not self._is(verb, "is") or self.tags[verb] != "X" or self.tags[name[1] : name[1] + 1] not in ",.":
             return None
-        match = descriptors.grammar(self._language, "R").after.fullmatch(self.tags, 0, verb)
-        if not match or self._asks or not descriptors.is_plain(self.sentence, 0, verb):
+        start = int(self._is(0, "our"))
+        match = descriptors.grammar(self._language, "R").after.fullmatch(self.tags, start, verb)
+        if not match or self._asks or not descriptors.is_plain(self.sentence, start, verb):
             return None
         return self._found(self._worded(Descriptor(0, match.start("head"), verb, verb)), 0, name[1])
 

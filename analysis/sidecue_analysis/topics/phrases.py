@@ -148,7 +148,11 @@ class Phrases:
             if complement and complement.end() - first <= 7 and self._is_noun(sentence, first, last):
                 spans += [(first, complement.end())] * self._is_noun(sentence, *complement.span())
             for begin, end in spans:
-                if self._is_noun(sentence, begin, end) and (kind := self._kind(sentence, begin, end)) is not None:
+                if (
+                    any(self._totals[word.stem] > 1 for word in sentence.words[begin:end] if word.stem)
+                    and self._is_noun(sentence, begin, end)
+                    and (kind := self._kind(sentence, begin, end)) is not None
+                ):
                     yield self._phrase(sentence, begin, end, kind, whole=begin == first and end >= last)
 
     def _phrase(self, sentence: Tagged, first: int, last: int, kind: str, *, whole: bool) -> Phrase:
@@ -202,7 +206,7 @@ class Phrases:
             return False
         if self._language.head_first and not head.capitalised and head.stem not in self._nouns:
             return False  # With no tagger, only an article shows that a word is a noun.
-        noun = words[-1] if self._language.head_first else words[len(re.split("I", tags[first:last])[0]) - 1]
+        noun = words[-1] if self._language.head_first else words[len(tags[first:last].partition("I")[0]) - 1]
         adjective = tags[first] == "P" and (lexicon.is_nationality(head.lower) or lexicon.tag(head.lower) == "JJ")
         if len(words) == 1 and (adjective or lexicon.is_given_name(head.lower, common=True)):
             return False

@@ -80,6 +80,11 @@ class _Openings:
         self._names, self._captions = document.select(Name), document.select(Caption)
         self._language = sentences[0].text.language
         self._pattern = self._language.table("topics").pattern
+        self._closes = [bool(one.find(self._pattern("closing"))) for one in sentences]
+        self._links = [
+            not closes and any(one.after(self._pattern(name), 0) for name in ("shift", "link"))
+            for one, closes in zip(sentences, self._closes, strict=True)
+        ]
         speakers = Counter(caption.speaker for caption in self._captions if caption.speaker and caption.turn)
         self._presenters = {name for name in speakers if self._language.pattern("role").search(name.lower())}
 
@@ -97,14 +102,14 @@ class _Openings:
 
     def merit(self, index: int) -> float:
         sentence, last = self._sentences[index], self._sentences[index - 1]
-        if self._is_link(last) and len(last.words) <= 16:
+        if self._links[index - 1] and len(last.words) <= 16:
             return -CUT  # "And now the weather." belongs with what follows.
-        if self._is_link(sentence):
+        if self._links[index]:
             return _LINK
-        if sentence.find(self._pattern("closing")) or not _starts_afresh(sentence, last):
+        if self._closes[index] or not _starts_afresh(sentence, last):
             return -CUT / 2
         pause = min(max(self.start(index) - self.stop(index - 1) - 1.5, 0.0) * 3, _PAUSE)
-        merit = pause + _AFTER_CLOSING * bool(last.find(self._pattern("closing")) or self._signs_off(last))
+        merit = pause + _AFTER_CLOSING * (self._closes[index - 1] or self._signs_off(last))
         if sentence.tags[0] in "UMC":
             return merit - _SETTING
         return merit + self._by_wording(index) + _NARRATOR * self._is_presenter_back(sentence)
@@ -115,10 +120,6 @@ class _Openings:
         return bool(shaped) and any(
             one.type == "place" for one in self._names.covered(sentence.begin, sentence.end)[1:]
         )
-
-    def _is_link(self, sentence: Tagged) -> bool:
-        opens = (sentence.after(self._pattern(name), 0) for name in ("shift", "link"))
-        return any(opens) and not sentence.find(self._pattern("closing"))
 
     def _is_presenter_back(self, sentence: Tagged) -> bool:
         caption = self._captions.at(sentence.begin)

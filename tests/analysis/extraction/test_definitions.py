@@ -16,6 +16,8 @@ def defined(analysed):
         ("en", "A roux is a mixture of flour and butter.", "roux", "a mixture of flour and butter"),
         ("en", "Magma is molten rock that lies under the crust.", "Magma", "molten rock that lies under the crust"),
         ("en", "A long beam runs under the boat. This is called the keel.", "keel", "A long beam runs under the boat."),
+        ("en", "It is called a skeg. It's a fin that steadies the boat.", "skeg", "a fin that steadies the boat"),
+        ("en", "This is a skeg, a fin that steadies the boat.", "skeg", "a fin that steadies the boat"),
         ("en", "We fitted a skeg, a fin that steadies the boat.", "skeg", "a fin that steadies the boat"),
         (
             "en",

@@ -43,7 +43,7 @@ def test_a_title_is_one_phrase_with_where_it_is_and_no_list_of_words(spoken):
     Few people in Portugal know how cork oaks are stripped. The bark of the cork oaks grows back in nine years.
     Workers use an axe, and a ladder for the top. The axe must not touch the wood, and the ladder must be light.
     Cork oaks cover much of the south. A third of all cork oaks stand in Portugal. Planks dry in the sun for months.
-    Nothing in Portugal is better protected than cork oaks.
+    Nothing in Portugal is better protected than cork oaks. The work is done in summer. It pays well.
     """
     assert [one.title for one in spoken(story).document.select(Story)] == ["Cork oaks in Portugal"]
 
