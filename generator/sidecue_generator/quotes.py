@@ -1,11 +1,12 @@
 """Quote cues: a few notable lines, each by a person who is known by their full name."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sidecue_analysis import layers
-from sidecue_analysis.extraction import Tagged, as_sentence, read_label, tag
+from sidecue_analysis.extraction import Tagged, as_sentence, read_label, readings_of, tag
 from sidecue_analysis.text import text_of
 from sidecue_core.cues import Quote
 from sidecue_generator import about
@@ -65,11 +66,11 @@ def notable_sayings(show: Show) -> Iterator[Saying]:
     if not outline.is_readable or layers.is_recognised(document):
         return
     spans, names = document.select(layers.Quote), _full_names(outline)
-    presenter = _presenter(show, names)
+    presenters = _presenters(outline, names)
     guarded = [] if show.settings.games_over_tragedy else document.select(layers.Tragedy)
     for span in spans:
         speaker = names.get(span.speaker)
-        if not speaker or span.id in show.settings.corrections or (speaker == presenter and not span.reported):
+        if not speaker or span.id in show.settings.corrections or (speaker in presenters and not span.reported):
             continue
         line = tag(text_of(document), span.begin, span.end)
         if _stands_alone(line, span.reported) and not any(
@@ -83,25 +84,28 @@ def notable_sayings(show: Show) -> Iterator[Saying]:
 
 
 def _full_names(outline: Outline) -> dict[str, str]:
-    """The full name of each speaker who has one. A label may give the surname alone once it has given the whole."""
+    """The full name of each speaker who has one. A label may give one name alone, if only one person has it."""
     document = outline.show.document
     labels = {one.speaker for one in document.select(layers.Quote)}
     said = {label: read.name for label in labels if (read := read_label(label, outline.language))}
-    people = {one.name for one in document.select(layers.Role) if one.type == "person"}
+    people = {one.sentence.say(*name) for one in readings_of(document) for name in one.people} if said else set()
     bearers: dict[str, set[str]] = {}
     for name in {*said.values(), *people}:
-        if " " in name:
-            bearers.setdefault(name.split()[-1], set()).add(name)
+        for part in (name.split()[0], name.split()[-1]) if " " in name else ():
+            bearers.setdefault(part, set()).add(name)
     fitting = {label: {name} if " " in name else bearers.get(name, set()) for label, name in said.items()}
     return {label: min(names) for label, names in fitting.items() if len(names) == 1}
 
 
-def _presenter(show: Show, names: dict[str, str]) -> str | None:
-    """Whoever has most of the labelled lines is telling the story, and is not quoted."""
-    full = {label.lower(): name for label, name in names.items()}
-    captions = show.document.select(layers.Caption)
-    lines = Counter(full.get(one.speaker.lower(), one.speaker) for one in captions if one.speaker)
-    return next((name for name, count in lines.most_common(1) if count > lines.total() / 2), None)
+def _presenters(outline: Outline, names: dict[str, str]) -> set[str]:
+    """Whoever is the host or has most of the labelled lines is telling the story, and is not quoted."""
+    document, full = outline.show.document, {label.lower(): name for label, name in names.items()}
+    lines = Counter(
+        full.get(one.speaker.lower(), one.speaker) for one in document.select(layers.Caption) if one.speaker
+    )
+    telling = outline.language.table("roles").words("telling")
+    hosts = {one.name for one in document.select(layers.Role) if not telling.isdisjoint(one.role.lower().split())}
+    return hosts | {name for name, count in lines.items() if count > lines.total() / 2}
 
 
 def _stands_alone(line: Tagged, reported: bool) -> bool:
@@ -121,20 +125,27 @@ def _stands_alone(line: Tagged, reported: bool) -> bool:
         tags[0] in "CWB"
         or any(line.has(language.words("pointers"), at, at + 1) and tags[at] != "D" for at in range(3))
         or line.has(table.words("deictic"))
+        or bool(line.find(table.pattern("they")))
     )
     return whole and not leans and not line.find(language.pattern("hedge")) and "9" not in tags
 
 
 def _merit(phrases: list[layers.Keyphrase], line: Tagged, reported: bool) -> float:
-    """A line is notable if the programme itself quotes it, or if it is a general truth about what the show is about."""
+    """A line is notable if the programme itself quotes it, or if it is a truth or an image of the show's subject."""
     language = line.text.language
     if reported:
         return 1.0
     sweeping = bool(line.find(language.table("statements").pattern("sweeping")))
     personal = line.has(language.words("personal"), 0, 2)
+    likens = bool(re.match("D?[ANP]+XB?D[AN]+O", line.tags))
+    narrates = any(
+        tag == "V" and language.lexicon.tag(word.lower) in ("VBD", "VBN")
+        for word, tag in zip(line.words, line.tags, strict=True)
+    )
     return (
         0.3 * sweeping
+        + 0.15 * (likens - narrates)
         + 0.3 * max((one.score for one in phrases), default=0.0)
-        - 0.1 * personal
+        - 0.1 * (personal + bool(line.find(language.table("statements").pattern("loaded"))))
         + 0.05 * (len(line.words) < 16)
     )

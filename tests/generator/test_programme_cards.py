@@ -1,5 +1,6 @@
 import datetime
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -14,6 +15,7 @@ from sidecue_core.cues import Picture, Source, to_body, validate_body
 from sidecue_generator.cards import cards
 from sidecue_generator.dating import date_of
 from sidecue_generator.reference import Reference
+from sidecue_generator.schedule import Limits, schedule
 
 WIKIPEDIA = Source("Wikipedia", "https://en.wikipedia.org/wiki/Keel", "CC BY-SA 4.0")
 PILOT = "We sailed with harbour pilot Dana Whitlock."
@@ -144,6 +146,11 @@ def test_a_figure_that_measures_nothing_named_gets_no_card(spoken, said):
             "So we sailed on, and it turns out that puffins really are the deepest divers in Orkney, but I love terns.",
             "Puffins: Puffins are the deepest divers in Orkney.",
         ),
+        (
+            "The crossing to Orkney takes two hours by ferry.",
+            "Crossing to Orkney: The crossing to Orkney takes two hours by ferry.",
+        ),
+        ("Orkney is the beating heart of the Scottish isles.", ""),
         ("The tower was built in 1962.", ""),
         ("The Committee opened the deepest harbour in Orkney in 1962.", ""),
         ("Locals say that puffins are the deepest divers in Orkney.", ""),
@@ -162,6 +169,13 @@ def test_a_term_that_is_used_long_after_its_definition_may_fill_a_lull(spoken):
     show = spoken(f"A keel is a timber beam under a boat. {CHAT * 3} Now we paint the keel.")
     first, again = (one for one in cards(Reference(show)) if one.body.title == "Keel")
     assert (first.filler, again.filler, again.body.text) == (False, True, first.body.text)
+
+
+def test_a_card_has_at_most_two_reminders_and_they_lie_apart(spoken):
+    show = spoken("A keel is a timber beam under a boat. " + f"{CHAT} Now we paint the keel. " * 12)
+    offers = [one for one in cards(Reference(show)) if one.body.title == "Keel"]
+    starts = [slot.start for slot in schedule(offers, Limits(density=2, first=0, last=show.last_words))]
+    assert len(starts) == 3 and all(later - earlier >= 180 for earlier, later in pairwise(starts))
 
 
 def test_a_list_of_countries_gives_no_cards(titles):

@@ -36,6 +36,12 @@ def test_a_speaker_must_be_known_by_their_full_name(quoted):
     assert quoted(introduced) == [("Fiona Maxwell", MAXIM)]
 
 
+def test_a_first_name_will_do_for_a_label_if_only_one_person_has_it(quoted):
+    met = "NARRATOR: We met Fiona Maxwell.\n"
+    assert quoted(met + interview("FIONA", MAXIM)) == [("Fiona Maxwell", MAXIM)]
+    assert quoted(met + "NARRATOR: We met Fiona Campbell.\n" + interview("FIONA", MAXIM)) == []
+
+
 def test_the_presenter_is_not_quoted(quoted):
     assert quoted(f"CLARA WINSLOW: The nights are long.\nCLARA WINSLOW: {MAXIM}\nTOMAS REED: Yes.") == []
 

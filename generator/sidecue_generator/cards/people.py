@@ -14,13 +14,12 @@ from sidecue_core import cues
 from sidecue_generator.candidate import Candidate, stable_id
 from sidecue_generator.cards.joining import joined, known_words, roots
 from sidecue_generator.cards.knowledge import card_forms
+from sidecue_generator.cards.reminders import reminder
 from sidecue_generator.outline import Outline
 from sidecue_generator.reference import Reference
 
 PATIENCE_SECONDS = 90.0
 """Four guests may be introduced in one sentence, and each gets their turn."""
-REMINDER_SECONDS = 300.0
-"""After so long, one lull may be filled by telling again who someone is, when they speak or are named."""
 _MOMENTS = 6
 _LATER = 0.02
 
@@ -86,19 +85,10 @@ def _offers(
     for rank, (mention, offer) in enumerate(offers):
         if rank < _MOMENTS or mention.role != offers[rank - 1][0].role:
             yield replace(offer, weight=offer.weight - _LATER * min(rank, _MOMENTS))
-        late = (
-            offer.earliest - told.setdefault(mention.role, offer.earliest) > REMINDER_SECONDS
-            and _is_full(mention)
-            and " " in mention.name
-        )
-        if (
-            late
-            and not outline.is_grim(mention.begin, mention.end)
-            and entity.type == "person"
-            and not _presents(outline, mention)
-        ):
-            again = stable_id("c", entity.id, "again")
-            yield replace(offer, id=again, family="reminder", weight=0.15, filler=True, patience=60.0)
+        since = offer.earliest - told.setdefault(mention.role, offer.earliest)
+        named = entity.type == "person" and " " in mention.name and _is_full(mention)
+        if named and not outline.is_grim(mention.begin, mention.end) and not _presents(outline, mention):
+            yield from reminder(offer, offer.earliest, since)
 
 
 def _offer(
@@ -121,7 +111,7 @@ def _offer(
 
 
 def _presents(outline: Outline, mention: Role) -> bool:
-    return mention.role.lower().split()[0] in outline.language.table("roles").words("presenting")
+    return not outline.language.table("roles").words("telling").isdisjoint(mention.role.lower().split())
 
 
 def _is_full(mention: Role) -> bool:

@@ -18,14 +18,16 @@ PATIENCE_SECONDS = 100.0
 _YEARS, _FIGURES, _RECORDS, _DETAIL, _LENGTH = 1.5, 0.8, 1.0, 0.4, 0.1
 """What a point's merit gains by each, and what it loses for each word beyond `_GLANCE`."""
 _GLANCE = 22
-_WORTHWHILE = 2.1
+_WORTHWHILE = 1.5
 """The least merit."""
 _EVERYDAY, _RARE = 4.6, 4.0
 """On the Zipf scale. A word that is commoner than the first tells nothing new."""
 _HARSH = -1.5
 """A valence. Beside a name, such a word may be a reproach."""
+_HEADING = 7
+"""In words."""
 _SUBJECT = re.compile(
-    r"(?:[IBG][^W,]*,|I[BD]?[9PN]+?(?=[DPN])|I(?=D?9))?(D?)([ANPS9]*[NP9](?:[VG](?=[XV]))?)([^VX]*)(?=[VX])"
+    r"(?:[IBG][^W,]*,|I[BD]?[9PN]+?(?=[DPN])|I(?=D?9))?(D?)([ANPS9]*[NP9])((?:[OI]D?[ANPS9]*[NP9])*)(?:,[^,]*,)?B?(?=[VX])"
 )
 _MONEY = re.compile("[$£€]")
 _YEAR = re.compile(r"(?:1\d|20)\d\ds?")
@@ -71,23 +73,28 @@ def _offer(outline: Outline, clause: Tagged, title: str, merit: float) -> Candid
 def _title(outline: Outline, clause: Tagged) -> str:
     """The clause's subject, if a viewer who has not listened knows who or what that is."""
     document, match = outline.show.document, _SUBJECT.match(clause.tags)
-    if not match or match[2].endswith(("SN", "SAN")) or re.search("[C,]", match[3]):
+    if not match:
         return ""
-    start, stop = match.span(2)
+    start, stop, end = *match.span(2), match.end(3)
     role, name = (document.select(kind).at(clause.words[stop - 1].begin) for kind in (layers.Role, layers.Name))
     if isinstance(role, layers.Role):
         # Their own card tells their role.
         return role.name if not role.harmed and role.said[0] < clause.begin and _is_notable(clause, match.end()) else ""
     if isinstance(name, layers.Name) and name.type == "person":
-        return clause.say(start, stop) if stop - start > 1 and _is_notable(clause, match.end()) else ""
-    if of := re.compile("OD?([AN]*(?:P+|N))(?=B?[VX])").match(clause.tags, stop):
-        if clause.key(stop - 1) in outline.language.words("common"):
-            return _topic(outline, clause, *of.span(1))
-        named = of[1][-1] == "P" or (
-            stop - start > 1 and clause.key(stop + 1) not in outline.language.words("definite")
-        )
-        return clause.say(start, of.end()) if named else ""
-    return _topic(outline, clause, start, stop) if match[2][-1] in "NVG" or name else ""
+        said = outline.show.text[name.begin : name.end]
+        return said if " " in said and _is_notable(clause, match.end()) else ""
+    if match[3] and clause.key(stop - 1) in outline.language.words("common"):
+        start = stop + 1 + (clause.tags[stop + 1] == "D")  # "Part of" heads nothing.
+    end = stop if end - start > _HEADING and "P" in match[2] else end
+    if end - start > _HEADING or not _is_identified(outline, clause, start, end):
+        return ""
+    general = end - start > 1 and _is_kept(outline, clause, start, end) and _is_general(clause, match.end())
+    # "Ada's youngest son" is no record.
+    names = document.select(layers.Name).covered(*clause.span(start, end))
+    owned = "S" in clause.tags[start:end] or any(one.type == "person" for one in names)
+    if not (_is_dated(clause) if owned else _is_striking(clause) or "9" in clause.tags or general):
+        return ""  # The rest is only narration.
+    return clause.say(start + re.match("9*(?:A(?=P))?", clause.tags[start:]).end(), end)  # type: ignore[union-attr]
 
 
 def _is_notable(clause: Tagged, verb: int) -> bool:
@@ -97,32 +104,44 @@ def _is_notable(clause: Tagged, verb: int) -> bool:
     return _is_striking(clause) or (deed and not clause.find(_MONEY))
 
 
+def _is_general(clause: Tagged, verb: int) -> bool:
+    """Whether it tells what something has or does. With "is the soul of", it would only be an image."""
+    present = clause.text.lexicon.tag(clause.words[verb].lower) not in ("VBD", "VBN", "VBG", "MD")
+    return present and not re.match("XB?(?:D[AN]+[OI][DMP]|A)", clause.tags[verb:])
+
+
+def _is_dated(clause: Tagged) -> bool:
+    return any(_YEAR.fullmatch(word.key) for word in clause.words)
+
+
 def _is_striking(clause: Tagged) -> bool:
-    dated = any(_YEAR.fullmatch(word.key) for word in clause.words)
-    return dated or bool(clause.find(clause.text.language.table("statements").pattern("striking")))
+    return _is_dated(clause) or bool(clause.find(clause.text.language.table("statements").pattern("striking")))
 
 
-def _topic(outline: Outline, clause: Tagged, start: int, stop: int) -> str:
-    """The words `start:stop`, if the story keeps to them, or they need no story."""
+def _is_identified(outline: Outline, clause: Tagged, start: int, stop: int) -> bool:
+    """Whether the words `start:stop` have a name or the story's own subject in them, or need no story."""
     language, words, tags = outline.language, clause.words[start:stop], clause.tags[start:stop]
-    head, lexicon = words[-1], language.lexicon
-    vague = head.key in language.words("common") or is_role(language, head.key) or not head.stem or "'" in head.key
-    if vague or lexicon.is_nationality(head.lower) or lexicon.is_given_name(words[0].lower, common=True):
-        return ""
-    particular = clause.tags[start - 1 : start] == "D" or lexicon.zipf(head.lower) >= _RARE
-    particular = particular or is_role(language, lexicon.lemma(head.lower))
-    if len(words) == 1 and particular and lexicon.is_ordinary(head.lower):
-        return ""  # "Committee" heads nothing, though "Puffins" does.
-    story = outline.story(clause.begin)
+    head, lexicon, article = words[-1], language.lexicon, clause.key(start - 1)
+    vague = head.key in language.words("common") or is_role(language, head.key) or "'" in head.key
+    if vague or not (head.stem or head.capitalised) or article in language.words("indefinite") or tags[-1] == "9":
+        return False
+    if lexicon.is_nationality(words[0].lower) and len(words) < 4 and article in language.words("definite"):
+        return False  # "The African nation" stands in for a name.
+    if len(words) == 1 and (
+        lexicon.is_given_name(head.lower, common=True) or is_role(language, lexicon.lemma(head.lower))
+    ):
+        return False
+    if len(words) == 1 and article in language.words("definite") and lexicon.is_ordinary(head.lower):
+        return False  # "The Committee" heads nothing, though "Puffins" does.
+    rare = min(lexicon.zipf(word.lower) for word in words) < _RARE and article not in language.words("definite")
+    return "P" in tags or rare or _is_kept(outline, clause, start, stop)
+
+
+def _is_kept(outline: Outline, clause: Tagged, start: int, stop: int) -> bool:
+    """Whether the words `start:stop` hold a phrase that the story returns to."""
+    story, stems = outline.story(clause.begin), {word.stem for word in clause.words[start:stop]}
     ranked = titles_of(outline.show.document).phrases(outline.index(story.begin), outline.index(story.end - 1) + 1)
-    kept = any(one.times > 1 and one.stems[-1] == head.stem for one in ranked)
-    if clause.key(start - 1) in language.words("definite") and "P" not in tags:
-        # "The tower" is one that was named before.
-        fits = kept and (len(words) > 1 or "P" in clause.tags)
-    else:
-        fits = kept or "P" in tags or min(lexicon.zipf(word.lower) for word in words) < _RARE
-    first = start + re.match("9*(?:A(?=P))?", tags).end()  # type: ignore[union-attr]
-    return clause.say(first, stop) if fits else ""
+    return any(one.times > 1 and stems.issuperset(one.stems) for one in ranked)
 
 
 def _merit(outline: Outline, clause: Tagged) -> float:
@@ -132,7 +151,7 @@ def _merit(outline: Outline, clause: Tagged) -> float:
     rare = sum(bool(word.stem) and language.lexicon.zipf(word.lower) < _EVERYDAY for word in rest)
     phrases = outline.show.document.select(layers.Keyphrase).covered(*clause.span(0, len(words)))
     return (
-        _YEARS * any(_YEAR.fullmatch(word.key) for word in words)
+        _YEARS * _is_dated(clause)
         + _FIGURES * ("9" in tags)
         + _RECORDS * bool(clause.find(language.table("statements").pattern("striking")))
         + _DETAIL * (min(len(re.findall("P+", tags)), 2) + min(rare, 4))
@@ -152,7 +171,7 @@ def _is_fair(outline: Outline, clause: Tagged) -> bool:
     narrates = penn in ("VBD", "VBN") and "9" not in clause.tags and len(re.findall("P+", clause.tags)) < 2
     # In "Greek words for the sea", the verb is none.
     if (narrates and not _is_striking(clause)) or (
-        penn.startswith("NN") and not re.search("^[^VX]*V[D9]|,", clause.tags)
+        penn.startswith("NN") and not re.search("^[^VX]*(X|V[DA9])|,", clause.tags)
     ):
         return False
     return not (harsh or blocked or clause.find(outline.language.table("statements").pattern("ongoing")))

@@ -79,7 +79,8 @@ class Judge:
         if self._outline.is_clip:
             return False
         country = self._reference.country(place) if place.type == "region" else None
-        words = self._show.text[mention.begin : mention.end].lower().split()
+        said = self._show.text[mention.begin : mention.end]
+        words = (place.name if said.isupper() else said).lower().split()
         if min(map(self._outline.language.lexicon.zipf, words)) >= _FAMOUS or (
             country and self._speaks_language(country)
         ):

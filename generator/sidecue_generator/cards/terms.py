@@ -16,7 +16,7 @@ from sidecue_core import cues
 from sidecue_generator.candidate import Candidate, stable_id
 from sidecue_generator.cards.joining import joined, known_words, roots
 from sidecue_generator.cards.knowledge import card_forms
-from sidecue_generator.cards.people import REMINDER_SECONDS
+from sidecue_generator.cards.reminders import reminder
 from sidecue_generator.outline import Outline
 from sidecue_generator.reference import Reference
 
@@ -73,15 +73,10 @@ def term_cards(reference: Reference, outline: Outline, described: set[str]) -> I
 
 
 def _reminders(outline: Outline, term: _Term, offer: Candidate) -> Iterator[Candidate]:
-    """A term that is used long after it was defined may fill one lull."""
-    show = outline.show
-    for use in islice(re.compile(rf"\b{re.escape(term.name)}\b").finditer(show.text, term.end), MOST_CONCEPTS):
+    show, case = outline.show, re.NOFLAG if term.name.isupper() else re.IGNORECASE
+    for use in islice(re.compile(rf"\b{re.escape(term.name)}s?\b", case).finditer(show.text, term.end), MOST_CONCEPTS):
         at = show.times(*use.span())[1]
-        if at - offer.earliest > REMINDER_SECONDS and not outline.is_grim(*use.span()):
-            id = stable_id("c", offer.id, "again")
-            yield Candidate(
-                id=id, family="reminder", body=offer.body, earliest=at, patience=60.0, weight=0.15, filler=True
-            )
+        yield from reminder(offer, at, max(at - offer.earliest, 0)) if not outline.is_grim(*use.span()) else ()
 
 
 def _offer(reference: Reference, outline: Outline, term: _Term, entry: Entity | None) -> Candidate | None:
