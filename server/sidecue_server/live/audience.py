@@ -18,6 +18,7 @@ MAX_RECENT = 20
 MAX_RECENT_BYTES = 128 * 1024
 MAX_CONNECTIONS_A_VIEWER = 4
 SEEK_SECONDS = 0.5
+SHARED_MS = 250
 
 
 class Audience(Members):
@@ -37,8 +38,8 @@ class Audience(Members):
         self._pulse = Pulse()
         self._statuses: dict[Member, dict[str, Any]] = {}
         self._shared: bytes | None = None
+        self._shared_until = 0.0
         self._reveals = Reveals(session)
-        session.ranks.leaderboard = self.leaderboard
 
     @property
     def is_over(self) -> bool:
@@ -60,7 +61,7 @@ class Audience(Members):
             "score": viewer.score,
             "rank": session.ranks.of(viewer.score),
             "lag": viewer.lag.seconds,
-            "answers": session.choices_of(viewer.answers),
+            "answers": viewer.answers and session.choices_of(viewer.answers),
         }
         if session.ended:
             own |= self._standings("leaderboard")
@@ -94,7 +95,6 @@ class Audience(Members):
                 member.refuse(RefusedError("options_changed", "the session's options have changed; connect again"))
         was_open = isinstance(event, events.Settled) and event.cue in session.open
         session.apply(entry)
-        session.ranks.leaderboard = self.leaderboard
         self._shared, self.steady_until = None, 0
 
         if self._timeline() != timeline:
@@ -246,11 +246,14 @@ class Audience(Members):
 
     def _welcome(self, own: dict[str, Any], viewer: Viewer | None, now: float) -> bytes:
         session = self._session
-        if self._shared is None:
+        if self._shared is None or now > self._shared_until:
+            window = {item.id for item in session.window(now)}  # Nothing else notices that a cue has ended.
+            self._sent = {cue: item for cue, item in self._sent.items() if cue in window}
             cues = [self._cue(item) for item in self._recent(now) + list(self._sent.values())]
             earlier = session.playhead.since(now - session.max_lag_ms)[:-1]
             present = {"options": session.options, "state": session.state()}
             self._shared = encode({**self._about, **present, "timelines": earlier, "cues": cues})[1:]
+            self._shared_until = now + SHARED_MS
         own.setdefault("timeline", self._timeline())
         own["ts"] = round(now, 1)
         return frame(b'%b,"reveals":[%b],%b' % (encode(own)[:-1], self._reveals.all(viewer), self._shared))

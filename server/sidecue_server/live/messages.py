@@ -1,5 +1,6 @@
 """What clients send."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, Literal, get_args
 
 import msgspec
@@ -19,7 +20,15 @@ Duration = Annotated[float, Meta(ge=0.001, le=MAX_SECONDS)]
 Instant = Annotated[float, Meta(ge=-1e15, le=1e15)]
 
 
-class Hello(Struct):
+def _type_of(name: str) -> str:
+    return name.lower().removeprefix("set")
+
+
+class _Message(Struct, tag=_type_of):
+    pass
+
+
+class Hello(_Message):
     role: Literal["viewer", "host", "console"]
     v: int | None = None
     name: str | None = None
@@ -28,38 +37,38 @@ class Hello(Struct):
     lag: float | None = None
 
 
-class Ping(Struct):
+class Ping(_Message):
     t0: int | float
 
 
-class Answer(Struct):
+class Answer(_Message):
     cue: Id
     choice: Choice
 
 
-class Rename(Struct):
+class Rename(_Message):
     name: str
 
 
-class SetLag(Struct):
+class SetLag(_Message):
     seconds: float
 
 
-class Lines(Struct):
+class Lines(_Message):
     pass
 
 
-class Forget(Struct):
+class Forget(_Message):
     pass
 
 
-class Timeline(Struct):
+class Timeline(_Message):
     position: Annotated[float, Meta(ge=-MAX_SECONDS, le=MAX_SECONDS)]
     rate: Annotated[float, Meta(ge=0, le=MAX_RATE)]
     at: Instant | None = None
 
 
-class Cue(Struct):
+class Cue(_Message):
     cue: dict[str, Any]
     duration: Duration | None = None
 
@@ -68,64 +77,64 @@ class Propose(Cue):
     pass
 
 
-class Send(Struct):
+class Send(_Message):
     cue: Id
     duration: Duration | None = None
 
 
-class Retract(Struct):
+class Retract(_Message):
     cue: Id
 
 
-class Restore(Struct):
+class Restore(_Message):
     cue: Id
 
 
-class Close(Struct):
+class Close(_Message):
     cue: Id
 
 
-class Void(Struct):
+class Void(_Message):
     cue: Id
 
 
-class Hold(Struct):
+class Hold(_Message):
     on: bool = True
 
 
-class Lock(Struct):
+class Lock(_Message):
     on: bool = True
 
 
-class Approve(Struct):
+class Approve(_Message):
     on: bool = True
 
 
-class Remove(Struct):
+class Remove(_Message):
     viewer: Id
 
 
-class SetDelay(Struct):
+class SetDelay(_Message):
     seconds: Delay
 
 
-class End(Struct):
+class End(_Message):
     pass
 
 
-class Finish(Struct):
+class Finish(_Message):
     pass
 
 
-class Nudge(Struct):
+class Nudge(_Message):
     seconds: Annotated[float, Meta(ge=-MAX_NUDGE, le=MAX_NUDGE)]
 
 
-class Wait(Struct):
+class Wait(_Message):
     on: bool = True
 
 
-class Start(Struct):
+class Start(_Message):
     pass
 
 
@@ -136,20 +145,22 @@ FromHost = Timeline | Remove | Command
 Request = Rename | SetLag | Lines | Forget
 Message = Hello | Ping | Answer | Request | FromHost
 
-_TYPES = {kind.__name__.lower().removeprefix("set"): kind for kind in get_args(Message)}
-_decode = msgspec.json.Decoder(dict[str, Any]).decode
+_TYPES = {_type_of(kind.__name__) for kind in get_args(Message)}
+_decode: Callable[[str], Message] = msgspec.json.Decoder(Message).decode
+_decode_fields = msgspec.json.Decoder(dict[str, Any]).decode
 
 
 def decode(data: bytes) -> Message | None:
     """The message, or None if its type is unknown. Raises RefusedError if it is malformed."""
     try:
-        fields = _decode(data)
-        if data.count(b"[") + data.count(b"{") > MAX_DEPTH and _deeper(fields, MAX_DEPTH):
+        if data.count(b"[") + data.count(b"{") > MAX_DEPTH and _deeper(_decode_fields(data), MAX_DEPTH):
             raise RecursionError
-        if not isinstance(fields.get("type"), str):
-            raise RefusedError("bad_message", "expected a `type`")
-        kind = _TYPES.get(fields["type"])
-        return msgspec.convert(fields, kind) if kind else None
+        try:
+            return _decode(data.decode())
+        except msgspec.ValidationError:
+            if isinstance(kind := _decode_fields(data).get("type"), str) and kind not in _TYPES:
+                return None
+            raise
     except RecursionError as error:
         raise RefusedError("bad_message", f"the JSON is nested deeper than {MAX_DEPTH} levels") from error
     except (msgspec.DecodeError, UnicodeError) as error:

@@ -9,8 +9,7 @@ from sidecue_server.live.records import Leader
 
 
 class Ranks:
-    __slots__ = ("_at_least", "_scores", "leaderboard")
-    leaderboard: Any  # Until the studio calls Audience.leaderboard.
+    __slots__ = ("_at_least", "_scores")
 
     def __init__(self, histogram: Mapping[int, int]) -> None:
         self._scores = sorted(histogram)

@@ -64,6 +64,8 @@ class Journal:
             self._db = opened.enter_context(contextlib.closing(Database(path, schema, wait=5))).connection
             self._db.execute(f"PRAGMA cache_size = -{CACHE_KIB}")
             self._db.execute(f"PRAGMA wal_autocheckpoint = {CHECKPOINT_PAGES}")
+            # Otherwise a batch first copies each page that it changes to a temporary file, in case it must be undone.
+            self._db.execute("PRAGMA temp_store = MEMORY")
             self._close = opened.pop_all().close
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="journal")
 

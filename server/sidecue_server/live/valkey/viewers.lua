@@ -53,23 +53,38 @@ function steps.add_answers(groups)
   return list(exceptions)
 end
 
+local function push(items, first, second)
+  items[#items + 1] = first
+  items[#items + 1] = second
+end
+
+-- A call costs more than what it stores, so each session's newcomers are stored together.
 function steps.add_viewers(rows)
-  local joined, admissions = {}, {}
+  local sessions, admissions = {}, {}
   for i, row in ipairs(rows) do
     local uid, capacity, viewer, name, lag, known, returning = unpack(row)
-    joined[uid] = joined[uid] or players(uid)
-    if known and call('HEXISTS', key(uid, 'names'), viewer) == 1 then
+    local new = sessions[uid] or {
+      players = exists(uid) and players(uid) or math.huge, taken = key(uid, 'taken'),
+      has = {}, names = {}, order = {}, lags = {}, returning = {},
+    }
+    sessions[uid] = new
+    if known and (new.has[viewer] or call('HEXISTS', key(uid, 'names'), viewer) == 1) then
       admissions[i] = 'joined'
-    elseif not exists(uid) or joined[uid] >= capacity then
+    elseif new.players >= capacity then
       admissions[i] = 'full'
-    elseif not known and call('SADD', key(uid, 'taken'), name:lower()) == 0 then
+    elseif not known and call('SADD', new.taken, name:lower()) == 0 then
       admissions[i] = 'taken'
     else
-      admissions[i], joined[uid] = 'joined', joined[uid] + 1
-      call('HSET', key(uid, 'names'), viewer, name)
-      call('RPUSH', key(uid, 'order'), viewer)
-      if lag[1] > 0 then call('HSET', key(uid, 'lags'), viewer, '[' .. lag[1] .. ']') end
-      if returning then call('SADD', key(uid, 'returning'), viewer) end
+      admissions[i], new.players, new.has[viewer] = 'joined', new.players + 1, true
+      push(new.names, viewer, name)
+      push(new.order, viewer)
+      if lag[1] > 0 then push(new.lags, viewer, '[' .. lag[1] .. ']') end
+      if returning then push(new.returning, viewer) end
+    end
+  end
+  for uid, new in pairs(sessions) do
+    for name, command in pairs({ names = 'HSET', order = 'RPUSH', lags = 'HSET', returning = 'SADD' }) do
+      if new[name][1] then call(command, key(uid, name), unpack(new[name])) end
     end
   end
   return cjson.encode(admissions)
