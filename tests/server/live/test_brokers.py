@@ -276,3 +276,22 @@ def test_a_broker_that_would_lose_shows_is_refused_unless_the_operator_accepts_t
         with pytest.raises(SidecueError, match=f"would lose.*{setting.split()[0].decode()}"):
             asyncio.run(run())
         assert asyncio.run(run(accept_data_loss=True))
+
+
+def test_a_refused_subscription_is_not_taken_for_the_reply_to_an_append(tmp_path):
+    async def run():
+        async with started(server.url) as broker:
+            assert await broker.add_session(SESSION)
+            await broker.follow("uid", ear := Ear())
+            await heard_again(ear, 0)
+            assert server.command(b"ACL SETUSER default -subscribe") == b"+OK"
+            await broker.follow("other", Ear())
+            appends = (broker.append(SESSION, seq, Erased(seq, [])) for seq in (1, 7))
+            replies = await asyncio.gather(*appends, return_exceptions=True)
+            assert [type(reply) for reply in replies] == [UnavailableError] * 2
+            assert server.command(b"ACL SETUSER default +subscribe") == b"+OK"
+            await heard_again(ear, 1)
+            assert (await broker.append(SESSION, len(await broker.read("uid", 0)) + 1, Erased(0, []))).seq in (1, 2)
+
+    with Valkey(program("valkey-server", "redis-server"), tmp_path) as server:
+        asyncio.run(run())

@@ -50,7 +50,7 @@ class Link:
         self._subscriber: Any = None
         self._listener = Tasks()
         self._pings = Batcher(self._ping, 100_000, CROWD_PING_SECONDS)
-        self._replies: deque[asyncio.Future[Any]] = deque()
+        self._replies: deque[asyncio.Future[Any] | None] = deque()  # None stands for a change of one subscription.
         self._started = self._failing = False
 
     def start(self, channel: str, hear: Hear) -> None:
@@ -92,11 +92,11 @@ class Link:
 
     async def subscribe(self, channel: str, hear: Hear) -> None:
         self._channels[channel.encode()] = hear
-        await self._say("SUBSCRIBE", channel)
+        await self._change("SUBSCRIBE", channel)
 
     async def unsubscribe(self, channel: str) -> None:
         self._channels.pop(channel.encode(), None)
-        await self._say("UNSUBSCRIBE", channel)
+        await self._change("UNSUBSCRIBE", channel)
 
     async def hear_out(self) -> None:
         """Wait for all that has been published so far, unless the subscriber's connection fails."""
@@ -107,11 +107,15 @@ class Link:
             await self.ask("PING")
         return waiting
 
+    async def _change(self, command: str, *channels: bytes | str) -> None:
+        if self._subscriber and self._subscriber.is_connected:
+            self._replies += [None] * len(channels)
+            await self._say(command, *channels)
+
     async def _say(self, *words: bytes | str | int) -> None:
         """Only the listener may connect the subscriber. If a write fails, so does its read."""
-        if self._subscriber and self._subscriber.is_connected:
-            with contextlib.suppress(*_FAILURES):
-                await self._subscriber.send_packed_command(pack_command(cast(Any, words)), check_health=False)
+        with contextlib.suppress(*_FAILURES):
+            await self._subscriber.send_packed_command(pack_command(cast(Any, words)), check_health=False)
 
     async def _listen(self) -> None:
         while True:
@@ -120,7 +124,7 @@ class Link:
             try:
                 await _cancellable(subscriber.connect())
                 self._subscriber, subscriber.socket_timeout = subscriber, None  # The reads' own timeout covers writes.
-                await self._say("SUBSCRIBE", *self._channels)
+                await self._change("SUBSCRIBE", *self._channels)
                 while await self._hear(subscriber):
                     pass
             except _FAILURES:
@@ -129,8 +133,9 @@ class Link:
                 log.exception("listening to the broker failed")
             finally:
                 self._subscriber = None
-                while self._replies:
-                    resolve(self._replies.popleft(), UnavailableError())
+                for reply in filter(None, self._replies):
+                    resolve(reply, UnavailableError())
+                self._replies.clear()
                 await subscriber.disconnect(nowait=True)
             await asyncio.sleep(0.2)
 
@@ -139,19 +144,21 @@ class Link:
         try:
             heard = await subscriber.read_response(timeout=SILENCE_SECONDS, push_request=True)
         except ResponseError:
-            if not self._replies:
-                raise
-            resolve(self._replies.popleft(), None)
+            if not (reply := self._replies and self._replies.popleft()):
+                raise  # A subscription was refused, so all of them begin again.
+            resolve(reply, None)
             return True
         match heard:
             case None:
                 return False
             case _ if not isinstance(heard, PushNotification):
-                resolve(self._replies.popleft(), heard)
+                resolve(cast(asyncio.Future[Any], self._replies.popleft()), heard)
             case [b"message", channel, message] if channel in self._channels:
                 self._channels[channel](message)
-            case [b"subscribe", channel, _] if channel in self._channels:
-                self._channels[channel](None)
+            case [b"subscribe" | b"unsubscribe" as change, channel, _]:
+                self._replies.popleft()
+                if change == b"subscribe" and channel in self._channels:
+                    self._channels[channel](None)
         return True
 
     async def _hang_up(self) -> None:
