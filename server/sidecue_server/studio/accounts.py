@@ -97,9 +97,9 @@ class Accounts:
     def remove(self, name: str) -> None:
         self._change("DELETE FROM accounts", name, ends=True)
 
-    def former_ids(self, skip: int) -> list[str]:
+    def former_ids(self) -> list[str]:
         """The ids that were ended, oldest first."""
-        return [id for (id,) in self._database.rows("SELECT id FROM former_ids WHERE number > ? ORDER BY number", skip)]
+        return [id for (id,) in self._database.rows("SELECT id FROM former_ids ORDER BY number")]
 
     def has_password(self, account: Account, password: str) -> bool:
         for (hashed,) in self._database.rows("SELECT hash FROM accounts WHERE id = ?", account.id):

@@ -63,7 +63,6 @@ class Logins:
         self.accounts = accounts
         self.passwords = Passwords(accounts)
         self._counted = deque[int](maxlen=1000)
-        self._revoked = 0
 
     async def of(self, request: Request) -> Login | None:
         """A cookie that this server did not sign counts as a wrong key: once, since a stale tab keeps sending it."""
@@ -93,12 +92,14 @@ class Logins:
         return await self.passwords.check(name, password, address_of(request), device)
 
     async def revoke_keys(self, broker: Broker) -> None:
-        """End the host keys of accounts that were removed or got a new password. After a failure, call it again."""
+        """End the host keys of accounts that were removed or got a new password.
+
+        The broker is asked each time, since it may have gone back to an older copy of its data.
+        """
         with suppress(Unavailable, UnavailableError):
-            known = self._revoked
-            if ended := await asyncio.to_thread(self.accounts.former_ids, known):
+            ended = await asyncio.to_thread(self.accounts.former_ids)
+            if ended and not await broker.revoked(ended[-1:]):
                 await broker.revoke(ended)
-                self._revoked = known + len(ended)
 
     def _verified(self, request: Request, purpose: str, cookie: str) -> str | None:
         text, _dot, signature = cookie.rpartition(".")

@@ -3,10 +3,12 @@ import secrets
 from contextlib import closing
 
 import pytest
+from redis import Redis
 
 from sidecue_server.studio.accounts import ROLES, Accounts
 from sidecue_server.studio.extension import ENDPOINTS
 from tests.support.peers import Peer
+from tests.support.servers import until
 from tests.support.studio import Operator, edit
 
 PASSWORD = "a long enough password"
@@ -99,6 +101,10 @@ def test_a_members_key_works_and_ends_on_a_machine_that_has_no_accounts(shared_n
         operator.call("POST", "/studio/team/remove", data={"name": "Ada"})
         assert other.request("GET", f"/api/sessions/{code}", key).status_code == 401
         assert player.closing() == ("bad_key", 4401)
+    with Redis.from_url(studio.words[studio.words.index("--broker") + 1]) as broker:
+        assert broker.delete("sidecue:revoked")  # As when it is restored from an older snapshot.
+        until(lambda: broker.exists("sidecue:revoked"))
+    assert other.request("GET", f"/api/sessions/{code}", key).status_code == 401
 
 
 def test_changing_ones_password_needs_the_old_one_and_ends_ones_logins(member):
