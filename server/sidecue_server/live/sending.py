@@ -1,4 +1,4 @@
-"""Sends straight to sockets whose transport has nothing queued, with the C library's `send` or with io_uring.
+"""Sends straight to sockets whose transport has nothing queued, with the C library's `send` or with AIO.
 
 A transport's `write` costs a tenth more for each phone. `socket.send` gives up Python's lock, and so a fan-out would
 wait for a busy thread once for every phone.
@@ -10,11 +10,11 @@ from collections.abc import Callable
 from functools import cache
 from itertools import repeat
 
-from sidecue_server.live.ring import ENTRIES, Ring
+from sidecue_server.live.aio import ENTRIES, Aio
 
 NO_DESCRIPTOR = -1
 """Sending to it fails, which leaves the data to the transport."""
-FEWEST_FOR_RING = 50
+FEWEST_FOR_AIO = 50
 
 _send: Callable[..., int]
 if sys.platform == "win32":
@@ -33,22 +33,23 @@ def send(descriptor: int, data: bytes) -> int:
 
 def send_to_each(descriptors: list[int], data: bytes) -> list[int]:
     """For each, how many bytes it took, or less than 0."""
+    if len(descriptors) < FEWEST_FOR_AIO or not (aio := _aio()):
+        # Converting the arguments that stay the same just once halves what ctypes costs.
+        same = ctypes.c_char_p.from_param(data), ctypes.c_size_t.from_param(len(data)), ctypes.c_int.from_param(0)
+        return list(map(_send, descriptors, *map(repeat, same)))
     counts: list[int] = []
-    if len(descriptors) >= FEWEST_FOR_RING and (ring := _ring()):
-        try:
-            while len(counts) < len(descriptors) and not ring.refused:
-                counts += ring.send(descriptors[len(counts) : len(counts) + ENTRIES], data)
-        except BaseException:
-            _ring.cache_clear()  # Its queues may be out of step.
-            raise
-    # Converting the arguments that stay the same just once halves what ctypes costs.
-    same = ctypes.c_char_p.from_param(data), ctypes.c_size_t.from_param(len(data)), ctypes.c_int.from_param(0)
-    return counts + list(map(_send, descriptors[len(counts) :], *map(repeat, same)))
+    try:
+        for start in range(0, len(descriptors), ENTRIES):
+            counts += aio.send(descriptors[start : start + ENTRIES], data)
+    except BaseException:
+        _aio.cache_clear()  # It may have events left over.
+        raise
+    return counts
 
 
 @cache
-def _ring() -> Ring | None:
+def _aio() -> Aio | None:
     try:
-        return Ring()
+        return Aio()
     except OSError:
         return None

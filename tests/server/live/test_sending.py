@@ -1,4 +1,3 @@
-import errno
 import sys
 from contextlib import ExitStack, suppress
 from socket import socketpair
@@ -11,12 +10,12 @@ from sidecue_server.live.members import write_to_each
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows leaves everything to the transport")
-@pytest.mark.parametrize("ring", [True, False])
-def test_each_socket_gets_the_bytes_once_and_those_that_cannot_are_reported(monkeypatch, ring):
-    if ring and not sending._ring():
-        pytest.skip("this system does not allow io_uring")
-    if not ring:
-        monkeypatch.setattr(sending, "_ring", lambda: None)
+@pytest.mark.parametrize("aio", [True, False])
+def test_each_socket_gets_the_bytes_once_and_those_that_cannot_are_reported(monkeypatch, aio):
+    if aio and not sending._aio():
+        pytest.skip("this system does not allow AIO")
+    if not aio:
+        monkeypatch.setattr(sending, "_aio", lambda: None)
     with ExitStack() as stack:
         pairs = [[stack.enter_context(end) for end in socketpair()] for _ in range(102)]
         for ours, _ in pairs:
@@ -26,7 +25,7 @@ def test_each_socket_gets_the_bytes_once_and_those_that_cannot_are_reported(monk
         with suppress(BlockingIOError):
             while full.send(b"x" * 65536):
                 pass
-        for turn in range(20):  # The ring's queues wrap around at a different place each time.
+        for turn in range(20):
             copies, data = turn % 7 + 1, b"turn %d" % turn
             descriptors = [ours.fileno() for ours, _ in open_] * copies
             descriptors[3 * turn : 3 * turn] = [sending.NO_DESCRIPTOR, full.fileno(), hung_up.fileno()]
@@ -37,18 +36,17 @@ def test_each_socket_gets_the_bytes_once_and_those_that_cannot_are_reported(monk
 
 
 @pytest.mark.parametrize("taken", [0, 7])
-def test_everyone_gets_each_frame_once_if_the_kernel_refuses_a_ring_that_it_set_up(monkeypatch, taken):
-    if not sending._ring():
-        pytest.skip("this system does not allow io_uring")
-    ring = sending.Ring()
-    enter = ring._call
+def test_everyone_gets_each_frame_once_if_the_kernel_takes_only_some_requests(monkeypatch, taken):
+    if not (aio := sending._aio()):
+        pytest.skip("this system does not allow AIO")
+    call = aio._call
 
-    def refuse(call, descriptor, *_):
-        enter(call, descriptor, taken, 0, 0, 0, 0)
-        raise OSError(errno.EPERM, "refused")
+    def take_some(number, context, count, *rest):
+        if number == aio._submit:
+            return call(number, context, min(count, taken), *rest) or -1
+        return call(number, context, count, *rest)
 
-    monkeypatch.setattr(ring, "_call", refuse)
-    monkeypatch.setattr(sending, "_ring", lambda: ring)
+    monkeypatch.setattr(aio, "_call", take_some)
     monkeypatch.setattr(sending, "ENTRIES", 40)
     with ExitStack() as stack:
         pairs = [[stack.enter_context(end) for end in socketpair()] for _ in range(60)]
