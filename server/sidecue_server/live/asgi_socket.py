@@ -6,7 +6,7 @@ import contextlib
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from sidecue_server.live.client import MAX_BACKLOG_BYTES, Client
-from sidecue_server.live.frames import payload_of
+from sidecue_server.live.frames import payloads_of
 from sidecue_server.live.hub import Hub
 from sidecue_server.live.records import RefusedError
 
@@ -34,7 +34,8 @@ class AsgiSocket(Client):
             with contextlib.suppress(TimeoutError, WebSocketDisconnect, RuntimeError, OSError):
                 async with self._deadline:
                     while isinstance(data := await self._queue.get(), bytes):
-                        await self._socket.send_text(payload_of(data).decode())
+                        for payload in payloads_of(data):
+                            await self._socket.send_text(payload.decode())
                         self._backlog -= len(data)
                     await self._socket.close(data)
         finally:

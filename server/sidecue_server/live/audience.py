@@ -95,7 +95,7 @@ class Audience(Members):
                 member.refuse(RefusedError("options_changed", "the session's options have changed; connect again"))
         was_open = isinstance(event, events.Settled) and event.cue in session.open
         session.apply(entry)
-        self._shared, self.steady_until = None, 0
+        self._shared = None
 
         if self._timeline() != timeline:
             self.to_all(message("timeline", **self._timeline()))
@@ -112,23 +112,18 @@ class Audience(Members):
             self._erased(entry, ranks)
         elif not (isinstance(event, events.Withdrawn) and event.cue in proposals):
             self._tell_of_cue(event)
-        self.refresh(now)
+        self._send_window(now)
         if session.state() != state:
             self.to_all(message("state", **session.state()))
+        self.flush()
         if self.is_over:
             self.show_out()
 
     def refresh(self, now: float) -> None:
         """Send the cues that have come into the window."""
-        if now < self.steady_until:
-            return
-        window, self.steady_until = self._session.window(now), wake_at(self._session, now)
-        for item in window:
-            if self._sent.get(item.id) is not item:
-                self._send(item)
-        if len(window) != len(self._sent):
-            self._sent = {item.id: item for item in window}
-            self._shared = None
+        if now >= self.steady_until:
+            self._send_window(now)
+            self.flush()
 
     def pulsed(self, pulse: Pulse) -> None:
         arrivals, self._pulse = self._arrivals(), pulse
@@ -182,6 +177,15 @@ class Audience(Members):
         self._sent[item.id] = item
         self._shared = None
         self.to_all(message("cue", cue=self._cue(item)))
+
+    def _send_window(self, now: float) -> None:
+        window, self.steady_until = self._session.window(now), wake_at(self._session, now)
+        for item in window:
+            if self._sent.get(item.id) is not item:
+                self._send(item)
+        if len(window) != len(self._sent):
+            self._sent = {item.id: item for item in window}
+            self._shared = None
 
     def _retract(self, cue: str) -> None:
         self._sent.pop(cue, None)

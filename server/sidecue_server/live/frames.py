@@ -1,7 +1,7 @@
 """WebSocket frames (RFC 6455, section 5), serialised once however many sockets they go to."""
 
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import msgspec
 
@@ -22,8 +22,12 @@ def frame(payload: bytes, opcode: int = TEXT) -> bytes:
     return struct.pack("!BBQ", 0x80 | opcode, 127, size) + payload
 
 
-def payload_of(framed: bytes) -> bytes:
-    return framed[{126: 4, 127: 10}.get(framed[1], 2) :]
+def payloads_of(frames: bytes) -> Iterator[bytes]:
+    end = 0
+    while end < len(frames):
+        start = end + {126: 4, 127: 10}.get(frames[end + 1], 2)
+        end = start + (int.from_bytes(frames[end + 2 : start]) or frames[end + 1])
+        yield frames[start:end]
 
 
 def message(kind: str, /, **fields: object) -> bytes:

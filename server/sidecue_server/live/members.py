@@ -53,6 +53,7 @@ class Members:
         self.screens: dict[Member, str | None] = {}  # Hosts with their ids, and consoles.
         self.phones: dict[Member, int] = {}  # With their descriptors.
         self._counters = counters
+        self._queued: list[bytes] = []
 
     def all(self) -> list[Member]:
         return [*self.phones, *self.screens]
@@ -84,11 +85,18 @@ class Members:
             member.write(data)
 
     def to_phones(self, data: bytes) -> None:
-        write_to_each(self.phones, list(self.phones.values()), data)
-        self._counters.deliveries += len(self.phones)
+        """It waits for `flush`, so that the messages of one change share a packet."""
+        self._queued.append(data)
+
+    def flush(self) -> None:
+        if self._queued:
+            frames, self._queued = self._queued, []
+            write_to_each(self.phones, list(self.phones.values()), b"".join(frames))
+            self._counters.deliveries += len(self.phones) * len(frames)
 
     def to_each(self, key: Callable[[Viewer], Hashable], build: Callable[[Viewer], bytes]) -> None:
         """Send each phone its own message, unless that is empty. Viewers with the same key share a frame."""
+        self.flush()
         frames: dict[Hashable, bytes] = {}
         for viewer in self.viewers.values():
             shared = key(viewer)

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sidecue_server.live.client import Client
-from sidecue_server.live.frames import payload_of
+from sidecue_server.live.frames import payloads_of
 from sidecue_server.live.hub import Hub, Lifetimes
 from sidecue_server.live.sqlite import SqliteBroker
 from tests.support.peers import SECRET, card, quiz
@@ -125,7 +125,7 @@ class Line(Client):
         self.say("hello", **hello)
 
     def keep(self, data):
-        self.seen.append(json.loads(payload_of(data)))
+        self.seen += map(json.loads, payloads_of(data))
         self.got.put_nowait(self.seen[-1])
 
     def say(self, kind, **fields):

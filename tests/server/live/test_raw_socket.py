@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from websockets.frames import Frame, Opcode
 
-from sidecue_server.live.frames import frame, payload_of
+from sidecue_server.live.frames import frame, payloads_of
 from sidecue_server.live.hub import Hub, Lifetimes
 from sidecue_server.live.members import Members
 from sidecue_server.live.raw_socket import Socket
@@ -50,7 +50,7 @@ def feed(chunks):
 @given(sizes)
 def test_frames_are_written_as_the_library_writes_them(size):
     assert frame(b"x" * size) == Frame(Opcode.TEXT, b"x" * size).serialize(mask=False)
-    assert payload_of(frame(b"x" * size)) == b"x" * size
+    assert list(payloads_of(frame(b"x" * size) + frame(b"next"))) == [b"x" * size, b"next"]
 
 
 @given(st.lists(st.tuples(sizes, cuts), max_size=4), cuts)
@@ -90,6 +90,7 @@ def test_a_phone_that_reads_in_fits_gets_every_frame_whole_and_in_order(loop):
         for number in range(1, 60):
             sent += (data := frame(b"%02d" % number * 3 ** (number % 10)))
             (members.to_phones if number % 3 else phone.write)(data)
+            members.flush()
             if number % 4 == 0:
                 received += await reader.read(9000)
             if number % 17 == 0:

@@ -11,7 +11,7 @@ from sidecue_core.timeline import Timeline
 from sidecue_server.live import commands, events, messages
 from sidecue_server.live.audience import Audience
 from sidecue_server.live.due import due
-from sidecue_server.live.frames import payload_of
+from sidecue_server.live.frames import payloads_of
 from sidecue_server.live.lag import Lag
 from sidecue_server.live.lines import spoken
 from sidecue_server.live.metrics import Counters
@@ -62,7 +62,7 @@ actions = st.one_of(
 class Phone:
     def __init__(self, hear):
         self.descriptor = -1
-        self.write = lambda data: hear(json.loads(payload_of(data)))
+        self.write = lambda data: [hear(json.loads(payload)) for payload in payloads_of(data)]
 
     def refuse(self, error):
         pass
