@@ -19,7 +19,7 @@ LOGO_TYPES = {
 
 _Colour = tuple[int, ...]
 _BLACK, _WHITE = (0, 0, 0), (255, 255, 255)
-# The least favourable surfaces that base.css puts brand-coloured text on.
+# The least favourable surfaces that colours.css puts brand-coloured text on.
 _DARKEST_LIGHT_SURFACE, _LIGHTEST_DARK_SURFACE = (228, 230, 238), (52, 58, 80)
 _READABLE = 4.5  # WCAG 2.2, 1.4.3
 
@@ -43,7 +43,7 @@ class Theme:
         self.read_logo()
 
     def stylesheet(self) -> str:
-        """CSS variables that replace those of base.css. Shades are derived so that text stays readable."""
+        """CSS variables that replace those of colours.css. Shades are derived so that text stays readable."""
         variables = {}
         if self.colour:
             brand = _parse(self.colour)

@@ -12,7 +12,8 @@ import { Viewer, viewerMemory } from "../phone/viewer.js";
 import { showGame } from "./game.js";
 
 const LOOK_AGAIN_MS = 60_000;
-const STYLES = ["static/css/base", "theme", ...["cues", "questions", "leaderboard", "panel"].map((name) => `static/css/${name}`)];
+const SHEETS = ["colours", "base", "controls", "cues", "questions", "leaderboard", "panel"];
+const STYLES = [...SHEETS.map((name) => `static/css/${name}`), "theme"];
 
 /** @type {{ language: string, strings: Record<string, string>, privacy_url: string | null } | undefined} */
 let words;
