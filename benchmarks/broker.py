@@ -64,12 +64,13 @@ async def fill(location: Path | str, keeper: psutil.Process, count: int, figures
     record, key = await hub.start_session(None, "full", options)
     viewers = [digest(str(number)) for number in range(count)]
     with cpu(figures, "broker: join, CPU µs", keeper, count):
-        await in_waves(
-            broker.add_viewer(NewViewer(record.uid, count, one, f"Nimble Otter {one[:9]}")) for one in viewers
-        )
+        for start in range(0, count, WAVE):
+            some = viewers[start : start + WAVE]
+            await broker.add_viewers([NewViewer(record.uid, count, one, f"Nimble Otter {one[:9]}") for one in some])
     for turn in range(QUESTIONS):
         cue = f"crowd-{turn}"
-        await (await hub.room("full")).command(messages.Cue(question(cue)))
+        await (room := await hub.room("full")).command(messages.Cue(question(cue)))
+        seq = room.session.seq
         # Half are right, each with one of the 51 amounts that speed can earn.
         marks = ((int(viewer[turn], 16) % 2, 500 + 10 * (int(viewer[-turn - 3 :], 16) % 51)) for viewer in viewers)
         piles = defaultdict(list)  # As a node piles up equal answers.
@@ -78,7 +79,7 @@ async def fill(location: Path | str, keeper: psutil.Process, count: int, figures
         with cpu(figures, "broker: answer, CPU µs", keeper, count * QUESTIONS):
             for _, wave in groupby(piles, lambda pile: pile[0]):
                 await asyncio.gather(
-                    *(stored_alike(broker, Alike(record.uid, cue, *one[1:], piles[one])) for one in wave)
+                    *(stored_alike(broker, Alike(record.uid, cue, *one[1:], piles[one], seq)) for one in wave)
                 )
         room = await hub.room("full")  # With nobody connected, it may have been unloaded meanwhile.
         with cpu(figures, "broker: close, CPU µs a viewer", keeper, count * QUESTIONS):

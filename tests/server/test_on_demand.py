@@ -13,7 +13,13 @@ from sidecue_server.api.on_demand import players
 from sidecue_server.live.broker import NewViewer
 from sidecue_server.live.hub import Hub, Lifetimes
 from sidecue_server.live.lag import NO_LAG
-from sidecue_server.live.records import MAX_PRIVATE_VIEWERS, MAX_STORED_PRIVATE_VIEWERS, Options, RefusedError
+from sidecue_server.live.records import (
+    MAX_PRIVATE_VIEWERS,
+    MAX_STORED_PRIVATE_VIEWERS,
+    Options,
+    RefusedError,
+    ViewerRecord,
+)
 from sidecue_server.site import PRIVATE_SESSION_BURST, ApiError, Site
 from tests.support.brokers import stored
 from tests.support.peers import SECRET, SHOW, quiz
@@ -83,7 +89,7 @@ def test_a_game_that_ends_after_its_viewer_has_left_was_not_played_to_the_end(tm
             show = await hub.shows.add(SHOW)
             await hub.shows.set_open(show.id, True)
             record, _key = await hub.start_session(show.id, private=True)
-            await hub.broker.add_viewer(NewViewer(record.uid, 1, "ada", "Ada", NO_LAG))
+            await hub.broker.add_viewers([NewViewer(record.uid, 1, "ada", "Ada", NO_LAG)])
             await asyncio.sleep(0.01)
             assert (await hub.room(record.code)).session.ended
             return [(one["name"], one["finished"]) async for page in players(hub, show.id) for one in page]
@@ -157,13 +163,11 @@ def test_coming_and_going_never_fills_a_private_session_and_costs_no_player_thei
         async with running_hub(tmp_path) as hub:
             record, _ = await hub.start_session(None, private=True)
             room = await hub.room_of(record)
-            await asyncio.gather(
-                *(hub.roster.join(room, f"v{n}", None, 0) for n in range(MAX_STORED_PRIVATE_VIEWERS - 1))
-            )
-            await hub.roster.join(room, "player", "Ada", 0)
+            await hub.roster.join(room, [ViewerRecord(f"v{n}", "") for n in range(MAX_STORED_PRIVATE_VIEWERS - 1)])
+            await hub.roster.join(room, [ViewerRecord("player", "Ada")])
             await stored(hub.broker, (record.uid, "q", "player", 1, 1))
-            for number in range(150):
-                await hub.roster.join(room, f"again{number}", None, 0)
+            for number in range(22):
+                assert len(await hub.roster.join(room, [ViewerRecord(f"{number}-{n}", "") for n in range(7)])) == 7
             assert (await hub.broker.leaders(record.uid)).players <= MAX_STORED_PRIVATE_VIEWERS
             assert (await hub.broker.find_viewer(record.uid, "player")).name == "Ada"
 

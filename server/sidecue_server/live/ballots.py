@@ -31,6 +31,7 @@ class _Pile:
 
     given: messages.Answer
     marked: Answer
+    seq: int
     viewers: dict[str, Viewer] = field(default_factory=dict)
     phones: list[Member] = field(default_factory=list)
 
@@ -82,7 +83,7 @@ class Ballots:
         pile = self._piles.get((given.cue, marked))
         # A viewer's second answer must not overtake their first by joining an older pile.
         if pile is None or viewer.unstored or viewer.id in pile.viewers or len(pile.phones) >= ANSWER_BATCH:
-            pile = self._piles[given.cue, marked] = _Pile(given, marked)
+            pile = self._piles[given.cue, marked] = _Pile(given, marked, self._session.seq)
             self._broker.add_answers(partial(self._take, pile), partial(self._stored, pile))
         pile.viewers[viewer.id] = viewer
         pile.phones.append(phone)
@@ -94,7 +95,7 @@ class Ballots:
 
     def _take(self, pile: _Pile) -> Alike:
         self._close(pile)
-        return Alike(self._session.record.uid, pile.given.cue, *pile.marked, list(pile.viewers))
+        return Alike(self._session.record.uid, pile.given.cue, *pile.marked, list(pile.viewers), pile.seq)
 
     def _stored(self, pile: _Pile, exceptions: Exceptions | Exception) -> None:
         self._close(pile)

@@ -5,7 +5,7 @@ import logging
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from sidecue_server.live.records import UnavailableError
 
@@ -46,6 +46,17 @@ class Batcher(Generic[Job, Result]):
         future: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
         self.call(job, partial(resolve, future))
         return future
+
+    async def submit_all(self, jobs: list[Job]) -> list[Result]:
+        """Raises the error of any that failed."""
+        results: list[Any] = []
+        for job in jobs:
+            self.call(job, results.append)
+        await self.flush()
+        for result in results:
+            if isinstance(result, Exception):
+                raise result
+        return results
 
     async def flush(self) -> None:
         """Wait until all that was submitted so far has been given its result."""

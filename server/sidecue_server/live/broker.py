@@ -34,13 +34,17 @@ Handle = Callable[[bytes], Awaitable[bytes]]
 
 
 class Alike(NamedTuple):
-    """Up to ANSWER_BATCH different viewers who gave one answer."""
+    """Up to ANSWER_BATCH different viewers who gave one answer.
+
+    With `seq`, the node knows that they all played when the log ended there. While it still does, none is looked up.
+    """
 
     uid: str
     cue: str
     choice: int
     points: int
     viewers: list[str]
+    seq: int = -1
 
 
 class NewViewer(NamedTuple):
@@ -190,9 +194,9 @@ class ViewerStore(ABC):
         self._lags = Batcher(self._set_lags, JOIN_BATCH, CROWD_BATCH_SECONDS)
         self._answers = Batcher(self._take_answers, ANSWER_BATCH)
 
-    def add_viewer(self, viewer: NewViewer) -> asyncio.Future[Admission]:
+    async def add_viewers(self, viewers: list[NewViewer]) -> list[Admission]:
         """A name is `taken` if another viewer has it, in any case of its ASCII letters."""
-        return self._joins.submit(viewer)
+        return await self._joins.submit_all(viewers)
 
     def find_viewer(self, uid: str, viewer: str) -> asyncio.Future[ViewerRecord | None]:
         return self._finds.submit((uid, viewer))

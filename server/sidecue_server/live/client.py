@@ -1,9 +1,8 @@
 """One connection's conversation, whatever carries it."""
 
-import logging
-import secrets
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Awaitable
 
 from sidecue_core.track import MAX_CUE_BYTES
 from sidecue_server.live import messages, phone
@@ -13,9 +12,10 @@ from sidecue_server.live.heartbeat import Pingable
 from sidecue_server.live.host import Host
 from sidecue_server.live.hub import Hub
 from sidecue_server.live.members import Viewer
+from sidecue_server.live.newcomers import lag_of, line_up, refusal
 from sidecue_server.live.records import RefusedError, UnavailableError, ViewerRecord, digest
 from sidecue_server.live.room import Room
-from sidecue_server.live.roster import check_seats
+from sidecue_server.live.roster import lack_of_seats
 from sidecue_server.live.sending import NO_DESCRIPTOR
 
 MAX_MESSAGE_BYTES = 4096
@@ -46,14 +46,11 @@ CLOSE_CODES = {
     "options_changed": TRY_AGAIN,
 }
 
-log = logging.getLogger("sidecue")
-
 
 class Client(ABC):
     """A transport calls `arrive`, then `receive` for each message, then `leave`."""
 
     __slots__ = (
-        "_address",
         "_bucket",
         "_code",
         "_early",
@@ -62,6 +59,7 @@ class Client(ABC):
         "_room",
         "_slot",
         "_viewer",
+        "address",
         "closed",
         "descriptor",
         "hub",
@@ -77,7 +75,7 @@ class Client(ABC):
         self.max_bytes = MAX_MESSAGE_BYTES
         self.missed = 0
         self.closed = False
-        self._address = self._code = ""
+        self.address = self._code = ""
         self._bucket = Bucket(MESSAGE_BURST, MESSAGES_A_SECOND)
         self._prepaid: float = 0
         self._early: list[tuple[messages.Message, bytes]] | None = None  # What came between the hello and its welcome.
@@ -98,7 +96,7 @@ class Client(ABC):
     def ping(self) -> None: ...
 
     def arrive(self, code: str, address: str, write: Write) -> None:
-        self._code, self._address, self.write = code, address, write
+        self._code, self.address, self.write = code, address, write
         self.hub.strangers[self] = time.monotonic()
 
     def set_descriptor(self, descriptor: int) -> None:
@@ -167,13 +165,24 @@ class Client(ABC):
         elif self._early is not None:
             self._early += [(received, data)] if received else []
         elif isinstance(received, messages.Hello):
-            self._early = []
-            del self.hub.strangers[self]
-            if received.role != "viewer":
-                self.max_bytes = MAX_HOST_MESSAGE_BYTES
-            self.hub.tasks.spawn(self._greet(received))
+            self._begin(received)
         else:
             self.refuse(RefusedError("bad_message", "expected a hello first"))
+
+    def welcome(self, room: Room, record: ViewerRecord, token: str, refused: bool) -> None:
+        hub, is_over = self.hub, room.audience.is_over
+        if is_over and any(isinstance(received, messages.Forget) for received, _ in self._early or ()):
+            hub.tasks.spawn(self._attempt(self._forget(room, record.id)))
+        elif record.removed:
+            self.refuse(RefusedError("removed", "the host has removed this viewer"))
+        elif error := UnavailableError() if room.gone else lack_of_seats(room, record.id):
+            self.refuse(error)
+        elif not self.closed:
+            self._enter(room, hub.heartbeat.add(self))
+            self._viewer = room.audience.welcome_phone(self, record, token, refused, hub.broker.now())
+            if is_over:
+                room.audience.show_out()
+            self._handle_early()
 
     def _handle(self, room: Room, received: messages.Message | None, data: bytes) -> None:
         if type(received) is messages.Answer and self._viewer:
@@ -189,53 +198,41 @@ class Client(ABC):
         elif received is not None:
             self.tell(RefusedError("forbidden", "this client cannot send that message"))
 
-    async def _greet(self, hello: messages.Hello) -> None:
-        try:
-            if hello.v not in (None, messages.PROTOCOL_VERSION):
-                raise RefusedError("bad_message", f"this server speaks version {messages.PROTOCOL_VERSION}")
-            await (self._greet_phone(hello) if hello.role == "viewer" else self._greet_screen(hello))
-        except RefusedError as error:
-            self.refuse(error)
-        except Exception:
-            log.exception("a hello failed")
-            self.refuse(UnavailableError())
-        early, self._early = self._early or [], None
-        for received, data in early:
-            if self._room:
-                self._handle(self._room, received, data)
-
-    async def _greet_phone(self, hello: messages.Hello) -> None:
-        hub, token, refused = self.hub, hello.token, False
-        if token is None:
-            token, room = secrets.token_urlsafe(18), await hub.room_for(self._address, self._code)
-            record, refused = await hub.roster.join(room, digest(token), hello.name, _lag(room, hello) or 0)
+    def _begin(self, hello: messages.Hello) -> None:
+        self._early = []
+        del self.hub.strangers[self]
+        if hello.v not in (None, messages.PROTOCOL_VERSION):
+            self.refuse(RefusedError("bad_message", f"this server speaks version {messages.PROTOCOL_VERSION}"))
+        elif hello.role != "viewer":
+            self.max_bytes = MAX_HOST_MESSAGE_BYTES
+            self.hub.tasks.spawn(self._attempt(self._greet_screen(hello)))
+        elif hello.token is None:
+            line_up(self.hub, self._code, self, hello)
         else:
-            room, record = await self._resume(hello, token)
-        if room.audience.is_over and any(isinstance(received, messages.Forget) for received, _ in self._early or ()):
-            await hub.roster.forget(room.record, record.id)
-            self.dismiss()
-        if record.removed:
-            raise RefusedError("removed", "the host has removed this viewer")
-        if room.gone:
-            raise UnavailableError
-        if not self.closed:
-            check_seats(room, record.id)
-            self._enter(room, hub.heartbeat.add(self))
-            self._viewer = room.audience.welcome_phone(self, record, token, refused, hub.broker.now())
-            if room.audience.is_over:
-                room.audience.show_out()
+            self.hub.tasks.spawn(self._attempt(self._resume(hello, hello.token)))
 
-    async def _resume(self, hello: messages.Hello, token: str) -> tuple[Room, ViewerRecord]:
-        room = await self.hub.room_behind(self._address, self._code)
-        record = room and await self.hub.roster.resume(room, digest(token), _lag(room, hello))
-        if not room or not record:
-            error = RefusedError("unknown_token", "this session does not know the token") if room else None
-            raise self.hub.wrong_guess(self._address, self._code, error)
-        self.hub.guesses.hit(self._address, self._code)
-        return room, record
+    async def _attempt(self, greeting: Awaitable[None]) -> None:
+        try:
+            await greeting
+        except Exception as error:
+            self.refuse(refusal(error))
+
+    async def _resume(self, hello: messages.Hello, token: str) -> None:
+        hub, room = self.hub, await self.hub.room_behind(self._code)
+        if not isinstance(room, Room):
+            raise hub.wrong_guess(self.address, self._code, room)
+        if not (record := await hub.roster.resume(room, digest(token), lag_of(room, hello))):
+            error = RefusedError("unknown_token", "this session does not know the token")
+            raise hub.wrong_guess(self.address, self._code, error)
+        hub.guesses.hit(self.address, self._code)
+        self.welcome(room, record, token, False)
+
+    async def _forget(self, room: Room, viewer: str) -> None:
+        await self.hub.roster.forget(room.record, viewer)
+        self.dismiss()
 
     async def _greet_screen(self, hello: messages.Hello) -> None:
-        room = await self.hub.room_for(self._address, self._code, hello.key or "")
+        room = await self.hub.room_for(self.address, self._code, hello.key or "")
         if len(room.audience.screens) >= MAX_SCREENS:
             raise RefusedError("full", f"the session has its limit of {MAX_SCREENS} hosts and consoles")
         self._host = Host(self.hub, room, await room.add_host() if hello.role == "host" else None, self.tell)
@@ -251,16 +248,18 @@ class Client(ABC):
         self._enter(room, (self.hub.host_heartbeat if self._host.id else self.hub.heartbeat).add(self))
         self.hub.keys.watch(self, room.record, hello.key or "")
         room.audience.welcome_screen(self, self._host.id, self.hub.broker.now())
+        self._handle_early()
+
+    def _handle_early(self) -> None:
+        early, self._early = self._early or [], None
+        for received, data in early:
+            if self._room:
+                self._handle(self._room, received, data)
 
     def _enter(self, room: Room, slot: set[Pingable]) -> None:
         self._room, self._slot = room, slot
         self.hub.changed.add(room)
         self.hub.counters.joins += 1
-
-
-def _lag(room: Room, hello: messages.Hello) -> float | None:
-    """A phone may remember its lag from a session that allowed more."""
-    return None if hello.lag is None else min(max(hello.lag, 0), room.session.options.max_lag)
 
 
 def _discard(data: bytes) -> None:

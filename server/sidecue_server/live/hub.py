@@ -8,6 +8,7 @@ import secrets
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -78,6 +79,7 @@ class Hub:
         self.rooms: dict[str, Room] = {}
         self.changed: set[Room] = set()
         self.strangers: dict[Member, float] = {}  # Connections that have yet to say hello, oldest first.
+        self.crowds: dict[str, dict[Any, messages.Hello]] = {}  # By code, the newcomers of this turn of the loop.
         self.intake = Intake()
         self.heartbeat = Heartbeat(round(lifetimes.heartbeat_seconds / TICK_SECONDS))
         self.host_heartbeat = Heartbeat(round(lifetimes.heartbeat_seconds / TICK_SECONDS / 4))
@@ -215,30 +217,32 @@ class Hub:
         self._on_demand_until.put(show, self.broker.now() + ON_DEMAND_CHECK_MS if allowed else 0)
         return allowed
 
-    async def room_behind(self, address: str, code: str) -> Room | None:
+    async def room_behind(self, code: str) -> Room | RefusedError | None:
         """Where a phone that gives this code belongs: in that session, or in an episode of that series."""
         if not CODE.fullmatch(code):
             return None
         if not self.series.is_known(code) and (room := await self.room(code)):
             return room
-        try:
-            return await self.series.episode(code) or await self.room(code)
-        except UnavailableError:
-            raise
-        except RefusedError as error:
-            raise self.wrong_guess(address, code, error) from None
+        return await self.series.episode(code) or await self.room(code)
 
     async def room_for(self, address: str, code: str, key: str | None = None) -> Room:
         """The session that someone asks for by its ID, and its host key if they give one."""
         if key is None:
             self.guesses.check(address, code)
-        room = await (self.room_behind(address, code) if key is None else self.room(code))
-        if room is None or (key is not None and not await self.keys.opens(room.record, key)):
+            return self.let_in(address, code, await self.room_behind(code))
+        room = await self.room(code)
+        if room is None or not await self.keys.opens(room.record, key):
             raise self.wrong_guess(address, code, RefusedError("bad_key", "wrong host key") if room else None)
-        if key is None:
-            self.guesses.check(address, code)  # Guesses made side by side all passed the first check.
         self.guesses.hit(address, code)
         return room
+
+    def let_in(self, address: str, code: str, found: Room | RefusedError | None) -> Room:
+        """The room that `room_behind` found, for someone who has only the code."""
+        if not isinstance(found, Room):
+            raise self.wrong_guess(address, code, found)
+        self.guesses.check(address, code)  # Guesses made side by side all passed the check before the lookup.
+        self.guesses.hit(address, code)
+        return found
 
     def wrong_guess(self, address: str, code: str, error: RefusedError | None) -> RefusedError:
         """What to tell someone who got the ID wrong or, with `error`, the key or token that goes with it."""

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Protocol
 
 READS_A_TURN = 1000
+QUIET_READS = 20
 MAX_WAITING_BYTES = 1024
 
 
@@ -13,7 +14,10 @@ class Reader(Protocol):
 
 
 class Intake:
-    """At most one short read waits for each connection, and its reads are handled in order."""
+    """At most one short read waits for each connection, and its reads are handled in order.
+
+    Reads that are handled together also cost less than those handled between one system call and the next.
+    """
 
     def __init__(self) -> None:
         self._reads = 0
@@ -22,9 +26,9 @@ class Intake:
     def take(self, reader: Reader, data: bytes) -> None:
         # Turns are looked for only once in so many reads, which costs a quiet server nothing.
         self._reads += 1
-        if self._reads == READS_A_TURN:
+        if self._reads == QUIET_READS:
             asyncio.get_running_loop().call_soon(self._turn)
-        if self._reads <= 2 * READS_A_TURN:
+        if self._reads <= 2 * QUIET_READS:
             reader.handle(data)
         elif reader in self._waiting or len(data) > MAX_WAITING_BYTES:
             reader.handle(self._waiting.pop(reader, b"") + data)

@@ -35,6 +35,7 @@ _WHOLE_REQUEST = re.compile(rb"GET [!-~]+ HTTP/1\.1\r\n(?:[A-Za-z0-9-]+: [ -~]*\
 _UPGRADING = re.compile(rb"\r\nconnection: (?:keep-alive, )?upgrade\r\n")
 _KEY = re.compile(rb"\r\nsec-websocket-key: ([!-~]{24})\r\n")
 _FORWARDED = re.compile(rb"\r\nx-forwarded-for: ([^\r]*)")
+_SHORT_TEXTS = {6 + size: bytes((0x80 | TEXT, 0x80 | size)) for size in range(126)}  # Their first two bytes.
 _PING = frame(b"", PING)
 _ACCEPTED = "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: "
 _REJECTED = "HTTP/1.1 {}\r\nSec-WebSocket-Version: 13\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
@@ -127,7 +128,10 @@ class Socket(Client, asyncio.Protocol):
     def handle(self, data: bytes) -> None:
         if self.closed:
             return
-        if self._rest is None:
+        if data[:2] == _SHORT_TEXTS.get(len(data)) and self._rest is self._fragments is None:
+            if self.admit():  # Nearly every read is one short message.
+                self.receive(apply_mask(data[6:], data[2:6]))
+        elif self._rest is None:
             used = self._read_frames(data)
             if used < len(data):
                 self._rest = bytearray(data[used:])

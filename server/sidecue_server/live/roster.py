@@ -1,16 +1,17 @@
 """Who plays: joining, coming back, names, lags and erasure, across a series where there is one."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Container, Iterator
 from contextlib import aclosing
+from itertools import chain
 from typing import Protocol
 
 from sidecue_server.live import commands
 from sidecue_server.live.broker import Broker, Erasure, NewViewer
 from sidecue_server.live.guards import Recent
-from sidecue_server.live.lag import NO_LAG, Lag
+from sidecue_server.live.lag import Lag
 from sidecue_server.live.name_filter import is_obscene
-from sidecue_server.live.names import clean_name, nickname, numbered
+from sidecue_server.live.names import nickname, numbered
 from sidecue_server.live.records import (
     MAX_PRIVATE_VIEWERS,
     MAX_VIEWERS,
@@ -38,32 +39,30 @@ class Roster:
         self._broker = rooms.broker
         self._last_numbers = Recent[int, int]()  # By the hash of a session and a name.
 
-    async def join(self, room: Room, viewer: str, wish: str | None, seconds: float) -> tuple[ViewerRecord, bool]:
-        """Store a new viewer with a lag of `seconds`. Also returns whether the name that they wished was refused."""
-        record, lag = room.record, Lag(seconds) if seconds else NO_LAG
+    async def join(self, room: Room, viewers: list[ViewerRecord]) -> dict[str, str]:
+        """Store new viewers, and return by id the names of those who found room. An empty name is made up."""
+        record, erasures = room.record, room.session.erasures
         if room.session.ended:
             raise RefusedError("ended", "the show has ended")
         if room.session.locked:
             raise RefusedError("locked", "the host has locked the session")
         if record.private:
             commands.check_room(room.session)
-            check_seats(room, viewer)
-        name = clean_name(wish) if wish and not record.options.nicknames else ""
-        refused = bool(name) and is_obscene(name)
-        owner = record.series_uid or record.uid
-        for candidate in self._candidates(owner, "" if refused else name):
-            new = NewViewer(owner, record.capacity, viewer, candidate, lag)
-            admission = await self._broker.add_viewer(new)
-            if admission == "full" and record.private:
-                await self._make_room(room)
-                admission = await self._broker.add_viewer(new)
-            if admission == "full":
-                raise RefusedError("full", f"the session has its limit of {record.capacity:,} viewers")
-            if admission == "joined":
-                break
+        if error := lack_of_seats(room, None):
+            raise error
+        joined = await self._add(record, viewers)
+        if record.private and len(joined) < len(viewers):
+            await self._make_room(room, joined)
+            joined |= await self._add(record, [one for one in viewers if one.id not in joined])
         if record.series_uid:
-            await self._add_to_episode(new._replace(uid=record.uid, known=True))
-        return ViewerRecord(viewer, new.name, lag=lag), refused
+            known = [one._replace(uid=record.uid, known=True) for one in joined.values()]
+            admissions = zip(known, await self._broker.add_viewers(known), strict=True)
+            joined = {one.id: one for one, admission in admissions if admission == "joined"}
+        while room.session.erasures != erasures:  # Only those who are connected are told that they were erased.
+            erasures = room.session.erasures
+            found = await asyncio.gather(*(self._broker.find_viewer(record.uid, viewer) for viewer in joined))
+            joined = {one.id: joined[one.id] for one in found if one and not one.removed}
+        return {viewer: one.name for viewer, one in joined.items()}
 
     async def resume(self, room: Room, viewer: str, seconds: float | None) -> ViewerRecord | None:
         """The viewer, who may be new to this episode of their series. `seconds` is their lag, if they gave one."""
@@ -75,7 +74,9 @@ class Roster:
             if room.session.ended:
                 raise RefusedError("ended", "the show has ended")
             lag = Lag(min(known.lag.seconds, most) if seconds is None else seconds)
-            await self._add_to_episode(NewViewer(record.uid, MAX_VIEWERS, viewer, known.name, lag, True, True))
+            new = NewViewer(record.uid, MAX_VIEWERS, viewer, known.name, lag, known=True, returning=True)
+            if await self._broker.add_viewers([new]) == ["full"]:
+                raise RefusedError("full", f"the session has its limit of {MAX_VIEWERS:,} viewers")
             found = await self._broker.find_viewer(record.uid, viewer)
         if found and not found.removed:
             wanted = min(found.lag.seconds, most) if seconds is None else seconds
@@ -100,7 +101,7 @@ class Roster:
         series = room.record.series_uid
         records = await self._broker.group(episodes(series)) if series else [room.record]
         uids = [*filter(None, [series]), *(one.uid for one in records)]
-        for name in self._candidates(uids[0], wish):
+        for name in chain([wish], self._other_names(uids[0], wish)):
             if await self._broker.rename(uids, viewer, name):
                 break
         await self._in_each(room.record, viewer, lambda room: _tell_renamed(room, viewer))
@@ -136,23 +137,33 @@ class Roster:
             if found and (room := await self._rooms.room_of(one)):
                 await work(room)
 
-    async def _add_to_episode(self, viewer: NewViewer) -> None:
-        if await self._broker.add_viewer(viewer) == "full":
-            raise RefusedError("full", f"the session has its limit of {viewer.capacity:,} viewers")
+    async def _add(self, record: SessionRecord, viewers: list[ViewerRecord]) -> dict[str, NewViewer]:
+        owner, capacity = record.series_uid or record.uid, record.capacity
+        waiting = [NewViewer(owner, capacity, one.id, one.name or nickname(), one.lag) for one in viewers]
+        joined: dict[str, NewViewer] = {}
+        others: dict[str, Iterator[str]] = {}
+        while waiting:
+            admissions = list(zip(waiting, await self._broker.add_viewers(waiting), strict=True))
+            joined |= {one.id: one for one, admission in admissions if admission == "joined"}
+            taken = [one for one, admission in admissions if admission == "taken"]
+            if taken and not others:
+                others = {one.id: self._other_names(owner, one.name) for one in viewers}
+            waiting = [one._replace(name=next(others[one.id])) for one in taken]
+        return joined
 
-    async def _make_room(self, room: Room) -> None:
+    async def _make_room(self, room: Room, coming: Container[str]) -> None:
         """Erase viewers who have left a private session: those with the fewest answers, the newest first."""
         async with aclosing(self._broker.viewers(room.record.uid)) as pages:
-            left = [one async for page in pages for one in page if one.id not in room.audience.viewers]
+            stored = [one async for page in pages for one in page]
+        left = [one for one in stored if one.id not in room.audience.viewers and one.id not in coming]
         idle = sorted(left, key=lambda one: -len(one.answers))[-CLEARED_AT_ONCE:]
         if idle:
             await room.erase(Erasure([one.id for one in idle]))
 
-    def _candidates(self, owner: str, name: str) -> Iterator[str]:
+    def _other_names(self, owner: str, name: str) -> Iterator[str]:
         """Names to try, without end. Numbers go on from the last one given here, and leap if those are taken too."""
         while not name:
             yield nickname()
-        yield name
         key, leap = hash((owner, name.lower())), 1
         while True:
             number = self._last_numbers.get(key, 1) + (leap + 3) // 4
@@ -161,10 +172,11 @@ class Roster:
             leap *= 2
 
 
-def check_seats(room: Room, viewer: str) -> None:
+def lack_of_seats(room: Room, viewer: str | None) -> RefusedError | None:
     here = room.audience.viewers
     if room.record.private and len(here) >= MAX_PRIVATE_VIEWERS and viewer not in here:
-        raise RefusedError("full", f"the session has its limit of {MAX_PRIVATE_VIEWERS} viewers at once")
+        return RefusedError("full", f"the session has its limit of {MAX_PRIVATE_VIEWERS} viewers at once")
+    return None
 
 
 async def _tell_renamed(room: Room, viewer: str) -> None:

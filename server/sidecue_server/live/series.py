@@ -80,12 +80,10 @@ class Series:
         """Whether this has been the code of a series."""
         return code.lower() in self._codes
 
-    async def episode(self, code: str) -> Room | None:
-        """The current, next or last episode. None if this is no series, and RefusedError if it has no episode."""
+    async def episode(self, code: str) -> Room | RefusedError | None:
+        """The current, next or last episode, or the error to give if there is none. None if this is no series."""
         is_series, room = await self._episodes.submit(code.lower())
-        if is_series and room is None:
-            raise RefusedError("off_air", "this series has no episode yet")
-        return room
+        return RefusedError("off_air", "this series has no episode yet") if is_series and room is None else room
 
     async def table(self, uid: str) -> tuple[Leaders, Ranks]:
         return await self._tables.submit(uid)

@@ -11,11 +11,11 @@ import uvloop
 
 from sidecue_core.errors import SidecueError
 from sidecue_server import open_broker
-from sidecue_server.live.broker import Erasure, NewViewer
+from sidecue_server.live.broker import Alike, Erasure, NewViewer
 from sidecue_server.live.events import Erased, Settled
 from sidecue_server.live.hub import Hub, Lifetimes
-from sidecue_server.live.records import Options, SessionRecord, UnavailableError
-from tests.support.brokers import stored
+from sidecue_server.live.records import Options, SessionRecord, UnavailableError, ViewerRecord
+from tests.support.brokers import stored, stored_alike
 from tests.support.needs import program
 from tests.support.screens import Link
 from tests.support.servers import PATIENCE, until
@@ -45,8 +45,8 @@ async def play(broker, count, chance):
     viewers, earned, scoring, log, counts = [str(number) for number in range(count)], {}, [], [], {}
     for record in series, session:
         assert await broker.add_session(record)
-        joins = (broker.add_viewer(NewViewer(record.uid, count, viewer, viewer)) for viewer in viewers)
-        assert set(await asyncio.gather(*joins)) == {"joined"}
+        joins = [NewViewer(record.uid, count, viewer, viewer) for viewer in viewers]
+        assert set(await broker.add_viewers(joins)) == {"joined"}
 
     async def settle(event, out=None):
         log.append(await broker.append(session, len(log) + 1, event, out))
@@ -109,7 +109,7 @@ def test_the_first_of_a_viewers_answers_stands_even_within_one_batch(location):
         broker = open_broker(location)
         await broker.start()
         await broker.add_session(SessionRecord("SHOW", "uid", "", None, Options(), False, 0, 0))
-        await asyncio.gather(*(broker.add_viewer(NewViewer("uid", 9, name, name)) for name in ("ada", "bo")))
+        await broker.add_viewers([NewViewer("uid", 9, name, name) for name in ("ada", "bo")])
         given = [("q", "bo", 0, 0), ("q", "ada", 1, 1), ("q", "ada", 0, 0), ("r", "ada", 2, 0), ("q", "nobody", 1, 1)]
         found = [await asyncio.gather(*(stored(broker, ("uid", *one)) for one in some)) for some in (given, given[2:])]
         await broker.stop()
@@ -118,15 +118,49 @@ def test_the_first_of_a_viewers_answers_stands_even_within_one_batch(location):
     assert asyncio.run(run()) == [[(0, 0), (1, 1), (1, 1), (2, 0), None], [(1, 1), (2, 0), None]]
 
 
+def test_an_answer_that_was_on_its_way_when_its_viewer_was_erased_is_not_stored(location):
+    async def run():
+        async with started(location) as broker:
+            assert await broker.add_session(SESSION)
+            await broker.add_viewers([NewViewer("uid", 9, name, name) for name in ("ada", "bo", "cy")])
+            assert await stored_alike(broker, Alike("uid", "q", 1, 1, ["cy"], seq=0)) == {}
+            await broker.append(SESSION, 1, Erased(0, []), Erasure(["ada"]))
+            late = Alike("uid", "q", 0, 0, ["ada", "bo", "cy"], seq=0)
+            assert await stored_alike(broker, late) == {"ada": None, "cy": (1, 1)}
+            assert await broker.answers("uid", "q", ["ada", "bo"]) == [None, (0, 0)]
+
+    asyncio.run(run())
+
+
+def test_a_crowd_gets_names_of_its_own_but_one_who_is_erased_while_joining_is_left_out(location):
+    async def run():
+        hub = Hub(open_broker(location), Lifetimes(), "secret")
+        await hub.start()
+        room, add = await hub.room_of((await hub.start_session(None))[0]), hub.broker.add_viewers
+
+        async def add_and_erase(viewers):
+            admissions = await add(viewers)
+            await room.erase(Erasure(["bo"]))
+            return admissions
+
+        hub.broker.add_viewers = add_and_erase
+        wishes = {"bo": "Bo", "first": "Ada", "second": "ada", "third": "Ada"}
+        names = await hub.roster.join(room, [ViewerRecord(*wish) for wish in wishes.items()])
+        await hub.stop()
+        return names
+
+    assert asyncio.run(run()) == {"first": "Ada", "second": "ada 2", "third": "Ada 3"}
+
+
 def test_names_that_arrive_together_are_kept_apart_and_an_erased_one_is_free_again(location):
     async def run():
         async with started(location) as broker:
             assert await broker.add_session(SESSION)
             joins = [NewViewer("uid", 2, str(n), name) for n, name in enumerate(["Ada", "ADA", "Bo", "Cy"])]
-            assert await asyncio.gather(*map(broker.add_viewer, joins)) == ["joined", "taken", "joined", "full"]
+            assert await broker.add_viewers(joins) == ["joined", "taken", "joined", "full"]
             assert [await broker.rename(["uid"], "2", name) for name in ("ada", "BO")] == [False, True]
             await broker.append(SESSION, 1, Erased(0, []), Erasure(["0"]))
-            assert await broker.add_viewer(joins[1]) == "joined"
+            assert await broker.add_viewers(joins[1:2]) == ["joined"]
 
     asyncio.run(run())
 
@@ -218,7 +252,7 @@ def test_a_node_follows_a_failover_that_leaves_its_connections_open(tmp_path):
                 await broker.beat(playing=False)
             await heard_again(ear, doubts)
             assert new.command(b"PUBSUB CHANNELS sidecue:uid:*").endswith(b"sidecue:uid:news")
-            assert await broker.add_viewer(NewViewer("uid", 9, "ada", "Ada")) == "joined"
+            assert await broker.add_viewers([NewViewer("uid", 9, "ada", "Ada")]) == ["joined"]
             assert await stored(broker, ("uid", "q1", "ada", 1, 500)) == (1, 500)
 
     old, new = (Valkey(program("valkey-server", "redis-server"), tmp_path / name) for name in ("old", "new"))

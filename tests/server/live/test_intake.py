@@ -22,11 +22,11 @@ def test_a_burst_is_spread_over_turns_and_then_reads_are_handled_at_once_again()
     async def run():
         intake, handled = Intake(), []
         readers = burst(intake)
-        for _ in range(5):
+        for _ in range(6):
             handled.append(sum(reader.heard == b"first" for reader in readers) // READS_A_TURN)
             await asyncio.sleep(0)
         intake.take(readers[0], b" second")
-        assert (handled, readers[0].heard) == ([2, 3, 4, 5, 5], b"first second")
+        assert (handled, readers[0].heard) == ([0, 1, 2, 3, 4, 5], b"first second")
 
     asyncio.run(run())
 

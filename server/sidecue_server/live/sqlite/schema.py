@@ -75,4 +75,6 @@ ALTER TABLE teams ADD founder TEXT;
 CREATE INDEX teams_by_founder ON teams (session, founder);
 """
 
-SCHEMA = Schema([_VERSION_1, _to_version_2, _VERSION_3, _VERSION_4], private=True)
+_VERSION_5 = "DROP INDEX viewers_removed;"
+
+SCHEMA = Schema([_VERSION_1, _to_version_2, _VERSION_3, _VERSION_4, _VERSION_5], private=True)

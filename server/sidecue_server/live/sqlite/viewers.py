@@ -22,17 +22,16 @@ _NEW = batch("uid", "capacity", "id", "name", "lag", "known", "came_back")
 _CLASHES = f"""{_NEW} SELECT json_group_array(key) FROM batch WHERE iif(known,
     EXISTS (SELECT 1 FROM viewers v WHERE (v.session, v.id) = (batch.uid, batch.id)),
     {_HAS_NAME.format(session="batch.uid", name="batch.name", viewer="''")})"""
-_ALIKE = batch("uid", "cue", "choice", "points", "viewers", once=True)
+_ALIKE = batch("uid", "cue", "choice", "points", "viewers", "seq", once=True)
 _EXCEPTIONS = f"""{_ALIKE} SELECT json_group_array(json((
     SELECT json_group_object(one.value, json(iif(a.viewer IS NULL, 'null', json_array(a.choice, a.points))))
     FROM json_each(batch.viewers) one LEFT JOIN answers a ON (a.session, a.cue, a.viewer) = (uid, batch.cue, one.value)
     WHERE a.choice IS NOT batch.choice OR a.points IS NOT batch.points))) FROM batch"""
-_ADD_ANSWERS = f"""{_ALIKE}
-    INSERT OR IGNORE INTO answers SELECT uid, batch.cue, v.id, choice, points FROM batch
-    CROSS JOIN questions q ON (q.session, q.cue) = (uid, batch.cue) AND NOT q.settled
-    CROSS JOIN json_each(batch.viewers) one CROSS JOIN viewers v ON (v.session, v.id) = (uid, one.value)
-    WHERE NOT EXISTS (
-        SELECT 1 FROM viewers r INDEXED BY viewers_removed WHERE (r.session, r.id) = (uid, v.id) AND r.removed)"""
+_ADD_ANSWERS = f"""{_ALIKE}, open AS MATERIALIZED (
+        SELECT batch.*, seq = (SELECT coalesce(max(log.seq), 0) FROM log WHERE session = uid) AS all_play FROM batch
+        JOIN questions q ON (q.session, q.cue) = (uid, batch.cue) WHERE NOT q.settled AND {exists("batch.uid")})
+    INSERT OR IGNORE INTO answers SELECT uid, cue, one.value, choice, points FROM open, json_each(viewers) one
+    WHERE all_play OR EXISTS (SELECT 1 FROM viewers v WHERE (v.session, v.id) = (uid, one.value) AND NOT removed)"""
 _ROOM = """SELECT json_group_object(uid, json_array(players, (
     SELECT coalesce(max(number) + 1, 0) FROM viewers WHERE session = uid
 ))) FROM sessions WHERE uid IN (SELECT value FROM json_each(?)) AND code NOT NULL"""

@@ -31,12 +31,13 @@ function steps.add_answers(groups)
   end)
   local exceptions = {}
   for number, group in ipairs(groups) do
-    local uid, cue, choice, points, viewers = unpack(group)
+    local uid, cue, choice, points, viewers, seq = unpack(group)
     local answers, answer, worth = key(uid, 'answers:' .. cue), '[' .. choice .. ',' .. points .. ']', tostring(points)
-    local open, names = is_open(uid, cue), call('HMGET', key(uid, 'names'), unpack(viewers))
+    local open, all_play = is_open(uid, cue), call('XLEN', key(uid, 'log')) == seq
+    local names = all_play or call('HMGET', key(uid, 'names'), unpack(viewers))
     local given, scorers, others, size = {}, {}, {}, 0
     for i, earlier in ipairs(call('HMGET', answers, unpack(viewers))) do
-      if open and not earlier and names[i] and names[i] ~= '' then
+      if open and not earlier and (all_play or names[i] and names[i] ~= '') then
         size = size + 2
         given[size - 1], given[size], scorers[size - 1], scorers[size] = viewers[i], answer, viewers[i], worth
       else
