@@ -83,7 +83,7 @@ def test_a_viewer_taps_a_line_plays_on_their_own_time_and_is_remembered(start_se
         option(phone, "Nairobi").click()
         expect(current(phone, "q")).to_contain_text("Your answer is in.")
     host.send("close", cue="q")
-    expect(current(prompt, "q")).to_contain_text(re.compile(r"Your answer is in. The reveal comes in (\d|1[012]) s"))
+    expect(current(prompt, "q")).to_contain_text(re.compile(r"Your answer is in. The reveal comes in (\d|1[012])\ss"))
     expect(prompt.locator(".right")).to_have_count(0)
     for phone in prompt, late:
         expect(phone.locator("#score")).to_have_text("1")
