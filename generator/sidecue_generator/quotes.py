@@ -139,12 +139,12 @@ def _merit(phrases: list[layers.Keyphrase], line: Tagged, reported: bool) -> flo
     personal = line.has(language.words("personal"), 0, 2)
     likens = bool(re.match("D?[ANP]+XB?D[AN]+O", line.tags))
     narrates = any(
-        tag == "V" and language.lexicon.tag(word.lower) in ("VBD", "VBN")
+        tag in "VX" and language.lexicon.tag(word.lower) in ("VBD", "VBN")
         for word, tag in zip(line.words, line.tags, strict=True)
     )
     return (
         0.3 * sweeping
-        + 0.15 * (likens - narrates)
+        + 0.15 * (likens or -narrates)
         + 0.3 * max((one.score for one in phrases), default=0.0)
         - 0.1 * (personal + bool(line.find(language.table("statements").pattern("loaded"))))
         + 0.05 * (len(line.words) < 16)

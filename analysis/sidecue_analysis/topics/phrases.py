@@ -148,11 +148,9 @@ class Phrases:
             if complement and complement.end() - first <= 7 and self._is_noun(sentence, first, last):
                 spans += [(first, complement.end())] * self._is_noun(sentence, *complement.span())
             for begin, end in spans:
-                if (
-                    any(self._totals[word.stem] > 1 for word in sentence.words[begin:end] if word.stem)
-                    and self._is_noun(sentence, begin, end)
-                    and (kind := self._kind(sentence, begin, end)) is not None
-                ):
+                recurs = any(self._totals[word.stem] > 1 for word in sentence.words[begin:end] if word.stem)
+                kind = self._kind(sentence, begin, end) if recurs and self._is_noun(sentence, begin, end) else None
+                if kind is not None:
                     yield self._phrase(sentence, begin, end, kind, whole=begin == first and end >= last)
 
     def _phrase(self, sentence: Tagged, first: int, last: int, kind: str, *, whole: bool) -> Phrase:

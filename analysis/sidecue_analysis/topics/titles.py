@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from sidecue_analysis.document import Document
-from sidecue_analysis.extraction import Tagged, shared, tagged_sentences
+from sidecue_analysis.extraction import Tagged, is_role, shared, tagged_sentences
 from sidecue_analysis.lang import fold
 from sidecue_analysis.layers import Name, Sentence
 from sidecue_analysis.text import sentence_case, text_of, tokenize
@@ -82,8 +82,8 @@ class Titles:
     def _lead(self, opening: Tagged, length: int) -> str:
         """The clause that opens a news item, or that follows "We now go to Leeds, where"."""
         dated, lead, link = (opening.find(self._table.pattern(name)) for name in ("news_day", "lead", "link"))
-        news = (dated or (lead and ("P" in opening.tags or length <= BRIEF))) and length <= 3 * BRIEF
-        return headline(opening) if news or (link and ",W" in opening.tags) else ""
+        lead = lead if not self._subject and ("P" in opening.tags or length <= BRIEF) else None
+        return headline(opening) if ((dated or lead) and length <= 3 * BRIEF) or (link and ",W" in opening.tags) else ""
 
     def _completed(self, told: str, first: int, last: int) -> str:
         """A short announcement is followed by what the story keeps to, if it leaves that out."""
@@ -116,10 +116,8 @@ class Titles:
         if not best or best.mentions < _OFTEN:
             return False
         own = self._said(*other)
-        return (
-            said[max(sorted(set(best.stems) - self._everywhere), key=own.__getitem__)]
-            > 1 + self.length(*part) // _LONGEST_MENU
-        )
+        word = max(sorted(set(best.stems) - self._everywhere), key=own.__getitem__)
+        return said[word] > 1 + self.length(*part) // _LONGEST_MENU
 
     @property
     def has_one_subject(self) -> bool:
@@ -165,15 +163,21 @@ class Titles:
     def _inferred(self, first: int, last: int) -> str:
         """The best phrase, with where it is, whose it is, or what the whole programme is about."""
         sentences = self._told(first, last)
-        if 0 < len(sentences) <= BRIEF and (clause := headline(sentences[0])):
+        clause = headline(sentences[0]) if 0 < len(sentences) <= 3 * BRIEF else ""
+        if clause and len(sentences) <= BRIEF:
             return clause
         said, ranked = self._said(first, last), self._usable(first, last)
-        subject = next((one for one in self._subject if max(said[stem] for stem in one.stems) >= _OFTEN), None)
+        often = max(len(sentences) / _PERVADES * (1 if any(one.kind for one in self._subject) else 2), _OFTEN)
+        subject = next((one for one in self._subject if max(said[stem] for stem in one.stems) >= often), None)
         aside = subject and 2 * (last - first) < len(self._sentences)
         if not (topic := self._topic(first, last, self._everywhere if aside else set())):
             return ""
         if topic.score < _PEER * ranked[0].score:
             topic = ranked[0]
+        if clause and len(topic.stems) == 1 and topic.stems[0] in self._stems(clause) and not subject:
+            return clause
+        if not self._is_telling(topic):
+            topic = next((one for one in ranked if self._is_telling(one) and one.score >= _EQUAL * topic.score), topic)
         # A name of several words needs no heading.
         headed = subject and (subject.kind == "person" or not topic.kind or len(topic.stems) == 1)
         if subject and headed and self._everywhere.isdisjoint(topic.stems):
@@ -187,6 +191,7 @@ class Titles:
     def _partners(self, topic: Phrase, ranked: list[Phrase]) -> Iterator[Phrase]:
         """What else a title may name, the best first. One everyday word is a scrap, unless there is little else."""
         others = [one for one in ranked if _roots(one).isdisjoint(_roots(topic)) and one.times > 1]
+        others = [one for one in others if self._go_together(topic, one) and self._go_together(one, topic)]
         often = [one for one in others if one.mentions >= _OFTEN and one.quarters > 1]
         if topic.kind == "place":
             yield from (one for one in often if _can_be_placed(one) and one.score >= _FAIR)
@@ -199,6 +204,10 @@ class Titles:
         if len(topic.stems) == 1 or topic.kind == "person":
             yield from (one for one in others if self._is_telling(one) and one.score >= _PEER * topic.score)
         yield from often if len(topic.stems) == 1 else ()
+
+    def _go_together(self, name: Phrase, other: Phrase) -> bool:
+        """Two places say no more than one, and any other name may be someone's."""
+        return other.kind != "place" if name.kind == "place" else not (name.kind and self._is_delicate(other))
 
     def _topic(self, first: int, last: int, taken: set[str]) -> Phrase | None:
         """The best phrase that adds to the words that are `taken`."""
@@ -262,11 +271,12 @@ class Titles:
 
         def is_spread(phrase: Phrase) -> bool:
             """A person is mostly called by only one of their names."""
-            has = any if phrase.kind == "person" else all
-            return sum(has(stem in part for stem in phrase.stems) for part in parts) >= _PARTS - 1
+            has, title = any if phrase.kind == "person" else all, fold(phrase.wording).split()[0]
+            spread = sum(has(stem in part for stem in phrase.stems) for part in parts) >= _PARTS - 1
+            return spread and not is_role(self._language, title)
 
         spread = (one for one in often if self._is_telling(one) and is_spread(one))
-        return sorted(spread, key=lambda one: (-one.mentions, _is_surname(one), -one.times))[:1]
+        return sorted(spread, key=lambda one: (-_frequency(one), _is_surname(one)))[:1]
 
     def _stems(self, title: str) -> set[str]:
         return {token.stem for token in tokenize(title, self._language) if token.stem}
@@ -295,6 +305,10 @@ class Titles:
 
 def _is_place(phrase: Phrase) -> bool:
     return phrase.kind == "place" and bool(phrase.locative)
+
+
+def _frequency(phrase: Phrase) -> int:
+    return phrase.mentions if phrase.kind == "person" else phrase.times * len(phrase.stems)
 
 
 def _is_surname(phrase: Phrase) -> bool:

@@ -18,7 +18,7 @@ PATIENCE_SECONDS = 100.0
 _YEARS, _FIGURES, _RECORDS, _DETAIL, _LENGTH = 1.5, 0.8, 1.0, 0.4, 0.1
 """What a point's merit gains by each, and what it loses for each word beyond `_GLANCE`."""
 _GLANCE = 22
-_WORTHWHILE = 1.5
+_WORTHWHILE = 1.3
 """The least merit."""
 _EVERYDAY, _RARE = 4.6, 4.0
 """On the Zipf scale. A word that is commoner than the first tells nothing new."""
@@ -26,9 +26,8 @@ _HARSH = -1.5
 """A valence. Beside a name, such a word may be a reproach."""
 _HEADING = 7
 """In words."""
-_SUBJECT = re.compile(
-    r"(?:[IBG][^W,]*,|I[BD]?[9PN]+?(?=[DPN])|I(?=D?9))?(D?)([ANPS9]*[NP9])((?:[OI]D?[ANPS9]*[NP9])*)(?:,[^,]*,)?B?(?=[VX])"
-)
+_ADVERBIAL = r"[IBG][^W,]*,|I[BD]?[9PN]+?(?=[DPN])|I(?=D?9)"
+_SUBJECT = re.compile(f"(?:{_ADVERBIAL})?(D?)([ANPS9]*[NP9])((?:[OI]D?[ANPS9]*[NP9])*)(?:,[^,]*,)?B?(?=[VX])")
 _MONEY = re.compile("[$£€]")
 _YEAR = re.compile(r"(?:1\d|20)\d\ds?")
 
@@ -88,13 +87,12 @@ def _title(outline: Outline, clause: Tagged) -> str:
     end = stop if end - start > _HEADING and "P" in match[2] else end
     if end - start > _HEADING or not _is_identified(outline, clause, start, end):
         return ""
-    general = end - start > 1 and _is_kept(outline, clause, start, end) and _is_general(clause, match.end())
+    general = _is_kept(outline, clause, start, end) and _is_general(clause, match.end())
     # "Ada's youngest son" is no record.
     names = document.select(layers.Name).covered(*clause.span(start, end))
     owned = "S" in clause.tags[start:end] or any(one.type == "person" for one in names)
-    if not (_is_dated(clause) if owned else _is_striking(clause) or "9" in clause.tags or general):
-        return ""  # The rest is only narration.
-    return clause.say(start + re.match("9*(?:A(?=P))?", clause.tags[start:]).end(), end)  # type: ignore[union-attr]
+    told = _is_dated(clause) if owned else _is_striking(clause) or re.search("9(?!O)", clause.tags) or general
+    return clause.say(start, end) if told else ""  # The rest is only narration.
 
 
 def _is_notable(clause: Tagged, verb: int) -> bool:
@@ -107,7 +105,7 @@ def _is_notable(clause: Tagged, verb: int) -> bool:
 def _is_general(clause: Tagged, verb: int) -> bool:
     """Whether it tells what something has or does. With "is the soul of", it would only be an image."""
     present = clause.text.lexicon.tag(clause.words[verb].lower) not in ("VBD", "VBN", "VBG", "MD")
-    return present and not re.match("XB?(?:D[AN]+[OI][DMP]|A)", clause.tags[verb:])
+    return present and not re.match("XB?(?:D[AN]+[OI][DMP]|A|9O)|XBD", clause.tags[verb:])
 
 
 def _is_dated(clause: Tagged) -> bool:
@@ -122,19 +120,24 @@ def _is_identified(outline: Outline, clause: Tagged, start: int, stop: int) -> b
     """Whether the words `start:stop` have a name or the story's own subject in them, or need no story."""
     language, words, tags = outline.language, clause.words[start:stop], clause.tags[start:stop]
     head, lexicon, article = words[-1], language.lexicon, clause.key(start - 1)
-    vague = head.key in language.words("common") or is_role(language, head.key) or "'" in head.key
-    if vague or not (head.stem or head.capitalised) or article in language.words("indefinite") or tags[-1] == "9":
-        return False
-    if lexicon.is_nationality(words[0].lower) and len(words) < 4 and article in language.words("definite"):
-        return False  # "The African nation" stands in for a name.
-    if len(words) == 1 and (
-        lexicon.is_given_name(head.lower, common=True) or is_role(language, lexicon.lemma(head.lower))
+    kept = _is_kept(outline, clause, start, stop)
+    vague = (head.key in language.words("common") and not kept) or is_role(language, head.key) or "'" in head.key
+    if (
+        vague
+        or not (head.stem or head.capitalised)
+        or article in language.words("indefinite")
+        or "9" in tags[0] + tags[-1]
     ):
         return False
-    if len(words) == 1 and article in language.words("definite") and lexicon.is_ordinary(head.lower):
-        return False  # "The Committee" heads nothing, though "Puffins" does.
-    rare = min(lexicon.zipf(word.lower) for word in words) < _RARE and article not in language.words("definite")
-    return "P" in tags or rare or _is_kept(outline, clause, start, stop)
+    definite, lone = article in language.words("definite"), len(words) == 1
+    # "The African nation" stands in for a name, and "the Committee" heads nothing, though "Puffins" does.
+    placed = any(lexicon.is_nationality(word.lower) or "-" in word.key for word in words[-2:-1])
+    if definite and (placed or (lone and lexicon.is_ordinary(head.lower))):
+        return False
+    if lone and (lexicon.is_given_name(head.lower, common=True) or is_role(language, lexicon.lemma(head.lower))):
+        return False
+    generic = not definite and "D" not in tags and (not lone or lexicon.zipf(head.lower) < _RARE)
+    return "P" in tags or generic or kept
 
 
 def _is_kept(outline: Outline, clause: Tagged, start: int, stop: int) -> bool:
@@ -162,7 +165,7 @@ def _merit(outline: Outline, clause: Tagged) -> float:
 
 def _is_fair(outline: Outline, clause: Tagged) -> bool:
     """Not so for blame beside a name, a step in a tale, what is going on just now, or what the operator has blocked."""
-    show, valences = outline.show, outline.language.lexicon.valences()
+    show, valences, table = outline.show, outline.language.lexicon.valences(), outline.language.table("statements")
     harsh = "P" in clause.tags and any(valences.get(word.lower, 0) <= _HARSH for word in clause.words)
     names = show.document.select(layers.Name).covered(*clause.span(0, len(clause.words)))
     blocked = any(show.settings.blocklist.blocks_option(show.text[one.begin : one.end]) for one in names)
@@ -174,4 +177,7 @@ def _is_fair(outline: Outline, clause: Tagged) -> bool:
         penn.startswith("NN") and not re.search("^[^VX]*(X|V[DA9])|,", clause.tags)
     ):
         return False
-    return not (harsh or blocked or clause.find(outline.language.table("statements").pattern("ongoing")))
+    # "Them" needs a plural before it.
+    them = next((at for at, word in enumerate(clause.words) if word.key in table.words("plural_objects")), 0)
+    loose = them and not any(outline.language.lexicon.tag(word.lower) == "NNS" for word in clause.words[:them])
+    return not (harsh or blocked or loose or clause.find(table.pattern("ongoing")))
