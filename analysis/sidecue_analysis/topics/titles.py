@@ -82,7 +82,9 @@ class Titles:
     def _lead(self, opening: Tagged, length: int) -> str:
         """The clause that opens a news item, or that follows "We now go to Leeds, where"."""
         dated, lead, link = (opening.find(self._table.pattern(name)) for name in ("news_day", "lead", "link"))
-        lead = lead if not self._subject and ("P" in opening.tags or length <= BRIEF) else None
+        # In a programme about one thing, only a link shows that such a sentence opens an item.
+        item = not self._subject or opening.after(self._table.pattern("shift"), 0)
+        lead = lead if item and ("P" in opening.tags or length <= BRIEF) else None
         return headline(opening) if ((dated or lead) and length <= 3 * BRIEF) or (link and ",W" in opening.tags) else ""
 
     def _completed(self, told: str, first: int, last: int) -> str:
