@@ -8,9 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
 
 from sidecue_core.errors import SidecueError, Warn, locate
 
@@ -34,8 +35,7 @@ _LONGEST_GAP = 600.0
 """A longer jump in a stream's clock is a splice, and not a silence."""
 
 
-@dataclass(frozen=True)
-class Media:
+class Media(Struct, frozen=True):
     """`duration` is in seconds, if the container says. `size` is the picture's, or None for sound alone.
 
     `container`, `video`, `audio` and `subtitles` are FFmpeg's names for the format and the codecs. `origin` is what

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from sidecue_analysis.analyser import MEDIA, Analyser, Context
@@ -32,8 +33,7 @@ class Goal:
     query: str | None = None
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Struct, frozen=True):
     """An analyser in a plan. It writes `layer`, and reads `needs`; it can do without those that are `optional`."""
 
     analyser: Analyser
@@ -47,8 +47,7 @@ class Step:
         return replace(self.analyser.run(document, context), name=self.layer)
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(Struct, frozen=True):
     """Steps in running order. `reads` has the layers behind each kind of cue, and `requires` those it cannot lack."""
 
     steps: tuple[Step, ...]

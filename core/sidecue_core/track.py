@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 import msgspec
 import webvtt
+from msgspec import Struct
 
 from sidecue_core.cues import Cue, validate_cue
 from sidecue_core.errors import SidecueError
@@ -23,8 +23,7 @@ _NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION)(?:[ \t]|$)")
 _ESCAPES = {ord(char): f"\\u{ord(char):04x}" for char in "<>&\x85\u2028\u2029"}
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(Struct, frozen=True):
     """One fault of a track. `place` is a line number, with the cue's id where it has one."""
 
     place: str

@@ -1,10 +1,11 @@
 """All that a run knows: the glossary, over the data folder's knowledge, which named services add to."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from sidecue_analysis.knowledge.base import Candidate, Knowledge, Match, Ring
 from sidecue_analysis.knowledge.database import KnowledgeDatabase
@@ -25,8 +26,7 @@ if TYPE_CHECKING:
 FILE_NAME = "knowledge.sqlite"
 
 
-@dataclass(frozen=True, kw_only=True)
-class Services:
+class Services(Struct, frozen=True, kw_only=True):
     """The hosts that may be contacted: none, by default. `pictures` allows the glossary's picture URLs."""
 
     wikipedia: str | None = None
