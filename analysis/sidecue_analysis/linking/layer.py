@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from operator import attrgetter
 from typing import Any
 
 from sidecue_analysis.document import Document, Layer
@@ -53,7 +54,7 @@ def entities_layer(passage: Passage, mentions: Sequence[Mention]) -> Layer:
 
 def _passage(document: Document, knowledge: Knowledge) -> Passage:
     text = text_of(document)
-    starts = (bisect_left(text.all_words, (sentence.begin,)) for sentence in document.select(Sentence))
+    starts = (bisect_left(text.all_words, one.begin, key=attrgetter("begin")) for one in document.select(Sentence))
     return Passage(text, starts, knowledge, document.select(Recased))
 
 

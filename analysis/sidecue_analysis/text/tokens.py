@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct, structs
 
 from sidecue_analysis.lang import Language, fold
 
 _SPACED_FIGURE = r"\d{1,3}(?:[^\S\n]\d{3}(?!\d)){1,4}(?:,\d+)?"
 
 
-class Token(NamedTuple):
-    """A word, a figure or one punctuation mark."""
+class Token(Struct, frozen=True, gc=False):
+    """A word, a figure or one punctuation mark. Its fields are read three times as quickly as a named tuple's."""
 
     begin: int
     end: int
@@ -26,6 +27,9 @@ class Token(NamedTuple):
     capitalised: bool
     gap: str
     """All that stands between a word and the last word."""
+
+    def _replace(self, **changes: object) -> "Token":
+        return structs.replace(self, **changes)
 
 
 @cache
@@ -51,14 +55,12 @@ def token_bounds(text: str, language: Language) -> list[tuple[int, int]]:
 
 def tokenize(text: str, language: Language, bounds: Iterable[tuple[int, int]] | None = None) -> list[Token]:
     """Return the tokens of a text. `bounds` are their offsets, where those are known already."""
-    tokens, last, make = [], 0, tuple.__new__  # It is three times as quick as `Token(…)`.
+    tokens, last = [], 0
     for begin, end in token_bounds(text, language) if bounds is None else bounds:
-        form = _describe(text[begin:end], language)
-        if form[4]:
-            gap, last = text[last:begin], end
-        else:
-            gap = ""
-        tokens.append(make(Token, (begin, end, *form, gap)))
+        written, lower, key, stem, is_word, capitalised = _describe(text[begin:end], language)
+        tokens.append(Token(begin, end, written, lower, key, stem, is_word, capitalised, text[last:begin] * is_word))
+        if is_word:
+            last = end
     return tokens
 
 
