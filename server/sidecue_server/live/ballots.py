@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from operator import attrgetter
 
 from sidecue_server.live import choices, messages
 from sidecue_server.live.broker import ANSWER_BATCH, Alike, Broker, Exceptions
@@ -23,6 +24,7 @@ class _Known:
     seq: int
     earliest: float
     latest: float
+    pile: "_Pile | None" = None
 
 
 @dataclass(slots=True)
@@ -32,8 +34,19 @@ class _Pile:
     given: messages.Answer
     marked: Answer
     seq: int
-    viewers: dict[str, Viewer] = field(default_factory=dict)
+    viewers: list[Viewer] = field(default_factory=list)
     phones: list[Member] = field(default_factory=list)
+    room: int = ANSWER_BATCH
+
+    def add(self, phone: Member, viewer: Viewer) -> bool:
+        """A viewer's second answer must not overtake their first by joining an older pile."""
+        if not self.room or (viewer.unstored and self.phones):
+            return False
+        self.viewers.append(viewer)
+        self.phones.append(phone)
+        self.room -= 1
+        viewer.unstored += 1
+        return True
 
 
 class Ballots:
@@ -49,13 +62,15 @@ class Ballots:
         known, session = self._known.get(data), self._session
         if known is None or known.given.cue in viewer.answers:
             return False
-        now, lag, marked = max(self._broker.now(), session.since), viewer.lag, known.marked
-        if lag.earlier or known.seq != session.seq or not known.earliest <= now - lag.seconds * 1000 < known.latest:
+        now, lag, pile = self._broker.now(), viewer.lag, known.pile
+        then = (now if now > session.since else session.since) - lag.seconds * 1000
+        if lag.earlier or known.seq != session.seq or not known.earliest <= then < known.latest:
             try:
-                marked = self._mark(viewer, known.given, data)
+                self._add(phone, viewer, known.given, self._mark(viewer, known.given, data))
             except RefusedError:
                 return False
-        self._add(phone, viewer, known.given, marked)
+        elif not (pile and pile.add(phone, viewer)):
+            known.pile = self._add(phone, viewer, known.given, known.marked)
         return True
 
     def cast(self, phone: Member, viewer: Viewer, given: messages.Answer, data: bytes) -> None:
@@ -79,28 +94,28 @@ class Ballots:
             self._known[data] = _Known(given, marked, session.seq, NEVER, 0)
         return marked
 
-    def _add(self, phone: Member, viewer: Viewer, given: messages.Answer, marked: Answer) -> None:
+    def _add(self, phone: Member, viewer: Viewer, given: messages.Answer, marked: Answer) -> _Pile:
         pile = self._piles.get((given.cue, marked))
-        # A viewer's second answer must not overtake their first by joining an older pile.
-        if pile is None or viewer.unstored or viewer.id in pile.viewers or len(pile.phones) >= ANSWER_BATCH:
+        if not (pile and pile.add(phone, viewer)):
             pile = self._piles[given.cue, marked] = _Pile(given, marked, self._session.seq)
             self._broker.add_answers(partial(self._take, pile), partial(self._stored, pile))
-        pile.viewers[viewer.id] = viewer
-        pile.phones.append(phone)
-        viewer.unstored += 1
+            pile.add(phone, viewer)
+        return pile
 
     def _close(self, pile: _Pile) -> None:
+        pile.room = 0
         if self._piles.get((pile.given.cue, pile.marked)) is pile:
             del self._piles[pile.given.cue, pile.marked]
 
     def _take(self, pile: _Pile) -> Alike:
         self._close(pile)
-        return Alike(self._session.record.uid, pile.given.cue, *pile.marked, list(pile.viewers), pile.seq)
+        viewers = list(dict.fromkeys(map(attrgetter("id"), pile.viewers)))  # One may have left and come back.
+        return Alike(self._session.record.uid, pile.given.cue, *pile.marked, viewers, pile.seq)
 
     def _stored(self, pile: _Pile, exceptions: Exceptions | Exception) -> None:
         self._close(pile)
         cue, marked, stored = one_copy(pile.given.cue), one_copy(pile.marked), []
-        for phone, viewer in zip(pile.phones, pile.viewers.values(), strict=True):
+        for phone, viewer in zip(pile.phones, pile.viewers, strict=True):
             viewer.unstored -= 1
             if isinstance(exceptions, Exception):
                 phone.tell(UnavailableError(), cue=cue)
@@ -112,6 +127,8 @@ class Ballots:
                 self._tell_standing(phone, pile.given, standing)
             else:
                 phone.tell(RefusedError("closed", "the question has closed"), cue=cue)
+        pile.viewers.clear()
+        pile.phones.clear()
         write_to_each(stored, [phone.descriptor for phone in stored], message("ack", cue=cue))
         self._count(len(stored))
 

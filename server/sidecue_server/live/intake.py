@@ -1,51 +1,68 @@
-"""Spreads a burst of reads over several turns of the event loop, so that cues and commits go on between them."""
+"""Reads WebSockets on Linux in place of their transports, which costs a crowd's short messages much less.
+
+It also spreads a burst over several turns of the event loop, so that cues and commits go on between them.
+"""
 
 import asyncio
-from itertools import islice
+import logging
+import os
+import select
+import sys
 from typing import Protocol
 
-READS_A_TURN = 1000
-QUIET_READS = 20
-MAX_WAITING_BYTES = 1024
+from sidecue_server.live.aio import ENTRIES, FEWEST, READ_BYTES, shared_aio
+
+log = logging.getLogger("sidecue")
 
 
 class Reader(Protocol):
     def handle(self, data: bytes) -> None: ...
 
+    def abort(self) -> None: ...
+
 
 class Intake:
-    """At most one short read waits for each connection, and its reads are handled in order.
-
-    Reads that are handled together also cost less than those handled between one system call and the next.
-    """
+    """Only new data is reported, so any socket that one read may not have emptied goes back to its transport."""
 
     def __init__(self) -> None:
-        self._reads = 0
-        self._waiting: dict[Reader, bytes] = {}
+        self._readers: dict[int, Reader] = {}
+        self._transports: dict[int, asyncio.Transport] = {}
 
-    def take(self, reader: Reader, data: bytes) -> None:
-        # Turns are looked for only once in so many reads, which costs a quiet server nothing.
-        self._reads += 1
-        if self._reads == QUIET_READS:
-            asyncio.get_running_loop().call_soon(self._turn)
-        if self._reads <= 2 * QUIET_READS:
-            reader.handle(data)
-        elif reader in self._waiting or len(data) > MAX_WAITING_BYTES:
-            reader.handle(self._waiting.pop(reader, b"") + data)
-        else:
-            self._waiting[reader] = data
+    def take(self, descriptor: int, transport: asyncio.Transport, reader: Reader) -> None:
+        """The descriptor must be given back before it is closed."""
+        if sys.platform == "linux" and descriptor >= 0:
+            if not self._readers:
+                self._epoll = select.epoll()
+                asyncio.get_running_loop().add_reader(self._epoll.fileno(), self._read)
+            self._epoll.register(descriptor, select.EPOLLIN | select.EPOLLRDHUP | select.EPOLLET)
+            self._readers[descriptor], self._transports[descriptor] = reader, transport
+            transport.pause_reading()
 
-    def finish(self, reader: Reader) -> None:
-        """What a connection sent before it closed still counts."""
-        if data := self._waiting.pop(reader, None):
-            reader.handle(data)
+    def give_back(self, descriptor: int) -> None:
+        if self._readers.pop(descriptor, None):
+            self._epoll.unregister(descriptor)
+            self._transports.pop(descriptor).resume_reading()
+            if not self._readers:
+                asyncio.get_running_loop().remove_reader(self._epoll.fileno())
+                self._epoll.close()
 
-    def _turn(self) -> None:
-        try:
-            for reader in list(islice(self._waiting, READS_A_TURN)):
-                self.finish(reader)
-        finally:
-            if self._waiting:
-                asyncio.get_running_loop().call_soon(self._turn)
-            else:
-                self._reads = 0
+    def _read(self) -> None:
+        events = dict(self._epoll.poll(0, ENTRIES))
+        aio = len(events) >= FEWEST and shared_aio()
+        reads = aio.receive(list(events)) if aio else map(_receive, events)
+        for (descriptor, event), data in zip(events.items(), reads, strict=True):
+            reader = self._readers[descriptor]
+            if event != select.EPOLLIN or not 0 < len(data) < READ_BYTES:
+                self.give_back(descriptor)
+            try:
+                reader.handle(data)
+            except Exception:
+                log.exception("a message could not be handled")
+                reader.abort()
+
+
+def _receive(descriptor: int) -> bytes:
+    try:
+        return os.read(descriptor, READ_BYTES)
+    except OSError:
+        return b""

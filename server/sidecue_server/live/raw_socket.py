@@ -54,6 +54,7 @@ class Socket(Client, asyncio.Protocol):
         "_connections",
         "_details",
         "_fragments",
+        "_reading",
         "_rest",
         "_transport",
         "_upgraded",
@@ -65,6 +66,7 @@ class Socket(Client, asyncio.Protocol):
         self._connections: set[object] = details["server_state"].connections
         self._details = details if receives else None
         self._upgraded = self._checking = False
+        self._reading = NO_DESCRIPTOR
         self._rest: bytearray | None = None
         self._fragments: bytearray | None = None
 
@@ -74,10 +76,8 @@ class Socket(Client, asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._connections.discard(self)
-        try:
-            self.hub.intake.finish(self)
-        finally:  # Its descriptor is about to be another connection's.
-            self.leave()
+        self.leave()
+        self.hub.intake.give_back(self._reading)
 
     def pause_writing(self) -> None:
         self.set_descriptor(NO_DESCRIPTOR)
@@ -113,7 +113,7 @@ class Socket(Client, asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         if self._upgraded:
-            self.hub.intake.take(self, data)
+            self.handle(data)
             return
         details, self._details, lower = self._details, None, data[:MAX_PLAIN_REQUEST_BYTES].lower()
         if details and not _is_plain_upgrade(data, lower):
@@ -173,6 +173,8 @@ class Socket(Client, asyncio.Protocol):
         self._upgraded = True
         self._transport.set_write_buffer_limits(0)  # Writing is paused just while anything is queued.
         self.resume_writing()
+        self._reading = self.descriptor
+        self.hub.intake.take(self._reading, self._transport, self)
         self._write(f"{_ACCEPTED}{accept_key(request[key.start(1) : key.end(1)].decode())}\r\n\r\n".encode())
         peer = self._transport.get_extra_info("peername")
         address = self._address_of(peer[0] if peer else "", b",".join(_FORWARDED.findall(lower)).decode("latin-1"))

@@ -7,14 +7,12 @@ wait for a busy thread once for every phone.
 import ctypes
 import sys
 from collections.abc import Callable
-from functools import cache
 from itertools import repeat
 
-from sidecue_server.live.aio import ENTRIES, Aio
+from sidecue_server.live.aio import ENTRIES, FEWEST, shared_aio
 
 NO_DESCRIPTOR = -1
 """Sending to it fails, which leaves the data to the transport."""
-FEWEST_FOR_AIO = 50
 
 _send: Callable[..., int]
 if sys.platform == "win32":
@@ -33,23 +31,11 @@ def send(descriptor: int, data: bytes) -> int:
 
 def send_to_each(descriptors: list[int], data: bytes) -> list[int]:
     """For each, how many bytes it took, or less than 0."""
-    if len(descriptors) < FEWEST_FOR_AIO or not (aio := _aio()):
+    if len(descriptors) < FEWEST or not (aio := shared_aio()):
         # Converting the arguments that stay the same just once halves what ctypes costs.
         same = ctypes.c_char_p.from_param(data), ctypes.c_size_t.from_param(len(data)), ctypes.c_int.from_param(0)
         return list(map(_send, descriptors, *map(repeat, same)))
     counts: list[int] = []
-    try:
-        for start in range(0, len(descriptors), ENTRIES):
-            counts += aio.send(descriptors[start : start + ENTRIES], data)
-    except BaseException:
-        _aio.cache_clear()  # It may have events left over.
-        raise
+    for start in range(0, len(descriptors), ENTRIES):
+        counts += aio.send(descriptors[start : start + ENTRIES], data)
     return counts
-
-
-@cache
-def _aio() -> Aio | None:
-    try:
-        return Aio()
-    except OSError:
-        return None

@@ -102,14 +102,3 @@ def test_a_phone_that_reads_in_fits_gets_every_frame_whole_and_in_order(loop):
         writer.close()
 
     pytest.importorskip(loop).run(asyncio.wait_for(run(), 10))
-
-
-def test_a_lost_connection_gives_up_its_descriptor_even_if_its_last_message_fails():
-    hub = Hub(Mock(), Lifetimes(), "secret")
-    hub.intake = Mock(finish=Mock(side_effect=ZeroDivisionError))
-    socket = Socket(hub, max, False, server_state=SimpleNamespace(connections=set()))
-    socket.set_descriptor(99)
-    with pytest.raises(ZeroDivisionError):
-        socket.connection_lost(None)
-    assert socket.closed
-    assert socket.descriptor < 0

@@ -12,10 +12,10 @@ from sidecue_server.live.members import write_to_each
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows leaves everything to the transport")
 @pytest.mark.parametrize("aio", [True, False])
 def test_each_socket_gets_the_bytes_once_and_those_that_cannot_are_reported(monkeypatch, aio):
-    if aio and not sending._aio():
+    if aio and not sending.shared_aio():
         pytest.skip("this system does not allow AIO")
     if not aio:
-        monkeypatch.setattr(sending, "_aio", lambda: None)
+        monkeypatch.setattr(sending, "shared_aio", lambda: None)
     with ExitStack() as stack:
         pairs = [[stack.enter_context(end) for end in socketpair()] for _ in range(102)]
         for ours, _ in pairs:
@@ -37,7 +37,7 @@ def test_each_socket_gets_the_bytes_once_and_those_that_cannot_are_reported(monk
 
 @pytest.mark.parametrize("taken", [0, 7])
 def test_everyone_gets_each_frame_once_if_the_kernel_takes_only_some_requests(monkeypatch, taken):
-    if not (aio := sending._aio()):
+    if not (aio := sending.shared_aio()):
         pytest.skip("this system does not allow AIO")
     call = aio._call
 
