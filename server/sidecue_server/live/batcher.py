@@ -10,6 +10,7 @@ from typing import Any, Generic, TypeVar
 from sidecue_server.live.records import UnavailableError
 
 RUSH = 40
+RUSH_SECONDS = 0.008
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -89,6 +90,24 @@ class Batcher(Generic[Job, Result]):
         self._finished += count
         while self._flushes and self._flushes[0][0] <= self._finished:
             resolve(self._flushes.pop(0)[1], None)
+
+
+class Rush:
+    """Puts work off for a moment while much of it is coming. Done in one run, it finds the processor's caches warm."""
+
+    def __init__(self) -> None:
+        self._waiting: list[Callable[[], object]] = []
+        self._ran = 0.0
+
+    def add(self, work: Callable[[], object]) -> None:
+        if not self._waiting:
+            asyncio.get_running_loop().call_later(max(0, self._ran + RUSH_SECONDS - time.monotonic()), self._run)
+        self._waiting.append(work)
+
+    def _run(self) -> None:
+        waiting, self._waiting, self._ran = self._waiting, [], time.monotonic()
+        for work in waiting:
+            asyncio.get_running_loop().call_soon(work)
 
 
 def resolve(future: asyncio.Future[Result], result: Result | Exception) -> None:

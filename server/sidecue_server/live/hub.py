@@ -13,6 +13,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from sidecue_server.live import events, messages
+from sidecue_server.live.batcher import Rush
 from sidecue_server.live.broker import Broker
 from sidecue_server.live.frames import message
 from sidecue_server.live.guards import Guesses, Recent
@@ -81,6 +82,7 @@ class Hub:
         self.strangers: dict[Member, float] = {}  # Connections that have yet to say hello, oldest first.
         self.crowds: dict[str, dict[Any, messages.Hello]] = {}  # By code, the newcomers of this turn of the loop.
         self.intake = Intake()
+        self.rush = Rush()
         self.heartbeat = Heartbeat(round(lifetimes.heartbeat_seconds / TICK_SECONDS))
         self.host_heartbeat = Heartbeat(round(lifetimes.heartbeat_seconds / TICK_SECONDS / 4))
         self._beating = False

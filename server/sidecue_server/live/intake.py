@@ -37,6 +37,8 @@ class Intake:
             self._epoll.register(descriptor, select.EPOLLIN | select.EPOLLRDHUP | select.EPOLLET)
             self._readers[descriptor], self._transports[descriptor] = reader, transport
             transport.pause_reading()
+        else:
+            transport.resume_reading()
 
     def give_back(self, descriptor: int) -> None:
         if self._readers.pop(descriptor, None):

@@ -32,7 +32,7 @@ def line_up(hub: Hub, code: str, phone: Newcomer, hello: Hello) -> None:
     crowd = hub.crowds.get(code)
     if crowd is None or len(crowd) >= MAX_CROWD:
         crowd = hub.crowds[code] = {}
-        hub.tasks.spawn(_admit(hub, code, crowd))
+        hub.rush.add(lambda: hub.tasks.spawn(_admit(hub, code, crowd)))
     crowd[phone] = hello
 
 

@@ -6,6 +6,7 @@ Past the upgrade a connection has no task, queue or timer, and a message is hand
 import asyncio
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any, cast
 from urllib.parse import unquote
 
@@ -122,8 +123,11 @@ class Socket(Client, asyncio.Protocol):
             self._transport.set_protocol(protocol)
             protocol.connection_made(self._transport)
             protocol.data_received(data)
-        elif not self.closed:
-            self._upgrade(data, lower if details else data.lower())
+        elif details:
+            self._transport.pause_reading()
+            self.hub.rush.add(partial(self._upgrade, data, lower))
+        else:
+            self._upgrade(data, data.lower())
 
     def handle(self, data: bytes) -> None:
         if self.closed:
@@ -164,6 +168,8 @@ class Socket(Client, asyncio.Protocol):
 
     def _upgrade(self, request: bytes, lower: bytes) -> None:
         """The request comes whole and well formed."""
+        if self.closed:
+            return
         target, key = _REQUEST.match(request), _KEY.search(lower)
         if not (target and key and b"\r\nsec-websocket-version: 13\r\n" in lower):
             self._transport.write(_REJECTED.format("400 Bad Request" if target else "404 Not Found").encode())
