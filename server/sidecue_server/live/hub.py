@@ -80,7 +80,7 @@ class Hub:
         self.rooms: dict[str, Room] = {}
         self.changed: set[Room] = set()
         self.strangers: dict[Member, float] = {}  # Connections that have yet to say hello, oldest first.
-        self.crowds: dict[str, dict[Any, messages.Hello]] = {}  # By code, the newcomers of this turn of the loop.
+        self.crowds: dict[str, dict[Any, messages.Hello]] = {}  # By code, the newcomers who are gathering.
         self.intake = Intake()
         self.rush = Rush()
         self.heartbeat = Heartbeat(round(lifetimes.heartbeat_seconds / TICK_SECONDS))

@@ -1,4 +1,4 @@
-"""Phones that come without a token. Those that say hello in one turn of the loop take each step together."""
+"""Phones that come without a token. Those that say hello at the same moment take each step together."""
 
 import logging
 import secrets
