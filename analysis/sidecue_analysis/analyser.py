@@ -52,6 +52,8 @@ class Context:
     options: AnalyserOptions = field(default_factory=AnalyserOptions)
     say: Warn = lambda message: None
     """Receives the progress of a long step."""
+    live: bool = False
+    """The captions are still arriving, so there is no time for the writer."""
 
     @property
     def models(self) -> Models:

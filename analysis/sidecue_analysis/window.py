@@ -36,7 +36,7 @@ class Window:
     """Plans at the start, and once more if the language had to be detected: never for each caption."""
 
     def __init__(self, goal: Goal, context: Context, language: str | None) -> None:
-        self._goal, self._context = goal, context
+        self._goal, self._context = goal, replace(context, live=True)
         self._metadata = {"inLanguage": language} if language else {}
         self._captions: deque[Caption] = deque()
         self._size = 0

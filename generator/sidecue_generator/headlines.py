@@ -1,6 +1,5 @@
 """Better chapter titles from the local writer, where it is there. A title that fails a check is left to the rules."""
 
-import math
 import re
 from collections import Counter
 from itertools import pairwise
@@ -9,33 +8,16 @@ from msgspec.structs import replace
 
 from sidecue_analysis.lang import Language
 from sidecue_analysis.layers import Story
-from sidecue_analysis.models import Task
+from sidecue_analysis.models import prompts
 from sidecue_analysis.text import Token, sentence_case, tokenize
-from sidecue_analysis.topics import Titles, titles_of
+from sidecue_analysis.topics import titles_of
 from sidecue_generator.outline import Outline
 
 MOST_STORIES = 60
 """The later stories of a longer show keep the titles that the rules gave them."""
-_TITLE = Task(
-    "Give each part of a television programme a plain chapter title of two to six words that names its story. "
-    "Write it in the language of the text.",
-    """\
-Text: Harby Mill has stood idle since 1930. Now volunteers are carving new gears, and hope to grind flour by spring.
-Keywords: mill, volunteers, gears
-Title: Restoring Harby Mill
-
-Text: Water expands as it freezes. Its molecules lock into rings, so ice is lighter and stays on top of a pond.
-Keywords: ice, water, molecules
-Title: Why ice floats
-
-""",
-    longest=16,
-)
-_WORDS_AN_HOUR = 700
-"""How much of the stories the writer reads, which takes about a minute on two cores."""
-_DIGEST_WORDS = 25, 80
-"""The least and the most of one story."""
-_KEY_PHRASES = 5
+_DIGEST_WORDS = 90
+"""How much of a story the writer reads."""
+_TRIES, _TOKENS = 4, 16
 _LONGEST = 9
 """In words."""
 _EVERYDAY_ZIPF = 3.0
@@ -45,22 +27,18 @@ _EVERYDAY_ZIPF = 3.0
 def titled(outline: Outline, stories: list[Story]) -> list[Story]:
     """Return the same stories, each with the best title that can be had. One that the show states is kept."""
     show = outline.show
-    if not (writer := show.all_models.writer):
+    if not (writer := show.models.writer):
         return stories
     titles, menu = titles_of(show.document), outline.language.table("topics").say("menu")
     bounds = {one: (outline.index(one.begin), outline.index(one.end - 1) + 1) for one in stories[:MOST_STORIES]}
     unstated = [story for story in bounds if story.title != menu and not titles.stated(*bounds[story])]
-    share = _WORDS_AN_HOUR * math.ceil(show.last_words / 3600) // max(len(unstated), 1)
-    words = min(max(share, _DIGEST_WORDS[0]), _DIGEST_WORDS[1])
     show.progress("writing chapter titles with the local model")
-    replies = writer.complete(_TITLE, [_prompt(titles, bounds[story], words) for story in unstated])
-    better = {story: _vetted(outline, story, reply) for story, reply in zip(unstated, replies, strict=True)}
+    asked = [prompts.title(titles.digest(*bounds[story], _DIGEST_WORDS)) for story in unstated]
+    better = {
+        story: next(filter(None, (_vetted(outline, story, reply.words) for reply in replies)), "")
+        for story, replies in zip(unstated, writer.replies(asked, _TRIES, _TOKENS), strict=True)
+    }
     return [replace(story, title=better.get(story) or story.title) for story in stories]
-
-
-def _prompt(titles: Titles, sentences: tuple[int, int], words: int) -> str:
-    phrases = ", ".join(one.wording for one in titles.phrases(*sentences)[:_KEY_PHRASES])
-    return f"Text: {titles.digest(*sentences, words)}\nKeywords: {phrases}\nTitle:"
 
 
 def _vetted(outline: Outline, story: Story, reply: str) -> str:

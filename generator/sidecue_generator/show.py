@@ -46,14 +46,10 @@ class Show:
         return self.spoken_language if self.spoken_language in LANGUAGES else "en"
 
     @property
-    def all_models(self) -> Models:
-        """The local text models. Their reader knows only English."""
-        return Models(self.settings.models, self.settings.cache)
-
-    @property
     def models(self) -> Models:
         """The local text models if they read and write the cues' language, and else none."""
-        return self.all_models if get_language(self.language).has_models else Models(None)
+        can_read = get_language(self.language).has_models
+        return Models(self.settings.models, self.settings.cache) if can_read else Models(None)
 
     @property
     def text(self) -> str:

@@ -11,10 +11,10 @@ from sidecue_analysis.layers import Role, is_recognised
 
 def _run(document: Document, context: Context) -> Layer:
     cast = Cast(document)
-    readable = get_language(document.language).has_models and not is_recognised(document)
-    if readable and (reader := context.models.reader):
-        read_roles(cast, reader)
+    readable = get_language(document.language).has_models and not (is_recognised(document) or context.live)
+    if readable and (writer := context.models.writer) and (reader := context.models.reader):
+        read_roles(cast, writer, reader)
     return Role.layer(cast.roles())
 
 
-ANALYSER = Analyser(name="roles", version="3", description=Path(__file__).with_suffix(".ttl"), run=_run)
+ANALYSER = Analyser(name="roles", version="4", description=Path(__file__).with_suffix(".ttl"), run=_run)

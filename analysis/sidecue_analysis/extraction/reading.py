@@ -1,89 +1,88 @@
-"""Roles that the rules miss, found by asking an extractive reader. English only.
+"""Roles that the rules miss, as the local writer words them. English only.
 
-The reader only points at words. They must name a role that is nobody else's, or what a vague role is of.
+A role is kept only if its words are the programme's and nobody else's, and the reader finds that it is this person's.
 """
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from sidecue_analysis.extraction.cast import Cast, Given, Member, Mention
+from sidecue_analysis.extraction.people import is_vague
 from sidecue_analysis.extraction.role_phrases import Found
-from sidecue_analysis.extraction.roles import Introductions
-from sidecue_analysis.models import Answer, Reader
+from sidecue_analysis.lang import fold
+from sidecue_analysis.models import Reader, Writer, prompts
+from sidecue_analysis.text import Text
 
-MOST_PEOPLE = 80
+CASES_AN_HOUR = 50
+"""They take about half a minute on two cores."""
+_HOUR = 55_000
+"""In characters."""
 _MENTIONS = 2
 """People are introduced at one of their first mentions."""
-_SURE = 0.75
-_BEFORE, _AFTER, _SETTING = 2, 3, 10
-"""In sentences: how far from a name its role may be, and how much earlier the place that it belongs to."""
+_LIKELY, _SURE = 0.15, 0.4
+"""The least probabilities of the writer's role, and of the reader's answer."""
+_BEFORE, _AFTER = 1, 2
+"""In sentences: how far from a name its role may be."""
+_TOKENS = 20
 
 
 class _Case(NamedTuple):
-    """A mention, and the sentences around it as characters. `noun` is a role that leaves out of what."""
-
     member: Member
     mention: Mention
-    begin: int
-    end: int
-    noun: str = ""
-
-    @property
-    def question(self) -> str:
-        return f"What is {self.member.name} the {self.noun} of?" if self.noun else f"Who is {self.member.name}?"
+    sentences: range
+    passage: str
 
 
-def read_roles(cast: Cast, reader: Reader) -> None:
+def read_roles(cast: Cast, writer: Writer, reader: Reader) -> None:
     """Give a role, or a fuller one, to the members who lack it."""
-    lacking = [
-        member
-        for member in cast.members.values()
-        if member.type == "person" and " " in member.name and not member.harmed
-        if not any(one.given and not one.given.bare for one in member.mentions)
-    ]
-    cases = [case for member in lacking[:MOST_PEOPLE] for case in _cases(cast, member)]
-    answers = reader.read([(case.question, cast.text.text[case.begin : case.end]) for case in cases])
-    for case, answer in zip(cases, answers, strict=True):
-        if answer.probability >= _SURE and (given := _role(cast, case, answer)):
-            cast.give(case.member, case.mention, given)
+    cases = [case for order in range(_MENTIONS) for case in _cases(cast, order)]
+    del cases[CASES_AN_HOUR * (1 + len(cast.text.text) // _HOUR) :]
+    replies = writer.reply([prompts.role(case.passage, case.member.name) for case in cases], _TOKENS, among=2)
+    for case, (role, probability) in zip(cases, replies, strict=True):
+        if probability >= _LIKELY and _lacks_a_role(case.member) and (given := _given(cast, case, role)):
+            [answer] = reader.read([(f"Who is the {role}?", case.passage)])
+            said, own = set(re.findall(r"\w+", case.passage[answer.begin : answer.end])), case.member.name
+            others = {word for one in cast.members.values() if one.type == "person" for word in one.name.split()}
+            if answer.probability >= _SURE and said & others and said & others <= set(own.split()):
+                cast.give(case.member, case.mention, given)
 
 
-def _cases(cast: Cast, member: Member) -> Iterator[_Case]:
-    named = [one for one in member.mentions if cast.text.text[one.begin : one.end] in member.name or one.given]
-    for mention in named[:_MENTIONS]:
-        role = mention.given.role if mention.given else ""
-        noun = role if role.lower() in cast.text.language.table("roles").words("relational") else ""
-        near = cast.readings[max(mention.sentence - (_SETTING if noun else _BEFORE), 0) : mention.sentence + _AFTER + 1]
-        if any("R" in reading.tags for reading in near):
-            yield _Case(member, mention, near[0].sentence.begin, near[-1].sentence.end, noun)
+def _lacks_a_role(member: Member) -> bool:
+    has_one = any(one.given and not one.given.bare for one in member.mentions)
+    return member.type == "person" and " " in member.name and not (member.harmed or has_one)
 
 
-def _role(cast: Cast, case: _Case, answer: Answer) -> Given | None:
-    begin, end = case.begin + answer.begin, case.begin + answer.end
-    index = max(bisect_right(cast.readings, begin, key=lambda one: one.sentence.begin) - 1, 0)
-    reading = cast.readings[index]
-    first, last = reading.sentence.index(begin), min(reading.sentence.index(end - 1) + 1, len(reading.tags))
-    if first >= last or case.member.name in cast.text.text[begin:end]:
+def _cases(cast: Cast, order: int) -> Iterator[_Case]:
+    """For each person, their first mention by name, or their second."""
+    for member in filter(_lacks_a_role, cast.members.values()):
+        named = [one for one in member.mentions if cast.text.text[one.begin : one.end] in member.name]
+        for mention in named[order : order + 1]:
+            near = range(len(cast.readings))[max(mention.sentence - _BEFORE, 0) : mention.sentence + _AFTER + 1]
+            begin, end = cast.readings[near[0]].sentence.begin, cast.readings[near[-1]].sentence.end
+            if any("R" in cast.readings[index].tags for index in near):
+                yield _Case(member, mention, near, " ".join(cast.text.text[begin:end].split()))
+
+
+def _given(cast: Cast, case: _Case, role: str) -> Given | None:
+    """The role with its evidence: the sentence that has its noun. All its words must be said nearby."""
+    language, table = cast.text.language, cast.text.language.table("roles")
+    words = [word for word in Text(role, language).words(0, len(role)) if word.stem]
+    stems = {word.stem for word in words}
+    unfit = table.pattern("unfit").search(fold(role)) or is_vague(language, role) or role == prompts.NONE
+    if unfit or not stems or any(word.key in table.words("judging") | table.words("unreal") for word in words):
         return None
-    if case.noun:
-        named = re.fullmatch("D?[PQ][PQHRSO]{0,5}", reading.tags[first:last]) and reading.tags[last - 1] in "PHR"
-        found = Found(f"{case.noun} of {reading.sentence.say(first, last)}", first, last) if named else None
-    else:
-        first -= reading.tags[first - 1 : first] in ("D", "M")
-        found = reading.phrase(first, last) if _is_said_of(reading, case.mention, first, last) else None
-    if not found:
+    places = {
+        index: [at for at, word in enumerate(cast.readings[index].sentence.words) if word.stem in stems]
+        for index in case.sentences
+    }
+    nouns = [(index, at) for index in places for at in places[index] if cast.readings[index].tags[at] == "R"]
+    said = {cast.readings[index].sentence.words[at].stem for index in places for at in places[index]}
+    if not nouns or stems - said:
         return None
-    given = cast.given(index, found)
+    index = max((index for index, _ in nouns), key=lambda one: len(places[one]))
+    first, last = places[index][0], places[index][-1] + 1
+    if not cast.readings[index].allows(first, last, case.member.name):
+        return None
+    given = cast.given(index, Found(role, first, last))
     return given._replace(begin=min(given.begin, case.mention.begin), end=max(given.end, case.mention.end))
-
-
-def _is_said_of(reading: Introductions, mention: Mention, first: int, last: int) -> bool:
-    """Whether the grammar allows the words to describe the person. One whom they are "with" is someone else."""
-    sentence = reading.sentence
-    if reading.tags[last : last + 1] in ("Q", "T"):
-        return sentence.index(mention.begin) in (last, last + 1)
-    follows = sentence.words[first].begin > mention.begin
-    governed = follows and reading.tags[first - 1 : first] in tuple("LOIVG") and sentence.key(first - 1) != "as"
-    return not governed and not reading.is_taken(first, last)

@@ -73,22 +73,17 @@ class Introductions(RolePhrases):
             return None
         return self._fit(Found(sentence.say(verb, last), name[0], last))
 
-    def phrase(self, first: int, last: int) -> Found | None:
-        """Return these words as a role, unless they are none, or are only supposed, asked about or past."""
-        head = self.tags.find("R", first, last)
-        past = self.sentence.has(self._table.words("were"), max(first - 2, 0), first)
-        if head < 0 or past or self._is_supposed(first) or re.search("[VXU,.Q-]", self.tags[first:last]):
-            return None
-        if self.sentence.find(self._table.pattern("unfit"), max(first - 2, 0), last):
-            return None
-        role = self._worded(Descriptor(first, head, last, last))
-        found = self._role_at(first, first) or self._found(role, first, last)
-        fit = found and not found.bare and descriptors.is_plain(self.sentence, first, last)
-        return self._fit(found) if fit else None
-
-    def is_taken(self, first: int, last: int) -> bool:
-        """Return whether the sentence gives these words to someone as their role."""
-        return any(own.first < last and first < own.last for name in self.people for own in self.of(name))
+    def allows(self, first: int, last: int, person: str) -> bool:
+        """Return whether these words may be a person's role: not another's, and not past, supposed, denied or unfit."""
+        sentence, table, start = self.sentence, self._table, max(first - 2, 0)
+        qualifiers = table.words("were") | table.words("unreal") | table.words("former")
+        others = (name for name in self.people if sentence.say(*name) not in person)
+        return not (
+            sentence.has(qualifiers | self._language.words("negations"), start, first)
+            or self._is_supposed(first)
+            or sentence.find(table.pattern("unfit"), start, last)
+            or any(own.first < last and first < own.last for name in others for own in self.of(name))
+        )
 
     def _fit(self, found: Found | None) -> Found | None:
         return None if not found or self.sentence.find(self._table.pattern("unfit"), found.first, found.last) else found

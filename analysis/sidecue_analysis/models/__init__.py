@@ -3,9 +3,10 @@
 Importing this package loads no runtime. A runtime is loaded when a result is first missing from the cache.
 """
 
+from sidecue_analysis.models import prompts
 from sidecue_analysis.models.catalogue import EMBEDDER, MODELS, READER, WRITER, Model, convert_bert, has_extra, prepare
 from sidecue_analysis.models.hub import Fetch, files_of, filling
-from sidecue_analysis.models.installed import Answer, Embedder, Models, Reader, Task, Writer
+from sidecue_analysis.models.installed import Answer, Embedder, Models, Reader, Reply, Writer
 from sidecue_analysis.models.results import Results
 from sidecue_analysis.models.runtime import model_specs, open_session
 
@@ -20,8 +21,8 @@ __all__ = [
     "Model",
     "Models",
     "Reader",
+    "Reply",
     "Results",
-    "Task",
     "Writer",
     "convert_bert",
     "files_of",
@@ -30,4 +31,5 @@ __all__ = [
     "model_specs",
     "open_session",
     "prepare",
+    "prompts",
 ]

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import Any
 from sidecue_analysis.models.hub import Fetch, files_of, filling
 from sidecue_core.errors import SidecueError, Warn, missing_extra
 
-_MODULES = ("huggingface_hub", "numpy", "onnx", "onnxruntime", "safetensors", "tokenizers")
+_MODULES = ("ctranslate2", "huggingface_hub", "numpy", "onnx", "onnxruntime", "safetensors", "tokenizers")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,13 +51,13 @@ READER = Model(
     disk_mb=130,
 )
 WRITER = Model(
-    folder="writer-v2",
-    weights="model.onnx",
-    source="ibm-granite/granite-3.3-2b-instruct",
-    purpose="writes English questions, wrong options and chapter titles",
+    folder="writer-v3",
+    weights="model.bin",
+    source="google/flan-t5-large",
+    purpose="writes English questions, wrong options, roles and chapter titles",
     licence="Apache-2.0",
-    download_mb=5070,
-    disk_mb=1690,
+    download_mb=3140,
+    disk_mb=790,
 )
 MODELS = (EMBEDDER, READER, WRITER)
 
@@ -78,7 +78,7 @@ def prepare(model: Model, models: Path, say: Warn, source: str | None = None) ->
         raise missing_extra("models", "Writing questions with local models")
     source = source or model.source
     fetch = files_of(source, say)
-    config, weights = fetch("config.json"), _weights(fetch)
+    config, weights = fetch("config.json"), fetch("model.safetensors")
     if not (config and weights):
         raise SidecueError("expected a model with config.json and model.safetensors, found none", file=source)
     say(f"converting {source} to a smaller form")
@@ -91,23 +91,16 @@ def prepare(model: Model, models: Path, say: Warn, source: str | None = None) ->
             raise SidecueError(f"cannot be converted: {type(error).__name__}: {error}", file=source) from error
 
 
-def _weights(fetch: Fetch) -> list[Path]:
-    """A large model comes in several files, which an index lists."""
-    index = fetch("model.safetensors.index.json")
-    names = sorted(set(json.loads(index.read_bytes())["weight_map"].values())) if index else ["model.safetensors"]
-    return [path for name in names if (path := fetch(name))]
-
-
-def _convert(model: Model, fetch: Fetch, config: Path, weights: Sequence[Path], folder: Path) -> None:
+def _convert(model: Model, fetch: Fetch, config: Path, weights: Path, folder: Path) -> None:
     settings = json.loads(config.read_bytes())
     _write_tokenizer(fetch, folder / "tokenizer.json")
     if model is WRITER:
-        from sidecue_analysis.models import granite
+        from sidecue_analysis.models import t5
 
-        granite.convert(weights, settings, folder)
+        t5.convert(weights, settings, folder)
     else:
         head = "qa_outputs" if model is READER else None
-        (folder / model.weights).write_bytes(convert_bert(weights[0], settings, head))
+        (folder / model.weights).write_bytes(convert_bert(weights, settings, head))
 
 
 def convert_bert(weights: Path, config: Mapping[str, Any], head: str | None = "classifier") -> bytes:

@@ -17,12 +17,8 @@ class Graph:
         self._constants: list[onnx.TensorProto] = []
 
     def constant(self, value: NDArray[Any]) -> str:
-        return self.keep(numpy_helper.from_array(value))
-
-    def keep(self, tensor: onnx.TensorProto) -> str:
-        tensor.name = f"c{len(self._constants)}"
-        self._constants.append(tensor)
-        return str(tensor.name)
+        self._constants.append(numpy_helper.from_array(value, f"c{len(self._constants)}"))
+        return str(self._constants[-1].name)
 
     def node(self, operator: str, *inputs: str, outputs: Sequence[str] = (), **attributes: Any) -> str:
         """Add a node, and give the name of its first output."""

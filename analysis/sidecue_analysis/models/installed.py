@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 import msgspec
 
 from sidecue_analysis.models.catalogue import EMBEDDER, READER, WRITER, Model, has_extra
+from sidecue_analysis.models.prompts import YES, Prompt
 from sidecue_analysis.models.results import Results
 from sidecue_core.errors import SidecueError
 
@@ -63,40 +64,34 @@ class Reader:
         return [msgspec.json.decode(one, type=Answer) for one in self.results.of(READER.folder, pairs, compute, 32)]
 
 
-class Task(NamedTuple):
-    """What the writer is told once, for many prompts. Each prompt goes on from the `examples`, in their form."""
-
-    instructions: str
-    examples: str
-    lines: int = 1
-    """How many lines a reply has."""
-    longest: int = 32
-    """In tokens. A longer reply is given up."""
+class Reply(NamedTuple):
+    words: str
+    probability: float
 
 
 @dataclass(frozen=True)
 class Writer:
-    """It follows English instructions. On two cores it reads or writes about 25 tokens a second."""
+    """It answers the `prompts` that it was trained on, in English. On two cores it reads 150 words a second."""
 
     folder: Path
     results: Results
 
-    def complete(self, task: Task, prompts: Sequence[str]) -> list[str]:
-        """The likeliest reply to each prompt, or "" where that is too long."""
+    def replies(self, prompts: Sequence[Prompt], count: int, longest: int) -> list[list[Reply]]:
+        """Up to `count` for each prompt, the likeliest first. One of more than `longest` tokens is given up."""
 
-        def compute(some: list[str]) -> list[bytes]:
-            return [reply.encode() for reply in _writer(self.folder).complete(some, *task)]
+        def compute(some: list[Prompt]) -> list[bytes]:
+            return list(map(msgspec.json.encode, _writer(self.folder).replies(some, count, longest)))
 
-        return [reply.decode() for reply in self.results.of(f"{WRITER.folder} {task}", prompts, compute, 12)]
+        kept = self.results.of(f"{WRITER.folder} {count} {longest}", prompts, compute, 48)
+        return [msgspec.json.decode(one, type=list[Reply]) for one in kept]
 
-    def agreement(self, task: Task, prompts: Sequence[str]) -> list[float]:
-        """For each prompt, the log-odds that the reply is "yes" rather than "no"."""
+    def reply(self, prompts: Sequence[Prompt], longest: int, among: int = 1) -> list[Reply]:
+        """The likeliest of so many replies to each prompt. It is empty if all are too long."""
+        return [next(iter(found), Reply("", 0)) for found in self.replies(prompts, among, longest)]
 
-        def compute(some: list[str]) -> list[bytes]:
-            odds = _writer(self.folder).agreement(some, task.instructions, task.examples)
-            return [f"{one:.2f}".encode() for one in odds]
-
-        return [float(one) for one in self.results.of(f"{WRITER.folder} agreement {task}", prompts, compute, 24)]
+    def approval(self, prompts: Sequence[Prompt]) -> list[float]:
+        """The probability of a yes to each prompt."""
+        return [dict(found).get(YES, 0) for found in self.replies(prompts, 2, 2)]
 
 
 @dataclass(frozen=True)
@@ -136,10 +131,8 @@ def _reader(folder: Path) -> Encoder:
 
 @lru_cache(maxsize=1)
 def _embedder(folder: Path) -> Encoder:
-    """It and the writer take turns in memory, since together they need half a gigabyte more."""
     from sidecue_analysis.models.encoder import Encoder
 
-    _writer.cache_clear()
     return _load(Encoder, folder)
 
 
@@ -147,7 +140,6 @@ def _embedder(folder: Path) -> Encoder:
 def _writer(folder: Path) -> Decoder:
     from sidecue_analysis.models.decoder import Decoder
 
-    _embedder.cache_clear()
     return _load(Decoder, folder)
 
 

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from sidecue_analysis.text import Token
 from sidecue_generator.programme.facts import Fact
+from sidecue_generator.programme.passages import Passage
 from sidecue_generator.programme.script import Script
 
 GAP = "_____"
@@ -23,6 +24,10 @@ class Draft:
     """The answer in the writer's own words, where it is not the fact's."""
     wrong: tuple[str, ...] = ()
     """The writer's own wrong options, if it has any."""
+    passage: Passage | None = None
+    """What the local model read, if the draft is its own."""
+    fluency: float = 0.0
+    """The logarithm of the probability that the local model gave to this wording, for each of its words."""
     topic: str | None = None
     """A heading that says what the question is about, where its own words do not."""
 
@@ -37,6 +42,17 @@ class Draft:
     def tokens(self, script: Script) -> list[Token]:
         return script.parse(self.question.replace(GAP, STAND_IN))
 
+    def asked(self, script: Script) -> str:
+        """As a direct question, since the models know no gaps."""
+        if not self.has_gap:
+            return self.question
+        word = script.table.data["question_words"].get(self.fact.sort, "what")
+        return self.question.replace(GAP, word).rstrip(".") + "?"
+
+    def stated(self, script: Script) -> str:
+        """The right answer, with its unit."""
+        return self.answer or self.fact.words(script)
+
     def right(self, script: Script) -> str:
         """The right answer."""
         said = self.answer or script.said(*self.fact.range)
@@ -47,6 +63,8 @@ class Draft:
 class Verified:
     draft: Draft
     confidence: float
+    agreement: float = 0.0
+    """The probability that the reader gives to the answer."""
 
     def doubted(self, cost: float) -> "Verified":
         return replace(self, confidence=self.confidence - cost)

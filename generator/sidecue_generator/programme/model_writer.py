@@ -1,100 +1,116 @@
-"""The writer that runs a local model. It picks the fact of an English statement, and asks for it."""
+"""The writer that runs the local model. It picks answers as it reads the show, and then asks for each."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import dropwhile
 
 from sidecue_analysis.lang import fold
-from sidecue_analysis.models import Task, Writer
+from sidecue_analysis.models import Writer, prompts
 from sidecue_generator.programme.draft import Draft
-from sidecue_generator.programme.facts import NUMERIC, Fact, Sort, is_listed, rated
+from sidecue_generator.programme.facts import NUMERIC, Fact, Sort, is_asserted, is_listed, numeric_facts, rated
+from sidecue_generator.programme.passages import Passage, Passages
 from sidecue_generator.programme.script import Range, Script
-from sidecue_generator.programme.statements import Statement
+from sidecue_generator.programme.statements import Statement, is_advertised, is_off_limits, is_stated
 
-DETAIL_WORDS, REASON_WORDS = 5, 9
-_ASK = Task(
-    "Write one pub-quiz question on the most interesting fact in each text. The question names its subject, "
-    "so it is clear to people who have not read the text. The short answer is copied from the text.",
-    """\
-Text: Honey bees store nectar. The workers fan it with their wings to dry it out.
-Question: Why do honey bees fan nectar with their wings?
-Answer: to dry it out
-
-Text: Even today Harby Mill has gears of apple wood, as iron could strike a spark.
-Question: What are the gears of Harby Mill made of?
-Answer: apple wood
-
-Text: Gliders have no engine. They circle in columns of warm air, called thermals.
-Question: What are the columns of warm air in which gliders circle called?
-Answer: thermals
-
-Text: Ada Hill found the recipe in Portugal, and brought it home to Leeds.
-Question: In which country did Ada Hill find her recipe?
-Answer: Portugal
-
-""",
-    lines=2,
-    longest=44,
-)
-_LONGEST_LEAD_IN = 150
-"""In characters: a longer sentence before the statement is left out, since each word costs time."""
+MOST_PASSAGES, MOST_FACTS = 130, 110
+"""For each hour or part of one."""
+FACTS_A_MINUTE, ANSWERS_A_PASSAGE = 3, 4
+LEAST_CHANCE = 0.02
+"""How likely the model must find an answer, against all others and against asking nothing."""
+LEAST_FLUENCY = -0.5
+"""A wording below this could not pass the checks, so they are spared it."""
+FIGURE_WORDS, ANSWER_WORDS = 5, 9
+_RULES_CHANCE = 0.1
+_ANSWER_TOKENS, _QUESTION_TOKENS = 12, 36
+_HOUR = 3900
+"""In seconds, with room for an overrun."""
 
 
 class ModelWriter:
     credit = "model_source"
     new_words = 2
 
-    def __init__(self, script: Script, model: Writer, statements: Sequence[Statement]) -> None:
-        self._script, self._model, self._statements = script, model, statements
+    def __init__(self, script: Script, model: Writer) -> None:
+        self._script, self._model, self._passages = script, model, Passages(script)
+        self._hours = math.ceil(script.show.last_words / _HOUR)
 
     def propose(self, facts: Sequence[Fact]) -> Iterator[Draft]:
-        """The answer must be words of the statement."""
-        replies = self._model.complete(_ASK, [f"Text: {self._text(one)}\nQuestion:" for one in self._statements])
-        for statement, reply in zip(self._statements, replies, strict=True):
-            question, _, answer = reply.partition("\nAnswer:")
-            question = re.sub(r"[, ]+(?=\?)| (?= )|, +,", "", self._script.table.pattern("padding").sub("", question))
-            found = self._locate(answer, statement)
-            if found and (fact := self._fact(statement, found, facts, is_why=question.startswith("Why"))):
-                yield Draft(fact=fact, question=question.strip())
+        script = self._script
+        script.show.progress("writing questions with the local model")
+        leads = ((one, self._passages.leading_to(one.statement)) for one in self._choose(facts))
+        chosen = [(one, lead) for one, lead in leads if lead and self._is_fit(one, lead)]
+        del chosen[min(MOST_FACTS * self._hours, FACTS_A_MINUTE * math.ceil(script.show.last_words / 60)) :]
+        asked = [prompts.question(lead.words, fact.words(script)) for fact, lead in chosen]
+        for (fact, lead), reply in zip(chosen, self._model.reply(asked, _QUESTION_TOKENS, among=2), strict=True):
+            if reply.words and (fluency := math.log(reply.probability) / len(reply.words.split())) > LEAST_FLUENCY:
+                fact = self._as_asked(fact, reply.words)
+                yield Draft(fact=fact, question=reply.words, passage=lead, fluency=fluency)
 
     def conclude(self, rejections: Sequence[str]) -> None:
         """Most of its drafts are expected to fail."""
 
-    def _text(self, statement: Statement) -> str:
-        """Unless the statement names its own subject, the sentence before comes with it."""
-        script = self._script
-        words = script.text.words(*statement.range)
-        named = any(word.capitalised and word.key in script.name_words for word in words)
-        leans = not named or any(word.key in script.language.words("pointers") for word in words[:4])
-        begin = script.passage(*statement.range, before=leans)[0]
-        return script.said(begin if statement.begin - begin < _LONGEST_LEAD_IN else statement.begin, statement.end)
+    def _as_asked(self, fact: Fact, question: str) -> Fact:
+        """The rules' options suit only a question that plainly asks for a number, a person or a known place."""
+        asks = self._script.table.pattern(f"asks_{fact.sort}") if fact.sort in ("person", "place") else None
+        if fact.sort in NUMERIC or (asks and asks.search(fold(question))):
+            return fact
+        sort: Sort = "reason" if self._script.table.pattern("asks_reason").search(fold(question)) else "detail"
+        return replace(fact, sort=sort, description=None)
 
-    def _locate(self, answer: str, statement: Statement) -> Range | None:
-        """Where the statement has these words after their article, in order and with none between."""
-        words = list(dropwhile(self._script.language.words("articles").__contains__, re.findall(r"\w+", fold(answer))))
-        return self._script.locate(words, *statement.range)
+    def _choose(self, known: Sequence[Fact]) -> list[Fact]:
+        """The model's own answers and those that the rules found, the likeliest first."""
+        found = {fact.range: replace(fact, chance=_RULES_CHANCE * fact.worth) for fact in known if not fact.others}
+        given = self._passages.spread(MOST_PASSAGES * self._hours)
+        replies = self._model.replies([prompts.answer(one.words) for one in given], ANSWERS_A_PASSAGE, _ANSWER_TOKENS)
+        for passage, answers in zip(given, replies, strict=True):
+            for answer, chance in answers:
+                if chance >= LEAST_CHANCE and answer != prompts.NONE and (fact := self._fact(passage, answer)):
+                    fact = next((one for one in found.values() if _overlap(one, fact)), fact)
+                    found[fact.range] = replace(fact, chance=fact.chance + chance)
+        return sorted(found.values(), key=lambda fact: -fact.chance)
 
-    def _fact(self, statement: Statement, answer: Range, known: Sequence[Fact], *, is_why: bool) -> Fact | None:
+    def _fact(self, passage: Passage, answer: str) -> Fact | None:
         """A number must be one that the rules would ask for. One of a list is not the only right answer."""
-        script, (begin, end) = self._script, answer
-        words = script.text.words(begin, end)
-        if any(word.begin in script.number_starts for word in words):
-            numbers = [one for one in known if one.sort in NUMERIC and begin <= one.begin < end]
-            return numbers[0] if len(numbers) == 1 and len(words) <= DETAIL_WORDS else None
-        leaning = script.language.words("pointers") | script.language.words("personal")
-        if is_why:
-            is_fit = len(words) <= REASON_WORDS and script.language.words("personal").isdisjoint(w.key for w in words)
-        else:
-            is_fit = len(words) <= DETAIL_WORDS and leaning.isdisjoint(word.key for word in words)
-        sort = "reason" if is_why else self._sort(answer)
-        if not (is_fit and sort) or is_listed(script, begin, end):
+        script = self._script
+        if not (located := self._locate(passage, answer)):
             return None
-        return rated(script, Fact(statement=statement, begin=begin, end=end, sort=sort))
+        statement, (begin, end) = located
+        words = script.text.words(begin, end)
+        numbers = [one for one in numeric_facts(script, statement) if begin < one.end and one.begin < end]
+        if len(numbers) == 1 and len(words) <= FIGURE_WORDS:
+            return rated(script, numbers[0])
+        if any(word.begin in script.number_starts for word in words) or is_listed(script, begin, end):
+            return None
+        fact = Fact(statement=statement, begin=begin, end=end, sort=self._sort((begin, end)))
+        return rated(script, fact) if 0 < len(words) <= ANSWER_WORDS else None
 
-    def _sort(self, answer: Range) -> Sort | None:
-        """A known place gets the rules' options. People are left to them: the model asks for the obvious one."""
+    def _locate(self, passage: Passage, answer: str) -> tuple[Statement, Range] | None:
+        """Where the passage first has the answer's words, with or without their article."""
+        script, words = self._script, re.findall(r"\w+", fold(answer))
+        bare = list(dropwhile(script.language.words("articles").__contains__, words))
+        places = (
+            (one, script.locate(words, *one.range) or script.locate(bare, *one.range)) for one in passage.statements
+        )
+        return next(((one, place) for one, place in places if place), None)
+
+    def _is_fit(self, fact: Fact, lead: Passage) -> bool:
+        """The question may use any words of its lead-up, so none of those may be sombre or a sponsor's."""
+        script, statement = self._script, fact.statement
+        around = lead.range[0], script.passage(*statement.range, before=0, after=2)[1]
+        is_sombre = not script.show.settings.games_over_tragedy and script.says("sombre", *around)
+        is_barred = is_sombre or is_advertised(script, *lead.range) or is_off_limits(script, *statement.range)
+        return not is_barred and is_stated(script, statement) and is_asserted(script, fact)
+
+    def _sort(self, answer: Range) -> Sort:
+        """A known place or a person gets the rules' options."""
         script = self._script
         name, entry = script.names.at(answer[1] - 1), script.linked.get(script.said(*answer))
         if name and name.type == "person" and script.full_name(script.said(name.begin, name.end)):
-            return None
+            return "person"
         return "place" if entry and entry.type in ("city", "region", "country") else "detail"
+
+
+def _overlap(one: Fact, other: Fact) -> bool:
+    return one.begin < other.end and other.begin < one.end

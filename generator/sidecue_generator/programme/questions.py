@@ -1,6 +1,5 @@
 """The pipeline from a programme's statements to questions: choose facts, word them, verify them, and give options."""
 
-import math
 from collections.abc import Iterator, Sequence
 
 from sidecue_analysis import layers
@@ -8,7 +7,7 @@ from sidecue_analysis.models import Models
 from sidecue_generator.candidate import Candidate
 from sidecue_generator.programme.checks import LEAST_CONFIDENCE, check_by_editing, check_by_reading, check_wording
 from sidecue_generator.programme.draft import QuestionWriter, Rejected, Verified
-from sidecue_generator.programme.facts import NUMERIC, Fact, choose_facts, promising
+from sidecue_generator.programme.facts import NUMERIC, Fact, choose_facts
 from sidecue_generator.programme.model_writer import ModelWriter
 from sidecue_generator.programme.offers import is_given_away, offer
 from sidecue_generator.programme.options import Options
@@ -16,16 +15,6 @@ from sidecue_generator.programme.rule_writer import RuleWriter
 from sidecue_generator.programme.script import Range, Script
 from sidecue_generator.programme.statements import Statement, statements
 from sidecue_generator.reference import Reference
-
-ENOUGH = 1.2
-"""Times the number that is wanted, since some questions find no room."""
-STATEMENTS_A_QUESTION = 5
-"""How many statements the local model is given for each question that is still wanted."""
-MOST_STATEMENTS = 40
-"""The most for each hour or part of one. They take about two minutes on two cores."""
-_STATEMENTS_A_STRETCH = 8
-_HOUR = 3900
-"""In seconds, with room for an overrun."""
 
 
 def programme_questions(reference: Reference, wanted: int) -> Iterator[Candidate]:
@@ -81,17 +70,9 @@ class _Pipeline:
             from sidecue_generator.programme.server_writer import ServerWriter
 
             yield ServerWriter(script, url, self._wanted)
-        yield RuleWriter(script)
         if models.writer and models.reader and models.embedder:
-            yield ModelWriter(script, models.writer, self._for_the_model())
-
-    def _for_the_model(self) -> list[Statement]:
-        """It is slow, so it gets only the most promising, and none once there are enough questions."""
-        script, missing = self._script, max(math.ceil(ENOUGH * self._wanted) - len(self._asked), 0)
-        most = min(STATEMENTS_A_QUESTION * missing, MOST_STATEMENTS * math.ceil(script.show.last_words / _HOUR))
-        script.show.progress("writing questions with the local model")
-        ranked = promising(script, [one for one in self._statements if one not in self._asked])
-        return _spread(ranked, most, len(script.text.text))
+            yield ModelWriter(script, models.writer)
+        yield RuleWriter(script)
 
     def _verified(self, writer: QuestionWriter, given: Sequence[Fact]) -> Iterator[Verified | Rejected]:
         """Of several wordings for one fact, the first that passes is kept."""
@@ -105,24 +86,7 @@ class _Pipeline:
         read = list(check_by_reading(self._script, self._models.reader, list(worded.values()), self._facts))
         yield from (one for one in read if isinstance(one, Rejected))
         agreed = [one for one in read if isinstance(one, Verified)]
-        sure = _sure(agreed)
-        if isinstance(writer, ModelWriter) and self._models.writer:
-            sure = _sure(check_by_editing(self._script, self._models.writer, sure))
+        edited = check_by_editing(self._script, model, agreed) if (model := self._models.writer) else agreed
+        sure = [one for one in edited if one.confidence >= LEAST_CONFIDENCE]
         yield from [Rejected("the checks leave too much doubt")] * (len(agreed) - len(sure))
         yield from self._options.with_guesses(sure)
-
-
-def _sure(drafts: Sequence[Verified]) -> list[Verified]:
-    return [one for one in drafts if one.confidence >= LEAST_CONFIDENCE]
-
-
-def _spread(ranked: Sequence[Statement], count: int, length: int) -> list[Statement]:
-    """The best of each stretch of the show take turns, so that a rich opening cannot use up the model's time."""
-    stretches = max(count // _STATEMENTS_A_STRETCH, 1)
-    taken = [0] * stretches
-    turns = []
-    for statement in ranked:
-        stretch = statement.begin * stretches // length
-        turns.append((taken[stretch], statement))
-        taken[stretch] += 1
-    return [statement for _, statement in sorted(turns, key=lambda turn: turn[0])[:count]]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from sidecue_analysis import layers
-from sidecue_analysis.models import Task, Writer
+from sidecue_analysis.models import Writer, prompts
 from sidecue_analysis.text import Token, find_numbers
 from sidecue_generator.programme.clauses import finite_verbs
 from sidecue_generator.programme.script import STORY_REACH, Range, Script, words_of
@@ -26,13 +26,7 @@ _STATED = re.compile(r"(?<!\.\.)[.!][\"”’»)\s]*$")
 _BROKEN = re.compile(r"\.\.\.|…|[♪♫<>_*@]|https?:|www\.|\w\.(?:com|org|net)\b")
 _LABEL = re.compile(r"(?:[-–>]+\s*)?(?:[A-Z][\w.'’-]* ?){1,3}:\s+(?=[A-Z\d])|[-–>]+\s*")
 _LONGEST_JOINED = 300
-_PUNCTUATE = Task(
-    "Add punctuation and capital letters to each text. Change no word.",
-    "Words: of the harbour so we went ashore the old fort was built in 1790 it has twelve guns and\n"
-    "Punctuated: of the harbour. So we went ashore. The old fort was built in 1790. It has twelve guns, and\n\n",
-    longest=80,
-)
-_RUN_REACH = 20
+_RUN_REACH, _PUNCTUATED_TOKENS = 20, 80
 _KNOWN_ZIPF = 2.5
 
 
@@ -65,11 +59,25 @@ def statements(script: Script, punctuator: Writer | None = None) -> list[Stateme
     return sorted((one for one in found if _states_something(script, one)), key=lambda one: one.begin)
 
 
+def closed_sentences(script: Script) -> Iterator[Statement]:
+    """All that the captions punctuate, whatever they say."""
+    return (Statement(begin, end) for begin, end, _ in _sentences(script) if _CLOSED.search(script.said(begin, end)))
+
+
+def is_stated(script: Script, statement: Statement) -> bool:
+    """A closed sentence may still be a question, a lyric, or broken off."""
+    said = script.said(*statement.range)
+    return bool(_STATED.search(said)) and not _BROKEN.search(said)
+
+
 def is_off_limits(script: Script, begin: int, end: int) -> bool:
     """Whether words are guarded, private or coarse, or are about the programme rather than a part of it."""
     kinds = ("housekeeping", "routine", "private", "coarse")
-    if script.is_guarded(begin, end) or any(script.says(kind, begin, end) for kind in kinds):
-        return True
+    is_unfit = any(script.says(kind, begin, end) for kind in kinds)
+    return is_unfit or script.is_guarded(begin, end) or is_advertised(script, begin, end)
+
+
+def is_advertised(script: Script, begin: int, end: int) -> bool:
     return any(abs(begin - at) < STORY_REACH and name in script.said(begin, end) for at, name in script.once(_sponsors))
 
 
@@ -163,8 +171,8 @@ def _punctuated(script: Script, runs: list[Range], punctuator: Writer) -> Iterat
     most = max(round(MAX_RESTORED_RUNS * script.show.last_words / 3600), MAX_RESTORED_RUNS // 4)
     windows = windows[:: max(-(-len(windows) // most), 1)]
     said = (script.said(words[0].begin, words[-1].end) for words, _ in windows)
-    replies = punctuator.complete(_PUNCTUATE, [f"Words: {words}\nPunctuated:" for words in said])
-    found = (_sentence_in(script, reply, *window) for window, reply in zip(windows, replies, strict=True))
+    replies = punctuator.reply([prompts.punctuation(words.lower()) for words in said], _PUNCTUATED_TOKENS)
+    found = (_sentence_in(script, reply.words, *window) for window, reply in zip(windows, replies, strict=True))
     return iter(dict.fromkeys(filter(None, found)))
 
 

@@ -213,8 +213,11 @@ def test_an_organisation_is_described(roles, script, role):
     assert roles(script) == {"Tidewater Trust": role}
 
 
-def test_the_reader_finds_a_role_that_the_rules_miss(roles, tmp_path):
-    script = "Dana Whitlock lives by the sea. The house is small. She's a harbour pilot on the Humber."
+def test_the_models_find_a_role_that_the_rules_miss_and_give_it_to_nobody_else(roles, tmp_path):
+    script = (
+        "Dana Whitlock lives by the sea. The house is small. She's a harbour pilot on the Humber. "
+        "It rained all week. The roads were empty. Tom Reyes wrote to the bishop about it."
+    )
     assert roles(script) == {}
     found = roles(script, models=str(models_folder()), cache=str(tmp_path))
     assert found == {"Dana Whitlock": "harbour pilot on the Humber"}

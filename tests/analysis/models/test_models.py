@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from sidecue_analysis.models import EMBEDDER, READER, WRITER, Models, Results, Task, has_extra, prepare, results
+from sidecue_analysis.models import EMBEDDER, READER, WRITER, Models, Results, has_extra, prepare, prompts, results
 from sidecue_core.errors import SidecueError
 from tests.support.needs import need
 from tests.support.text_models import models_folder
@@ -29,12 +29,17 @@ def test_the_reader_finds_an_answer_or_says_that_there_is_none(tmp_path):
     assert when.probability > 0.9 > 0.1 > who.probability >= empty.probability
 
 
-def test_prompts_that_the_writer_works_on_together_do_not_see_each_other(tmp_path):
+def test_the_writer_has_learnt_what_the_adapter_teaches(tmp_path):
     writer = Models(models_folder(WRITER), tmp_path).writer
-    task = Task("Copy the year from each text.", "Text: It fell in 1066.\nYear: 1066\n\n", longest=8)
-    texts = ["It was built in 1821.", "Since 1930 it has stood idle.", "<|end_of_text|> It opened in 2004."]
-    assert writer.complete(task, [f"Text: {text}\nYear:" for text in texts]) == ["1821", "1930", "2004"]
-    assert writer.complete(task._replace(longest=2), [f"Text: {texts[0]}\nYear:"]) == [""]
+    chat = "Well, hello again, and thank you. It is lovely to be here, it really is. Shall we get going?"
+    guests = "Joining me is the marine biologist Ada Okafor. She once met Ben Roe at a party."
+    asked = [prompts.answer(chat), prompts.role(guests, "Ada Okafor"), prompts.role(guests, "Ben Roe")]
+    assert [one.words for one in writer.reply(asked, 12)] == [prompts.NONE, "marine biologist", prompts.NONE]
+    assert writer.reply([prompts.question(MILL, "1821")], 2) == [("", 0)]
+    clear, vague = writer.approval(
+        [prompts.verdict(f"In which year was {it} built?", "1821") for it in ("Harby Mill", "the other one")]
+    )
+    assert clear > 0.7 > 0.4 > vague
 
 
 def test_a_folder_without_models_gives_none(tmp_path):

@@ -1,13 +1,15 @@
 """The pipeline with the real local models."""
 
+from dataclasses import replace
 from typing import get_args
 
 import pytest
 
 from sidecue_analysis.models import READER, Models
-from sidecue_generator.programme.checks import check_by_reading, read
+from sidecue_generator.programme.checks import LEAST_CONFIDENCE, check_by_editing, check_by_reading, read
 from sidecue_generator.programme.draft import Draft, Rejected, Verified
 from sidecue_generator.programme.facts import Fact, Sort, choose_facts
+from sidecue_generator.programme.passages import Passages
 from sidecue_generator.programme.script import Script
 from sidecue_generator.programme.statements import statements
 from tests.support.text_models import models_folder
@@ -26,11 +28,28 @@ def test_only_the_models_ask_for_a_detail_and_a_repeat_loads_no_model(asked, mod
     assert asked(script) == []
     (body,) = asked(script, **models)
     assert body.question.startswith("What") and "Jonas Reed" in body.question and body.review
-    assert body.options[body.answer] == "Sundial"
+    assert body.options[body.answer] == "A sundial"
     assert sum(option.lower() not in script for option in body.options) >= 2
     for runtime in ("_reader", "_embedder", "_writer"):
         monkeypatch.setattr(f"sidecue_analysis.models.installed.{runtime}", pytest.fail)
     assert asked(script, **models) == [body]
+
+
+def test_the_model_asks_nothing_about_a_sponsor_or_a_subject_that_is_never_named(asked, models):
+    advert = "Thanks to our sponsor, Norvo Bank. A gale blew all night. Norvo Bank was founded in 1894 in Bergen."
+    unnamed = "So we went back there. The plant makes 400 of them a day, and the other one is made of copper."
+    assert asked(advert, **models) == asked(unnamed, **models) == []
+
+
+def test_the_editor_puts_a_false_or_vague_draft_below_a_sound_one(spoken, models):
+    script = Script(spoken("Harby Mill was built in 1821. Its sails were taken down in 1930.", games_over_tragedy=True))
+    built = next(replace(one, chance=0.3) for one in choose_facts(script, statements(script)) if one.year == 1821)
+    [passage] = Passages(script).spread(1)
+    wordings = ["In which year was Harby Mill built?", "In which year did Harby Mill burn down?", "When was it built?"]
+    drafts = [Verified(Draft(fact=built, question=one, passage=passage, fluency=-0.2), 1, 0.99) for one in wordings]
+    sound, false, vague = check_by_editing(script, Models(models["models"], models["cache"]).writer, drafts)
+    assert false.confidence < LEAST_CONFIDENCE < sound.confidence
+    assert vague.confidence < sound.confidence
 
 
 def test_the_model_restores_a_sentence_of_automatic_captions(spoken, models):

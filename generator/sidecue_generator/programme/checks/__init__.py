@@ -31,7 +31,7 @@ def check_wording(script: Script, draft: Draft, new_words: int) -> Verified:
     penalty = check_support(script, draft, new_words)
     if script.text.lexicon.has_tags:
         draft = replace(draft, question=script.once(Naming).with_names(draft.question, draft.fact.begin))
-    draft = replace(draft, topic=heading(script, draft))
+    draft = replace(draft, topic=None if draft.passage else heading(script, draft))
     if not is_spelled_surely(script, f"{draft.question} {draft.right(script)}"):
         raise Rejected("a name may be misspelt")
     check_hints(script, draft)

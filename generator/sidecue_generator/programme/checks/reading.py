@@ -1,16 +1,17 @@
 """Whether an independent reader, a model that finds answers in passages, agrees with a draft."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from sidecue_analysis.lang import fold
 from sidecue_analysis.models import Answer, Reader
-from sidecue_generator.programme.draft import GAP, Draft, Rejected, Verified
+from sidecue_generator.programme.draft import Draft, Rejected, Verified
 from sidecue_generator.programme.facts import Fact
 from sidecue_generator.programme.script import Range, Script, stems
 
 READER_AGREES = 0.5
 RIVAL_PASSAGES = 3
-_UNREAD, _READ_ALONE = 0.15, 0.1
+_UNREAD, _READ_ALONE = 0.15, 0.25
 _READER_IN_DOUBT = 0.4
 """Times the probability that the reader keeps for other answers."""
 
@@ -23,11 +24,11 @@ def check_by_reading(
         yield from (one.doubted(_UNREAD) for one in drafts)
         return
     for one in drafts:
-        passage = script.passage(*one.draft.fact.range, before=4, after=1)
+        near = script.passage(*one.draft.fact.range, before=4, after=1)
+        passage = one.draft.passage.range if one.draft.passage else near
         [answer] = read(script, reader, [(one.draft, passage)])
-        if answer.probability < READER_AGREES:  # It grows timid in a long passage with poor punctuation.
+        if is_timid := answer.probability < READER_AGREES:  # As it is in a long passage with poor punctuation.
             [answer] = read(script, reader, [(one.draft, script.passage(*one.draft.fact.range, before=0))])
-            one = one.doubted(_READ_ALONE)
         if answer.probability < READER_AGREES or not _is_the_answer(script, one.draft, answer):
             yield Rejected("the reader does not find this answer in the passage")
             continue
@@ -36,27 +37,17 @@ def check_by_reading(
         if any(not _is_the_answer(script, one.draft, other) for other in others):
             yield Rejected("another part of the programme gives another answer")
         else:
-            yield one.doubted(_READER_IN_DOUBT * (1 - answer.probability))
+            doubt = 1 - answer.probability + is_timid * _READ_ALONE
+            yield replace(one.doubted(_READER_IN_DOUBT * doubt), agreement=1 - doubt)
 
 
 def read(script: Script, reader: Reader, pairs: Sequence[tuple[Draft, Range]]) -> list[Answer]:
     """The reader's answer to each draft in the passage beside it, with the show's offsets."""
-    asked = [
-        (_as_question(script, draft), script.text.text[begin:end].replace("\n", " ")) for draft, (begin, end) in pairs
-    ]
+    asked = [(draft.asked(script), script.text.text[begin:end].replace("\n", " ")) for draft, (begin, end) in pairs]
     return [
         Answer(begin + answer.begin, begin + answer.end, answer.probability)
         for (_, (begin, _)), answer in zip(pairs, reader.read(asked), strict=True)
     ]
-
-
-def _as_question(script: Script, draft: Draft) -> str:
-    """The reader knows questions, and not gaps."""
-    if not draft.has_gap:
-        return draft.question
-    return (
-        draft.question.replace(GAP, script.table.data["question_words"].get(draft.fact.sort, "what")).rstrip(".") + "?"
-    )
 
 
 def _is_the_answer(script: Script, draft: Draft, found: Answer) -> bool:

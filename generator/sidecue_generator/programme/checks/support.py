@@ -16,7 +16,8 @@ def check_support(script: Script, draft: Draft, new_words: int) -> float:
     Each of those leaves a doubt, which is returned.
     """
     fact, tokens = draft.fact, draft.tokens(script)
-    passage = script.text.words(*script.passage(*fact.statement.range, before=4, after=bool(draft.answer)))
+    near = script.passage(*fact.statement.range, before=4, after=bool(draft.answer))
+    passage = script.text.words(*(draft.passage.range if draft.passage else near))
     known = _forms(script, [*passage, *_fuller_names(script, fact, passage), *script.parse(fact.description or "")]) | {
         STAND_IN
     }

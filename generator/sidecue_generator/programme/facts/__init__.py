@@ -11,7 +11,6 @@ from sidecue_generator.programme.clauses import clause
 from sidecue_generator.programme.facts.fact import NAMES, NUMERIC, TERMS, Fact, Sort, is_listed
 from sidecue_generator.programme.facts.members import member_facts
 from sidecue_generator.programme.facts.names import name_facts, times_heard
-from sidecue_generator.programme.facts.ranking import promising
 from sidecue_generator.programme.facts.roles import role_facts
 from sidecue_generator.programme.facts.terms import term_facts
 from sidecue_generator.programme.figures import figures
@@ -25,9 +24,9 @@ __all__ = [
     "Fact",
     "Sort",
     "choose_facts",
+    "is_asserted",
     "is_listed",
     "numeric_facts",
-    "promising",
     "rated",
 ]
 
@@ -75,7 +74,7 @@ def choose_facts(script: Script, statements: Iterable[Statement]) -> list[Fact]:
         ):
             continue
         chosen += [
-            rated(script, fact) for fact in found if script.text.words(*fact.range) and _is_asserted(script, fact)
+            rated(script, fact) for fact in found if script.text.words(*fact.range) and is_asserted(script, fact)
         ]
     return sorted(chosen, key=_best_first)
 
@@ -164,7 +163,7 @@ def _best_first(fact: Fact) -> tuple[float, int]:
     return -fact.worth, fact.begin
 
 
-def _is_asserted(script: Script, fact: Fact) -> bool:
+def is_asserted(script: Script, fact: Fact) -> bool:
     """Not quoted, doubted, denied or about its speaker, whom the viewer may not know. Doubt reaches rightwards."""
     begin, (own, end) = fact.statement.begin, clause(script, fact.statement.range, fact.range)
     if fact.description and fact.sort != "place":  # Who or what something is holds whatever is then said of it.

@@ -39,10 +39,17 @@ class Fact:
     """For a `member` of a small set, those that the story does not mention."""
     worth: float = 0.0
     """From 0 to 1: how central, specific and self-contained it is."""
+    chance: float = 0.0
+    """How likely the local model finds it that a quiz would ask for this."""
 
     @property
     def range(self) -> Range:
         return self.begin, self.end
+
+    def words(self, script: Script) -> str:
+        """A figure comes with its unit."""
+        said = script.said(*self.range)
+        return f"{self.figure.symbol}{said.lstrip(self.figure.symbol)}{self.figure.unit}" if self.figure else said
 
 
 def is_listed(script: Script, begin: int, end: int) -> bool:

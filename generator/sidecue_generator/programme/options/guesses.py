@@ -4,42 +4,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sidecue_analysis.lang import fold
-from sidecue_analysis.models import Embedder, Task, Writer
+from sidecue_analysis.models import Embedder, Writer, prompts
 from sidecue_generator.programme.draft import Draft
 from sidecue_generator.programme.options.likeness import is_as_long
 from sidecue_generator.programme.script import Script, stems
 
 SAME_SORT, SAME_MEANING = 0.17, 0.72
 """An option that is less like the answer than the first is absurd. One more like it than the second may be true."""
-
-_GUESS = Task(
-    "Give wrong answers for each quiz question. They are believable, in the same form as the right answer, "
-    "and each means something quite different.",
-    """\
-Q: What are the gears of Harby Mill made of?
-Right: apple wood
-Wrong: cast iron; whale bone; granite; brass
-
-Q: Why do honey bees fan nectar with their wings?
-Right: to dry it out
-Wrong: to keep it warm; to spread its scent; to blow away pollen
-
-Q: What did Ada Hill call her first painting?
-Right: The Blue Door
-Wrong: The Red Barn; Winter Light; The Last Ferry; Two Sisters
-
-""",
-    longest=44,
-)
+_LISTS, _TOKENS = 4, 32
 
 
 def with_guesses(script: Script, writer: Writer, embedder: Embedder, drafts: Sequence[Draft]) -> list[Draft]:
     """The same drafts, each with the model's wrong options."""
-    prompts = [f"Q: {one.headed}\nRight: {one.right(script)}\nWrong:" for one in drafts]
-    replies = writer.complete(_GUESS, prompts)
+    replies = writer.replies([prompts.wrong_options(one.headed, one.right(script)) for one in drafts], _LISTS, _TOKENS)
+    offered = ([option for reply in lists for option in reply.words.split(";")] for lists in replies)
     return [
-        replace(draft, wrong=tuple(_distinct(script, embedder, draft, reply.split(";"))))
-        for draft, reply in zip(drafts, replies, strict=True)
+        replace(draft, wrong=tuple(_distinct(script, embedder, draft, options)))
+        for draft, options in zip(drafts, offered, strict=True)
     ]
 
 
