@@ -354,11 +354,9 @@ class Introductions(RolePhrases):
             for index in (start - 2, start - 3)
             if index >= 0
         )
-        if (
-            last - first < 2
-            or not self.is_personal(name)
-            or not (passive or sentence.after(self._table.pattern("do"), verb))
-        ):
+        done = sentence.after(self._table.pattern("do"), verb)
+        has_an_object = done and sentence.key(done) not in self._language.words("prepositions")
+        if last - first < 2 or not self.is_personal(name) or not (passive or has_an_object):
             return None
         said = statement(sentence, through=last if passive else verb + 2)
         return Found(said.removesuffix("."), 0, len(self.tags), bare=True) if said else None

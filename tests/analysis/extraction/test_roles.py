@@ -135,6 +135,8 @@ def test_names_that_no_knowledge_has_in_other_languages(roles, language, script,
         "We met One Nation leader Dana Whitlock.",
         "We met climate denial advocate Dana Whitlock.",
         "His lawyer Dana Whitlock came too.",
+        "Dana Whitlock wrote to the bishop.",
+        "Dana Whitlock started with a song.",
         "<Dana Whitlock (voice-over)>The tide is out.",
     ],
 )

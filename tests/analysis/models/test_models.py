@@ -37,7 +37,7 @@ def test_the_writer_has_learnt_what_the_adapter_teaches(tmp_path):
     assert [one.words for one in writer.reply(asked, 12)] == [prompts.NONE, "marine biologist", prompts.NONE]
     assert writer.reply([prompts.question(MILL, "1821")], 2) == [("", 0)]
     clear, vague = writer.approval(
-        [prompts.verdict(f"In which year was {it} built?", "1821") for it in ("Harby Mill", "the other one")]
+        [prompts.verdict("In which year was Harby Mill built?", "1821"), prompts.verdict("What did he like?", "a lot")]
     )
     assert clear > 0.7 > 0.4 > vague
 

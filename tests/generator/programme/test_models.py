@@ -21,14 +21,11 @@ def models(tmp_path):
 
 
 def test_only_the_models_ask_for_a_detail_and_a_repeat_loads_no_model(asked, models, monkeypatch):
-    script = (
-        "We follow Jonas Reed into the Sahara. His caravan left at dawn. "
-        "Instead of a compass, Jonas Reed used a sundial to steer his caravan across the Sahara."
-    )
+    script = "We follow Jonas Reed into the Sahara. His caravan left at dawn. Jonas Reed paid his guides with tobacco."
     assert asked(script) == []
     (body,) = asked(script, **models)
     assert body.question.startswith("What") and "Jonas Reed" in body.question and body.review
-    assert body.options[body.answer] == "A sundial"
+    assert body.options[body.answer] == "Tobacco"
     assert sum(option.lower() not in script for option in body.options) >= 2
     for runtime in ("_reader", "_embedder", "_writer"):
         monkeypatch.setattr(f"sidecue_analysis.models.installed.{runtime}", pytest.fail)

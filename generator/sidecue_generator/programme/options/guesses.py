@@ -11,17 +11,26 @@ from sidecue_generator.programme.script import Script, stems
 
 SAME_SORT, SAME_MEANING = 0.17, 0.72
 """An option that is less like the answer than the first is absurd. One more like it than the second may be true."""
-_LISTS, _TOKENS = 4, 32
+_LISTS, _TOKENS, _TURNS, _ENOUGH = 4, 32, 2, 3
 
 
 def with_guesses(script: Script, writer: Writer, embedder: Embedder, drafts: Sequence[Draft]) -> list[Draft]:
-    """The same drafts, each with the model's wrong options."""
-    replies = writer.replies([prompts.wrong_options(one.headed, one.right(script)) for one in drafts], _LISTS, _TOKENS)
-    offered = ([option for reply in lists for option in reply.words.split(";")] for lists in replies)
-    return [
-        replace(draft, wrong=tuple(_distinct(script, embedder, draft, options)))
-        for draft, options in zip(drafts, offered, strict=True)
-    ]
+    """The same drafts, each with the model's wrong options.
+
+    Where too few are fit, it is asked again with one of them as the right answer, which brings others of their sort.
+    """
+    guessed = list(drafts)
+    for turn in range(_TURNS):
+        asked = {
+            index: prompts.wrong_options(one.headed, one.wrong[-1] if turn else one.right(script))
+            for index, one in enumerate(guessed)
+            if not turn or 0 < len(one.wrong) < _ENOUGH
+        }
+        for index, lists in zip(asked, writer.replies(list(asked.values()), _LISTS, _TOKENS), strict=True):
+            draft = guessed[index]
+            offered = [*draft.wrong, *(option for reply in lists for option in reply.words.split(";"))]
+            guessed[index] = replace(draft, wrong=tuple(_distinct(script, embedder, draft, offered)))
+    return guessed
 
 
 def _distinct(script: Script, embedder: Embedder, draft: Draft, offered: list[str]) -> list[str]:
