@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from sidecue_analysis.extraction.tagging import Tagged
 from sidecue_analysis.lang import fold
@@ -19,6 +20,8 @@ def abbreviations(sentences: Sequence[Tagged]) -> Iterator[tuple[Tagged, int, st
     seen: set[str] = set()
     for number, sentence in enumerate(sentences):
         for index, word in enumerate(sentence.words):
+            if word.text == word.lower:
+                continue
             letters = word.text.removesuffix("s").replace(".", "")
             if not (2 <= len(letters) <= 6 and letters.isupper() and letters.isalpha()) or letters in seen:
                 continue
@@ -33,6 +36,7 @@ def abbreviations(sentences: Sequence[Tagged]) -> Iterator[tuple[Tagged, int, st
                     yield sentence, index, long
 
 
+@lru_cache(maxsize=20_000)
 def _initial(written: str, unlettered: bool) -> str:
     """A word's first letter, or a dot for a small word that an abbreviation skips."""
     return (

@@ -25,6 +25,8 @@ def organisations(reading: Introductions) -> Iterator[tuple[Name, Found]]:
 def proper_names(reading: Introductions) -> Iterator[Name]:
     """Yield the last name in each run of capitals: "the Centre for Bees" of "Chair of the Centre for Bees"."""
     sentence, language = reading.sentence, reading.sentence.text.language
+    if not re.search("[PRQ]", reading.tags) and not any(word.capitalised for word in sentence.words[1:]):
+        return
     cues = language.cues
     capitals = "".join(
         "P"

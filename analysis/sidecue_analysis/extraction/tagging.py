@@ -13,6 +13,8 @@ from functools import cache, lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from sidecue_analysis import layers
 from sidecue_analysis.document import Document
 from sidecue_analysis.extraction.sharing import shared
@@ -34,7 +36,7 @@ _CLOSED_CLASSES = (
 )  # fmt: skip
 
 
-class Word(NamedTuple):
+class Word(Struct, frozen=True, gc=False):
     """A word with its hyphens, a figure with its currency, or a mark. `head` is the folded part after any hyphen."""
 
     begin: int
