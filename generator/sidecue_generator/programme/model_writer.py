@@ -83,8 +83,8 @@ class ModelWriter:
             return rated(script, numbers[0])
         if any(word.begin in script.number_starts for word in words) or is_listed(script, begin, end):
             return None
-        fact = Fact(statement=statement, begin=begin, end=end, sort=self._sort((begin, end)))
-        return rated(script, fact) if 0 < len(words) <= ANSWER_WORDS else None
+        sort = self._sort((begin, end)) if 0 < len(words) <= ANSWER_WORDS else None
+        return rated(script, Fact(statement=statement, begin=begin, end=end, sort=sort)) if sort else None
 
     def _locate(self, passage: Passage, answer: str) -> tuple[Statement, Range] | None:
         """Where the passage first has the answer's words, with or without their article."""
@@ -103,12 +103,14 @@ class ModelWriter:
         is_barred = is_sombre or is_advertised(script, *lead.range) or is_off_limits(script, *statement.range)
         return not is_barred and is_stated(script, statement) and is_asserted(script, fact)
 
-    def _sort(self, answer: Range) -> Sort:
-        """A known place or a person gets the rules' options."""
+    def _sort(self, answer: Range) -> Sort | None:
+        """A known place or a person gets the rules' options. A first name alone is not worth knowing."""
         script = self._script
         name, entry = script.names.at(answer[1] - 1), script.linked.get(script.said(*answer))
         if name and name.type == "person" and script.full_name(script.said(name.begin, name.end)):
             return "person"
+        if name and name.type == "person" and script.text.lexicon.is_given_name(script.said(*answer).lower()):
+            return None
         return "place" if entry and entry.type in ("city", "region", "country") else "detail"
 
 

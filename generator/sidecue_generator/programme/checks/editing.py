@@ -11,6 +11,8 @@ _WEIGHTS = {"always": -1.22, "chance": 0.18, "fluency": 2.94, "reader": 0.3, "cl
 """A logistic regression on the verdicts of a judge. `docs/performance.md` says of what."""
 _CLEAR = 0.8
 """The draft of another writer loses as much confidence as the model's approval falls short of this."""
+_GAP = 0.25
+"""A gap is left where neither the rules nor the model could ask directly, and such a line seldom reads well."""
 _SUREST = 0.9999
 
 
@@ -21,7 +23,9 @@ def check_by_editing(script: Script, model: Writer, drafts: Sequence[Verified]) 
     own = {one: prompts.truth(passage.words, *shown[one]) for one in drafts if (passage := one.draft.passage)}
     true = dict(zip(own, model.approval(list(own.values())), strict=True))
     return [
-        Verified(one.draft, _airable(one, yes, true[one])) if one in own else one.doubted(max(_CLEAR - yes, 0))
+        Verified(one.draft, _airable(one, yes, true[one]))
+        if one in own
+        else one.doubted(max(_CLEAR - yes, 0) + _GAP * one.draft.has_gap)
         for one, yes in zip(drafts, clear, strict=True)
     ]
 
