@@ -39,9 +39,7 @@ def offer(script: Script, options: Options, verified: Verified, credit: str) -> 
     """Raises `Rejected` if the draft cannot be given fair options, or has been answered before it could be asked."""
     draft, fact, show = verified.draft, verified.draft.fact, script.show
     question = script.table.say("gap", line=draft.question) if draft.has_gap else draft.question
-    if draft.topic and draft.has_gap:
-        question = script.table.say("gap_with_topic", topic=draft.topic, line=draft.question)
-    elif draft.topic:
+    if draft.topic:
         question = script.table.say("topic", topic=draft.topic, question=question)
     cue_id = stable_id("q", "programme", question)
     evidence = Evidence(

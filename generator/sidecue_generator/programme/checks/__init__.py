@@ -32,6 +32,8 @@ def check_wording(script: Script, draft: Draft, new_words: int) -> Verified:
     if script.text.lexicon.has_tags:
         draft = replace(draft, question=script.once(Naming).with_names(draft.question, draft.fact.begin))
     draft = replace(draft, topic=None if draft.passage else heading(script, draft))
+    if draft.topic and draft.has_gap:
+        raise Rejected("the line does not say what it is about")
     if not is_spelled_surely(script, f"{draft.question} {draft.right(script)}"):
         raise Rejected("a name may be misspelt")
     check_hints(script, draft)

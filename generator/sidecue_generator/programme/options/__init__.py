@@ -18,7 +18,7 @@ from sidecue_generator.questions import distractors
 from sidecue_generator.reference import Reference
 
 WRONG = 3
-GUESSED = ("term", "detail", "reason")
+GUESSED = ("term", "detail", "reason", "person")
 CONSIDERED = 5
 """How many of the likeliest wrong options the models are asked about."""
 READER_ACCEPTS = 0.5
@@ -31,7 +31,7 @@ class Options:
         self._names, self._terms = WrongNames(script, reference, facts), WrongTerms(script)
 
     def with_guesses(self, verified: Sequence[Verified]) -> list[Verified]:
-        """The local model, if it is there, gives wrong options to each term, detail or reason."""
+        """The local model, if it is there, gives wrong options to each term, detail, reason or person."""
         writer, embedder = self._models.writer, self._models.embedder
         if not (writer and embedder):
             return list(verified)
@@ -54,7 +54,7 @@ class Options:
             offered = self._checked(draft.wrong, right, fact)
         elif fact.sort == "member":
             offered = list(fact.others)
-        elif draft.wrong:
+        elif draft.wrong or (self._models.writer and fact.sort == "person"):  # The show's others are seldom alike.
             offered = list(draft.wrong)
         elif fact.sort in NAMES:
             offered = self._names.like(fact, draft.question)

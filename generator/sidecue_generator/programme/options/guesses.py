@@ -11,6 +11,7 @@ from sidecue_generator.programme.script import Script, stems
 
 SAME_SORT, SAME_MEANING = 0.17, 0.72
 """An option that is less like the answer than the first is absurd. One more like it than the second may be true."""
+MAY_BE_TRUE = 0.35
 _LISTS, _TOKENS, _TURNS, _ENOUGH = 4, 32, 2, 3
 
 
@@ -30,7 +31,18 @@ def with_guesses(script: Script, writer: Writer, embedder: Embedder, drafts: Seq
             draft = guessed[index]
             offered = [*draft.wrong, *(option for reply in lists for option in reply.words.split(";"))]
             guessed[index] = replace(draft, wrong=tuple(_distinct(script, embedder, draft, offered)))
-    return guessed
+    return _untrue(script, writer, guessed)
+
+
+def _untrue(script: Script, writer: Writer, drafts: Sequence[Draft]) -> list[Draft]:
+    """Without the options that the model, shown the statement, might accept: "ice" is no wrong option for "snow"."""
+    asked = {
+        (one, option): prompts.truth(script.said(*one.fact.statement.range), one.asked(script), option)
+        for one in drafts
+        for option in one.wrong[: _ENOUGH + 1]
+    }
+    wrong = {key for key, yes in zip(asked, writer.approval(list(asked.values())), strict=True) if yes < MAY_BE_TRUE}
+    return [replace(one, wrong=tuple(option for option in one.wrong if (one, option) in wrong)) for one in drafts]
 
 
 def _distinct(script: Script, embedder: Embedder, draft: Draft, offered: list[str]) -> list[str]:
