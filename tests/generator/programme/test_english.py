@@ -49,3 +49,9 @@ def test_a_question_with_no_name_gets_the_storys_subject_as_a_heading(asked):
     # The next story may have begun since the last mention.
     later = asked(f"Today we fly the Vostok.\nThe ride in the Vostok is rough.\n{line}")
     assert not any("Vostok" in body.question for body in later)
+
+
+def test_a_gap_that_would_need_a_heading_is_not_asked(asked):
+    line = "Sewn into the main parachute and folded by hand are 85 ropes.\n"
+    assert asked(f"Today we fly the Vostok.\nThe ride in the Vostok is rough.\n{line}Then the Vostok lands.") == []
+    assert asked(line.replace("the main parachute", "the parachute of the Vostok"))

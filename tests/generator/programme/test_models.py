@@ -9,6 +9,7 @@ from sidecue_analysis.models import READER, Models
 from sidecue_generator.programme.checks import LEAST_CONFIDENCE, check_by_editing, check_by_reading, read
 from sidecue_generator.programme.draft import Draft, Rejected, Verified
 from sidecue_generator.programme.facts import Fact, Sort, choose_facts
+from sidecue_generator.programme.options.guesses import _untrue
 from sidecue_generator.programme.passages import Passages
 from sidecue_generator.programme.script import Script
 from sidecue_generator.programme.statements import statements
@@ -47,6 +48,15 @@ def test_the_editor_puts_a_false_or_vague_draft_below_a_sound_one(spoken, models
     sound, false, vague = check_by_editing(script, Models(models["models"], models["cache"]).writer, drafts)
     assert false.confidence < LEAST_CONFIDENCE < sound.confidence
     assert vague.confidence < sound.confidence
+
+
+def test_a_wrong_option_that_may_be_true_is_dropped(spoken, models):
+    script = Script(spoken("Jonas Reed paid his guides with tobacco.", games_over_tragedy=True))
+    (statement,) = statements(script)
+    fact = Fact(statement=statement, begin=statement.end - 8, end=statement.end - 1, sort="detail")
+    draft = Draft(fact=fact, question="What did Jonas Reed pay his guides with?", wrong=("cigarettes", "flour"))
+    [kept] = _untrue(script, Models(models["models"], models["cache"]).writer, [draft])
+    assert kept.wrong == ("flour",)
 
 
 def test_the_model_restores_a_sentence_of_automatic_captions(spoken, models):
