@@ -26,6 +26,11 @@ export class ServerClock {
     return this.#bounds.length > 0;
   }
 
+  /** The slowest of the recent pings, in milliseconds. */
+  get roundTrip() {
+    return Math.max(0, ...this.#bounds.map(({ low, high }) => high - low));
+  }
+
   /** Unix milliseconds on the server. */
   now() {
     return this.local() + this.#offset;

@@ -5,6 +5,7 @@
 
 import { listen } from "./dom.js";
 import { Forecast } from "./forecast.js";
+import { Hold } from "./hold.js";
 import { READ_REVEAL_MS } from "./session.js";
 import { isQuestion } from "./timeline.js";
 
@@ -43,6 +44,7 @@ export class Driver {
   #soughtTo;
   #furthest;
   #forecast;
+  #hold;
   #endsShow;
   #finished = false;
   /** @type {{ end: number, returnTo: number, play: boolean } | undefined} */
@@ -54,10 +56,12 @@ export class Driver {
    * @param {object} [options]
    * @param {boolean} [options.endsShow] Whether the show ends when the video has played out.
    * @param {number} [options.furthest] How far it has been watched before.
-   * @param {Cue[]} [options.cues] The whole show. With it, phones are told of a seek sooner.
+   * @param {Cue[]} [options.cues] The whole show. With it, phones are told of a seek sooner, and the picture may
+   *   wait for them.
    */
   constructor(media, session, { endsShow = false, furthest = 0, cues } = {}) {
     this.#forecast = cues && new Forecast(cues);
+    this.#hold = new Hold(media);
     this.#endsShow = endsShow;
     this.#media = media;
     this.#session = session;
@@ -103,6 +107,11 @@ export class Driver {
     return !this.#media.paused || this.#resumeAfter;
   }
 
+  /** The video's speed, which a hold after a seek does not change. */
+  get rate() {
+    return this.#hold.rate;
+  }
+
   /** Play or pause. During a question, that decides whether the video plays on after it. */
   toggle() {
     if (this.#asking && !this.#replay && this.#media.paused) this.#resumeAfter = !this.#resumeAfter;
@@ -138,6 +147,7 @@ export class Driver {
 
   stop() {
     this.#stopped.abort();
+    this.#hold.end();
     Object.values(this.#timers).forEach((timer) => clearTimeout(timer));
   }
 
@@ -155,10 +165,15 @@ export class Driver {
   }
 
   #announceSeek() {
+    this.#hold.end();
     const { currentTime: position, playbackRate: rate, paused } = this.#media;
     const runsOn = !paused && !this.#replay && rate > 0 && position >= this.first + 1 && position < this.reach - 1;
     this.#forecast?.cancel();
-    if (runsOn) this.#forecast?.begin(position, rate, this.#session.clock.now());
+    const { clock, status } = this.#session;
+    // A hidden tab's timers are too slow to end a hold.
+    const news = status.viewers > 0 && !document.hidden ? clock.roundTrip : 0;
+    const wait = runsOn && this.#forecast?.begin(position, rate, clock.now(), news);
+    if (wait) this.#hold.begin(wait);
     this.#reportForecast();
   }
 
@@ -169,10 +184,13 @@ export class Driver {
   #reportForecast() {
     const media = this.#media;
     if (media.paused || !this.#mayReport) this.#forecast?.cancel();
-    const expected = this.#forecast?.update(media, this.#session.clock.now());
-    if (!expected) return false;
+    const expected = this.#forecast?.update(media, this.rate, this.#session.clock.now());
+    if (!expected) {
+      this.#hold.end();
+      return false;
+    }
     this.#told = undefined;
-    this.#tell(expected.position, media.playbackRate, expected.at);
+    this.#tell(expected.position, this.rate, expected.at);
     clearTimeout(this.#timers.report);
     this.#timers.report = setTimeout(() => this.#report(), WATCH_START_MS);
     return true;

@@ -92,7 +92,7 @@ export function setUpControls({ media, cues, subtitles }, driver, session) {
     if (start !== undefined) seek(start - LEAD_IN_SECONDS);
   });
   speed.addEventListener("change", () => (media.playbackRate = Number(speed.value)));
-  media.addEventListener("ratechange", () => (speed.value = String(media.playbackRate)));
+  media.addEventListener("ratechange", () => (speed.value = String(driver.rate)));
 
   if (subtitles) switchButton("subtitles", (on) => (subtitles.mode = on ? "showing" : "hidden"));
   if (media instanceof HTMLMediaElement) switchButton("sound", (on) => (media.muted = !on));

@@ -61,7 +61,7 @@ export async function playShow(host, { takeOver = false } = {}) {
     drive();
   });
   window.addEventListener("pagehide", () => {
-    memory.write(driving ? { rate: driver.playing ? media.playbackRate : 0 } : undefined);
+    memory.write(driving ? { rate: driver.playing ? driver.rate : 0 } : undefined);
   });
   return { session, driver, media, welcome };
 
@@ -78,7 +78,7 @@ export async function playShow(host, { takeOver = false } = {}) {
     driving = status.driving;
     role = driving ? "host" : "console";
     if (!driving) {
-      rate = driver.playing ? media.playbackRate : 0;
+      rate = driver.playing ? driver.rate : 0;
       media.pause();
     } else if (rate > 0 && !state.ended && !state.asking && !driver.atEnd) {
       media.playbackRate = rate;
