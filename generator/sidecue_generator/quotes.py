@@ -18,6 +18,8 @@ WORDS = range(6, 29)
 APART_SECONDS = 720.0
 """The least time between two quotes, unless one fills a lull."""
 _NOTABLE = 0.3
+_EVERYDAY = 4.6
+"""On the Zipf scale. A line with no rarer word could be said of anything."""
 
 
 @dataclass(frozen=True)
@@ -127,7 +129,13 @@ def _stands_alone(line: Tagged, reported: bool) -> bool:
         or line.has(table.words("deictic"))
         or bool(line.find(table.pattern("they")))
     )
-    return whole and not leans and not line.find(language.pattern("hedge")) and "9" not in tags
+    return whole and not (leans or _is_idle(line) or line.find(language.pattern("hedge"))) and "9" not in tags
+
+
+def _is_idle(line: Tagged) -> bool:
+    """Whether it only describes a scene, as "In the hall, we have…" does, or names nothing in particular."""
+    bland = all(line.text.lexicon.zipf(word.lower) >= _EVERYDAY for word in line.words if word.stem)
+    return bland or bool(re.match("ID[ANG]+,", line.tags))
 
 
 def _merit(phrases: list[layers.Keyphrase], line: Tagged, reported: bool) -> float:

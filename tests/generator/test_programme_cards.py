@@ -157,6 +157,10 @@ def test_a_figure_that_measures_nothing_named_gets_no_card(spoken, said):
         ("If we are lucky, puffins are the deepest divers in Orkney.", ""),
         ("Dana Whitlock cheated the Orkney fleet in 1962.", ""),
         ("Dana Whitlock walked along the shingle towards the lighthouse.", ""),
+        ("To a surprise reunion on a Humber river bus more than 30 years ago.", ""),
+        ("Kerosene lamps were exported in 1880 to Peru, Chile, Brazil, Cuba.", ""),
+        ("Puffin colonies are among the greatest spectacles of the Atlantic seaboard.", ""),
+        ("The sailing school has 40 dinghies on the Humber. The sailing school is near.", ""),
     ],
 )
 def test_a_key_point_fills_a_lull_if_it_is_asserted_and_needs_no_context(spoken, said, expected):
@@ -232,3 +236,14 @@ def test_any_text_gives_valid_cards_whose_evidence_was_said(spoken, pieces, lang
     for one in cards(Reference(show)):
         validate_body(to_body(one.body))
         assert one.body.evidence.text in show.text
+
+
+def test_a_key_point_does_not_stop_inside_the_next_clause(spoken):
+    said = "In 1880, kerosene lamps had a wick that looked like a ribbon, but in the damp sea air, it curled."
+    texts = [one.body.text for one in cards(Reference(spoken(f"{CHAT}{CHAT}{said} {CHAT}")))]
+    assert not any(text.endswith("sea air.") for text in texts)
+
+
+@pytest.mark.parametrize("said", ["We met Governor Dana Whitlock.", "Harbour Board Chairman Okonkwo spoke first."])
+def test_a_courtesy_title_or_an_officials_surname_is_no_card(titles, said):
+    assert titles(said) == set()

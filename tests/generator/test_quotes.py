@@ -60,3 +60,11 @@ def test_a_tragedy_gets_no_quote_unless_the_operator_allows_games(quoted):
 
 def test_a_trail_is_not_quoted(quoted):
     assert quoted(interview("FIONA MAXWELL", f"After the break, a{MAXIM[1:]}")) == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["In the hall, we always have the best lantern from the lighthouse.", "Every week is always new in its own way."],
+)
+def test_a_scene_or_a_bland_line_is_not_quoted(quoted, line):
+    assert quoted(interview("FIONA MAXWELL", line)) == []

@@ -9,7 +9,7 @@ from sidecue_analysis.extraction.tagging import Tagged
 
 _JOINT = re.compile(r"(?<=.)(?:[,-]?[CW]|-)(?=[BWI]{0,3}9?,?(?:U|D?[ANPS9]+(?:[OI]D?[ANPS9]+)*)B?[VX])")
 _SUBJECT_AND_VERB = re.compile(
-    r"(?:[IBG][^W,]*,|I[BD]?[9PN]+|ID(?=9))?D?[ANPS9][ANPS9CODIG]*(?<=[NP9G])(?:,[^,]*,)?B?[VX]"
+    r"(?:[IBG][^W,]*,|I(?!DN+[^9PN])[BD]?[9PN]+|ID(?=9))?D?[ANPS9][ANPS9CODIG]*(?<=[NP9G])(?:,[^,]*,)?B?[VX]"
 )
 
 

@@ -104,6 +104,9 @@ class Definitions:
         told = _content(sentence, 0, sentence.index(match.start())) >= 2
         # Where a subject may be left out, only an article shows that the sentence has one.
         told = told and (sentence.text.lexicon.has_tags or tags[0] == "D")
+        # With "this one here, that one there", the speaker only points.
+        deictic = sentence.text.language.table("statements").words("deictic")
+        told = told and sum(word.key in deictic for word in sentence.words[: sentence.index(match.start())]) < 2
         said = excerpt(sentence, term.end())
         if said and told and self._is_term(reading, *term.span(1), generic=True, named=True):
             yield Defined(sentence, *term.span(1), said)
@@ -140,7 +143,9 @@ class Definitions:
             found = re.search(f"(?<=[CDOILVGX])(?!(?<=X)G){term.pattern}$", tags[: comma.start()])
             span = (names[comma.start()], comma.start()) if comma.start() in names else found and found.span(1)
             if span and self._is_term(reading, *span) and _is_apposition(reading, span, comma.end()):
-                yield from _described(reading, span, comma.end())
+                # A capital shows that the article is part of a title, as in "The Long Tide".
+                titled = span[0] > 1 and tags[span[0] - 1] == "D" and reading.sentence.words[span[0] - 1].text.istitle()
+                yield from _described(reading, (span[0] - titled, span[1]), comma.end())
 
     def _is_term(
         self, reading: Introductions, first: int, last: int, *, generic: bool = False, named: bool = False

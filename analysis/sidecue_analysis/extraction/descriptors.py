@@ -114,7 +114,7 @@ def starting_at(sentence: Tagged, tags: str, first: int, heads: str) -> Descript
     match = grammar(sentence.text.language, heads).after.match(tags, first)
     if not match or _is_subject(sentence.tags, match.end()):
         return None
-    core = match.end()
+    core, listed = match.end(), sentence.text.language.table("roles").words
     while core > match.end("head") and not is_plain(sentence, first, core):
         core = max(match.end("head"), *(tags.rfind(tag, first, core) for tag in "OLC"))
         core -= tags[core - 1] == ","
@@ -122,9 +122,10 @@ def starting_at(sentence: Tagged, tags: str, first: int, heads: str) -> Descript
         return None
     # After a complement, a participle may describe that or anything before it.
     loose = heads == "R" and core > match.end("head") and sentence.tags[core : core + 1] in ("G", "A")
-    loose = loose and sentence.key(core) not in sentence.text.language.table("roles").words("qualifying")
+    loose = loose and sentence.key(core) not in listed("qualifying")
+    loose = loose or (heads == "R" and sentence.key(core) in listed("circumstances"))
     last = _with_clause(sentence, first, core) if core == match.end() and not loose else core
-    restricted = sentence.has(sentence.text.language.table("roles").words("restrictive"), first, core)
+    restricted = sentence.has(listed("restrictive"), first, core)
     if restricted and sentence.tags[last : last + 1] not in ("", ",", ".", "-"):
         return None
     return Descriptor(first, match.start("head"), core, last)

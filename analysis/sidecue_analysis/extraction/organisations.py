@@ -64,7 +64,9 @@ def _after(reading: Introductions, name: Name) -> Found | None:
     if tags[last : last + 1] == "," and sentence.key(last + 1) in listed("which"):
         verb = last + 2
     elif tags[last : last + 1] == ",":
-        return _phrase(reading, last + 1, name[0])
+        # In "a baker in Leeds, a group of rowers, and a vet", the comma parts the items of a list.
+        item = re.match(",D[^,.]*,C?D|,DHON", tags[last:]) and sentence.key(name[0] - 1) in listed("locating")
+        return None if item else _phrase(reading, last + 1, name[0])
     elif re.fullmatch("(.*[,-]|[CW])?D?", tags[: name[0]]):
         verb = last
     else:

@@ -58,6 +58,8 @@ class People:
                 titles.pop()
             start = titles[-1] + 1 if titles else first
             titled = bool(titles) or (first > 0 and self._is_title(sentence.words[first - 1]))
+            if last - start > 1 and self._ends_office(sentence, start):
+                start, titled = start + 1, True
             if (begin := self._start(sentence.words, start, last, titled)) is not None:
                 yield begin - bool(begin > start and re.fullmatch(r"[A-Z]\.", sentence.words[begin - 1].text)), last
 
@@ -83,6 +85,11 @@ class People:
         personal = self._type(word) == "other" and self._language.table("roles").pattern("agent").fullmatch(title)
         given = lexicon.is_given_name(word.lower, common=True)
         return not given and not self._is_noun(word) and (self._type(word) in (None, "person") or bool(personal))
+
+    def _ends_office(self, sentence: Tagged, index: int) -> bool:
+        """As "State" does in "Secretary of State Okafor"."""
+        listed = index > 1 and sentence.key(index) in self._listed("portfolios")
+        return listed and bool(re.search("OD?$", sentence.tags[:index]))
 
     def _shape(self, sentence: Tagged, index: int, tag: str) -> str:
         """x for a word that may be part of a name, and p for a particle such as "van"."""

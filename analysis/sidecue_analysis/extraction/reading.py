@@ -84,5 +84,9 @@ def _given(cast: Cast, case: _Case, role: str) -> Given | None:
     first, last = places[index][0], places[index][-1] + 1
     if not cast.readings[index].allows(first, last, case.member.name):
         return None
+    # "The first mayor to visit Peru" is no "mayor to visit Peru".
+    around = {word.key for word in cast.readings[index].sentence.words[max(first - 3, 0) : last]}
+    if around.intersection(table.words("restrictive")).difference(fold(role).split()):
+        return None
     given = cast.given(index, Found(role, first, last))
     return given._replace(begin=min(given.begin, case.mention.begin), end=max(given.end, case.mention.end))

@@ -123,6 +123,8 @@ class RolePhrases:
         start = self._past("was", verb)
         if not start or not (found := self._role_at(start, first)) or found.bare:
             return None
+        if self._is(start - 1, "appointed") and not re.search("[PQH]", self.tags[start : found.last]):
+            return None
         if aged := _AGED.match(found.role):
             return found._replace(role=found.role[aged.end() :], past=True)
         return found._replace(role=self._predicate_words(verb, found.last), past=True)
@@ -198,7 +200,10 @@ class RolePhrases:
             return True  # "A motion naming mayor Okafor" has no "naming mayor".
         if tags[index] != "N":
             return False
-        plural = penn == "NNS" and tags[index + 1] != "S" and not word.capitalised
+        inflected = penn in ("NNS", "VBZ") or (
+            not penn and self._language.lexicon.has_tags and bool(re.search("[^isu]s$", word.key))
+        )
+        plural = inflected and tags[index + 1] != "S" and not word.capitalised
         unlike = not word.capitalised and following.capitalised and tags[index + 1] == "R"
         after_subject = self.sentence.key(index - 1) in self._language.words("before_verbs")
         return plural or unlike or (after_subject and can_be_verb(self._language, word.lower))

@@ -151,6 +151,10 @@ class Introductions(RolePhrases):
         )
         placed = re.search("LP+,$", self.tags[: name[0]]) and not self._is(phrase.first, "our")
         clipped = clipped or (self._is(phrase.first - 1, "judging") and self.tags[phrase.first] == "R")
+        # The first word of "Mine Owners' chairman" is taken for a pronoun.
+        clipped = clipped or (
+            phrase.first == 1 and bool(re.match("UP+S", self.tags)) and self.sentence.key(0).isalpha()
+        )
         if clipped or ((placed or self._is(phrase.head, "corporate")) and not self.is_personal(name)):
             return False
         # "The first President Roe" tells one namesake from another.
@@ -267,7 +271,7 @@ class Introductions(RolePhrases):
         return self._after_copula(self._affiliation(name[1]), name[0]) if self._is_subject(name) else None
 
     def _is_subject(self, name: Name) -> bool:
-        opens = _CLAUSE_OPENING.search(self.tags[: name[0]]) is not None
+        opens = _CLAUSE_OPENING.search(self.tags[: name[0]]) is not None or (name[0] == 1 and self._is(0, "after"))
         return opens and not self._asks and not self.tags[: name[0]].endswith("QC") and not self._is_supposed(name[0])
 
     def _is_supposed(self, index: int) -> bool:
@@ -318,6 +322,7 @@ class Introductions(RolePhrases):
             return None
         reports = bool(
             self.sentence.find(self._table.pattern("reporting"), max(name[0] - 3, 0), max(last, name[1]) + 1)
+            or any(self._past("dispatch", at) == name[0] for at in range(name[0])[-5:])
         )
         # "NASA's James Webb telescope" is no person.
         if (self.tags[name[1] : name[1] + 1] == "N" and not reports) or not self._is_body(first, last, rare=reports):
@@ -358,5 +363,10 @@ class Introductions(RolePhrases):
         has_an_object = done and sentence.key(done) not in self._language.words("prepositions")
         if last - first < 2 or not self.is_personal(name) or not (passive or has_an_object):
             return None
+        if (
+            sentence.key(0) in self._language.table("statements").words("subordinators")
+            and "," not in self.tags[:first]
+        ):
+            return None  # The main clause is about something else.
         said = statement(sentence, through=last if passive else verb + 2)
         return Found(said.removesuffix("."), 0, len(self.tags), bare=True) if said else None

@@ -135,7 +135,12 @@ def _ends(sentence: Tagged, least: int) -> list[int]:
 
 
 def _ends_whole(sentence: Tagged, last: int) -> bool:
-    """Only the sentence itself may end on a small word, as in "before the filling goes in"."""
+    """Only the sentence itself may end on a small word, as in "before the filling goes in".
+
+    Nor may a part end where the next clause has begun, as in "…, but in the winter".
+    """
+    if sentence.key(last) == "," and re.search(",[CW][IB][^VX]*$", sentence.tags[:last]):
+        return False
     return sentence.tags[last - 1] in _WHOLE_END + "IU" * (sentence.key(last) == ".")
 
 

@@ -145,8 +145,8 @@ def _words(text: Text, tokens: list[Token]) -> Iterator[Word]:
     quoted = False
     for run in runs:
         begin, last = run[0].begin, run[-1]
-        if last.text in "'’" and not quoted and text.folded[begin - 1 : begin] == "s":
-            yield Word(begin, last.end, last.text, "'s", "'s", "'s", "")
+        if last.text in "'’`´" and not quoted and text.folded[begin - 1 : begin] == "s":
+            yield Word(begin, last.end, "’" if last.text == "’" else "'", "'s", "'s", "'s", "")
         elif last.text in _QUOTATION_MARKS:
             quoted = not quoted and not text.text[begin - 1 : begin].isalnum()
         elif len(run) == 1:

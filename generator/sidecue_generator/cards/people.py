@@ -152,7 +152,8 @@ def _says_enough(outline: Outline, mention: Role, mentions: list[Role]) -> bool:
         return False  # Nor does "Music group" tell one from another.
     # A surname alone will do only for one who has no other, as a philosopher of old.
     if mention.type == "person" and " " not in mention.name:
-        return bool(outline.language.table("roles").pattern("agent").fullmatch(words[-1]))
+        office = words[-1] in listed("vague") or words[-1] in outline.language.cues.offices
+        return not office and bool(outline.language.table("roles").pattern("agent").fullmatch(words[-1]))
     sentence = outline.sentences[outline.index(mentions[0].begin)]
     aside = len(mentions) == 1 and re.search("[IO][PA]{0,3}$", sentence.tags[: sentence.index(mentions[0].begin)])
     return not (aside and len(words) <= 2 and words[-1] in listed("titles"))

@@ -134,6 +134,8 @@ def _is_identified(outline: Outline, clause: Tagged, start: int, stop: int) -> b
     placed = any(lexicon.is_nationality(word.lower) or "-" in word.key for word in words[-2:-1])
     if definite and (placed or (lone and lexicon.is_ordinary(head.lower))):
         return False
+    if definite and "P" not in tags and language.table("roles").pattern("organisation").fullmatch(head.key):
+        return False  # So does "the sailing school".
     if lone and (lexicon.is_given_name(head.lower, common=True) or is_role(language, lexicon.lemma(head.lower))):
         return False
     generic = not definite and "D" not in tags and (not lone or lexicon.zipf(head.lower) < _RARE)
@@ -164,7 +166,7 @@ def _merit(outline: Outline, clause: Tagged) -> float:
 
 
 def _is_fair(outline: Outline, clause: Tagged) -> bool:
-    """Not so for blame beside a name, a step in a tale, what is going on just now, or what the operator has blocked."""
+    """Not so for blame beside a name, a step in a tale, praise, what is going on just now, or what is blocked."""
     show, valences, table = outline.show, outline.language.lexicon.valences(), outline.language.table("statements")
     harsh = "P" in clause.tags and any(valences.get(word.lower, 0) <= _HARSH for word in clause.words)
     names = show.document.select(layers.Name).covered(*clause.span(0, len(clause.words)))
@@ -180,4 +182,6 @@ def _is_fair(outline: Outline, clause: Tagged) -> bool:
     # "Them" needs a plural before it.
     them = next((at for at, word in enumerate(clause.words) if word.key in table.words("plural_objects")), 0)
     loose = them and not any(outline.language.lexicon.tag(word.lower) == "NNS" for word in clause.words[:them])
-    return not (harsh or blocked or loose or clause.find(table.pattern("ongoing")))
+    trails_off = re.search("(?:,[ANP]{1,2}){2}$", clause.tags)  # A list with no "and".
+    idle = clause.find(table.pattern("ongoing")) or clause.find(table.pattern("acclaim"))
+    return not (harsh or blocked or loose or trails_off or idle)

@@ -84,3 +84,11 @@ def test_an_opinion_a_list_or_a_thin_phrase_defines_nothing(defined, script):
 def test_a_statement_can_be_read_alone(analysed, script, expected):
     (sentence,) = tagged_sentences(analysed("definitions", script))
     assert statement(sentence) == expected
+
+
+def test_a_speaker_who_only_points_defines_nothing(defined):
+    assert defined("A crack here, a leak there can weaken the planks of these boats and we call that hogging.") == {}
+
+
+def test_a_title_keeps_its_article(defined):
+    assert list(defined('She won a prize for "The Salt Meadow," a novel about herring fishing.')) == ["The Salt Meadow"]

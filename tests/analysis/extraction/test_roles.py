@@ -1,5 +1,8 @@
+from types import SimpleNamespace
+
 import pytest
 
+from sidecue_analysis.extraction import Cast, read_roles
 from sidecue_analysis.layers import Role
 from tests.support.text_models import models_folder
 
@@ -228,3 +231,42 @@ def test_the_models_find_a_role_that_the_rules_miss_and_give_it_to_nobody_else(r
 @pytest.mark.parametrize("script", ["<Mason Tou Vang>I play every day.", "We sailed with Mason Tou Vang."])
 def test_a_first_name_is_no_occupation(roles, script):
     assert roles(script) == {}
+
+
+@pytest.mark.parametrize(
+    ("script", "role"),
+    [
+        ("Dana Whitlock is here. Secretary of State Whitlock was in Peru.", "Secretary of State"),
+        ("One bay above all... enthralls painter and poet, Dana Whitlock.", "painter and poet"),
+        ("Dana Whitlock was elected mayor of Leeds after a long campaign.", "was elected mayor of Leeds"),
+        ("Dana Whitlock is chair of the Harbour Pilots` Council.", "chair of the Harbour Pilots' Council"),
+        ("Dana Whitlock is chair of the Harbour Pilots' Council.", "chair of the Harbour Pilots' Council"),
+        ("Monsignor Dana Whitlock is a historian.", "historian"),
+        ("After Dana Whitlock invented the tide clock in 1896, sailors wanted one.", "invented the tide clock in 1896"),
+        ("We have a report from Peru by Dana Whitlock of ITN.", "reporting for ITN"),
+    ],
+)
+def test_a_name_and_a_role_have_all_their_words_and_no_others(roles, script, role):
+    assert roles(script) == {"Dana Whitlock": role}
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "We meet a baker in Leeds, a group of rowers crossing the sea, and a vet.",
+        "Dana Whitlock was appointed head of government after a long strike.",
+        "Minister of Finance Whitlock was in Peru.",
+        "Mine Surveyors' President, Dana Whitlock, spoke in Leeds.",
+    ],
+)
+def test_a_list_a_post_of_nowhere_or_an_office_names_nobody(roles, script):
+    assert roles(script) == {}
+
+
+@pytest.mark.parametrize(("rank", "kept"), [("first", False), ("Welsh", True)])
+def test_the_writer_may_not_drop_the_word_that_makes_a_role_true(analysed, rank, kept):
+    role = "harbour pilot on the Humber"
+    cast = Cast(analysed("roles", f"Dana Whitlock lives here. The house is small. They chose a {rank} {role}."))
+    writer = SimpleNamespace(reply=lambda asked, *_, **__: [(role, 1.0)] * len(asked))
+    read_roles(cast, writer, SimpleNamespace(read=lambda _: [SimpleNamespace(begin=0, end=13, probability=1.0)]))
+    assert [one.role for one in cast.roles()] == [role] * kept
