@@ -3,11 +3,11 @@
 import re
 import unicodedata
 from contextlib import suppress
-from dataclasses import replace
 from string import ascii_lowercase
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from sidecue_core.errors import SidecueError
 from sidecue_core.tables import Row, fold

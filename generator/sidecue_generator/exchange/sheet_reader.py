@@ -4,11 +4,11 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 from itertools import islice, pairwise
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from sidecue_core.cues import FORMAT_VERSION, KINDS, QUESTION_KINDS, Body, Cue, validate_cue
 from sidecue_core.errors import SidecueError, Warn, locate
