@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import structs
+
 from sidecue_analysis.analyser import Analyser, Context
 from sidecue_analysis.document import Document, Layer, Spans
 from sidecue_analysis.layers import (
@@ -60,7 +62,7 @@ def _phrases(syntax: Syntax, sentence: Sentence, names: Spans[Name]) -> Iterator
     for name in names.covered(sentence.begin, sentence.end):
         if parts := syntax.text.tokens(name.begin, name.end):
             yield _phrase(parts, named=True)
-    ordinary = [word._replace(stem="") if word.stem and names.at(word.begin) else word for word in words]
+    ordinary = [structs.replace(word, stem="") if word.stem and names.at(word.begin) else word for word in words]
     yield from (_phrase(phrase, named=False) for phrase in syntax.noun_phrases(ordinary))
 
 

@@ -39,12 +39,12 @@ def read_roles(cast: Cast, writer: Writer, reader: Reader) -> None:
     cases = [case for order in range(_MENTIONS) for case in _cases(cast, order)]
     del cases[CASES_AN_HOUR * (1 + len(cast.text.text) // _HOUR) :]
     replies = writer.reply([prompts.role(case.passage, case.member.name) for case in cases], _TOKENS, among=2)
+    names = {word for one in cast.members.values() if one.type == "person" for word in one.name.split()}
     for case, (role, probability) in zip(cases, replies, strict=True):
         if probability >= _LIKELY and _lacks_a_role(case.member) and (given := _given(cast, case, role)):
             [answer] = reader.read([(f"Who is the {role}?", case.passage)])
             said, own = set(re.findall(r"\w+", case.passage[answer.begin : answer.end])), case.member.name
-            others = {word for one in cast.members.values() if one.type == "person" for word in one.name.split()}
-            if answer.probability >= _SURE and said & others and said & others <= set(own.split()):
+            if answer.probability >= _SURE and said & names and said & names <= set(own.split()):
                 cast.give(case.member, case.mention, given)
 
 

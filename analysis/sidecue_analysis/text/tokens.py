@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from sidecue_analysis.lang import Language, fold
 
@@ -27,9 +27,6 @@ class Token(Struct, frozen=True, gc=False):
     capitalised: bool
     gap: str
     """All that stands between a word and the last word."""
-
-    def _replace(self, **changes: object) -> "Token":
-        return structs.replace(self, **changes)
 
 
 @cache

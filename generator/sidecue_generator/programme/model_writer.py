@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import dropwhile
+from itertools import dropwhile, islice
 
 from sidecue_analysis.lang import fold
 from sidecue_analysis.models import Writer, prompts
@@ -40,8 +40,8 @@ class ModelWriter:
         script = self._script
         script.show.progress("writing questions with the local model")
         leads = ((one, self._passages.leading_to(one.statement)) for one in self._choose(facts))
-        chosen = [(one, lead) for one, lead in leads if lead and self._is_fit(one, lead)]
-        del chosen[min(MOST_FACTS * self._hours, FACTS_A_MINUTE * math.ceil(script.show.last_words / 60)) :]
+        most = min(MOST_FACTS * self._hours, FACTS_A_MINUTE * math.ceil(script.show.last_words / 60))
+        chosen = list(islice(((one, lead) for one, lead in leads if lead and self._is_fit(one, lead)), most))
         asked = [prompts.question(lead.words, fact.words(script)) for fact, lead in chosen]
         for (fact, lead), reply in zip(chosen, self._model.reply(asked, _QUESTION_TOKENS, among=2), strict=True):
             if reply.words and (fluency := math.log(reply.probability) / len(reply.words.split())) > LEAST_FLUENCY:
@@ -52,7 +52,7 @@ class ModelWriter:
         """Most of its drafts are expected to fail."""
 
     def _as_asked(self, fact: Fact, question: str) -> Fact:
-        """The rules' options suit only a question that plainly asks for a number, a person or a known place."""
+        """A person or a known place keeps its sort only if the question plainly asks for one."""
         asks = self._script.table.pattern(f"asks_{fact.sort}") if fact.sort in ("person", "place") else None
         if fact.sort in NUMERIC or (asks and asks.search(fold(question))):
             return fact
@@ -67,7 +67,7 @@ class ModelWriter:
         for passage, answers in zip(given, replies, strict=True):
             for answer, chance in answers:
                 if chance >= LEAST_CHANCE and answer != prompts.NONE and (fact := self._fact(passage, answer)):
-                    fact = next((one for one in found.values() if _overlap(one, fact)), fact)
+                    fact = next((one for one in found.values() if _overlap(one, *fact.range)), fact)
                     found[fact.range] = replace(fact, chance=fact.chance + chance)
         return sorted(found.values(), key=lambda fact: -fact.chance)
 
@@ -78,7 +78,7 @@ class ModelWriter:
             return None
         statement, (begin, end) = located
         words = script.text.words(begin, end)
-        numbers = [one for one in numeric_facts(script, statement) if begin < one.end and one.begin < end]
+        numbers = [one for one in numeric_facts(script, statement) if _overlap(one, begin, end)]
         if len(numbers) == 1 and len(words) <= FIGURE_WORDS:
             return rated(script, numbers[0])
         if any(word.begin in script.number_starts for word in words) or is_listed(script, begin, end):
@@ -104,7 +104,7 @@ class ModelWriter:
         return not is_barred and is_stated(script, statement) and is_asserted(script, fact)
 
     def _sort(self, answer: Range) -> Sort | None:
-        """A known place or a person gets the rules' options. A first name alone is not worth knowing."""
+        """A known place gets the rules' options. A first name alone is not worth knowing."""
         script = self._script
         name, entry = script.names.at(answer[1] - 1), script.linked.get(script.said(*answer))
         if name and name.type == "person" and script.full_name(script.said(name.begin, name.end)):
@@ -114,5 +114,5 @@ class ModelWriter:
         return "place" if entry and entry.type in ("city", "region", "country") else "detail"
 
 
-def _overlap(one: Fact, other: Fact) -> bool:
-    return one.begin < other.end and other.begin < one.end
+def _overlap(fact: Fact, begin: int, end: int) -> bool:
+    return fact.begin < end and begin < fact.end

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec import structs
+
 from sidecue_analysis import layers
 from sidecue_analysis.lang import fold
 from sidecue_analysis.text import Token
@@ -36,7 +38,9 @@ def introduced(script: Script, words: Range) -> Iterator[Range]:
     """The noun phrases after words such as "known as"."""
     for cue in script.finds("term_cue", *words):
         following = script.text.words(cue.end(), words[1])[:1]
-        tokens = [one._replace(stem="") if script.names.at(one.begin) else one for one in script.text.tokens(*words)]
+        tokens = [
+            structs.replace(one, stem="") if script.names.at(one.begin) else one for one in script.text.tokens(*words)
+        ]
         for phrase in script.syntax.noun_phrases(tokens):
             if following and phrase[0].begin == following[0].begin and _is_a_whole_term(script, phrase):
                 yield phrase[0].begin, phrase[-1].end
