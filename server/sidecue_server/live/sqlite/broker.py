@@ -10,6 +10,7 @@ from sidecue_server.live.broker import Broker, Erasure, Follower
 from sidecue_server.live.events import Entry, Event, Settled, can_run_ahead, read_entry
 from sidecue_server.live.records import SessionRecord, UnavailableError
 from sidecue_server.live.sqlite import scores
+from sidecue_server.live.sqlite.answers import AnswerWriter, unpile
 from sidecue_server.live.sqlite.journal import Connection, Journal, exists
 from sidecue_server.live.sqlite.schema import SCHEMA
 from sidecue_server.live.sqlite.seasons import SqliteSeasons
@@ -24,6 +25,7 @@ class SqliteBroker(SqliteShows, SqliteSessions, SqliteViewers, SqliteSeasons, Br
     def __init__(self, path: Path) -> None:
         Broker.__init__(self)
         self._journal = Journal(path, SCHEMA)
+        self._answer_writer = AnswerWriter()
         self._earlier_runs: dict[str, int] = {}
 
     @property
@@ -55,9 +57,11 @@ class SqliteBroker(SqliteShows, SqliteSessions, SqliteViewers, SqliteSeasons, Br
             return Entry(seq, event)
 
         def append(db: Connection) -> str | None:
+            unpile(db)
             standings = scores.erase(db, session.uid, out) if out else None
             if isinstance(event, Settled):
                 standings = scores.settle(db, session, event)
+                self._answer_writer.forget(session.uid, event.cue)
             sql = f"INSERT OR REPLACE INTO log SELECT ?1, ?2, ?3, ?4 WHERE {exists('?1')}"
             db.execute(sql, (session.uid, seq, data, standings))
             return standings

@@ -77,4 +77,12 @@ CREATE INDEX teams_by_founder ON teams (session, founder);
 
 _VERSION_5 = "DROP INDEX viewers_removed;"
 
-SCHEMA = Schema([_VERSION_1, _to_version_2, _VERSION_3, _VERSION_4, _VERSION_5], private=True)
+_VERSION_6 = """
+CREATE TABLE piles (
+    session TEXT, cue TEXT, choice INTEGER NOT NULL, points INTEGER NOT NULL, size INTEGER NOT NULL,
+    viewers TEXT NOT NULL
+);
+CREATE INDEX piles_by_question ON piles (session, cue, size);
+"""
+
+SCHEMA = Schema([_VERSION_1, _to_version_2, _VERSION_3, _VERSION_4, _VERSION_5, _VERSION_6], private=True)

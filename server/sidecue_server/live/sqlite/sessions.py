@@ -9,10 +9,12 @@ from msgspec.json import decode, encode
 from sidecue_server.live import broker
 from sidecue_server.live.broker import Report, SessionStore
 from sidecue_server.live.records import Pulse, SessionRecord, UnavailableError
+from sidecue_server.live.sqlite.answers import COUNT
 from sidecue_server.live.sqlite.journal import Connection, Journal, as_json, batch, exists
 
 _PURGED = {
     "filed": "name",
+    "piles": "rowid",
     "answers": "cue, viewer",
     "questions": "cue",
     "viewers": "number",
@@ -23,8 +25,8 @@ _PURGED = {
 }
 _PULSES = f"""SELECT json_group_array(json_object(
     'viewers', viewers,
-    'answered', json((SELECT json_group_object(c.value, (
-        SELECT count(*) FROM answers WHERE (session, cue) = (batch.uid, c.value))) FROM json_each(cues) c)),
+    'answered', json((SELECT json_group_object(c.value, {COUNT.format("batch.uid, c.value")})
+        FROM json_each(cues) c)),
     'players', coalesce((SELECT players FROM sessions s WHERE s.uid = batch.uid), 0),
     'arrivals', json((SELECT json_group_array(name) FROM (
         SELECT name FROM viewers WHERE session = batch.uid AND NOT removed ORDER BY number DESC LIMIT {broker.ARRIVALS}

@@ -8,7 +8,8 @@ from sidecue_server.live import broker
 from sidecue_server.live.broker import Admission, Alike, Exceptions, NewViewer, ViewerStore
 from sidecue_server.live.lag import Lag
 from sidecue_server.live.records import Answer, Leaders, ViewerRecord
-from sidecue_server.live.sqlite.journal import Connection, Journal, as_json, batch, exists
+from sidecue_server.live.sqlite.answers import COUNT, AnswerWriter, read_unpiled
+from sidecue_server.live.sqlite.journal import Connection, Journal, as_json, batch
 
 _VIEWER = """json_object('id', v.id, 'name', v.name, 'removed', json(iif(v.removed, 'true', 'false')),
     'score', v.score, 'lag', json(coalesce(v.lag, '[]')), 'team', v.team, 'answers', json((
@@ -22,16 +23,6 @@ _NEW = batch("uid", "capacity", "id", "name", "lag", "known", "came_back")
 _CLASHES = f"""{_NEW} SELECT json_group_array(key) FROM batch WHERE iif(known,
     EXISTS (SELECT 1 FROM viewers v WHERE (v.session, v.id) = (batch.uid, batch.id)),
     {_HAS_NAME.format(session="batch.uid", name="batch.name", viewer="''")})"""
-_ALIKE = batch("uid", "cue", "choice", "points", "viewers", "seq", once=True)
-_EXCEPTIONS = f"""{_ALIKE} SELECT json_group_array(json((
-    SELECT json_group_object(one.value, json(iif(a.viewer IS NULL, 'null', json_array(a.choice, a.points))))
-    FROM json_each(batch.viewers) one LEFT JOIN answers a ON (a.session, a.cue, a.viewer) = (uid, batch.cue, one.value)
-    WHERE a.choice IS NOT batch.choice OR a.points IS NOT batch.points))) FROM batch"""
-_ADD_ANSWERS = f"""{_ALIKE}, open AS MATERIALIZED (
-        SELECT batch.*, seq = (SELECT coalesce(max(log.seq), 0) FROM log WHERE session = uid) AS all_play FROM batch
-        JOIN questions q ON (q.session, q.cue) = (uid, batch.cue) WHERE NOT q.settled AND {exists("batch.uid")})
-    INSERT OR IGNORE INTO answers SELECT uid, cue, one.value, choice, points FROM open, json_each(viewers) one
-    WHERE all_play OR EXISTS (SELECT 1 FROM viewers v WHERE (v.session, v.id) = (uid, one.value) AND NOT removed)"""
 _ROOM = """SELECT json_group_object(uid, json_array(players, (
     SELECT coalesce(max(number) + 1, 0) FROM viewers WHERE session = uid
 ))) FROM sessions WHERE uid IN (SELECT value FROM json_each(?)) AND code NOT NULL"""
@@ -43,6 +34,7 @@ _LEADERS = """SELECT json_object('players', players, 'top', json((
 
 class SqliteViewers(ViewerStore):
     _journal: Journal
+    _answer_writer: AnswerWriter
 
     async def rename(self, uids: Sequence[str], viewer: str, name: str) -> bool:
         def rename(db: Connection) -> bool:
@@ -58,18 +50,18 @@ class SqliteViewers(ViewerStore):
     async def answers(self, uid: str, cue: str, viewers: list[str]) -> list[Answer | None]:
         standing = _STANDING.format(session="?1", cue="?2", viewer="value")
         sql = f"SELECT json_group_array({standing}) FROM json_each(?3)"
-        return decode(await self._journal.value(sql, uid, cue, as_json(viewers)), type=list[Answer | None])
+        return decode(await self._with_answers(sql, uid, cue, as_json(viewers)), type=list[Answer | None])
 
     async def has_answers(self, uid: str, cue: str) -> bool:
         await self._answers.flush()
-        return bool(await self._journal.value("SELECT 1 FROM answers WHERE (session, cue) = (?, ?) LIMIT 1", uid, cue))
+        return bool(await self._journal.value(f"SELECT {COUNT.format('?1, ?2')}", uid, cue))
 
     async def viewers(self, uid: str) -> AsyncGenerator[list[ViewerRecord], None]:
         some = f"SELECT * FROM viewers WHERE session = ? AND number > ? ORDER BY number LIMIT {broker.VIEWER_PAGE}"
         sql = f"SELECT json_array(max(number), json_group_array({_VIEWER})) FROM ({some}) v"
         last: int | None = -1
         while last is not None:
-            last, page = decode(await self._journal.value(sql, uid, last), type=tuple[int | None, list[ViewerRecord]])
+            last, page = decode(await self._with_answers(sql, uid, last), type=tuple[int | None, list[ViewerRecord]])
             yield [viewer for viewer in page if not viewer.removed]
             if len(page) < broker.VIEWER_PAGE:
                 return
@@ -83,7 +75,7 @@ class SqliteViewers(ViewerStore):
     async def _find_viewers(self, viewers: list[tuple[str, str]]) -> list[ViewerRecord | None]:
         one = f"SELECT {_VIEWER} FROM viewers v WHERE (v.session, v.id) = (batch.uid, batch.viewer)"
         sql = batch("uid", "viewer") + f"SELECT json_group_array(json(({one}))) FROM batch"
-        return decode(await self._journal.value(sql, as_json(viewers)), type=list[ViewerRecord | None])
+        return decode(await self._with_answers(sql, as_json(viewers)), type=list[ViewerRecord | None])
 
     async def _set_lags(self, lags: list[tuple[str, str, Lag]]) -> list[None]:
         newest = {lag[:2]: lag for lag in lags}
@@ -92,20 +84,10 @@ class SqliteViewers(ViewerStore):
         return [None] * len(lags)
 
     async def _add_answers(self, groups: list[Alike]) -> list[Exceptions]:
-        for group in groups:
-            group.viewers.sort()  # Neighbours in an index share its pages.
-        rows, questions = [as_json(groups)], [as_json({group[:2] for group in groups})]
+        return await self._journal.write(lambda db: self._answer_writer.add(db, groups))
 
-        def add(db: Connection) -> list[Exceptions]:
-            sql = f"INSERT OR IGNORE INTO questions SELECT uid, cue, 0 FROM batch WHERE {exists('batch.uid')}"
-            db.execute(batch("uid", "cue") + sql, questions)
-            before = db.total_changes
-            db.execute(_ADD_ANSWERS, rows)
-            if db.total_changes - before == sum(len(group.viewers) for group in groups):
-                return [{} for _ in groups]
-            return decode(db.execute(_EXCEPTIONS, rows).fetchone()[0], type=list[Exceptions])
-
-        return await self._journal.write(add)
+    async def _with_answers(self, sql: str, *parameters: object) -> str:
+        return str(await self._journal.read(lambda db: read_unpiled(db, sql, *parameters)))
 
 
 def _admit(db: Connection, viewers: list[NewViewer]) -> list[Admission]:
