@@ -30,6 +30,8 @@ class Draft:
     """The logarithm of the probability that the local model gave to this wording, for each of its words."""
     topic: str | None = None
     """A heading that says what the question is about, where its own words do not."""
+    signs: frozenset[str] | None = None
+    """What the rules noticed as they worded it, if their ranking is to judge it."""
 
     @property
     def has_gap(self) -> bool:

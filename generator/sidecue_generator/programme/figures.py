@@ -211,7 +211,8 @@ def _measure_end(script: Script, words: Sequence[Token]) -> int | None:
             return word.end
         if word.key in singulars - script.table.words("before_a_unit"):
             break
-        if not (word.stem or word.key in units) or script.syntax.is_verb(word):
+        describes = not index and script.syntax.tag(word) == "VBN"  # As in "40 trained guides".
+        if not (word.stem or word.key in units) or (script.syntax.is_verb(word) and not describes):
             break
     return None
 

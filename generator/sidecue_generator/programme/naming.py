@@ -54,7 +54,7 @@ class Naming:
     def _name_of(self, noun: str, offset: int) -> str | None:
         script = self._script
         if noun in script.table.words("areas"):
-            return area_at(script, offset, noun) if script.table.words("countries").isdisjoint([noun]) else None
+            return area_at(script, offset, noun) if noun == "city" else None
         kinds = next((one.split() for one in script.table.data["synonyms"]["nouns"] if noun in one.split()), [noun])
         every = sorted(one for kind in kinds for one in self._named.get(kind, ()))
         return self._just_named(every, kinds, offset) or self._only_one_named(every, kinds, noun, offset)

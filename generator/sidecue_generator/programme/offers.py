@@ -30,7 +30,6 @@ LEAST_FOR_A_SLIDER = 25
 _LONGEST_QUOTE = 220
 _AFTERWARDS_COST = 0.15
 _WHOLE = 100
-_GAP_COST = 0.08
 _DISTINCTIVE = 20
 """A number above this gives itself away wherever it was said before. A smaller one does so only with its unit."""
 
@@ -70,7 +69,7 @@ def offer(script: Script, options: Options, verified: Verified, credit: str) -> 
         body=body,
         earliest=earliest,
         patience=patience,
-        weight=round(0.4 * fact.worth + 0.5 * verified.confidence - _GAP_COST * draft.has_gap, 3),
+        weight=round(0.4 * fact.worth + 0.5 * verified.confidence, 3),
         spoilers=_spoilers(script, draft),
         topics=frozenset({f"sentence:{sentence.begin if sentence else fact.begin}", *_answer_topic(script, draft)}),
     )
@@ -193,7 +192,7 @@ def is_given_away(script: Script, fact: Fact) -> bool:
         if (
             said.start() > fact.begin - STORY_REACH
             or not sentence
-            or company & script.stems(sentence.begin, sentence.end)
+            or len(company & script.stems(sentence.begin, sentence.end)) > 1
         ):
             return True
     return False
@@ -215,12 +214,12 @@ def _year_was_said(script: Script, fact: Fact, year: int) -> bool:
 def _figure_was_said(script: Script, fact: Fact) -> bool:
     assert fact.figure
     unit = {token.key for token in script.parse(fact.figure.symbol + fact.figure.unit)}
-    company = script.stems(fact.statement.begin, fact.statement.end)
+    company = script.stems(*fact.statement.range) - script.stems(*fact.range)
     for offset in script.numbers.get(fact.figure.value, ()):
         if offset < fact.begin:
             around = script.text.tokens(offset - 1, offset + 30)
             sentence = script.sentences.at(offset)
-            related = sentence and company & script.stems(sentence.begin, sentence.end)
+            related = sentence and len(company & script.stems(sentence.begin, sentence.end)) > 1
             same_unit = unit & {token.key for token in around} and fact.begin - offset < 2 * STORY_REACH
             if _is_distinctive(fact.figure) or related or same_unit:
                 return True

@@ -75,12 +75,13 @@ class _Pipeline:
         yield RuleWriter(script)
 
     def _verified(self, writer: QuestionWriter, given: Sequence[Fact]) -> Iterator[Verified | Rejected]:
-        """Of several wordings for one fact, the first that passes is kept."""
+        """Of several wordings for one fact, the surest is kept."""
         worded: dict[Range, Verified] = {}
         for draft in writer.propose(given):
             try:
-                if draft.fact.range not in worded:
-                    worded[draft.fact.range] = check_wording(self._script, draft, writer.new_words)
+                one = check_wording(self._script, draft, writer.new_words)
+                if one.confidence > worded.setdefault(draft.fact.range, one).confidence:
+                    worded[draft.fact.range] = one
             except Rejected as rejection:
                 yield rejection
         read = list(check_by_reading(self._script, self._models.reader, list(worded.values()), self._facts))

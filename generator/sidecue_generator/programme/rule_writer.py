@@ -21,17 +21,21 @@ class RuleWriter:
     def propose(self, facts: Sequence[Fact]) -> Iterator[Draft]:
         for fact in facts:
             if fact.sort in (NUMERIC if fact.statement.restored else SORTS):
-                yield from (Draft(fact=fact, question=question) for question in dict.fromkeys(self._questions(fact)))
+                # The ranking knows only punctuated English. Any other draft must leave no doubt instead.
+                is_ranked = self._script.text.lexicon.has_tags and not fact.statement.restored
+                for question, signs in self._questions(fact):
+                    yield Draft(fact=fact, question=question, signs=signs if is_ranked else None)
 
     def conclude(self, rejections: Sequence[str]) -> None:
         """Most statements do not stand alone, which is no news to the operator."""
 
-    def _questions(self, fact: Fact) -> Iterator[str]:
+    def _questions(self, fact: Fact) -> Iterator[tuple[str, frozenset[str]]]:
         script = self._script
         if fact.description:
             past = fact.sort in ("person", "member") and _is_long_ago(script, fact)
-            if wording := script.table.data["wordings"].get(f"described_{fact.sort}{'_past' * past}"):
-                yield wording.format(description=fact.description)
+            wordings, key = script.table.data["wordings"], f"described_{fact.kind or fact.sort}"
+            if wording := wordings.get(key + "_past" * past) or wordings.get(key):
+                yield wording.format(description=fact.description), frozenset({"described"})
         else:
             for excerpt in excerpts(script, fact):
                 yield from questions(script, fact, excerpt)

@@ -49,13 +49,13 @@ def statements(script: Script, punctuator: Writer | None = None) -> list[Stateme
     for begin, end, opens in _sentences(script):
         if not (opens and _CLOSED.search(script.said(begin, end))):
             unpunctuated.append((begin, end))
-        elif _STATED.search(script.said(begin, end)):
-            found.append(Statement(begin, end))
+        elif is_stated(script, statement := Statement(begin, end)):
+            found.append(statement)
     automatic = [run for run in unpunctuated if not _is_among_stops(script, run[0])]
     restored = set(_between_pauses(script, unpunctuated) if unpunctuated else ())
     if punctuator:
         restored = set(_punctuated(script, automatic, punctuator)) or restored
-    found += [Statement(begin, end, restored=True) for begin, end in restored]
+    found += [Statement(begin, end, restored=True) for begin, end in restored if _is_whole(script, begin, end)]
     return sorted((one for one in found if _states_something(script, one)), key=lambda one: one.begin)
 
 
@@ -110,21 +110,21 @@ def _sentences(script: Script) -> list[tuple[int, int, bool]]:
 def _states_something(script: Script, statement: Statement) -> bool:
     begin, end = statement.begin, statement.end
     words = script.text.words(begin, end)
-    if len(words) not in WORDS or _BROKEN.search(script.text.text, begin, end) or is_off_limits(script, begin, end):
+    if len(words) not in WORDS or is_off_limits(script, begin, end):
         return False
-    if any(word.key == following.key for word, following in pairwise(words)) or script.says("chatter", begin, end):
-        return False
-    return not statement.restored or _is_whole(script, words)
+    stammers = any(word.key == following.key for word, following in pairwise(words))
+    return not (stammers or script.says("chatter", begin, end))
 
 
-def _is_whole(script: Script, words: list[Token]) -> bool:
+def _is_whole(script: Script, begin: int, end: int) -> bool:
     """A restored sentence is short, has a verb, stops where one can stop, and has no word that looks misheard."""
-    lexicon, language = script.text.lexicon, script.language
+    lexicon, language, words = script.text.lexicon, script.language, script.text.words(begin, end)
+    if len(words) not in RESTORED_WORDS or _BROKEN.search(script.text.text, begin, end):
+        return False
     dangling = language.closed_class - script.table.words("endings")
     last = script.text.tokens(words[0].begin - 30, words[0].begin)[-1:]
     return (
-        len(words) in RESTORED_WORDS
-        and not any(one.is_word and (one.capitalised or one.key in language.words("articles")) for one in last)
+        not any(one.is_word and (one.capitalised or one.key in language.words("articles")) for one in last)
         and words[-1].key not in dangling
         and words[0].key not in language.words("joiners") | language.words("auxiliaries")
         and any(map(script.syntax.is_verb, words[1:]))

@@ -2,13 +2,12 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from sidecue_analysis import layers
 from sidecue_analysis.lang import fold
-from sidecue_analysis.text import sentence_case
 from sidecue_generator.programme.script import Range, Script
 from sidecue_generator.programme.spelling import is_spelled_surely
 
@@ -16,19 +15,18 @@ REACH = 3000
 """In characters, on each side."""
 _HALF_LIFE_BEFORE, _HALF_LIFE_AFTER = 900, 400
 """In characters: a mention this far off counts half."""
-_LEAST_NAME, _LEAST_THEME = 1.0, 2.0
+_LEAST_NAME = 1.0
 _JUST_NAMED = 0.75
 _LEAST_THROUGHOUT = 6
 _LEAD = 1.7
 """How many times as much the subject must be mentioned as its nearest rival."""
-_THEME_ZIPF = 4.9
 _AREAS = ("city", "region", "country", "continent")
 
-Kind = Literal["venue", "thing", "person", "area", "theme"]
+Kind = Literal["venue", "thing", "person", "area"]
 
 
 class Topic(NamedTuple):
-    """A `venue` is a house, an inn or a museum that the show visits, and a `theme` is a common noun."""
+    """A `venue` is a house, an inn or a museum that the show visits."""
 
     words: str
     kind: Kind
@@ -60,10 +58,7 @@ def topic_at(script: Script, offset: int) -> Topic | None:
     if venues and (venue := _current_venue(script, venues, offset)):
         return venue
     others = {topic: said for topic, said in named.items() if topic.kind != "venue"}
-    throughout = script.once(_throughout)
-    if named_topic := _leading(others, offset, _LEAST_NAME):
-        return named_topic
-    return throughout or _leading(_themes(script, around), offset, _LEAST_THEME)
+    return _leading(others, offset) or script.once(_throughout)
 
 
 def _current_venue(script: Script, venues: dict[Topic, list[int]], offset: int) -> Topic | None:
@@ -77,14 +72,13 @@ def _current_venue(script: Script, venues: dict[Topic, list[int]], offset: int) 
 
 
 def _throughout(script: Script) -> Topic | None:
-    """The thing or the theme that the whole show is about."""
-    whole = 0, len(script.text.text)
-    for mentions in _named(script, whole), _themes(script, whole):
-        counted = (item for item in mentions.items() if item[0].kind != "area")
-        for topic, said in sorted(counted, key=lambda item: -len(item[1]))[:1]:
-            is_steady = all(later - earlier < whole[1] / 4 for earlier, later in pairwise([0, *said, whole[1]]))
-            if is_steady and len(said) >= max(whole[1] / _HALF_LIFE_BEFORE, _LEAST_THROUGHOUT):
-                return topic
+    """The thing that the whole show is about."""
+    length = len(script.text.text)
+    counted = (item for item in _named(script, (0, length)).items() if item[0].kind != "area")
+    for topic, said in sorted(counted, key=lambda item: -len(item[1]))[:1]:
+        is_steady = all(later - earlier < length / 4 for earlier, later in pairwise([0, *said, length]))
+        if is_steady and len(said) >= max(length / _HALF_LIFE_BEFORE, _LEAST_THROUGHOUT):
+            return topic
     return None
 
 
@@ -94,10 +88,10 @@ def _weight(said: list[int], offset: int) -> float:
     )
 
 
-def _leading(mentions: dict[Topic, list[int]], offset: int, least: float) -> Topic | None:
+def _leading(mentions: dict[Topic, list[int]], offset: int) -> Topic | None:
     """The next story may have begun since the last mention, so one must come on each side."""
     ranked = sorted(((_weight(said, offset), topic) for topic, said in mentions.items()), reverse=True)
-    if not ranked or ranked[0][0] < max([least, *(_LEAD * weight for weight, _ in ranked[1:2])]):
+    if not ranked or ranked[0][0] < max([_LEAST_NAME, *(_LEAD * weight for weight, _ in ranked[1:2])]):
         return None
     said = mentions[ranked[0][1]]
     return ranked[0][1] if said[0] < offset < said[-1] else None
@@ -165,15 +159,3 @@ def _names_a_thing(script: Script, said: str, name: layers.Name) -> bool:
     is_no_name = lexicon.is_nationality(said.lower()) or said.lower() in script.language.words("units")
     joined = re.match(r"\s(?:and|&)\s[A-Z]", script.text.text[name.end : name.end + 6])
     return not (is_no_name or is_half_a_name or joined or script.is_common(said) or said in script.speakers)
-
-
-def _themes(script: Script, around: Range) -> dict[Topic, list[int]]:
-    """The key phrases that are no names, each in its commonest form."""
-    offsets: defaultdict[str, list[int]] = defaultdict(list)
-    forms: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for key in script.show.document.select(layers.Keyphrase).covered(*around):
-        words = script.text.words(key.begin, key.end)
-        if words and not script.names.at(key.begin) and min(map(script.syntax.zipf, words)) < _THEME_ZIPF:
-            offsets[key.phrase].append(key.begin)
-            forms[key.phrase][sentence_case(script.said(key.begin, key.end))] += 1
-    return {Topic(forms[phrase].most_common(1)[0][0], "theme"): said for phrase, said in offsets.items()}

@@ -13,3 +13,11 @@ def asked(spoken):
         return sorted(found, key=lambda body: body.evidence.start)
 
     return ask
+
+
+@pytest.fixture
+def worded(asked, monkeypatch):
+    """The same, with the questions that the ranking would drop."""
+    monkeypatch.setattr("sidecue_generator.programme.checks.ranking.LEAST_CHANCE", 0)
+    monkeypatch.setattr("sidecue_generator.programme.questions.LEAST_CONFIDENCE", 0)
+    return asked

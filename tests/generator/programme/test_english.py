@@ -10,10 +10,15 @@ PEOPLE = "Daniel Okafor likes sailing boats. Peter Hallberg likes old maps. Laur
     [
         ("Founded in 1872, Harby Brewery supplies the valley.", "In which year was Harby Brewery founded?"),
         ("Harby Mill, built in 1821, stands by the river.", "In which year was Harby Mill built?"),
-        ("Harby Brewery thrived before closing its doors in 1972.", None),
+        (
+            "Harby Brewery thrived before closing its doors in 1972.",
+            "Harby Brewery thrived before closing its doors in which year?",
+        ),
         ("In 1893, Alice Thorne opens Harby Museum.", "In which year did Alice Thorne open Harby Museum?"),
-        ("Harby Brewery planned to open in 1990.", None),
-        ("Alice Thorne visited the mill built in 1821.", None),
+        ("Harby Brewery planned to open in 1990.", "Harby Brewery planned to open in which year?"),
+        ("Alice Thorne visited the mill built in 1821.", "Alice Thorne visited the mill built in which year?"),
+        ("Elston Mills was created at some point in the 1960s.", "In which decade was Elston Mills created?"),
+        ("Harby Zoo has just 40 keepers.", "How many keepers does Harby Zoo have?"),
         ("Harby Brewery had a cooper in 1890.", None),
         (
             "At its busiest, Harby Brewery employed 340 people.",
@@ -27,7 +32,7 @@ PEOPLE = "Daniel Okafor likes sailing boats. Peter Hallberg likes old maps. Laur
             "In 1954, Alice Thorne became the first pilot to cross the Andes.",
             "In which year did Alice Thorne become the first pilot to cross the Andes?",
         ),
-        ("Harby Abbey has 40 windows that face the sea.", None),
+        ("Harby Abbey has 40 windows that face the sea.", "How many windows does Harby Abbey have that face the sea?"),
         (PEOPLE + "Harby Museum was designed by Alice Thorne.", "Who designed Harby Museum?"),
         (PEOPLE + "Alice Thorne founded Harby Museum with her sister.", None),
         ("On the hill stands Greyfriars. It was built in 1887.", "In which year was Greyfriars built?"),
@@ -37,21 +42,43 @@ PEOPLE = "Daniel Okafor likes sailing boats. Peter Hallberg likes old maps. Laur
         ("Alice Thorne met a teacher. She founded Harby Museum in 1954.", None),
     ],
 )
-def test_a_clause_becomes_a_direct_question_only_if_its_reading_is_sure(asked, script, question):
-    direct = [body.question for body in asked(script) if "_" not in body.question]
-    assert question in direct if question else direct == []
+def test_a_clause_is_turned_round_only_if_its_reading_is_sure(worded, script, question):
+    direct = [body.question for body in worded(script) if "_" not in body.question]
+    assert question in direct if question else not any("Harby" in one or "Thorne" in one for one in direct)
 
 
-def test_a_question_with_no_name_gets_the_storys_subject_as_a_heading(asked):
+def test_a_question_with_no_name_gets_the_storys_subject_as_a_heading(worded):
     line = "The main parachute opens at a height of 85 km.\n"
-    (body,) = asked(f"Today we fly the Vostok.\nThe ride in the Vostok is rough.\n{line}Then the Vostok lands.")
+    (body,) = worded(f"Today we fly the Vostok.\nThe ride in the Vostok is rough.\n{line}Then the Vostok lands.")
     assert body.question == "Vostok: At what height does the main parachute open?"
     # The next story may have begun since the last mention.
-    later = asked(f"Today we fly the Vostok.\nThe ride in the Vostok is rough.\n{line}")
+    later = worded(f"Today we fly the Vostok.\nThe ride in the Vostok is rough.\n{line}")
     assert not any("Vostok" in body.question for body in later)
 
 
-def test_a_gap_that_would_need_a_heading_is_not_asked(asked):
-    line = "Sewn into the main parachute and folded by hand are 85 ropes.\n"
-    assert asked(f"Today we fly the Vostok.\nThe ride in the Vostok is rough.\n{line}Then the Vostok lands.") == []
-    assert asked(line.replace("the main parachute", "the parachute of the Vostok"))
+def test_a_gap_that_would_need_a_heading_is_not_asked(worded):
+    line = "The main parachute hangs from 85-metre ropes.\n"
+    assert worded(f"Today we fly the Vostok.\nThe ride in the Vostok is rough.\n{line}Then the Vostok lands.") == []
+    assert worded(line.replace("The main parachute", "The parachute of the Vostok"))
+
+
+def test_the_ranking_keeps_a_plain_fact_and_drops_a_vague_or_rambling_one(asked):
+    (plain,) = asked("Harby Mill was built in 1821.")
+    (longer,) = asked("Harby Mill can grind 4,000 sacks of flour in a week.")
+    assert plain.confidence > longer.confidence
+    assert asked("Harby Mill sold 4,000 sacks of flour to bakers from the villages along the river in a week.") == []
+    assert asked("The man then sold these 4,000 sacks.") == []
+
+
+@pytest.mark.parametrize(
+    ("script", "wrong"),
+    [
+        ("A survey by Harby Council shows road and rail firms earned $45 million in Harby.", "did rail firms"),
+        ("Maria Holt said 75 percent of the mills in Harby, including her own, have closed.", "Harby?"),
+        ("In 1834, Maria Holt planned and built Harby Mill.", "plan?"),
+        ("We meet Dawn Gresham. Dawn's Riverside Inn opened in 1925.", "Gresham"),
+        ("We meet Peter Hallberg. The Ada Hill Prize is new, because she won the Harby Cup in 1954.", "Hallberg"),
+    ],
+)
+def test_no_wording_changes_what_was_said(worded, script, wrong):
+    assert not any(wrong in body.question for body in worded(script))

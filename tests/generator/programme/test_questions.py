@@ -46,12 +46,7 @@ def questions(made):
         ),
         ("en", "Harby Zoo opened in the 1930s.", "In which decade did Harby Zoo open?", "1930s"),
         ("en", "Harby Abbey has a 60-foot spire.", "Fill the gap: Harby Abbey has a _____-foot spire.", 60),
-        (
-            "en",
-            "Bake the sourdough for 45 minutes in a hot oven.",
-            "Fill the gap: Bake the sourdough for _____ minutes in a hot oven.",
-            45,
-        ),
+        ("en", "A blue whale weighs 150 tonnes.", "How much does a blue whale weigh?", 150),
         ("de", "Der Kölner Dom wurde 1880 vollendet.", "In welchem Jahr wurde der Kölner Dom vollendet?", "1880"),
         ("de", "Der Kölner Dom ist 157 Meter hoch.", "Wie hoch ist der Kölner Dom?", 157),
         ("es", "El metro de Madrid se inauguró en 1919.", "¿En qué año se inauguró el metro de Madrid?", "1919"),
@@ -118,13 +113,13 @@ def test_a_pronoun_that_could_be_two_people_is_not_named(asked):
     assert asked("Alice Thorne trained with Maria Holt. She rowed the Atlantic in 1954.") == []
 
 
-def test_a_person_meets_other_people_but_no_presenter(asked):
+def test_a_person_meets_other_people_but_no_presenter(worded):
     script = """
     Our correspondent Helen Marsh reports from the valley.
     Daniel Okafor likes sailing boats. Peter Hallberg collects old maps. Laura Bennett keeps bees.
     Alice Thorne founded the Harby Rowing Club.
     """
-    (body,) = asked(script)
+    (body,) = worded(script)
     assert (body.question, right(body)) == ("Who founded the Harby Rowing Club?", "Alice Thorne")
     assert set(body.options) == {"Alice Thorne", "Daniel Okafor", "Peter Hallberg", "Laura Bennett"}
 

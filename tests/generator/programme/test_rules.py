@@ -93,8 +93,8 @@ def answers(bodies):
         ("it", "La Torre di Pisa è alta 57 metri e pesa 14.500 tonnellate.", "Quanto è alta la Torre di Pisa?", 57),
     ],
 )
-def test_each_sort_of_fact_is_asked(asked, language, script, question, answer):
-    assert answers(asked(script, language))[question] == answer
+def test_each_sort_of_fact_is_asked(worded, language, script, question, answer):
+    assert answers(worded(script, language))[question] == answer
 
 
 @pytest.mark.parametrize(
@@ -110,7 +110,7 @@ def test_each_sort_of_fact_is_asked(asked, language, script, question, answer):
         ),
         (
             "Maria Holt said the plan was foolish, and Harby Bridge cost $45 million.",
-            "Fill the gap: Maria Holt said the plan was foolish, and Harby Bridge cost $_____ million.",
+            "Maria Holt said the plan was foolish, and Harby Bridge cost how much?",
         ),
         (
             "Lake Harby is 30 miles long in a north–south direction.",
@@ -118,8 +118,8 @@ def test_each_sort_of_fact_is_asked(asked, language, script, question, answer):
         ),
     ],
 )
-def test_a_clause_keeps_what_completes_it_and_whom_it_comes_from(asked, script, question):
-    assert [body.question for body in asked(script)] == [question]
+def test_a_clause_keeps_what_completes_it_and_whom_it_comes_from(worded, script, question):
+    assert [body.question for body in worded(script)] == [question]
 
 
 @pytest.mark.parametrize(
@@ -153,10 +153,10 @@ def test_a_name_that_the_captions_guess_at_is_never_shown(asked):
     assert asked(f"{line} Vorquesa loves it. Later we meet Nelson Varquesa.") == []
 
 
-def test_a_given_name_gets_its_surname_but_a_nationality_does_not(asked):
-    (body,) = asked("We meet Maria Holt by the lake. Maria has kept bees in Harby for 30 years.")
+def test_a_given_name_gets_its_surname_but_a_nationality_does_not(worded):
+    (body,) = worded("We meet Maria Holt by the lake. Maria has kept bees in Harby for 30 years.")
     assert body.question == "For how many years has Maria Holt kept bees in Harby?"
-    (body,) = asked("There is French Chinese food. Chinese food is served in 120 countries.")
+    (body,) = worded("There is French Chinese food. Chinese food is served in 120 countries.")
     assert "French" not in body.question
 
 
@@ -165,11 +165,11 @@ def test_a_large_share_is_a_slider_over_all_shares(asked):
     assert (body.min, body.max, body.answer) == (0, 100, 90)
 
 
-def test_a_heading_names_the_venue_until_the_show_moves_on(asked):
+def test_a_heading_names_the_venue_until_the_show_moves_on(worded):
     line = "The murals were painted in 1913."
-    (body,) = asked(f"We visit Thorne's Tavern. The beer is good. {line}")
+    (body,) = worded(f"We visit Thorne's Tavern. The beer is good. {line}")
     assert body.question == "Thorne's Tavern: In which year were the murals painted?"
-    later = asked(f"We visit Thorne's Tavern. Down the road is another bar. {line}")
+    later = worded(f"We visit Thorne's Tavern. Down the road is another bar. {line}")
     assert not any("Thorne" in body.question for body in later)
 
 

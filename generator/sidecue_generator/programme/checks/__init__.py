@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from sidecue_generator.programme.checks.editing import check_by_editing
 from sidecue_generator.programme.checks.form import check_form, check_hints
+from sidecue_generator.programme.checks.ranking import check_by_ranking
 from sidecue_generator.programme.checks.reading import check_by_reading, read
 from sidecue_generator.programme.checks.references import check_references, heading, with_full_names
 from sidecue_generator.programme.checks.support import check_support
@@ -18,17 +19,24 @@ _RESTORED = 0.15
 _OPEN_ANSWER = 0.06
 """A wrong number is surely wrong. A wrong name or phrase is only not known to be right."""
 
-__all__ = ["LEAST_CONFIDENCE", "check_by_editing", "check_by_reading", "check_wording", "read"]
+__all__ = ["LEAST_CONFIDENCE", "check_by_editing", "check_by_reading", "check_truth", "check_wording", "read"]
 
 
 def check_wording(script: Script, draft: Draft, new_words: int) -> Verified:
-    """The checks that need no model. `new_words` is how many words of its own the writer may add.
+    """The checks that need no model. `new_words` is how many words of its own the writer may add."""
+    if draft.signs is not None:
+        return check_by_ranking(script, check_truth(script, draft, new_words))
+    named = check_truth(script, draft, new_words)
+    penalty = check_support(script, draft, new_words) + check_references(script, named)
+    penalty += _RESTORED * draft.fact.statement.restored + _OPEN_ANSWER * (draft.fact.sort not in NUMERIC)
+    return Verified(named, 1 - penalty)
 
-    Between them, the question gets the full names of the people and things that it speaks of.
-    """
+
+def check_truth(script: Script, draft: Draft, new_words: int) -> Draft:
+    """The checks that no merit outweighs. The question gets the full names of what it speaks of, or a heading."""
     draft = replace(draft, question=with_full_names(script, draft))
     check_form(script, draft)
-    penalty = check_support(script, draft, new_words)
+    check_support(script, draft, new_words)
     if script.text.lexicon.has_tags:
         draft = replace(draft, question=script.once(Naming).with_names(draft.question, draft.fact.begin))
     draft = replace(draft, topic=None if draft.passage else heading(script, draft))
@@ -37,6 +45,4 @@ def check_wording(script: Script, draft: Draft, new_words: int) -> Verified:
     if not is_spelled_surely(script, f"{draft.question} {draft.right(script)}"):
         raise Rejected("a name may be misspelt")
     check_hints(script, draft)
-    penalty += check_references(script, draft)
-    penalty += _RESTORED * draft.fact.statement.restored + _OPEN_ANSWER * (draft.fact.sort not in NUMERIC)
-    return Verified(draft, 1 - penalty)
+    return draft

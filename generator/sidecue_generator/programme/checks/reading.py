@@ -21,7 +21,7 @@ def check_by_reading(
 ) -> Iterator[Verified | Rejected]:
     """The reader must find each draft's answer in its passage, and no other where the programme says much the same."""
     if not reader:
-        yield from (one.doubted(_UNREAD) for one in drafts)
+        yield from (one.doubted(_UNREAD * (one.draft.signs is None)) for one in drafts)
         return
     for one in drafts:
         near = script.passage(*one.draft.fact.range, before=4, after=1)

@@ -9,7 +9,7 @@ from sidecue_analysis.text import Token
 from sidecue_generator.programme.checks.support import content_words
 from sidecue_generator.programme.draft import GAP, STAND_IN, Draft, Rejected
 from sidecue_generator.programme.facts import NAMES
-from sidecue_generator.programme.script import Script, stems
+from sidecue_generator.programme.script import STORY_REACH, Script, stems
 from sidecue_generator.programme.topics import Topic, area_at, topic_at
 
 THEME_MENTIONS = 4
@@ -42,11 +42,21 @@ def with_full_names(script: Script, draft: Draft) -> str:
             ):
                 continue
             if name := script.full_name(token.text):
-                name = token.text if name in question else name
+                name = name if name not in question and _is_a_person_there(script, token.text, draft) else token.text
                 question = question[: token.begin] + name + question[token.end :]
             elif script.text.lexicon.is_given_name(token.lower) and not _needs_no_surname(script, token.text, draft):
                 raise Rejected("the question names somebody by half their name")
     return question
+
+
+def _is_a_person_there(script: Script, word: str, draft: Draft) -> bool:
+    """Whether the word was last said as a person's name, and not as a town's or in one such as "Ada's Inn"."""
+    if word in script.linked and script.linked[word].type != "person":
+        return False
+    end = draft.fact.statement.end
+    names = script.whole_names.covered(end - STORY_REACH, end)
+    said = [one for one in names if re.search(rf"\b{re.escape(word)}\b", script.said(one.begin, one.end))]
+    return not said or said[-1].type == "person"
 
 
 def _needs_no_surname(script: Script, word: str, draft: Draft) -> bool:
@@ -77,8 +87,6 @@ def heading(script: Script, draft: Draft) -> str | None:
 
 def _is_clearer_under(script: Script, draft: Draft, topic: Topic, loose_nouns: set[str]) -> bool:
     folded, at_a_venue = fold(draft.question), not loose_nouns.isdisjoint(script.table.words("venues"))
-    if topic.kind == "theme":  # It says which kind of thing is meant, but not which one.
-        return not (at_a_venue or draft.fact.year or script.table.pattern("past").search(folded))
     if topic.kind == "person":
         return not loose_nouns.isdisjoint(script.table.words("belongings"))
     is_general = not loose_nouns and _has_a_theme(script, draft, draft.tokens(script), folded)
@@ -100,7 +108,7 @@ def check_references(script: Script, draft: Draft) -> float:
     """The question names what it is about, or is about a kind of thing, and points at nothing outside itself."""
     tokens, folded = draft.tokens(script), fold(draft.question.replace(GAP, STAND_IN))
     name = next((token for token in tokens if _is_name(script, token, tokens[0])), None)
-    if _points_outside(script, tokens, folded, named=bool(name)):
+    if any(_pointers(script, tokens, folded, bool(name))) or script.table.pattern("leaning").search(folded):
         raise Rejected("the question points at something outside itself")
     loose = _loose_phrases(script, tokens)
     if draft.fact.description:  # The programme chose these words to say what it means.
@@ -118,6 +126,35 @@ def check_references(script: Script, draft: Draft) -> float:
     return _NO_NAME * (not name) + _LOOSE_REFERENCE * len(loose)
 
 
+def reference_signs(script: Script, draft: Draft) -> dict[str, float]:
+    """What `check_references` goes by, for a ranking to weigh. Only a word such as "I" is past all doubt."""
+    tokens, folded = draft.tokens(script), fold(draft.question.replace(GAP, STAND_IN))
+    if any(one.key in script.table.words("speaker") and not one.text[1:].isupper() for one in tokens):
+        raise Rejected("the question points at something outside itself")
+    names = [token for token in tokens if _is_name(script, token, tokens[0])]
+    pointers = list(_pointers(script, tokens, folded, bool(names)))
+    after_a_name = (one for one in pointers if names and names[0].begin < one.begin)
+    inner = [one for one in after_a_name if one.key in script.language.words("inner")]
+    nameless = not (names or draft.topic or any(script.text.lexicon.is_nationality(one.lower) for one in tokens))
+    has_a_theme = not nameless or _has_a_theme(script, draft, tokens, folded)
+    is_general = has_a_theme and "general_truth" in (draft.signs or ())
+    return {
+        "pointer": len(pointers) > len(inner),
+        "inner_pronoun": bool(inner),
+        "leaning": bool(script.table.pattern("leaning").search(folded)),
+        "no_name": nameless and not is_general,
+        "no_theme": not has_a_theme,
+        "loose_nouns": len(_loose_phrases(script, tokens)[bool(draft.topic) :][:2]),
+        "surname_alone": any(_is_a_lone_surname(script, one, tokens) for one in names),
+    }
+
+
+def _is_a_lone_surname(script: Script, name: Token, tokens: list[Token]) -> bool:
+    index = tokens.index(name)
+    beside = [*tokens[max(index - 1, 0) : index], *tokens[index + 1 : index + 2]]
+    return name.key in script.people and not any(one.capitalised or one.key == "." for one in beside)
+
+
 def _is_worth_explaining(script: Script, tokens: list[Token]) -> bool:
     """Anything could be the reason why "a man left", so a question that asks why needs a name or an uncommon noun."""
     nouns = [one for one in tokens if one.stem and script.syntax.tag(one) in ("NN", "NNS", "")]
@@ -125,7 +162,8 @@ def _is_worth_explaining(script: Script, tokens: list[Token]) -> bool:
     return bool(names) or any(script.syntax.zipf(one) < _TELLING_ZIPF for one in nouns)
 
 
-def _points_outside(script: Script, tokens: list[Token], folded: str, *, named: bool) -> bool:
+def _pointers(script: Script, tokens: list[Token], folded: str, named: bool) -> Iterator[Token]:
+    """The words such as "this" and "she" that may point at something outside the question."""
     language, table = script.language, script.table
     standing = {offset for match in table.pattern("standing").finditer(folded) for offset in range(*match.span())}
     for index, token in enumerate(tokens):
@@ -139,9 +177,8 @@ def _points_outside(script: Script, tokens: list[Token], folded: str, *, named: 
         else:
             at_ease = token.key in language.words("articles") or _has_an_owner(script, token, tokens[:index], named)
         points = token.key in language.words("pointers") and not at_ease and token.begin not in standing
-        if points or token.key in table.words("speaker"):
-            return True
-    return bool(table.pattern("leaning").search(folded))
+        if points or (token.key in table.words("speaker") and not token.text[1:].isupper()):
+            yield token
 
 
 def _has_an_owner(script: Script, pronoun: Token, before: list[Token], named: bool) -> bool:

@@ -27,6 +27,7 @@ __all__ = [
     "is_asserted",
     "is_listed",
     "numeric_facts",
+    "qualities",
     "rated",
 ]
 
@@ -80,7 +81,14 @@ def choose_facts(script: Script, statements: Iterable[Statement]) -> list[Fact]:
 
 
 def rated(script: Script, fact: Fact) -> Fact:
-    """The fact with its worth: the mean of that of its sort and of three qualities of its statement."""
+    """The fact with its worth: the mean of that of its sort and of the qualities of its statement."""
+    small = fact.figure and fact.figure.value < _SMALL and not fact.figure.value % 1
+    found = qualities(script, fact).values()
+    return replace(fact, worth=round((_WORTH[fact.sort] * (0.5 if small else 1) + sum(found) / len(found)) / 2, 3))
+
+
+def qualities(script: Script, fact: Fact) -> dict[str, float]:
+    """How central, specific and self-contained its statement is, each from 0 to 1."""
     begin, end = fact.statement.begin, fact.statement.end
     words = script.text.words(begin, end)
     content = [word for word in words if word.stem]
@@ -89,11 +97,7 @@ def rated(script: Script, fact: Fact) -> Fact:
     leaning = script.language.words("pointers") | script.language.words("personal")
     named = any(word.capitalised and word.key in script.name_words and word.begin != fact.begin for word in words)
     alone = (0.5 + 0.5 * named) / (1 + sum(word.key in leaning for word in words))
-    qualities = [math.tanh(central), min(specific, 1), alone]
-    small = fact.figure and fact.figure.value < _SMALL and not fact.figure.value % 1
-    return replace(
-        fact, worth=round((_WORTH[fact.sort] * (0.5 if small else 1) + sum(qualities) / len(qualities)) / 2, 3)
-    )
+    return {"central": math.tanh(central), "specific": min(specific, 1), "self_contained": alone}
 
 
 def numeric_facts(script: Script, statement: Statement) -> Iterator[Fact]:

@@ -37,6 +37,8 @@ class Fact:
     """Who or what the programme says that the answer is, as in "the head of Harby Museum"."""
     others: tuple[str, ...] = ()
     """For a `member` of a small set, those that the story does not mention."""
+    kind: str = ""
+    """The name of that set, such as "metal"."""
     worth: float = 0.0
     """From 0 to 1: how central, specific and self-contained it is."""
     chance: float = 0.0

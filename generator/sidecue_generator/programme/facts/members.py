@@ -1,8 +1,9 @@
 """Answers that belong to a small set, such as the planets or the metals, whose other members are the wrong options."""
 
 from collections.abc import Iterator
+from functools import cache
 
-from sidecue_analysis.lang import fold
+from sidecue_analysis.lang import Table, fold
 from sidecue_analysis.text import Token
 from sidecue_generator.programme.facts.fact import Fact, is_listed
 from sidecue_generator.programme.script import STORY_REACH, Script
@@ -13,13 +14,21 @@ _OFTEN = 3
 
 
 def member_facts(script: Script, statement: Statement) -> Iterator[Fact]:
-    sets = script.once(_sets)
+    sets = _sets(script.table)
     for word in script.text.words(*statement.range):
-        for cue, members in sets.get(word.key, ()):
-            if word.text in members and script.says(cue, *statement.range) and _stands_out(script, word):
-                near = {one.key for one in script.text.words(word.begin - STORY_REACH, word.end + STORY_REACH)}
-                others = tuple(one for one in members if fold(one) not in near)
-                yield Fact(statement=statement, begin=word.begin, end=word.end, sort="member", others=others)
+        for kind, members in sets.get(word.text, ()):
+            if script.says(kind, *statement.range) and _stands_out(script, word):
+                others = _others(script, word, members)
+                yield Fact(statement=statement, begin=word.begin, end=word.end, sort="member", kind=kind, others=others)
+
+
+def _others(script: Script, word: Token, members: tuple[str, ...]) -> tuple[str, ...]:
+    """Those that the story does not mention, and that fit the article before the word."""
+    near = script.stems(word.begin - STORY_REACH, word.end + STORY_REACH)
+    others = [one for one in members if script.language.stem(fold(one)) not in near and one != word.text]
+    if any(one.key in script.language.words("indefinite") for one in script.text.words(word.begin - 3, word.begin)):
+        others = [one for one in others if (fold(one)[0] in "aeiou") == (word.key[0] in "aeiou")]
+    return tuple(others)
 
 
 def _stands_out(script: Script, word: Token) -> bool:
@@ -32,11 +41,12 @@ def _stands_out(script: Script, word: Token) -> bool:
     return is_seldom and not (joined or is_listed(script, word.begin, word.end))
 
 
-def _sets(script: Script) -> dict[str, list[tuple[str, list[str]]]]:
-    """For each word, its set's cue and members."""
-    found: dict[str, list[tuple[str, list[str]]]] = {}
-    for cue, sets in script.table.data["sets"].items():
+@cache
+def _sets(table: Table) -> dict[str, list[tuple[str, tuple[str, ...]]]]:
+    """For each word, the name and the members of each set that has it."""
+    found: dict[str, list[tuple[str, tuple[str, ...]]]] = {}
+    for kind, sets in table.data["sets"].items():
         for members in map(str.split, sets):
             for member in members:
-                found.setdefault(fold(member), []).append((cue, members))
+                found.setdefault(member, []).append((kind, tuple(members)))
     return found

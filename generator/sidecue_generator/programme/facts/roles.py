@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from sidecue_analysis import layers
 from sidecue_analysis.lang import fold
@@ -26,6 +27,7 @@ def role_facts(script: Script, statement: Statement) -> Iterator[Fact]:
             yield Fact(statement=statement, begin=role.begin, end=role.end, sort="person", description=description)
         elif recurs:
             yield from _nationality(script, statement, role, name)
+            yield from _profession(script, statement, role, name)
 
 
 def _description(script: Script, role: str, *, recurs: bool) -> str | None:
@@ -49,4 +51,14 @@ def _nationality(script: Script, statement: Statement, role: layers.Role, name: 
         if nationality in members:
             end, others = begin + len(nationality), tuple(one for one in members if one != nationality)
             described = script.table.say("office", office=f"{job} {name}")
-            yield Fact(statement=statement, begin=begin, end=end, sort="member", others=others, description=described)
+            fact = Fact(statement=statement, begin=begin, end=end, sort="member", description=described)
+            yield replace(fact, kind="nationality", others=others)
+
+
+def _profession(script: Script, statement: Statement, role: layers.Role, name: str) -> Iterator[Fact]:
+    """The only one that the role gives."""
+    sets = [members.split() for members in script.table.data.get("professions", ())]
+    jobs = [(word, members) for word in role.role.split() for members in sets if word == members[0]]
+    if len(jobs) == 1 and " and " not in role.role and (place := script.locate([jobs[0][0]], *statement.range)):
+        fact = Fact(statement=statement, begin=place[0], end=place[1], sort="member", description=name)
+        yield replace(fact, kind="profession", others=tuple(jobs[0][1][1:]))

@@ -1,5 +1,6 @@
 """Wrong people, places and organisations, from the show and the knowledge."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -17,8 +18,14 @@ from sidecue_generator.reference import MICROSTATE, Reference, population
 
 _SAME_TOWN_KILOMETRES = 30
 _OTHER_STORIES = 5000
-"""In characters. People who are named further off are options only if too few are named nearer."""
-_PEERS = 3
+"""In characters. People who are named further off belong to another story, and so to another field."""
+_BESIDE = 150
+_NEAR_KILOMETRES = 100
+_PART_OF_A_NAME = 0.6
+"""How much commoner, on the Zipf scale, a word such as "Africa" is than the name "South Africa"."""
+_NEAR_COUNTRIES = 60
+_CANDIDATES = 8
+_PEERS = 2
 _GREAT_CITY = 1_000_000
 
 
@@ -77,26 +84,32 @@ class WrongNames:
     def _heard_like(self, fact: Fact, right: str) -> Iterator[str]:
         """The show's own names of the same sort, the nearest first."""
         script = self._script
-        found: set[str] = set()
         company = script.stems(fact.statement.begin, fact.statement.end) - script.stems(fact.begin, fact.end)
         # The programme says much the same of these, so they might be right too.
         fitting = {said for said, _, _, words in self._names if len(words & company) >= max(2, len(company) / 2)}
         for said, type, offset, _ in sorted(self._names, key=lambda name: abs(name[2] - fact.begin)):
-            if abs(offset - fact.begin) > _OTHER_STORIES and (fact.sort == "person" and len(found) >= 2):
+            if fact.sort == "person" and abs(offset - fact.begin) > _OTHER_STORIES:
                 return
             if fact.sort == "person":
                 alike = type == "person" and self._is_a_person_like(said, right)
             else:
                 alike = type != "person" and self._is_same_sort(said, right)
             if alike and said not in fitting and said != right and is_as_long(said, right):
-                found.add(said)
                 yield said
 
     def _is_a_person_like(self, said: str, right: str) -> bool:
-        """A full name, and no presenter's. One who speaks in the show is offered only beside another who does."""
+        """A full name of the same time, and no presenter's. One who speaks is offered only beside another who does."""
         script = self._script
         is_fit = script.is_surely_a_person(said) and said not in self._presenters and script.full_name(said) == said
-        return is_fit and (said not in script.speakers or right in script.speakers)
+        is_a_peer = (said in self._historical) == (right in self._historical)
+        return is_fit and is_a_peer and (said not in script.speakers or right in script.speakers)
+
+    @cached_property
+    def _historical(self) -> set[str | None]:
+        """Those who are named beside a year of long ago."""
+        script = self._script
+        people = {(said, offset) for said, type, offset, _ in self._names if type == "person"}
+        return {script.full_name(said) for said, at in people if script.says("long_ago", at - _BESIDE, at + _BESIDE)}
 
     def _is_same_sort(self, one: str, other: str) -> bool:
         """Both have the same head word, or the knowledge calls them the same kind of thing."""
@@ -123,17 +136,30 @@ class WrongNames:
         """Countries near a country, or the other regions or towns of the same country."""
         reference, country = self._reference, self._reference.country(place)
         if place.type == "country":
-            return [one for one in reference.countries_near(place)[:20] if population(one) > MICROSTATE]
+            near = reference.countries_near(place)[:_NEAR_COUNTRIES]
+            return self._likeliest(place, [one for one in near if population(one) > MICROSTATE])
         if country and place.type == "region":
             peers = [
                 one for one in reference.having(COUNTRY, country.id) if one.type == "region" and one.id != place.id
             ]
             self._script.show.random(place.id).shuffle(peers)
-            return peers
+            return self._likeliest(place, peers)
         found = self._cities_like(place, country) if country and place.coordinates else []
-        apart = {one.id: kilometres(place, one) or 0 for one in found if one.type == place.type}
-        peers = [one for one in found if apart.get(one.id, 0) > _SAME_TOWN_KILOMETRES]
-        return sorted(peers, key=lambda one: apart[one.id])
+        peers = [one for one in found if (kilometres(place, one) or 0) > _SAME_TOWN_KILOMETRES]
+        return [one for one in self._likeliest(place, peers) if country and not reference.metropolis(one, country)]
+
+    def _likeliest(self, place: Entity, peers: list[Entity]) -> list[Entity]:
+        """The few that are nearest to it and most nearly as well known."""
+
+        def fame(one: Entity) -> float:
+            words = (self._reference.name(one) or one.name).lower().split()
+            return min(map(self._script.text.lexicon.zipf, words)) - _PART_OF_A_NAME * bool(words[1:])
+
+        def unlikeness(one: Entity) -> float:
+            return math.log10(max(kilometres(place, one) or 0, _NEAR_KILOMETRES)) + abs(fame(one) - own)
+
+        own = fame(place)
+        return sorted(peers, key=unlikeness)[:_CANDIDATES]
 
     def _cities_like(self, city: Entity, country: Entity) -> list[Entity]:
         """Those of its region and of its country that are nearest to it in size."""

@@ -1,4 +1,4 @@
-"""Wrong terms from the show's own vocabulary, and wrong long forms of an abbreviation."""
+"""Wrong terms from those that the show explains, and wrong long forms of an abbreviation."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -13,9 +13,6 @@ from sidecue_generator.programme.options.likeness import distinct, is_as_long
 from sidecue_generator.programme.script import Range, Script
 from sidecue_generator.programme.statements import is_off_limits
 
-_TERM_ZIPF = 3.7
-"""A single word that the show does not explain is a term if it is rarer than this."""
-
 
 class WrongTerms:
     def __init__(self, script: Script) -> None:
@@ -29,10 +26,7 @@ class WrongTerms:
         around, answer = script.passage(*fact.statement.range, before=1, after=1), script.text.words(*fact.range)
         beside = f"{script.said(*around)} {draft.question}"
         head = {answer[0 if script.language.head_first else -1].stem} if answer[1:] else set()
-        explained = distinct(script, self._alike(self._explained, fact), beside, head)
-        if explained[1:]:
-            return explained
-        return distinct(script, [*explained, *self._alike(self._recurring, fact)], beside, head)
+        return distinct(script, self._alike(self._explained, fact), beside, head)
 
     def _alike(self, terms: list[Range], fact: Fact) -> Iterator[str]:
         script, answer = self._script, self._script.text.words(*fact.range)
@@ -47,19 +41,6 @@ class WrongTerms:
         defined = [(one.begin, one.end) for one in script.show.document.select(layers.Definition)]
         cued = (script.sentences.at(cue.start()) for cue in script.finds("term_cue", 0, len(script.text.text)))
         return defined + [term for one in cued if one for term in introduced(script, (one.begin, one.end))]
-
-    @cached_property
-    def _recurring(self) -> list[Range]:
-        script = self._script
-        keys = ((one.begin, one.end) for one in script.show.document.select(layers.Keyphrase))
-        return [one for one in keys if self._is_a_rare_noun(*one)]
-
-    def _is_a_rare_noun(self, begin: int, end: int) -> bool:
-        script, words = self._script, self._script.text.words(begin - 8, end)
-        own = [word for word in words if word.begin >= begin and word.stem]
-        determined = any(word.key in script.language.words("articles") for word in words[-len(own) - 1 :][:1])
-        recurs = all(len(script.offsets[word.stem]) > 1 for word in own)
-        return determined and recurs and min(map(script.syntax.zipf, own), default=9) < _TERM_ZIPF
 
     def _is_alike(self, term: Range, answer: list[Token]) -> bool:
         script, words = self._script, self._script.text.words(*term)

@@ -1,37 +1,62 @@
-"""Turns an excerpt into a direct question, by the `asks` of its language, or else leaves its gap in it."""
+"""Turns an excerpt round into a question. Failing that, it asks where the answer stood, or leaves a gap there."""
 
 import re
 from collections.abc import Iterator
 from typing import Any
 
 from sidecue_analysis.text import sentence_case
-from sidecue_generator.programme.facts import Fact
-from sidecue_generator.programme.rules.clauses import Clause
-from sidecue_generator.programme.rules.fitness import has_one_answer, suits_a_gap
-from sidecue_generator.programme.rules.lines import ANSWER, Line, holds, marked, place, said, tags
+from sidecue_generator.programme.facts import NUMERIC, Fact
+from sidecue_generator.programme.rules.clauses import FINITE, Clause
+from sidecue_generator.programme.rules.fitness import clause_signs, has_one_answer
+from sidecue_generator.programme.rules.lines import ANSWER, Line, held, holds, keys, marked, place, said, tags
 from sidecue_generator.programme.rules.verbs import Verb, verb_of
 from sidecue_generator.programme.script import Script
 
+_PLAIN_WORDS = 21
 _PAST = {"does": "did", "do": "did", "is": "was", "are": "were"}
 
 
-def questions(script: Script, fact: Fact, clause: Clause) -> Iterator[str]:
-    """The best first."""
-    verb = verb_of(script, clause)
-    if has_one_answer(script, fact, clause, verb):
-        if question := _Asking(script, fact, clause, verb).direct():
-            yield script.table.say("question", words=sentence_case(" ".join(question.split())))
-        if suits_a_gap(script, fact, clause, verb):
-            yield sentence_case(f"{said(clause.line)}.")
+def questions(script: Script, fact: Fact, clause: Clause) -> Iterator[tuple[str, frozenset[str]]]:
+    """Each wording, with its signs."""
+    verb = verb_of(script, clause) if "unparsed" not in clause.signs else None
+    if not has_one_answer(script, fact, clause, verb):
+        return
+    asking, signs = _Asking(script, fact, clause, verb), clause_signs(script, fact, clause, verb)
+
+    def asked(words: str) -> str:
+        return script.table.say("question", words=sentence_case(" ".join(words.split())))
+
+    def is_new(words: str) -> bool:
+        """Not so in "which city is the largest city"."""
+        return not re.search(r"\bwhich (?:[A-Z]\w+ )?(\w+) .*\b\1\b|\b(\w+) .*\bwhich (?:[A-Z]\w+ )?\2\b", words)
+
+    if "unparsed" not in signs and (question := asking.direct()) and is_new(question):
+        yield asked(question), signs
+    elif (question := asking.in_place()) and is_new(question):
+        trailing = re.search("[,CWRVX]", tags(clause.line)[place(clause.line) :]) and place(clause.line) > 1
+        yield asked(question), signs | held(in_place=True, trailing=trailing)
+    elif _suits_a_gap(script, fact, clause):
+        yield sentence_case(f"{said(clause.line)}."), signs
+
+
+def _suits_a_gap(script: Script, fact: Fact, clause: Clause) -> bool:
+    """Where no ranking follows, the line must also be plain, and not open with its gap."""
+    line, letters = clause.line, tags(clause.line)
+    if script.text.lexicon.has_tags:
+        return fact.sort != "person" and (not holds(line[:1]) or len(clause.subject) > 1 or not fact.figure)
+    is_plain = len(line) <= _PLAIN_WORDS and letters.count(",") <= 2 and len(re.findall("[WR]", letters)) <= 1
+    return is_plain and not (holds(clause.subject[-1:]) or (holds(line[:1]) and not fact.figure))
 
 
 class _Asking:
     def __init__(self, script: Script, fact: Fact, clause: Clause, verb: Verb | None) -> None:
         self._script, self._fact, self._table, self._verb = script, fact, script.table, verb
-        self._grammar = script.table.data["grammar"]
+        self._clause, self._grammar = clause, script.table.data["grammar"]
         self._leads = [marked(lead) for lead in clause.leads]
         self._subject, self._predicate = marked(clause.subject), marked(clause.predicate)
-        self._is_rough = tags(clause.line[: place(clause.line)]).endswith("Q")
+        before = clause.line[: place(clause.line)]
+        qualifier = keys(before[len(tags(before).rstrip("Q")) :])
+        self._is_rough = qualifier and not script.table.pattern("exactly").fullmatch(qualifier)
 
     def direct(self) -> str | None:
         letters = tags(self._subject)
@@ -42,6 +67,28 @@ class _Asking:
             return self._for_the_subject()
         verb, asks = self._verb, (ask for ask in self._table.data["asks"] if ask["sort"] == self._sort())
         return next(filter(None, (self._for_a_phrase(ask, verb) for ask in asks)), None) if verb else None
+
+    def in_place(self) -> str | None:
+        """The statement in its own order, with the question's words where the answer stood."""
+        line = marked(self._clause.line)
+        letters, words, at = tags(line), said(line), place(line)
+        opens = not self._fact.figure and not letters[:at].strip("D")
+        follows = at and (letters[at - 1] in "MS" or line[at - 1].key in self._script.language.words("pointers"))
+        if not (opens or FINITE.search(re.split("[,C](?=I?D?$)", letters[:at])[-1])) or follows:
+            return None
+        is_whole = not re.match("[NPA9]", letters[at + 1 :]) and bool(re.search("(?:^|[VXGIO]|PL)D?$", letters[:at]))
+        for ask in self._table.data.get("in_place", ()):
+            if ask["sort"] == self._sort() and (is_whole or self._fact.sort in NUMERIC):
+                match = re.search(self._expanded(ask["phrase"]), words)
+                if match and self._counts(match) and (self._sort() != "region" or self._region()):
+                    opening = self._opening(match, ask).format(region=self._region())
+                    return words[: match.start()] + opening + words[match.end() :]
+        return None
+
+    def _region(self) -> str | None:
+        """What the answer is called, if it is one such as a "US state"."""
+        entry = self._script.linked.get(self._script.said(*self._fact.range))
+        return self._table.data["regions"].get((entry.other_id("iso3166-2") or "")[:2]) if entry else None
 
     def _sort(self) -> str:
         """A place is asked for as what the knowledge says that it is."""
@@ -74,6 +121,10 @@ class _Asking:
         data, is_passive = self._table.data, verb.is_passive
         if not re.fullmatch(ask.get("verb", ".*"), verb.lemma) or ask.get("passive", is_passive) != is_passive:
             return None
+        if ask.get("object") and verb.lemma in self._table.words("reporting"):
+            return None
+        if self._fact.figure and not re.fullmatch(ask.get("unit", ".*"), self._fact.figure.unit.strip()):
+            return None
         phrase, leads, rest = self._expanded(ask["phrase"]), self._leads, self._predicate[verb.length :]
         if lead := next(filter(holds, leads), None):
             match = None if ask.get("object") else re.fullmatch(phrase, said(lead))
@@ -102,7 +153,9 @@ class _Asking:
         if re.match("[,C]" if self._grammar["verb_last"] else "[,CO]", letters):
             return False
         if self._script.text.lexicon.has_tags:
-            return not re.match("[^WRT]*[VX]", letters) and not (said(self._subject) == "there" and "G" in letters)
+            return not re.match("[^WRT]*(?:[VX]|CG[DQM])", letters) and not (
+                said(self._subject) == "there" and "G" in letters
+            )
         return not (self._fact.figure and rest) or bool(self._grammar["inverts_freely"])
 
     def _taken(self, phrase: str, rest: Line, *, is_object: bool) -> tuple[re.Match[str] | None, Line]:

@@ -35,6 +35,8 @@ class Clause(NamedTuple):
     is_main: bool = True
     """One that followed "when" only gives the circumstance of another."""
     is_coordinated: bool = False
+    signs: frozenset[str] = frozenset()
+    """How an excerpt was cut from its sentence."""
 
     @property
     def line(self) -> Line:
@@ -79,13 +81,19 @@ class Parser:
     def __init__(self, script: Script) -> None:
         self._script, self._words = script, script.table.words
         self._grammar = script.table.data["grammar"]
+        self.line = cache(self._line)
+        """The sentence at these offsets, without the fillers that open it."""
         self.clauses = cache(self._clauses)
         """Those of the sentence at these offsets. The main ones come first, in order."""
 
-    def _clauses(self, words: Range) -> list[Clause]:
+    def _line(self, words: Range) -> Line:
         line, fillers = read(self._script, words), self._script.table.pattern("filler")
         while line and (filler := self._script.text.opens_with(fillers, line[0].begin, words[1])):
             line = tuple(word for word in line if word.begin >= filler.end())
+        return line
+
+    def _clauses(self, words: Range) -> list[Clause]:
+        line = self.line(words)
         cleft = re.match(r"..?(ID?Y[YL]*)(?:[WR]|D(?=P))", tags(line))
         if cleft and keys(line[: cleft.start(1)]) in self._grammar["clefts"]:
             line = (*line[cleft.start(1) : cleft.end(1)], COMMA, *line[cleft.end() :])  # As in "It was in 1821 that…".
@@ -111,6 +119,8 @@ class Parser:
             return False
         if self._script.table.pattern("attribution").search(keys(part.whole[:6])) and FINITE.search(letters):
             return False
+        if part.body[0].tag == "O" or (last.tag in "VG" and tags(part.whole[:2]) in ("CV", "CG")):
+            return False  # As in "7 percent, of its staff" and "planned and built the mill".
         if part.joiner:
             return self._may_be_cut_at_its_joiner(letters, part)
         if self._grammar["verb_last"]:  # Its commas come before clauses that are needed.
@@ -133,7 +143,7 @@ class Parser:
         for index, unit in enumerate(units):
             rest, joins = units[index + 1 :], self._joins(unit)
             if joins and last:
-                if self._is_reporting(last):
+                if self._is_reporting(last, after_a_mark=bool(unit.mark)):
                     return  # What follows may be a part of the claim.
                 opening = _Opening()
             if not opening or self._takes_in(opening, unit, rest):
@@ -177,8 +187,8 @@ class Parser:
             subject = joined_to.subject
         return found._replace(leads=leads + found.leads, subject=subject)
 
-    def _is_reporting(self, clause: Clause) -> bool:
-        claiming = self._words("reporting") - self._words("vouching")
+    def _is_reporting(self, clause: Clause, *, after_a_mark: bool) -> bool:
+        claiming = self._words("reporting") - (self._words("vouching") if after_a_mark else frozenset())
         return any(word.key in claiming for word in clause.predicate[:3])
 
     def _may_be_a_subject(self, part: _Part) -> bool:

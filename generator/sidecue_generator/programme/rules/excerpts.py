@@ -4,31 +4,60 @@ import re
 from collections.abc import Iterator, Sequence
 
 from sidecue_generator.programme.facts import Fact
-from sidecue_generator.programme.rules.clauses import Clause, Parser
-from sidecue_generator.programme.rules.lines import COMMA, Line, gapped, holding, keys, tags
+from sidecue_generator.programme.rules.clauses import FINITE, Clause, Parser
+from sidecue_generator.programme.rules.lines import COMMA, NOUN, Line, gapped, held, holding, holds, keys, tags
 from sidecue_generator.programme.rules.pronouns import with_subject
 from sidecue_generator.programme.script import Script
 
-MOST_WORDS = 24
+MOST_WORDS = 26
+_MORE_PHRASES = 2
 _DASHES = ("-", "--", "–", "—")
 _UNFIT = re.compile(r"[-.]|[DMIOCTQW]$")
+_NEW_CLAUSE = re.compile(rf"-|,R|,C(?=B*[VX]|{NOUN}B*[VX])")
 _NOTE = re.compile(r"\s?[(\[]")
 
 
 def excerpts(script: Script, fact: Fact) -> Iterator[Clause]:
-    """Each clause that holds the fact, the shortest first. It is given again with its next phrase."""
-    found = []
-    for clause in script.once(Parser).clauses(fact.statement.range) if _could_have_options(script, fact) else ():
-        needed = next((index + 1 for index, tail in enumerate(clause.tails) if holding(tail, fact.range)), 0)
-        if (needed or holding(clause.line, fact.range)) and (clause.is_main or not _is_an_amount(script, fact)):
-            # A bare name after a comma may be the subject of the next clause.
-            goes_on = any(not re.match(",?[PNU]", tags(tail)) for tail in clause.tails[needed : needed + 1])
-            for count in range(needed, needed + goes_on + 1):
-                predicate = clause.predicate + _joined(clause.tails[:count], fact)
-                found.append((count, len(clause.line), clause._replace(predicate=predicate, tails=())))
-    for _, _, clause in sorted(found, key=lambda one: one[:2]):
-        if (named := with_subject(script, clause)) and _is_fit(script, excerpt := _trimmed(script, fact, named)):
-            yield excerpt
+    """Each clause that holds the fact, cut in several ways. Failing those, the statement from its start."""
+    if not _could_have_options(script, fact):
+        return
+    parser = script.once(Parser)
+    cut = (one for clause in parser.clauses(fact.statement.range) for one in _lengths(script, fact, clause))
+    named = (with_subject(script, one) for one in cut)
+    for clauses in filter(None, named), _openings(script, fact, parser.line(fact.statement.range)):
+        found: dict[str, Clause] = {}
+        for excerpt in (one for clause in clauses for one in _trims(script, fact, clause) if _is_fit(script, one)):
+            found.setdefault(keys(excerpt.line), excerpt)
+        if found:
+            yield from sorted(found.values(), key=lambda one: len(one.line))
+            return
+
+
+def _openings(script: Script, fact: Fact, line: Line) -> Iterator[Clause]:
+    """A statement that we cannot parse, up to the first new clause after the answer. It needs a subject and a verb."""
+    if script.text.lexicon.has_tags and (at := holding(line, fact.range)):
+        stop = _NEW_CLAUSE.search(tags(line), at[-1])
+        opening = line[: stop.start()] if stop else line
+        if FINITE.search(tags(opening), 1) and opening[0].key not in script.language.words("pointers"):
+            yield Clause((), (), opening, signs=held(unparsed=True))
+
+
+def _lengths(script: Script, fact: Fact, clause: Clause) -> Iterator[Clause]:
+    """A clause up to the phrase that holds the fact, and with each of the next few."""
+    needed = next((index + 1 for index, tail in enumerate(clause.tails) if holding(tail, fact.range)), 0)
+    if (needed or holding(clause.line, fact.range)) and (clause.is_main or not _is_an_amount(script, fact)):
+        # A bare name after a comma may be the subject of the next clause.
+        is_bare = any(re.match(",?[PNU]", tags(tail)) for tail in clause.tails[needed : needed + 1])
+        more = _MORE_PHRASES if script.text.lexicon.has_tags else not is_bare
+        for count in range(needed, min(needed + more, len(clause.tails)) + 1):
+            signs = held(cut_in_its_tails=count and clause.tails[count:], with_tails=count)
+            predicate = clause.predicate + _joined(clause.tails[:count], fact)
+            yield clause._replace(predicate=predicate, tails=(), signs=signs)
+
+
+def _is_an_amount(script: Script, fact: Fact) -> bool:
+    """After "when", that is only the circumstance of something else. An age dates an event, as a year does."""
+    return fact.figure is not None and not script.says("at_an_age", fact.begin - 15, fact.end)
 
 
 def _could_have_options(script: Script, fact: Fact) -> bool:
@@ -51,40 +80,44 @@ def _joined(tails: Sequence[Line], fact: Fact) -> Line:
     )
 
 
-def _is_an_amount(script: Script, fact: Fact) -> bool:
-    """After "when", that is only the circumstance of something else. An age dates an event, as a year does."""
-    return fact.figure is not None and not script.says("at_an_age", fact.begin - 15, fact.end)
-
-
-def _trimmed(script: Script, fact: Fact, clause: Clause) -> Clause:
-    """What stood before the subject may limit the statement, so it is kept. An event needs only its date."""
-
-    def is_needed(lead: Line) -> bool:
-        if holding(lead, fact.range):
-            return True
-        return not fact.year and not script.table.pattern("dispensable_phrase").fullmatch(keys(lead))
+def _trims(script: Script, fact: Fact, clause: Clause) -> Iterator[Clause]:
+    """What stands before the subject or after the answer may limit a figure, so a figure keeps it."""
 
     def trim(line: Line) -> Line:
-        line = gapped(line, fact.range)
+        line = gapped(_unpadded(script, line), fact.range)
         return tuple(word for index, word in enumerate(line) if not _is_dispensable(script, line, index))
 
     inherited = () if any("Y" in tags(lead) for lead in clause.leads) else clause.inherited
-    leads = [lead for lead in inherited if not holding(lead, fact.range)] + list(clause.leads)
-    leads = [lead for lead in leads if is_needed(lead) or (not clause.subject and lead is leads[-1])]
-    predicate = _event(script, fact, clause.predicate) if fact.sort != "figure" else clause.predicate
-    return Clause(tuple(filter(None, map(trim, leads))), trim(clause.subject), trim(predicate))
+    every = [lead for lead in inherited if not holding(lead, fact.range)] + list(clause.leads)
+    needed = [lead for lead in every if holding(lead, fact.range) or (not clause.subject and lead is every[-1])]
+    dispensable = script.table.pattern("dispensable_phrase").fullmatch
+    telling = [lead for lead in every if lead in needed or not dispensable(keys(lead))]
+    ends = [] if fact.figure or not clause.subject else _ends(script, fact, clause.predicate)
+    for leads in (needed, telling) if fact.year else (telling,):
+        for end in (*ends[:1], None):
+            signs = clause.signs | held(shortened=end)
+            parts = trim(clause.subject), trim(clause.predicate[:end])
+            yield Clause(tuple(filter(None, map(trim, leads))), *parts, signs=signs)
 
 
-def _event(script: Script, fact: Fact, predicate: Line) -> Line:
-    """The predicate without a last clause that only tells what else went on, or a last phrase that points back."""
+def _ends(script: Script, fact: Fact, predicate: Line) -> list[int]:
+    """Where a predicate could stop: before a clause that tells what else went on, or, for a year, after a name."""
+    found = []
     for index in range(max(holding(predicate, fact.range), default=2) + 1, len(predicate)):
         word, before = predicate[index], predicate[:index]
         if word.tag == "W" and word.key in script.table.words("meanwhile") and word.key not in keys(before).split():
-            return before[:-1] if before[-1].tag == "," else before
-        points = tags(predicate[index:]) == "IDN" and predicate[index + 1].key in script.language.words("pointers")
-        if points and before[-1].tag in "PY":
-            return before
-    return predicate
+            found.append(index - (before[-1].tag == ","))
+        elif fact.year and script.text.lexicon.has_tags and re.fullmatch("[^WR]*[PY][IT]", tags((*before, word))):
+            found += [index] * (not script.table.pattern("singling_out").search(keys(before)))
+    return found
+
+
+def _unpadded(script: Script, line: Line) -> Line:
+    """Without words such as "of course", and the commas around them."""
+    spoken = [word for word in line if word.begin >= 0]
+    for found in script.finds("padding", spoken[0].begin, spoken[-1].end) if spoken else ():
+        line = tuple(word for word in line if not found.start() <= word.begin < found.end())
+    return line
 
 
 def _is_dispensable(script: Script, line: Line, index: int) -> bool:
@@ -98,6 +131,13 @@ def _is_fit(script: Script, clause: Clause) -> bool:
     line = clause.line
     if not clause.predicate or len(line) > MOST_WORDS:
         return False
+    claims = any(word.key in script.table.words("claiming") for word in clause.predicate[:2])
+    if claims and len(re.findall("[VX]+", tags(clause.predicate))) < 2:
+        return False  # What is claimed was cut off before its verb.
+    if any(word.text.istitle() and word.key in script.table.words("openers") for word in line[1:] if word.tag != "P"):
+        return False  # Two sentences have run together.
+    if re.search("L@|@L", "".join("@" if holds((word,)) and word.tag == "N" else word.tag for word in line)):
+        return False  # Any other of the list would do.
     if _UNFIT.search(tags(line)) and ("-" in tags(line) or line[-1].key not in script.table.words("endings")):
         return False
     if any(_NOTE.match(script.text.text, word.end) for word in line[:-1] if word.end > 0):

@@ -1,17 +1,13 @@
-"""Whether an excerpt has one right answer that is worth asking for, and whether it reads well with a gap."""
+"""Whether an excerpt has one right answer, and the signs that it gives of being worth asking and reading well."""
 
 import re
 
-from sidecue_analysis.lang import fold
 from sidecue_generator.programme.facts import NAMES, Fact
 from sidecue_generator.programme.rules.clauses import Clause
-from sidecue_generator.programme.rules.lines import Line, holds, keys, marked, place, tags
+from sidecue_generator.programme.rules.lines import Line, held, holds, keys, marked, place, tags
 from sidecue_generator.programme.rules.pronouns import is_a_person
 from sidecue_generator.programme.rules.verbs import Verb
 from sidecue_generator.programme.script import Script
-
-GAP_WORDS = 21
-_SMALL = 10
 
 
 def has_one_answer(script: Script, fact: Fact, clause: Clause, verb: Verb | None) -> bool:
@@ -20,33 +16,40 @@ def has_one_answer(script: Script, fact: Fact, clause: Clause, verb: Verb | None
     if fact.year:
         return _is_an_event(script, fact, clause, verb)
     if fact.sort in NAMES:
-        return _singles_out(script, fact, clause, verb)
-    if fact.figure and clause.subject and is_a_person(script, clause.subject):  # "She spent $90" needs an occasion.
-        measures = script.language.words("units") | script.language.words("scales") | script.table.words("asking")
-        rest = (word for line in (*clause.leads, clause.predicate) for word in line)
-        return any(word.tag in "NP" and word.key not in measures for word in rest)
-    return True
+        return _singles_out(script, fact, clause, verb) or (fact.sort == "place" and script.text.lexicon.has_tags)
+    return not (fact.figure and _lacks_an_occasion(script, clause))
 
 
-def suits_a_gap(script: Script, fact: Fact, clause: Clause, verb: Verb | None) -> bool:
-    line, subject, letters = clause.line, clause.subject, tags(clause.line)
-    if (holds(line[:1]) and not fact.figure) or (len(subject) == 1 and holds(subject)):
+def clause_signs(script: Script, fact: Fact, clause: Clause, verb: Verb | None) -> frozenset[str]:
+    line, subject = clause.line, tags(clause.subject)
+    plain = keys(tuple(word for word in line if word.tag != "P"))
+    is_past = verb and verb.auxiliary in ("did", "was", "were", "had")
+    is_indefinite = any(word.key in script.language.words("indefinite") for word in clause.subject[:1])
+    return clause.signs | held(
+        not_singled_out=fact.sort == "place" and not _singles_out(script, fact, clause, verb),
+        opens_with_its_answer=holds(line[:1]),
+        no_subject=not (subject or "unparsed" in clause.signs),
+        named_subject=re.fullmatch("[DAN]*P+9?(?:[OS]D?P+)?", subject) and not holds(clause.subject),
+        anecdote=is_indefinite and is_past,
+        general_truth=fact.figure and verb and not is_past and (is_indefinite or re.fullmatch("[ANPO9Q]*N", subject)),
+        milestone=fact.year and script.table.pattern("milestone").search(plain),
+        achievement=not fact.year and script.table.pattern("achieving").search(plain),
+    )
+
+
+def _lacks_an_occasion(script: Script, clause: Clause) -> bool:
+    """As "She spent $90" does."""
+    if not (clause.subject and is_a_person(script, clause.subject)):
         return False
-    if fact.sort in NAMES and holds(subject[-1:]) and not re.search("[IO]", tags(subject)):
-        return False
-    if (figure := fact.figure) and ((verb and verb.auxiliary in ("did", "was", "were")) or "W" in letters):
-        is_scaled = not script.language.words("scales").isdisjoint(fold(figure.unit).split())
-        if figure.value <= _SMALL and not (figure.value % 1 or is_scaled):  # In a tale, that is mostly a detail.
-            return False
-    return len(line) <= GAP_WORDS and letters.count(",") <= 2 and len(re.findall("[WR]", letters)) <= 1
+    measures = script.language.words("units") | script.language.words("scales") | script.table.words("asking")
+    rest = (word for line in (*clause.leads, clause.predicate) for word in line)
+    return not any(word.tag in "NP" and word.key not in measures for word in rest)
 
 
 def _is_an_event(script: Script, fact: Fact, clause: Clause, verb: Verb | None) -> bool:
     """A state holds in many years, and a year that only dates a figure is not the point of its statement."""
     line, words = marked(clause.line), script.table.words
     letters, before = tags(clause.subject + clause.predicate), line[: place(line)]
-    if any(word.key in script.language.words("indefinite") for word in clause.subject[:1]):
-        return False
     if re.fullmatch("Q*9.*|[^P]*9[^P]*", letters) or re.search(",[^,VX]*9N?I$", tags(before)):
         return False
     if script.table.pattern("lasting").search(keys(line)):

@@ -30,6 +30,11 @@ Line = tuple[Word, ...]
 COMMA = Word(",", ",", ",", spaced=False)
 
 
+def held(**signs: object) -> frozenset[str]:
+    """The names of the signs that hold."""
+    return frozenset(name for name, holds in signs.items() if holds)
+
+
 def tags(line: Line) -> str:
     return "".join(word.tag for word in line)
 

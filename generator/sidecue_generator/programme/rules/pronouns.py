@@ -71,12 +71,15 @@ def _person(script: Script, offset: int) -> Line:
             and script.text.text[opening.end : opening.end + 1] != ":"
         ):
             break  # It may be that of a person after all.
+        if end == offset and not names and any(one.type != "place" for one in script.names.covered(begin, end)):
+            break  # As in "the Ada Hill Prize, because she…".
         people = {script.full_name(script.said(one.begin, one.end)) for one in names}
         if _brings_in_another(script, names[0].end if names else begin, end) or script.says("relative", begin, end):
             break
         if people:
             labelled = any(script.text.text[one.end : one.end + 1] == ":" for one in names)
-            follows_another = script.says("he_or_she", begin, names[0].begin)
+            owns = end == offset and script.text.text[names[-1].end] in "'’"  # As in "With Hill's help, she…".
+            follows_another = owns or script.says("he_or_she", begin, names[0].begin)
             return added(people.pop() or "", "P") if len(people) == 1 and not (labelled or follows_another) else ()
     return ()
 
@@ -108,7 +111,8 @@ def _previous_subject(script: Script, pronoun: str, offset: int, reach: int = RE
         subject = _previous_subject(script, pronoun, subject[0].begin, reach - 1) if reach else ()
     if not subject or subject[-1].tag not in "NP9" or not _agrees(script, pronoun, subject):
         return ()
-    return () if _has_a_rival(script, pronoun, subject, rest) else subject
+    is_a_thing = not script.text.lexicon.has_tags or re.fullmatch("D[AN]?N|[DAN]*P[PSN9]*", tags(subject))
+    return subject if is_a_thing and not _has_a_rival(script, pronoun, subject, rest) else ()
 
 
 def _clauses_before(script: Script, offset: int) -> list[Clause]:

@@ -1,0 +1,55 @@
+"""How likely an editor is to air a draft of the rules: a logistic regression on signs that any draft can show.
+
+`benchmarks/ranking.py` fits its weights, and `docs/performance.md` says to what.
+"""
+
+import math
+import tomllib
+from functools import cache
+from pathlib import Path
+
+from sidecue_generator.programme.checks.references import reference_signs
+from sidecue_generator.programme.draft import Draft, Rejected, Verified
+from sidecue_generator.programme.facts import qualities
+from sidecue_generator.programme.script import Script, words_of
+
+WEIGHTS = Path(__file__).with_name("ranking.toml")
+LEAST_CHANCE = 0.6
+"""Below this, fewer than half of the further questions are airable."""
+_USUAL_WORDS = 14
+_AROUND = 400
+
+
+def check_by_ranking(script: Script, draft: Draft) -> Verified:
+    weights = _weights()
+    score = sum(weights.get(name, 0) * value for name, value in signs(script, draft).items())
+    if (chance := 1 / (1 + math.exp(-score))) < LEAST_CHANCE:
+        raise Rejected("an editor would hardly air it")
+    return Verified(draft, chance)
+
+
+def signs(script: Script, draft: Draft) -> dict[str, float]:
+    """Each is 0 or 1, or of about that size."""
+    fact, words, listed = draft.fact, words_of(draft.tokens(script)), script.table.words
+    around = script.text.words(fact.begin - _AROUND, fact.end + _AROUND)
+    content = [word for word in words if word.stem]
+    return {
+        "always": 1,
+        fact.sort: 1,
+        **dict.fromkeys(draft.signs or (), 1),
+        **qualities(script, fact),
+        **reference_signs(script, draft),
+        "heading": bool(draft.topic),
+        "long": max(len(words) - _USUAL_WORDS, 0) / 8,
+        "bare": len(content) < 3,
+        "comma": ", " in draft.question,
+        "commas": draft.question.count(", ") > 1,
+        "viewer": any(word.key in listed("viewer") for word in words),
+        "chat": min(sum(word.key in listed("chatty") for word in around) / 5, 1),
+        "person_without_a_deed": fact.sort == "person" and not script.says("deed", *fact.statement.range),
+    }
+
+
+@cache
+def _weights() -> dict[str, float]:
+    return tomllib.loads(WEIGHTS.read_text("utf-8"))
