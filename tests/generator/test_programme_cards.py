@@ -60,7 +60,7 @@ def test_a_role_that_leaves_out_of_what_gets_no_card(titles):
     "said",
     [
         "We sailed with keeper Dana Whitlock.",
-        "The BBC's Dana Whitlock has been to see it.",
+        "We saw the BBC's Dana Whitlock.",
         'We met the music group "Harbour Lights" to learn more.',
         "Thsi is a significant increase from earlier government reports.",
         "Most of the firm's $4 billion in revenues come from exports.",
@@ -82,6 +82,13 @@ def test_a_long_sound_note_has_no_words_for_a_title(spoken, note):
 def test_a_surname_alone_gets_no_card_unless_it_is_the_whole_name(titles):
     assert titles("We met Transport Secretary Ekwueme.") == set()
     assert titles("It was the Greek historian Polybius who told of it.") == {"Polybius"}
+
+
+def test_an_official_with_no_first_name_is_headed_by_their_title_if_the_programme_returns_to_them(spoken):
+    signed = "President Ekwueme signed the Harbour Treaty in Lagos today."
+    card = offered(spoken(f"{signed} Mr. Ekwueme left by boat."))["President Ekwueme"].body
+    assert card.text == "Signed the Harbour Treaty in Lagos."
+    assert "President Ekwueme" not in offered(spoken(signed))
 
 
 def test_a_town_gets_no_card_where_its_name_is_a_things_too(titles):

@@ -1,6 +1,7 @@
 """The people and organisations that a programme introduces, followed from one mention to the next."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -8,20 +9,24 @@ from typing import NamedTuple
 
 from sidecue_analysis import layers
 from sidecue_analysis.document import Document
-from sidecue_analysis.extraction.labels import read_label
+from sidecue_analysis.extraction.harm import goes_on_to_harm, is_harmed, is_introduced_with_harm
+from sidecue_analysis.extraction.labels import Label, read_label
 from sidecue_analysis.extraction.organisations import organisations
 from sidecue_analysis.extraction.people import People, is_vague
 from sidecue_analysis.extraction.role_phrases import Found, Name
 from sidecue_analysis.extraction.roles import Introductions
 from sidecue_analysis.extraction.sharing import shared
-from sidecue_analysis.extraction.spelling import misspelt
-from sidecue_analysis.extraction.tagging import Tagged, tagged_sentences
+from sidecue_analysis.extraction.spelling import spellings
+from sidecue_analysis.extraction.tagging import tagged_sentences
 from sidecue_analysis.lang import fold
 from sidecue_analysis.text import text_of
 
 _NEAR = 25
 """In sentences. A title before a surname is that of a person named in full at most this far away."""
-_JUST_NAMED = 8
+_FIRST_WORDS = 6
+"""In sentences. Later than this, what a speaker says that they do may be a step of a recipe."""
+_FULL_ENOUGH = 4
+"""In words. A longer role is no better."""
 _DEED_REACH = 3
 """In sentences. So soon after a title, it is still the presenter who tells what its bearer did."""
 
@@ -45,7 +50,7 @@ class Mention(NamedTuple):
     given: Given | None = None
 
 
-@dataclass
+@dataclass(eq=False)
 class Member:
     name: str
     type: str
@@ -72,15 +77,16 @@ class Cast:
         self._by_given_name: dict[str, list[Member]] = {}
         named = [(index, name) for index, reading in enumerate(self.readings) for name in reading.people]
         full = {pair for pair in named if self._people.is_full(self.readings[pair[0]].sentence.words[slice(*pair[1])])}
+        said = Counter(self.readings[index].sentence.say(*name) for index, name in sorted(full))
+        said.update(label.name for _, _, label in self._turns(document))
+        self._spelt = spellings(said, self.text.language)
         for index, name in sorted(full):
             self._add(self._person(self.readings[index].sentence.say(*name)), index, name)
         self._add_speakers(document)
         for index, name in named:
             if name[1] - name[0] == 1 and (member := self._bearer(index, name)):
                 self._add(member, index, name)
-        said = Counter(self.readings[index].sentence.say(*name) for index, name in full)
-        doubtful = misspelt(dict(sorted(said.items())), self.text.language)
-        self.members = {key: one for key, one in self.members.items() if one.name not in doubtful}
+        self.members = {key: one for key, one in self.members.items() if self._spelt.get(one.name, one.name)}
         if not layers.is_recognised(document):
             self._add_organisations()
         for member in self.members.values():
@@ -93,7 +99,7 @@ class Cast:
         for member in self.members.values():
             best: Given | None = None
             for mention in member.mentions:
-                if mention.given and (best is None or _fullness(mention.given) > _fullness(best)):
+                if mention.given and (best is None or self._fullness(mention.given) > self._fullness(best)):
                     best = mention.given
                 if best:
                     said = (best.begin, best.end)
@@ -121,11 +127,13 @@ class Cast:
 
     def _person(self, name: str) -> Member:
         """The member of this name. A middle name may be left out, but a different one makes another person."""
+        name = self._spelt.get(name) or name
         parts = [
             part for part in fold(name).replace(".", "").split() if part not in self._table.words("after_names")
         ] or [name]
+        parts[0] = self._table.data.get("nicknames", {}).get(parts[0], parts[0])
         # "Don" is short for "Donald", but "Paul" is not for "Paula".
-        givens = (fold(one.name).split()[0] for one in self._by_surname.get(parts[-1], ()))
+        givens = (key.split()[0] for key in self.members if key.endswith(f" {parts[-1]}"))
         alike = (
             one
             for one in givens
@@ -138,27 +146,39 @@ class Cast:
         if key not in self.members:
             self.members[key] = Member(name, "person")
             self._by_surname.setdefault(parts[-1], []).append(self.members[key])
-            self._by_given_name.setdefault(parts[0], []).append(self.members[key])
+        bearers = self._by_given_name.setdefault(fold(name).split()[0], [])
+        bearers += [self.members[key]] * (self.members[key] not in bearers)
         return self.members[key]
 
     def _bearer(self, index: int, name: Name) -> Member | None:
-        """Whom a surname stands for. One that is never said in full is a member only if it has a telling title."""
+        """Whom a surname stands for. One that is never said in full is a member only if it has a title."""
         reading = self.readings[index]
-        surname, titled = reading.sentence.key(name[0]), reading.tags[name[0] - 1 : name[0]] == "R"
+        surname, title = reading.sentence.key(name[0]), re.search("R(?=(OP)?$)", reading.tags[: name[0]])
+        titled = reading.sentence.key(title.start()) if title else ""
         if surname in self._by_surname and surname in self._by_given_name and not titled:
             return None
         if bearers := self._by_surname.get(surname):
             near = [one for one in bearers if any(abs(index - other.sentence) <= _NEAR for other in one.mentions)]
             fitting = near if len(bearers) > 1 or titled else bearers
+            fitting = fitting or [one for one in bearers if titled and self._may_bear(one, titled)]
             return fitting[0] if len(fitting) == 1 else None
-        if called := self._by_given_name.get(surname) or self._shortened(surname):
-            return self._called(called, index, name)
+        if not titled and (called := self._by_given_name.get(surname) or self._shortened(surname)):
+            near = any(-_NEAR <= index - other.sentence <= 2 * _NEAR for other in called[0].mentions)
+            return called[0] if near and len(called) == 1 else None
         word = reading.sentence.words[name[0]]
-        if not self._people.is_sure_surname(word, reading.sentence.key(name[0] - 1)):
-            return None
-        if surname not in self.members and titled and any(not found.bare for found in reading.of(name)):
+        if (
+            surname not in self.members
+            and self._people.is_sure_surname(word, titled)
+            and titled
+            and any(reading.of(name))
+        ):
             self.members[surname] = Member(word.text, "person")
         return self.members.get(surname)
+
+    def _may_bear(self, member: Member, title: str) -> bool:
+        """Far from their full name, "President Okafor" is theirs only if they have had that title, and "Senator" is."""
+        roles = [fold(one.given.role).split() for one in member.mentions if one.given]
+        return any(title in role for role in roles) or not (roles or title in self._table.words("dynastic"))
 
     def _shortened(self, short: str) -> list[Member]:
         """Those whom a short first name may stand for, as "Chris" does for "Christine"."""
@@ -166,39 +186,22 @@ class Cast:
             return []
         return [one for given, members in self._by_given_name.items() if given.startswith(short) for one in members]
 
-    def _called(self, called: list[Member], index: int, name: Name) -> Member | None:
-        """A guest is called by their first name. That gives a role only soon after they were named in full."""
-        member = called[0]
-        if len(called) > 1 or not any(0 < index - other.sentence <= 2 * _NEAR for other in member.mentions):
-            return None
-        named = (one for one in member.mentions if " " in self.text.text[one.begin : one.end])
-        if any(0 <= index - one.sentence <= _JUST_NAMED for one in named):
-            return member
-        member.mentions.append(Mention(index, *self.readings[index].sentence.span(*name)))
-        return None
-
     def _add(self, member: Member, index: int, name: Name) -> None:
         reading = self.readings[index]
         found = [self.given(index, one) for one in reading.of(name)]
-        if all(one.bare for one in found):
+        if all(one.bare or " " not in one.role for one in found):
             found += self._by_pronoun(index, name)
-        given = max(found, key=_fullness, default=None)
+        given = max(found, key=self._fullness, default=None)
+        # "General" says less than "general who was head of the army".
+        if given and given.role.count(" ") < 2 and (past := next((one for one in found if one.past), given)) != given:
+            given = past._replace(role=self._table.say("who", role=given.role, deed=past.role), past=False)
         member.mentions.append(Mention(index, *reading.sentence.span(*name), given))
         self._note_harm(member, index, name, bool(given))
 
     def _note_harm(self, member: Member, index: int, name: Name, introduces: bool) -> None:
-        member.harmed |= self._tells_of_harm(self.readings[index].sentence, name, introduces)
-        member.harmed |= introduces and any(map(self._goes_on_to_harm, self.readings[index + 1 : index + 3]))
-
-    def _goes_on_to_harm(self, reading: Introductions) -> bool:
-        """As in "She was killed on Monday", of someone who has just been introduced."""
-        sentence = reading.sentence
-        pronoun = sentence.find(self._table.pattern("he"), 0, 6)
-        if not pronoun or sentence.find(self._table.pattern("reports")):
-            return False
-        first = sentence.index(pronoun.start())
-        kinds = ("harmed", "charged", "died_now")
-        return any(sentence.find(self._table.pattern(kind), max(first - 2, 0), first + 6) for kind in kinds)
+        sentence, following = self.readings[index].sentence, self.readings[index + 1 : index + 3]
+        member.harmed |= is_harmed(sentence, name) or (introduces and is_introduced_with_harm(sentence, name))
+        member.harmed |= introduces and any(goes_on_to_harm(one.sentence) for one in following)
 
     def _by_pronoun(self, index: int, name: Name) -> Iterator[Given]:
         """As in "I'm Ada Okafor. I'm the harbour master" and "This is Ada Okafor. She runs the harbour"."""
@@ -233,64 +236,57 @@ class Cast:
         """ "President" says little, and "president who signed the treaty" enough."""
         titled = [one for one in member.mentions if one.given]
         roles = [one.given.role for one in titled if one.given]
-        if not roles or any(" " in role and not is_vague(self.text.language, role) for role in roles):
+        if " " in member.name and any(" " in role and not is_vague(self.text.language, role) for role in roles):
             return
-        for mention in member.mentions:
+        for mention in member.mentions if roles else ():
             title = next((one.given for one in titled if 0 <= mention.sentence - one.sentence <= _DEED_REACH), None)
             reading = self.readings[mention.sentence]
             name = (reading.sentence.index(mention.begin), reading.sentence.index(mention.end))
-            if title and name in reading.people and (deed := reading.deed(name)):
-                given, role = (
-                    self.given(mention.sentence, deed),
-                    self._table.say("who", role=title.role, deed=deed.role),
-                )
+            if not title or title.role.count(" ") > 3 or name not in reading.people:
+                continue
+            official = not self.text.language.cues.offices.isdisjoint(re.split("[ -]", fold(title.role)))
+            if deed := reading.deed(name, official=official):
+                given = self.given(mention.sentence, deed)
+                role = self._table.say("who", role=title.role, deed=deed.role)
                 self.give(member, mention, Given(role, min(title.begin, given.begin), given.end, False))
                 return
 
-    def _tells_of_harm(self, sentence: Tagged, name: Name, introduces: bool) -> bool:
-        """Whoever only reports it, as in "Police chief Ada Okafor said that two were killed", is not harmed."""
-        if not introduces:
-            # Only as the one to whom it is done: "killed Okafor", "Okafor was killed" or "Okafor's murder".
-            passive = re.match(r"(,[^,]*,)?W?(X+B?G|S[AN]|VU)", sentence.tags[name[1] :])
-            before = re.search(r"[VG]D?[APN]*$|NOD?[APN]*$", sentence.tags[: name[0]])
-            spans = [(name[1], name[1] + passive.end())] if passive else []
-            spans += [(before.start(), name[0])] if before else []
-            return any(sentence.find(self._table.pattern("harmed"), *span) for span in spans)
-        kinds = ("harmed", "charged", "died_now")
-        if not any(sentence.find(self._table.pattern(kind)) for kind in kinds):
-            return False
-        says = sentence.find(self._table.pattern("reports"), max(name[0] - 5, 0), name[1] + 10)
-        if not says:
-            return True
-        verb = sentence.index(says.start())
-        between = (name[1], verb) if verb >= name[1] else (verb, name[1] + 3)
-        return (
-            any(sentence.find(self._table.pattern(kind), *between) for kind in kinds)
-            or "W" in sentence.tags[verb : name[0]]
-        )
+    def _turns(self, document: Document) -> Iterator[tuple[range, int, Label]]:
+        """The sentences of each turn that has a name in its label, and the character at which it starts."""
+        starts = [one.sentence.begin for one in self.readings]
+        opening: list[layers.Caption] = []
+        for caption in document.select(layers.Caption):
+            if caption.turn or not opening or caption.speaker != opening[-1].speaker:
+                opening.append(caption)
+        for caption, following in zip(opening, [*opening[1:], None], strict=False):
+            if caption.speaker and (label := read_label(caption.speaker, self.text.language)):
+                last = bisect_left(starts, following.begin) if following else len(starts)
+                if sentences := range(max(bisect_right(starts, caption.begin) - 1, 0), last):
+                    yield sentences, caption.begin, label
 
     def _add_speakers(self, document: Document) -> None:
-        """A label names a speaker, and may give their role. So may their first words."""
-        sentences = document.select(layers.Sentence)
-        indexes = {sentence.begin: index for index, sentence in enumerate(sentences)}
-        last = None
-        for caption in document.select(layers.Caption):
-            opens = caption.speaker and (caption.turn or caption.speaker != last)
-            last = caption.speaker
-            sentence = sentences.at(caption.begin) if opens else None
-            label = read_label(caption.speaker, self.text.language) if sentence and caption.speaker else None
-            if not sentence or not label or not (words := self.text.words(caption.begin, caption.end)):
-                continue
-            index, key = indexes[sentence.begin], fold(label.name)
+        """A label names a speaker, and may give their role. So may their own words."""
+        spoken: Counter[Member] = Counter()
+        for sentences, begin, label in self._turns(document):
+            key = fold(label.name)
             bearers = [*self._by_surname.get(key, ()), *self._by_given_name.get(key, ())]
-            if member := self._person(label.name) if " " in label.name else bearers[0] if len(bearers) == 1 else None:
-                own = self.readings[index].after("i_am", 0)
-                given = (
-                    Given(label.role, sentence.begin, sentence.end, False)
-                    if label.role
-                    else own and self.given(index, own)
-                )
-                member.mentions.append(Mention(index, words[0].begin, words[0].end, given))
+            member = self._person(label.name) if " " in label.name else bearers[0] if len(bearers) == 1 else None
+            for index in sentences if member else ():
+                sentence = self.readings[index].sentence
+                spoken[member] += 1
+                own = self.readings[index].after("i_am", 0, works=spoken[member] <= _FIRST_WORDS)
+                given = own and self.given(index, own)
+                if label.role and index == sentences[0]:
+                    given = Given(label.role, sentence.begin, sentence.end, is_vague(self.text.language, label.role))
+                words = self.text.words(max(begin, sentence.begin), sentence.end)
+                if member and words and (given or index == sentences[0]):
+                    member.mentions.append(Mention(index, words[0].begin, words[0].end, given))
+
+    def _fullness(self, given: Given) -> tuple[int, ...]:
+        """A later role replaces an earlier one only if it says clearly more."""
+        words = [word for word in given.role.split() if not self.text.lexicon.is_function(word.lower())]
+        named = bool(re.search(r" [A-Z]|^[A-Z]{2}", given.role))
+        return not given.bare, not given.past, min(len(words) + named, _FULL_ENOUGH + 1)
 
     def _add_organisations(self) -> None:
         for index, reading in enumerate(self.readings):
@@ -298,9 +294,4 @@ class Cast:
                 said = reading.sentence.say(*name)
                 member = self.members.setdefault(f"the {fold(said)}", Member(said, "organisation"))
                 member.mentions.append(Mention(index, *reading.sentence.span(*name), self.given(index, found)))
-                member.harmed |= self._tells_of_harm(reading.sentence, name, introduces=False)
-
-
-def _fullness(given: Given) -> tuple[bool, ...]:
-    """A later role replaces an earlier one only if it says clearly more."""
-    return not given.bare, not given.past, " " in given.role, bool(re.search(r" \w+ (\w+ )*[A-Z]", given.role))
+                member.harmed |= is_harmed(reading.sentence, name)

@@ -58,13 +58,18 @@ def overlay(sentence: Tagged, people: list[tuple[int, int]]) -> str:
     table, tags = language.table("roles"), list(sentence.tags)
     nominal = "NPAV" if language.head_first else "NPA"  # With no tagger, "guide" may have been taken for a verb.
     links, before_roles, most, address = map(table.words, ("links", "before_roles", "most", "address"))
+    nouns = table.words("also_nouns")
     for index, word in enumerate(sentence.words):
-        if tags[index] == "I" and word.key in links:
+        if word.key in nouns and word.capitalised and tags[index + 1 : index + 2] == ["P"]:
+            tags[index] = "P"
+        elif tags[index] == "I" and word.key in links:
             tags[index] = "L"
         elif word.key in before_roles and is_role(language, sentence.key(index + 1)):
             tags[index] = "A"
         elif word.key in most and re.match("[DS]D[AG]", sentence.tags[max(index - 1, 0) :]):
             tags[index : index + 2] = "AA"
+        elif word.key in address and sentence.key(index - 1) == "first" and word.capitalised:
+            tags[index] = "R"
         elif word.key in address and tags[index + 1 : index + 2] == ["P"] and not _is_short(word, language):
             tags[index] = "T"
         elif (tags[index] in nominal or (tags[index] == "V" and _is_doer(sentence, index))) and _names_role(
@@ -126,7 +131,7 @@ def starting_at(sentence: Tagged, tags: str, first: int, heads: str) -> Descript
     loose = loose or (heads == "R" and sentence.key(core) in listed("circumstances"))
     last = _with_clause(sentence, first, core) if core == match.end() and not loose else core
     restricted = sentence.has(listed("restrictive"), first, core)
-    if restricted and sentence.tags[last : last + 1] not in ("", ",", ".", "-"):
+    if restricted and not re.match("$|[,.-]", sentence.tags[last + (sentence.key(last) in listed("days")) :]):
         return None
     return Descriptor(first, match.start("head"), core, last)
 

@@ -35,10 +35,11 @@ def read_label(label: str, language: Language) -> Label | None:
     after = _cased(parts["role"] or "", language, initials=True)
     has_noun = any(is_role(language, word) for word in re.findall(r"[\w-]+", fold(after)))
     # After a comma, "Leeds University" is where they are from. In brackets, "voice-over" is how they are heard.
-    heads = language.cues.organisation_heads
-    role = after if has_noun or (parts["mark"] != "(" and not heads.isdisjoint(after.lower().split())) else ""
-    if not role and first and keys[first - 1] not in table.words("address"):
-        role = " ".join(words[:first])
+    body = " " in after and not table.pattern("heard").search(fold(after))
+    role = after if has_noun or (parts["mark"] != "(" and body) else ""
+    short = table.data.get("abbreviated", {})
+    if not role and first and (keys[first - 1] not in table.words("address") or keys[first - 1].title() in short):
+        role = " ".join(short.get(word.rstrip("."), word) for word in words[:first])
     role = table.say("of_programme", role=role) if fold(role) in table.words("presenting") else role
     return Label(name, "" if table.pattern("unfit").search(fold(role)) else role)
 
@@ -59,7 +60,8 @@ def _cased(text: str, language: Language, *, initials: bool = False) -> str:
     def word(match: re.Match[str]) -> str:
         lower = match[0].lower()
         usual = lexicon.spelling(lower)
-        if initials and usual == lower and _INITIALS.fullmatch(lower) and not lexicon.is_ordinary(lower):
+        unknown = usual == lower and _INITIALS.fullmatch(lower) and not lexicon.is_ordinary(lower)
+        if initials and (unknown or (len(lower) == 2 and not lexicon.is_function(lower) and "." not in text)):
             return lower.upper()
         small = match.start() and (lexicon.is_function(lower) or lower in language.cues.particles) and len(lower) > 1
         return lower if small else usual if usual != lower else lower.title()

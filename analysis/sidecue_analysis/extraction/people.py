@@ -83,7 +83,7 @@ class People:
                 return False
         # A "champion" may be a team, but a "philosopher" is a person.
         personal = self._type(word) == "other" and self._language.table("roles").pattern("agent").fullmatch(title)
-        given = lexicon.is_given_name(word.lower, common=True)
+        given = lexicon.is_given_name(word.lower, common=True) and title not in self._listed("styles")
         return not given and not self._is_noun(word) and (self._type(word) in (None, "person") or bool(personal))
 
     def _ends_office(self, sentence: Tagged, index: int) -> bool:
@@ -144,8 +144,13 @@ class People:
         short = (
             "." in word.key or (word.text[-1].isupper() and not word.text.istitle())
         ) and word.key not in self._listed("after_names")
-        role = is_role(self._language, word.key) and not (last - first > 1 and self._is_given(words[last - 2]))
+        role = is_role(self._language, word.key) and not (last > 1 and self._precedes_surname(*words[last - 2 : last]))
         return not (short or role or (firm and self._type(word) != "person"))
+
+    def _precedes_surname(self, before: Word, word: Word) -> bool:
+        """As in "Ada Baker" and "Senator Baker", but not in "Head Baker"."""
+        styled = before.capitalised and before.key in self._listed("address") | self._listed("styles")
+        return self._is_given(before) or (styled and self._lexicon.is_surname(word.lower, common=True))
 
     def _starts_person(self, word: Word, opens: bool, unusual: bool) -> bool:
         name = self._names.at(word.begin)
@@ -156,7 +161,7 @@ class People:
 
     def _is_title(self, word: Word) -> bool:
         listed = word.key in self._listed("address") or word.key in self._listed("after_roles")
-        return listed or is_role(self._language, word.key)
+        return listed or is_role(self._language, word.key) or word.key.removesuffix("s") in self._listed("styles")
 
     def _is_given(self, word: Word) -> bool:
         given = word.lower.partition("-")[0]

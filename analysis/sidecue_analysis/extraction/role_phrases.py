@@ -13,6 +13,8 @@ from sidecue_analysis.extraction.tagging import Tagged, can_be_verb
 Name = tuple[int, int]
 """The words `first:last` of a sentence."""
 
+_AFFILIATION = re.compile(r"(?:[OL]D?[PRH]++(?:[OLC]D?[PRH]++(?![NQS])){0,2}(?![QS]))?")
+_CLAUSE_OPENING = re.compile(r"(?:^|[,WC-]|^B|^I9|^L9)[DAPNRT]{0,5}(?:RO[PN]{1,2})?$")
 _AGED = re.compile(r"\d+[ -]years?[ -]old ")
 
 
@@ -38,6 +40,54 @@ class RolePhrases:
     def tags(self) -> str:
         """The sentence's tags, with the finer letters of `descriptors`."""
         return descriptors.overlay(self.sentence, self.people)
+
+    @cached_property
+    def _asks(self) -> bool:
+        sentence = self.sentence
+        return (
+            sentence.key(len(sentence.tags) - 1) == "?" and ":" not in sentence.text.text[sentence.begin : sentence.end]
+        )
+
+    def _fit(self, found: Found | None) -> Found | None:
+        """The role, unless it is unfit or may have been cut short."""
+        if not found or self.sentence.find(self._table.pattern("unfit"), found.first, found.last):
+            return None
+        # It would be cut inside "tide.org" or "3 hours, 10 minutes".
+        dotted = self.sentence.text.text[self.sentence.words[found.last - 1].end :][:2]
+        measured = re.fullmatch("9N,9N", self.tags[max(found.last - 2, 0) : found.last + 3])
+        return None if measured or re.fullmatch(r"\.[a-z]", dotted) else found
+
+    def _affiliation(self, last: int) -> int:
+        match = _AFFILIATION.match(self.tags, last)
+        linked = self.tags[last : last + 1] == "O" or self.sentence.key(last) in self._table.words("affiliating")
+        # "Presidents Okafor and Roe of Kenya and Peru" have one country each.
+        shared = match and "C" in match[0] and re.search("QC[RT]*Q+$", self.tags[:last])
+        return match.end() if match and linked and not shared else last
+
+    def _is_complement(self, name: Name) -> bool:
+        """In "the son of Ada Okafor, a judge", either may be the judge. So too in "Ben Roe and Ada Okafor, a judge"."""
+        before = re.search("([NRQ])O[TR]*$", self.tags[: name[0]])
+        if not before or before[1] != "N":
+            return bool(before)
+        # In "the words of Ada Okafor, a judge", only one of the two is a person.
+        key, kin = self.sentence.key(before.start()), self._language.table("names").words("private_roles")
+        if self._language.lexicon.tag(key) == "NNS":
+            return False
+        return key in kin | self._table.words("persons") or not self._language.lexicon.has_tags
+
+    def _is_subject(self, name: Name) -> bool:
+        opens = _CLAUSE_OPENING.search(self.tags[: name[0]]) is not None or (name[0] == 1 and self._is(0, "after"))
+        return opens and not self._asks and not self.tags[: name[0]].endswith("QC") and not self._is_supposed(name[0])
+
+    def _is_supposed(self, index: int) -> bool:
+        sentence = self.sentence
+        return bool(sentence.find(self._table.pattern("supposing"), 0, index))
+
+    def is_personal(self, name: Name) -> bool:
+        """Whether the name is surely a person's, as it must be where the words would fit a firm or a team too."""
+        given = self._language.lexicon.is_given_name(self.sentence.words[name[0]].lower.partition("-")[0])
+        initial = len(self.sentence.key(name[0]).replace(".", "")) <= 2 and "." in self.sentence.words[name[0]].text
+        return given or initial or name[1] - name[0] == 1 or self.tags[name[0] - 1 : name[0]] == "T"
 
     def _is(self, index: int, listed: str) -> bool:
         return self.sentence.key(index) in self._table.words(listed)
@@ -135,7 +185,9 @@ class RolePhrases:
         if not start and (start := self._past("does_named", verb)):
             start = start if re.match("D?[PQ]", self.tags[start:]) else None
         last = self._object_end(verb, start) if start else None
-        return Found(self._predicate_words(verb, last), first, last) if last else None
+        if not start or not last:
+            return None
+        return Found(self._predicate_words(verb, last), first, last, bare=self.tags[start:last] in ("DN", "DH"))
 
     def _object_end(self, verb: int, start: int) -> int | None:
         """Where a verb's clause ends, or else its object, if that can be read alone."""
@@ -169,7 +221,7 @@ class RolePhrases:
         tags, first = self.tags, head
         allowed = "A" if self._language.head_first else "APNRHS9Q"
         while first and head - first < 7:
-            joined = re.search("(?:^|[^ILOPNRA])[PNA]*RC$", tags[:first]) is not None
+            joined = re.search("(?:^|[^ILOPNRA])[PNAR]*RC$", tags[:first]) is not None
             # "Bank of England governor" is no "England governor".
             named = first > 1 and re.match("[PH]OP", tags[first - 2 :]) and self.sentence.words[first - 2].capitalised
             if not (joined or (named and self._language.lexicon.has_tags)) and (
@@ -231,7 +283,7 @@ class RolePhrases:
     def _is_needless(self, index: int, titular: bool) -> bool:
         """ "Black Panther leader" needs its first word."""
         named = self.sentence.words[index].capitalised and self.sentence.tags[index + 1] == "P"
-        listed = self._is(index, "needless") or (titular and self._is(index, "praising"))
+        listed = self._is(index, "needless") or (titular and self._is(index, "flattering"))
         return listed and not named and self.tags[index + 1] not in "C,"
 
     def _spelled_out(self, role: str) -> str:

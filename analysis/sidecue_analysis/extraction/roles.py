@@ -2,30 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 
 from sidecue_analysis.extraction import descriptors
 from sidecue_analysis.extraction.descriptors import Descriptor
-from sidecue_analysis.extraction.role_phrases import Found, Name, RolePhrases
-from sidecue_analysis.extraction.statements import clause_end, stands_alone, statement
+from sidecue_analysis.extraction.role_phrases import Found, Name
+from sidecue_analysis.extraction.work import Work
 
-_AFFILIATION = re.compile(r"(?:[OL]D?[PRH]++(?:[OLC]D?[PRH]++(?![NQS])){0,2}(?![QS]))?")
 _AGE = re.compile(r"(?:,9(?=,))?")
-_CLAUSE_OPENING = re.compile(r"(?:^|[,WC-]|^B|^I9)[DAPNRT]{0,5}$")
-_DEED_WORDS = range(3, 15)
-_HARSH = -1.2
-"""A word of this valence or less may make a deed a reproach."""
 
 
-class Introductions(RolePhrases):
+class Introductions(Work):
     """The roles that one sentence gives to the people in it."""
-
-    @cached_property
-    def _asks(self) -> bool:
-        sentence = self.sentence
-        return (
-            sentence.key(len(sentence.tags) - 1) == "?" and ":" not in sentence.text.text[sentence.begin : sentence.end]
-        )
 
     def of(self, name: Name) -> Iterator[Found]:
         """Yield each role that the sentence gives to this person."""
@@ -37,41 +24,25 @@ class Introductions(RolePhrases):
             self._fronted,
             self._predicate,
             self._equation,
+            self._one_of_before,
         )
         for find in (*finders, self._named, self._work, self._employer, self._credit):
             if found := self._fit(find(name)):
                 yield found
 
-    def after(self, opener: str, start: int) -> Found | None:
-        """Return what a clause at or just after the word `start` says of a pronoun: `he_is`, `i_am` or `you_are`."""
+    def after(self, opener: str, start: int, *, works: bool = True) -> Found | None:
+        """Return what a clause at or just after the word `start` says of a pronoun: `he_is`, `i_am` or `you_are`.
+
+        Unless it `works`, what a speaker says that they do is no role.
+        """
         if self._asks and not (opener == "you_are" and "," in self.tags[start + 2 :]):
             return None
         for index in range(start, min(len(self.tags), start + 4)):
             if self.tags[index - 1 : index] in ("", ",", "C", "W", "Q", "B"):
-                found = None if self._is_supposed(index) else self._said_of(opener, index)
+                found = None if self._is_supposed(index) else self._said_of(opener, index, works)
                 if found := self._fit(found):
                     return found
         return None
-
-    def deed(self, name: Name) -> Found | None:
-        """Return what the person does in this sentence, if it is an achievement or their work."""
-        verb = self._affiliation(name[1])
-        verb += self.tags[verb : verb + 1] == ","
-        verb += self._is(verb, "who")
-        if not self._is(verb - 1, "who") and not self._is_subject(name):
-            return None
-        acts = re.compile("B?(?:V|XG)(?=[DMNPAQRHLI9])").match(self.tags, verb)
-        lemma = acts and self._language.lexicon.lemma(self.sentence.words[acts.end() - 1].lower)
-        last = self._deed_end(acts.end()) if acts and lemma in self._table.words("deeds") else None
-        if not last or last - verb not in _DEED_WORDS:
-            return None
-        sentence, valences = self.sentence, self._language.lexicon.valences()
-        harsh = any(valences.get(word.lower, 0) <= _HARSH for word in sentence.words[verb:last])
-        specific = re.search("[P9]", self.tags[verb:last]) or self.tags.count("N", verb, last) > 1
-        doubted = sentence.has(self._language.words("negations") | self._table.words("objects"), verb, last)
-        if harsh or doubted or not specific or not stands_alone(sentence, verb, last):
-            return None
-        return self._fit(Found(sentence.say(verb, last), name[0], last))
 
     def allows(self, first: int, last: int, person: str) -> bool:
         """Return whether these words may be a person's role: not another's, and not past, supposed, denied or unfit."""
@@ -85,33 +56,12 @@ class Introductions(RolePhrases):
             or any(own.first < last and first < own.last for name in others for own in self.of(name))
         )
 
-    def _fit(self, found: Found | None) -> Found | None:
-        return None if not found or self.sentence.find(self._table.pattern("unfit"), found.first, found.last) else found
-
-    def _said_of(self, opener: str, index: int) -> Found | None:
+    def _said_of(self, opener: str, index: int, works: bool) -> Found | None:
         if (start := self._past(opener, index)) and (found := self._role_at(start, index)):
             return found
         if opener == "he_is" and self._is(index, "subjects"):
             return self._after_copula(index + 1, index) or self._doing(index + 1, index)
-        return self._own_work(index) if opener == "i_am" and self._is(index, "i") else None
-
-    def _own_work(self, index: int) -> Found | None:
-        """What a speaker says that they do, as in "I run the Harbour Café", in the third person."""
-        if self._is(index + 1, "were"):
-            return self._after_was(index + 1, index)
-        start = self._past("i_do", index)
-        last = start and self._object_end(index + 1, start)
-        if not start or not last or not re.search("[PQ]|[AN].*N", self.tags[start:last]):
-            return None
-        return Found(
-            f"{self._table.data['does'][self.sentence.key(start - 1)]} {self.sentence.say(start, last)}", index, last
-        )
-
-    def _deed_end(self, start: int) -> int | None:
-        """The end of the clause, without a "today" or a second verb."""
-        last = clause_end(self.sentence, start)
-        more = re.compile("C(?:U|B?[VXG])|B$|(?<=N)G(?=D)").search(self.tags, start, last) if last else None
-        return more.start() if more else last
+        return self.own_work(index) if opener == "i_am" and works else None
 
     def _title(self, name: Name) -> Found | None:
         """As in "harbour master Ada Okafor" and "the mayor of Leeds, Ada Okafor,"."""
@@ -123,10 +73,38 @@ class Introductions(RolePhrases):
             return None
         # "Historian Ada Okafor of Leeds University" has her affiliation after the name.
         reach, role = self._affiliation(last), self._worded(phrase, titular=True)
+        if self.tags[phrase.first : phrase.last] == "QSR" and self._is(phrase.head, "vague"):
+            return None  # "Ben's boss" needs Ben's own role.
+        if not role and self.tags[phrase.first] == "M" and not self._language.head_first:
+            return self._trade(phrase, last)
+        if self._is(phrase.head, "styles") and self.tags[last : last + 1] != "O":
+            reach = last  # In "met President Okafor at the palace", the meeting was there.
         if role and reach > last and phrase.head + 1 == phrase.last and not self._language.head_first:
-            joined = ", " if self.tags[last] == "O" else f" {self.sentence.say(last, last + 1)} "
+            joined = f" {self.sentence.say(last, last + 1)} "
+            if self.tags[last] == "O":
+                joined = f" {self._table.say('from', name='')}" if self._is(phrase.head, "elected") else ", "
             return Found(role + joined + self.sentence.say(last + 1, reach), phrase.first, reach)
         return self._found(role, phrase.first, last)
+
+    def _trade(self, phrase: Descriptor, last: int) -> Found | None:
+        """ "Their quarterback" is a quarterback, whoever they are, but "their leader" says nothing."""
+        role = self._worded(phrase._replace(first=phrase.first + 1), titular=True)
+        if not role or "S" in self.tags[phrase.first : phrase.head]:
+            return None
+        if self.sentence.has(self._table.words("vague"), phrase.first, phrase.head + 1) or self._is(
+            phrase.first, "its"
+        ):
+            return None
+        return Found(role, phrase.first, last, bare=True)
+
+    def _one_of_before(self, name: Name) -> Found | None:
+        """As in "one of the founders of Tidewater, Ada Okafor,"."""
+        if self.tags[name[0] - 1 : name[0]] != "," or not self._is_set_off(name):
+            return None
+        for start in range(max(name[0] - 14, 0), name[0] - 4):
+            if (found := self._one_of(start, start)) and found.last == name[0] - 1 and not self._is_anothers(start):
+                return found._replace(last=name[1])
+        return None
 
     def _office(self, name: Name) -> Found | None:
         """As in "the head of the navy, Admiral Ada Okafor,"."""
@@ -143,6 +121,9 @@ class Introductions(RolePhrases):
             "[VX]|G[.,]", self.tags[name[1] :]
         ):
             return False
+        # "The chair and treasurer Ada Okafor and Ben Roe" have one post each.
+        if "RC" in self.tags[phrase.first : phrase.last] and self.tags[name[1] : name[1] + 2] == "CQ":
+            return False
         # The title may end a name, as in "One Nation leader", or the name be a place: "a vet in Ely, Cambs".
         clipped = (
             phrase.first > 1
@@ -151,10 +132,6 @@ class Introductions(RolePhrases):
         )
         placed = re.search("LP+,$", self.tags[: name[0]]) and not self._is(phrase.first, "our")
         clipped = clipped or (self._is(phrase.first - 1, "judging") and self.tags[phrase.first] == "R")
-        # The first word of "Mine Owners' chairman" is taken for a pronoun.
-        clipped = clipped or (
-            phrase.first == 1 and bool(re.match("UP+S", self.tags)) and self.sentence.key(0).isalpha()
-        )
         if clipped or ((placed or self._is(phrase.head, "corporate")) and not self.is_personal(name)):
             return False
         # "The first President Roe" tells one namesake from another.
@@ -205,14 +182,21 @@ class Introductions(RolePhrases):
         return self._found(role.replace(self.sentence.words[phrase.head].text, noun), first, last)
 
     def _fronted(self, name: Name) -> Found | None:
-        """As in "A judge in Leeds, Ada Okafor knows…". After "as", only a verb in the present shows that it holds."""
+        """As in "A judge in Leeds, Ada Okafor knows…". After "as", the verb shows whether it still holds."""
         start, comma = int(self._is(0, "as")), name[0] - 1
         if comma < 2 or self.tags[comma] != "," or self.tags[name[1] : name[1] + 1] not in ("V", "X") or self._asks:
             return None
         present = self._language.lexicon.tag(self.sentence.key(name[1])) == "VBZ"
-        opens = present if start else self.sentence.key(0) in self._language.words("indefinite")
-        found = self._role_at(start, 0) if opens else None
-        return found._replace(last=name[1]) if found and found.last == comma else None
+        opens = start or self.sentence.key(0) in self._language.words("indefinite")
+        found = self._role_at(start, 0) if opens and not self._is_supposed(name[0]) else None
+        if not found or found.last != comma:
+            return None
+        if present or not start:
+            return found._replace(last=name[1])
+        # "As president, Okafor would…" is a promise.
+        if self._language.lexicon.tag(self.sentence.key(name[1])) not in ("VBD", "VBN") or found.bare:
+            return None
+        return Found(self._table.say("was", role=self.sentence.say(start, comma)), 0, name[1], past=True)
 
     def _is_set_off(self, name: Name) -> bool:
         """Whether a name after a comma is closed by one too, and is neither addressed nor the start of a list."""
@@ -220,13 +204,6 @@ class Introductions(RolePhrases):
         you = self.sentence.has(self._table.words("you"), max(name[0] - 5, 0), name[0])
         addressed = self._asks or (you and not self._is(name[0] - 2, "presenting"))
         return following[:1] in ("", ",", ".", "-") and following[:2] != ",Q" and following != ",CQ" and not addressed
-
-    def _affiliation(self, last: int) -> int:
-        match = _AFFILIATION.match(self.tags, last)
-        linked = self.tags[last : last + 1] == "O" or self.sentence.key(last) in self._table.words("affiliating")
-        # "Presidents Okafor and Roe of Kenya and Peru" have one country each.
-        shared = match and "C" in match[0] and re.search("QC[RT]*Q+$", self.tags[:last])
-        return match.end() if match and linked and not shared else last
 
     def _apposition(self, name: Name) -> Found | None:
         """As in "Ada Okafor, a former judge," and "Ada Okafor, who is a judge"."""
@@ -250,33 +227,21 @@ class Introductions(RolePhrases):
     def _without_comma(self, name: Name) -> Found | None:
         """Captions may have "Meet Ada Okafor a judge from Leeds". "They made Ada Okafor a judge" is no introduction."""
         introduced = self.sentence.find(self._table.pattern("presents"), max(name[0] - 7, 0), name[0])
+        introduced = introduced or self.sentence.find(self._table.pattern("my_name"), max(name[0] - 3, 0), name[0])
         indefinite = self.sentence.key(name[1]) in self._language.words("indefinite")
         object_of_verb = self.tags[name[0] - 1 : name[0]] in ("V", "G", "N") and not introduced
         fits = indefinite and name[1] - name[0] > 1 and (introduced or name[0] == 0) and not object_of_verb
+        fits = fits or (indefinite and bool(re.search("LQQ+$", self.tags[: name[1]])) and self._has_clause(name[1]))
         return self._role_at(name[1], name[0]) if fits else None
 
-    def _is_complement(self, name: Name) -> bool:
-        """In "the son of Ada Okafor, a judge", either may be the judge. So too in "Ben Roe and Ada Okafor, a judge"."""
-        before = re.search("([NRQ])O[TR]*$", self.tags[: name[0]])
-        if not before or before[1] != "N":
-            return bool(before)
-        # In "the words of Ada Okafor, a judge", only one of the two is a person.
-        key, kin = self.sentence.key(before.start()), self._language.table("names").words("private_roles")
-        if self._language.lexicon.tag(key) == "NNS":
-            return False
-        return key in kin | self._table.words("persons") or not self._language.lexicon.has_tags
+    def _has_clause(self, start: int) -> bool:
+        """As "a judge who…" has."""
+        noun = re.compile("D[APN]*R").match(self.tags, start)
+        return bool(noun and self._is(noun.end(), "who"))
 
     def _predicate(self, name: Name) -> Found | None:
         """As in "Ada Okafor is the harbour master"."""
         return self._after_copula(self._affiliation(name[1]), name[0]) if self._is_subject(name) else None
-
-    def _is_subject(self, name: Name) -> bool:
-        opens = _CLAUSE_OPENING.search(self.tags[: name[0]]) is not None or (name[0] == 1 and self._is(0, "after"))
-        return opens and not self._asks and not self.tags[: name[0]].endswith("QC") and not self._is_supposed(name[0])
-
-    def _is_supposed(self, index: int) -> bool:
-        sentence = self.sentence
-        return bool(sentence.find(self._table.pattern("supposing"), 0, index))
 
     def _equation(self, name: Name) -> Found | None:
         """As in "The harbour master is Ada Okafor"."""
@@ -300,73 +265,3 @@ class Introductions(RolePhrases):
         if not has_verb or (self._is(phrase.head, "corporate") and not self.is_personal(name)):
             return None
         return self._found(self._worded(phrase, titular=True), phrase.first, name[1])
-
-    def _work(self, name: Name) -> Found | None:
-        """As in "Ada Okafor runs the ferry"."""
-        reach = self._affiliation(name[1])
-        if not self.is_personal(name):
-            return None
-        set_off = self.tags[name[0] - 1 : name[0]] == self.tags[reach : reach + 1] == ","
-        if self._is_subject(name) and (found := self._doing(reach + set_off, name[0])):
-            return found
-        if self._is(reach, "who") and not self._is_complement(name):
-            return self._after_copula(reach + 1, name[0]) or self._doing(reach + 1, name[0])
-        return None
-
-    def _employer(self, name: Name) -> Found | None:
-        """As in "Ada Okafor of Leeds University" and "the BBC's Ada Okafor"."""
-        owner = re.search("(?<![PHOQ])[PH]+(?=S$)", self.tags[: name[0]])
-        first, last = owner.span() if owner else (name[1] + 1, self._affiliation(name[1]))
-        first -= bool(owner) and self.sentence.key(first - 1) in self._language.words("definite")
-        if first >= last or name[1] - name[0] not in (2, 2 + (not owner)) or not self.is_personal(name):
-            return None
-        reports = bool(
-            self.sentence.find(self._table.pattern("reporting"), max(name[0] - 3, 0), max(last, name[1]) + 1)
-            or any(self._past("dispatch", at) == name[0] for at in range(name[0])[-5:])
-        )
-        # "NASA's James Webb telescope" is no person.
-        if (self.tags[name[1] : name[1] + 1] == "N" and not reports) or not self._is_body(first, last, rare=reports):
-            return None
-        said = self.sentence.say(first, last)
-        said = said[0].lower() + said[1:] if first == 0 and self.tags[0] == "D" else said
-        role = self._table.say("reporting" if reports else "from", name=said)
-        return Found(role, min(first, name[0]), max(last, name[1]), bare=True)
-
-    def _is_body(self, first: int, last: int, *, rare: bool = False) -> bool:
-        """Whether a name is surely an organisation's. With `rare`, an unknown word will do."""
-        words = self.sentence.words[first + (first == 0 and self.tags[0] == "D") : last]
-        heads, body = self._language.cues.organisation_heads, self._table.pattern("organisation")
-        if any(
-            re.fullmatch("[A-Z]{3,5}|The", word.text) or (rare and not self._language.lexicon.zipf(word.lower))
-            for word in words
-        ):
-            return True
-        return len(words) > 1 and any(word.lower in heads or body.fullmatch(word.key) for word in words)
-
-    def is_personal(self, name: Name) -> bool:
-        """Whether the name is surely a person's, as it must be where the words would fit a firm or a team too."""
-        given = self._language.lexicon.is_given_name(self.sentence.words[name[0]].lower.partition("-")[0])
-        initial = len(self.sentence.key(name[0]).replace(".", "")) <= 2 and "." in self.sentence.words[name[0]].text
-        return given or initial or name[1] - name[0] == 1 or self.tags[name[0] - 1 : name[0]] == "T"
-
-    def _credit(self, name: Name) -> Found | None:
-        """As in "The bridge was designed by Ada Okafor", where the whole sentence is needed."""
-        sentence, (first, last) = self.sentence, name
-        start = re.search("(?:Q+C)?[APNRT]*$", self.tags[:first]).start()  # type: ignore[union-attr]
-        verb = re.compile("(?:CQ+)?").match(self.tags, last).end()  # type: ignore[union-attr]
-        passive = any(
-            sentence.after(self._table.pattern("done_by"), index) == start
-            for index in (start - 2, start - 3)
-            if index >= 0
-        )
-        done = sentence.after(self._table.pattern("do"), verb)
-        has_an_object = done and sentence.key(done) not in self._language.words("prepositions")
-        if last - first < 2 or not self.is_personal(name) or not (passive or has_an_object):
-            return None
-        if (
-            sentence.key(0) in self._language.table("statements").words("subordinators")
-            and "," not in self.tags[:first]
-        ):
-            return None  # The main clause is about something else.
-        said = statement(sentence, through=last if passive else verb + 2)
-        return Found(said.removesuffix("."), 0, len(self.tags), bare=True) if said else None

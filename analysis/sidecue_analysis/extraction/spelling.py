@@ -9,22 +9,27 @@ from sidecue_analysis.lang import Language, fold
 
 _ALIKE = 0.7
 """The share of their letters that two spellings of one name have in common."""
+_TWINS = 0.9
 _MOST_NAMES = 300
 _CARELESS = 2
 """Captions that spell so many names in two ways are not trusted with any unknown surname."""
 
 
-def misspelt(names: Mapping[str, int], language: Language) -> set[str]:
-    """Return the doubtful ones of a programme's full names, which are given with how often each is said."""
+def spellings(names: Mapping[str, int], language: Language) -> dict[str, str | None]:
+    """Return the doubtful ones of a programme's full names, each with its right spelling if that is clear.
+
+    The names are given with how often each is said.
+    """
     lexicon, parts = language.lexicon, {name: fold(name).split() for name in names if " " in name}
 
     def is_known(surname: str) -> bool:
         return lexicon.is_surname(surname) or lexicon.zipf(surname) > 0
 
     unknown = {name for name, words in parts.items() if not is_known(words[-1])}
+    pairs = list(combinations(sorted(parts)[:_MOST_NAMES], 2))
     rivals = [
         (one, other)
-        for one, other in combinations(list(parts)[:_MOST_NAMES], 2)
+        for one, other in pairs
         if (one in unknown or other in unknown) and _are_rivals(parts[one], parts[other])
     ]
     # A spelling stands if it is far commoner than its rival.
@@ -35,7 +40,19 @@ def misspelt(names: Mapping[str, int], language: Language) -> set[str]:
     # In "Ada Okafor Who", a word with a stray capital has joined the name.
     said = Counter({" ".join(words): names[name] for name, words in parts.items()})
     doubtful |= {name for name, words in parts.items() if said[" ".join(words[:-1])] > names[name]}
-    return doubtful | unknown if len(rivals) >= _CARELESS else doubtful
+    if len(rivals) >= _CARELESS:
+        twins = [(one, other) for one, other in pairs if _are_twins(parts[one], parts[other])]
+        return dict.fromkeys(doubtful | unknown | {one for pair in twins for one in pair})
+    right = {one: other for pair in rivals for one, other in (pair, pair[::-1]) if other not in doubtful}
+    return {
+        name: right.get(name) if _are_twins(parts[name], parts[right.get(name, name)]) else None for name in doubtful
+    }
+
+
+def _are_twins(one: list[str], other: list[str]) -> bool:
+    """Whether two names differ by a letter or two."""
+    shares = one[0] == other[0] or one[-1] == other[-1]
+    return shares and one != other and SequenceMatcher(None, " ".join(one), " ".join(other)).ratio() >= _TWINS
 
 
 def _are_rivals(one: list[str], other: list[str]) -> bool:

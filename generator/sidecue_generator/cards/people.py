@@ -21,7 +21,9 @@ from sidecue_generator.reference import Reference
 PATIENCE_SECONDS = 90.0
 """Four guests may be introduced in one sentence, and each gets their turn."""
 _MOMENTS = 6
-_LATER = 0.02
+_LATER, _OUTDONE = 0.02, 0.13
+_WAIT_SECONDS = 120.0
+"""A card waits so long for a fuller role."""
 
 
 def role_cards(reference: Reference, outline: Outline, described: set[str]) -> Iterator[Candidate]:
@@ -84,7 +86,9 @@ def _offers(
     told: dict[str, float] = {}
     for rank, (mention, offer) in enumerate(offers):
         if rank < _MOMENTS or mention.role != offers[rank - 1][0].role:
-            yield replace(offer, weight=offer.weight - _LATER * min(rank, _MOMENTS))
+            soon = (one.role for one, later in offers[rank:] if later.earliest - offer.earliest < _WAIT_SECONDS)
+            outdone = any(role != mention.role for role in soon)
+            yield replace(offer, weight=offer.weight - _LATER * min(rank, _MOMENTS) - _OUTDONE * outdone)
         since = offer.earliest - told.setdefault(mention.role, offer.earliest)
         named = entity.type == "person" and " " in mention.name and _is_full(mention)
         if named and not outline.is_grim(mention.begin, mention.end) and not _presents(outline, mention):
@@ -143,27 +147,49 @@ def _is_central(outline: Outline, mention: Role, mentions: list[Role]) -> bool:
 def _says_enough(outline: Outline, mention: Role, mentions: list[Role]) -> bool:
     """Not so for "Owner" or "President" alone, nor for an office that is named once, to date something else."""
     listed, words = outline.language.table("roles").words, mention.role.lower().split()
-    if is_vague(outline.language, mention.role):
+    sentence = outline.sentences[outline.index(mentions[0].begin)]
+    aside = len(mentions) == 1 and re.search("[IO][PA]{0,3}$", sentence.tags[: sentence.index(mentions[0].begin)])
+    ranked = len(words) == 2 and words[0] in listed("ranking") and words[1] in listed("styles")
+    if is_vague(outline.language, mention.role) and not (ranked and " " in mention.name):
         return False
     employer = outline.language.table("roles").say("from", name="")
     if employer and mention.bare and mention.role.startswith(employer):
-        return False  # "From the BBC" tells no role.
+        return (
+            sum(not word.islower() for word in mention.role.split()) > 1
+        )  # "From the BBC" tells no role, but an institute's name tells the field.
     if mention.type != "person" and len(words) <= 2 and mention.role.islower():
         return False  # Nor does "Music group" tell one from another.
-    # A surname alone will do only for one who has no other, as a philosopher of old.
     if mention.type == "person" and " " not in mention.name:
+        if _styled(outline, mention):
+            return len(mentions) > 1
+        # A surname alone will do only for one who has no other, as a philosopher of old.
         office = words[-1] in listed("vague") or words[-1] in outline.language.cues.offices
         return not office and bool(outline.language.table("roles").pattern("agent").fullmatch(words[-1]))
-    sentence = outline.sentences[outline.index(mentions[0].begin)]
-    aside = len(mentions) == 1 and re.search("[IO][PA]{0,3}$", sentence.tags[: sentence.index(mentions[0].begin)])
     return not (aside and len(words) <= 2 and words[-1] in listed("titles"))
 
 
+def _styled(outline: Outline, mention: Role) -> tuple[str, str] | None:
+    """The heading and the text for one who has no first name: "President Roe" and "signed the treaty"."""
+    table = outline.language.table("roles")
+    if mention.type != "person" or " " in mention.name:
+        return None
+    office, _, deed = mention.role.partition(table.say("who", role="", deed=""))
+    words = office.split()
+    last = max((at for at, word in enumerate(words) if word.lower() in table.words("styles")), default=None)
+    if last is None:
+        return None
+    first = last - (last > 0 and words[last - 1].lower() in table.words("ranking"))
+    style = " ".join(word[0].upper() + word[1:] for word in words[first : last + 1])
+    text = deed if style.lower() == office.lower() else mention.role
+    return (f"{style} {mention.name}", text) if text else None
+
+
 def _card(outline: Outline, entity: cues.Entity, mention: Role) -> cues.Card:
+    title, text = _styled(outline, mention) or (mention.name, mention.role)
     return cues.Card(
         v=1,
-        title=mention.name,
-        text=as_sentence(mention.role),
+        title=title,
+        text=as_sentence(text),
         entity=entity,
         source=outline.source,
         evidence=outline.evidence(*mention.said),

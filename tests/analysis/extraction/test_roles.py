@@ -41,7 +41,22 @@ def roles(analysed):
         ("Hi, I'm Dana Whitlock and I'm a pastry chef at the Savoy.", "pastry chef at the Savoy"),
         ("My name is Dana Whitlock. I am the head gardener at Kew.", "head gardener at Kew"),
         ("Meet Dana Whitlock. She's a third-generation cranberry grower.", "third-generation cranberry grower"),
-        ("The pier was designed by Dana Whitlock in 1909.", "The pier was designed by Dana Whitlock in 1909"),
+        ("The Humber Pier was designed by Dana Whitlock in 1909.", "designer of the Humber Pier"),
+        ("Sandhill Farm was owned by Dana Whitlock.", "was owner of Sandhill Farm"),
+        ("As a judge in Leeds, Dana Whitlock lived in a barge.", "was a judge in Leeds"),
+        ("We met their goalkeeper Dana Whitlock.", "goalkeeper"),
+        ("Mine Surveyors' President, Dana Whitlock, spoke in Leeds.", "Mine Surveyors' President"),
+        ("We met one of the founders of the Tide Society, Dana Whitlock.", "one of the founders of the Tide Society"),
+        ("I am Dana Whitlock an officer of the Coast Guard.", "officer of the Coast Guard"),
+        ("We asked Senator Dana Whitlock of Ohio.", "Senator from Ohio"),
+        ("We met Senator Dana Whitlock at the Capitol.", "Senator"),
+        ("We asked First Lady Dana Whitlock.", "First Lady"),
+        ("We met Admiral Dana Whitlock, who was head of the Baltic fleet.", "Admiral who was head of the Baltic fleet"),
+        ("I'm Dana Whitlock. And we run Sandhill Marsh.", "runs Sandhill Marsh"),
+        ("<Dana Whitlock>The tide is in. I'm the warden of Spurn.", "warden of Spurn"),
+        ("<Dana Whitlock, Northern Air>We fly daily.", "Northern Air"),
+        ("<Sen. Dana Whitlock>We vote today.", "Senator"),
+        ("Mayor Dana Whitlock met the families of the flood victims.", "Mayor"),
         ("<Dana Whitlock, Curator of Maps>This one is from 1620.", "Curator of Maps"),
         ("<DR. DANA WHITLOCK (VOLCANOLOGIST)>THE LAVA IS HOT.", "Volcanologist"),
         ("<Dana Whitlock>I'm the curator of maps at the British Library.", "curator of maps at the British Library"),
@@ -70,7 +85,7 @@ def roles(analysed):
         ("Dana Whitlock is one of the engineers who built the rover.", "one of the engineers who built the rover"),
         ("Dana Whitlock was elected mayor of Leeds.", "was elected mayor of Leeds"),
         ("Dana Whitlock is in charge of the restoration at Knole.", "in charge of the restoration at Knole"),
-        ("The BBC's Dana Whitlock has been to see it.", "from the BBC"),
+        ("The BBC's Dana Whitlock has been to see it.", "reporting for the BBC"),
         ("Here is a report from Dana Whitlock of ITN.", "reporting for ITN"),
         ("Captain Dana Whitlock sailed for Tahiti in 1968.", "Captain who sailed for Tahiti in 1968"),
         ("Captain Dana Whitlock lost the ship off Tahiti in 1968.", "Captain"),
@@ -102,6 +117,9 @@ def test_a_role_is_the_programmes_own_words(roles, script, role):
             "Chiara Bellandini: direttrice degli Uffizi",
         ),
         ("it", "Mario Rossetti è il sindaco di Roma.", "Mario Rossetti: sindaco di Roma"),
+        ("fr", "Le Pont Neuf a été conçu par Gaspard Lemarchal.", "Gaspard Lemarchal: a conçu le Pont Neuf"),
+        ("es", "El Museo Naval fue fundado por Marta Quiroguez.", "Marta Quiroguez: fundó el Museo Naval"),
+        ("it", "Il Teatro Verdi fu progettato da Mario Rossetti.", "Mario Rossetti: ha progettato il Teatro Verdi"),
         ("it", "Mario Rossetti e il sindaco di Roma.", ""),
     ],
 )
@@ -127,7 +145,12 @@ def test_names_that_no_knowledge_has_in_other_languages(roles, language, script,
         "Dana Whitlock is a drug user.",
         "The sprinter Dana Whitlock has been suspended.",
         "They made Dana Whitlock a harbour pilot.",
-        "As a judge in Leeds, Dana Whitlock lived in a barge.",
+        "As mayor of Leeds, Dana Whitlock would cut fares.",
+        "The tower of Hull Minster built by Dana Whitlock is tall.",
+        "Dana Whitlock is the founder of public.example.org.",
+        "It came from the Chair and Vice Chair Dana Whitlock and Tom Ekwueme.",
+        "We met a radical preacher, Dana Whitlock. The preacher Dana Whitlock spoke.",
+        "<Dana Whitlock, on camera>The tide is out.",
         "Dana Whitlock met a man on the pier. He is a harbour pilot.",
         "Dana Whitlock's son is here. He runs a dairy in Devon.",
         "He told reporters Dana Whitlock and Tom Ekwueme were late.",
@@ -137,7 +160,7 @@ def test_names_that_no_knowledge_has_in_other_languages(roles, language, script,
         "She met a harbour pilot in Vigan, Ilocos Sur.",
         "We met One Nation leader Dana Whitlock.",
         "We met climate denial advocate Dana Whitlock.",
-        "His lawyer Dana Whitlock came too.",
+        "Their leader Dana Whitlock came too.",
         "Dana Whitlock wrote to the bishop.",
         "Dana Whitlock started with a song.",
         "<Dana Whitlock (voice-over)>The tide is out.",
@@ -151,6 +174,19 @@ def test_a_role_in_the_plural_is_each_ones(roles):
     both = {"Dana Whitlock": "historian", "Tom Ekwueme": "historian"}
     assert roles("With me are historians Dana Whitlock and Tom Ekwueme.") == both
     assert roles("Dana Whitlock and Tom Ekwueme are historians.") == both
+
+
+def test_two_who_run_something_are_each_named_with_the_other(roles):
+    assert roles("Dana Whitlock and Tom Ekwueme run Sandhill Marsh.") == {
+        "Dana Whitlock": "runs Sandhill Marsh, with Tom Ekwueme",
+        "Tom Ekwueme": "runs Sandhill Marsh, with Dana Whitlock",
+    }
+
+
+def test_a_nickname_or_a_slip_beside_a_label_is_the_same_person(roles):
+    both = "Harbour pilot Bob Whitlock came. We met the head pilot of the Humber, Robert Whitlock."
+    assert roles(both) == {"Bob Whitlock": "head pilot of the Humber"}
+    assert roles("<Dana Robertson>I'm your host, Dana Robretson.") == {"Dana Robertson": "host of this programme"}
 
 
 def test_a_name_may_be_made_of_a_title_or_a_common_word(roles):
@@ -255,8 +291,7 @@ def test_a_name_and_a_role_have_all_their_words_and_no_others(roles, script, rol
     [
         "We meet a baker in Leeds, a group of rowers crossing the sea, and a vet.",
         "Dana Whitlock was appointed head of government after a long strike.",
-        "Minister of Finance Whitlock was in Peru.",
-        "Mine Surveyors' President, Dana Whitlock, spoke in Leeds.",
+        "The Minister of Finance was in Peru.",
     ],
 )
 def test_a_list_a_post_of_nowhere_or_an_office_names_nobody(roles, script):
