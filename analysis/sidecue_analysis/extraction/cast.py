@@ -42,12 +42,13 @@ class Given(NamedTuple):
 
 
 class Mention(NamedTuple):
-    """`sentence` is an index. Where a label names the speaker, the mention is the first word of their turn."""
+    """`sentence` is an index. Where it is `labelled`, the mention is the first word of a speaker's sentence."""
 
     sentence: int
     begin: int
     end: int
     given: Given | None = None
+    labelled: bool = False
 
 
 @dataclass(eq=False)
@@ -163,8 +164,8 @@ class Cast:
             fitting = fitting or [one for one in bearers if titled and self._may_bear(one, titled)]
             return fitting[0] if len(fitting) == 1 else None
         if not titled and (called := self._by_given_name.get(surname) or self._shortened(surname)):
-            near = any(-_NEAR <= index - other.sentence <= 2 * _NEAR for other in called[0].mentions)
-            return called[0] if near and len(called) == 1 else None
+            recent = any(-_NEAR <= index - other.sentence <= 2 * _NEAR for other in called[0].mentions)
+            return called[0] if recent and len(called) == 1 else None
         word = reading.sentence.words[name[0]]
         if (
             surname not in self.members
@@ -228,7 +229,7 @@ class Cast:
             return "you_are"
         # Neither "Ada Okafor met a judge" nor "Ada Okafor's son" leaves one person for "he".
         rest = re.sub("R+(?=T?Q)", "", tags)
-        others = "R" in re.split("Q,?C?U", rest)[0] or "QS" in tags or sentence.find(self._table.pattern("somebody"))
+        others = "R" in re.split("Q[,-]?C?U", rest)[0] or "QS" in tags or sentence.find(self._table.pattern("somebody"))
         aside = tags.startswith(("IQ", "LQ")) and not reading.is_personal(name)
         return "" if others or aside else "he_is"
 
@@ -271,7 +272,9 @@ class Cast:
             key = fold(label.name)
             bearers = [*self._by_surname.get(key, ()), *self._by_given_name.get(key, ())]
             member = self._person(label.name) if " " in label.name else bearers[0] if len(bearers) == 1 else None
-            for index in sentences if member else ():
+            if not member:
+                continue
+            for index in sentences:
                 sentence = self.readings[index].sentence
                 spoken[member] += 1
                 own = self.readings[index].after("i_am", 0, works=spoken[member] <= _FIRST_WORDS)
@@ -279,8 +282,8 @@ class Cast:
                 if label.role and index == sentences[0]:
                     given = Given(label.role, sentence.begin, sentence.end, is_vague(self.text.language, label.role))
                 words = self.text.words(max(begin, sentence.begin), sentence.end)
-                if member and words and (given or index == sentences[0]):
-                    member.mentions.append(Mention(index, words[0].begin, words[0].end, given))
+                if words and (given or index == sentences[0]):
+                    member.mentions.append(Mention(index, words[0].begin, words[0].end, given, labelled=True))
 
     def _fullness(self, given: Given) -> tuple[int, ...]:
         """A later role replaces an earlier one only if it says clearly more."""

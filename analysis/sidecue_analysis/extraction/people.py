@@ -83,7 +83,9 @@ class People:
                 return False
         # A "champion" may be a team, but a "philosopher" is a person.
         personal = self._type(word) == "other" and self._language.table("roles").pattern("agent").fullmatch(title)
-        given = lexicon.is_given_name(word.lower, common=True) and title not in self._listed("styles")
+        if title in self._listed("styles") and self._type(word) != "organisation" and lexicon.is_surname(word.lower):
+            return True
+        given = lexicon.is_given_name(word.lower, common=True)
         return not given and not self._is_noun(word) and (self._type(word) in (None, "person") or bool(personal))
 
     def _ends_office(self, sentence: Tagged, index: int) -> bool:

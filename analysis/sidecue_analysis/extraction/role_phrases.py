@@ -106,6 +106,8 @@ class RolePhrases:
         phrase = descriptors.starting_at(self.sentence, self.tags, start, "R") or self._unlisted_at(start)
         if not phrase or self.tags[phrase.core : phrase.core + 1] in ("Q", "T") or not (role := self._worded(phrase)):
             return None
+        if self.sentence.words[phrase.last - 1].capitalised and re.match("P[SO]", self.tags[phrase.last - 1 :]):
+            return None  # It ends inside a name.
         begin, end = self._sequel(phrase.last)
         joint = " " if begin < end and self.tags[begin] == "L" else ", "
         return self._found(role + joint + self.sentence.say(begin, end) if begin < end else role, first, end)
@@ -121,15 +123,15 @@ class RolePhrases:
             return (last + 1, end) if end > last + 1 else (last, last)
         return last, last
 
-    def _singular(self, index: int) -> str | None:
-        """The role that a noun is the plural of."""
+    def singular(self, index: int) -> str | None:
+        """Return the role that a noun is the plural of."""
         key = self.sentence.key(index)
         single = re.sub("(?<=.)men$", "man", key.removesuffix("s"))
         return single if single != key and self._language.lexicon.has_tags and is_role(self._language, single) else None
 
     def _plural_at(self, start: int) -> Descriptor | None:
         """As "engineers at Boeing" does."""
-        head = next((at for at in range(start, min(start + 7, len(self.tags))) if self._singular(at)), None)
+        head = next((at for at in range(start, min(start + 7, len(self.tags))) if self.singular(at)), None)
         if head is None:
             return None
         return descriptors.starting_at(self.sentence, f"{self.tags[:head]}R{self.tags[head + 1 :]}", start, "R")

@@ -38,7 +38,7 @@ class Introductions(Work):
         if self._asks and not (opener == "you_are" and "," in self.tags[start + 2 :]):
             return None
         for index in range(start, min(len(self.tags), start + 4)):
-            if self.tags[index - 1 : index] in ("", ",", "C", "W", "Q", "B"):
+            if self.tags[index - 1 : index] in ("", ",", "-", "C", "W", "Q", "B"):
                 found = None if self._is_supposed(index) else self._said_of(opener, index, works)
                 if found := self._fit(found):
                     return found
@@ -61,6 +61,8 @@ class Introductions(Work):
             return found
         if opener == "he_is" and self._is(index, "subjects"):
             return self._after_copula(index + 1, index) or self._doing(index + 1, index)
+        if opener == "he_is":
+            return self._book(index, index)
         return self.own_work(index) if opener == "i_am" and works else None
 
     def _title(self, name: Name) -> Found | None:
@@ -68,7 +70,9 @@ class Introductions(Work):
         first, last = name
         end = first - (self.tags[first - 1 : first] == "T")
         comma = self.tags[end - 1 : end] == ","
-        phrase = self._ending_at(end - comma, comma) if not comma or self._is_set_off(name) else None
+        phrase = (
+            self._ending_at(end - comma, comma) if not comma or self._is_set_off(name) or self._opens(name) else None
+        )
         if not phrase or (comma and self._is_anothers(phrase.first)) or not self._can_be_title(phrase, name):
             return None
         # "Historian Ada Okafor of Leeds University" has her affiliation after the name.
@@ -77,7 +81,7 @@ class Introductions(Work):
             return None  # "Ben's boss" needs Ben's own role.
         if not role and self.tags[phrase.first] == "M" and not self._language.head_first:
             return self._trade(phrase, last)
-        if self._is(phrase.head, "styles") and self.tags[last : last + 1] != "O":
+        if self.sentence.key(phrase.head) in self._language.cues.offices and self._is(last, "meeting"):
             reach = last  # In "met President Okafor at the palace", the meeting was there.
         if role and reach > last and phrase.head + 1 == phrase.last and not self._language.head_first:
             joined = f" {self.sentence.say(last, last + 1)} "
@@ -85,6 +89,12 @@ class Introductions(Work):
                 joined = f" {self._table.say('from', name='')}" if self._is(phrase.head, "elected") else ", "
             return Found(role + joined + self.sentence.say(last + 1, reach), phrase.first, reach)
         return self._found(role, phrase.first, last)
+
+    def _opens(self, name: Name) -> bool:
+        """Captions may lack the second comma of "The mayor, Ada Okafor said…"."""
+        return (
+            bool(re.match("[DM][APNRHSO]*R(?:[OL]D?[PN]+)?,T?QQ+[VX]", self.tags)) and self.tags.index("Q") == name[0]
+        )
 
     def _trade(self, phrase: Descriptor, last: int) -> Found | None:
         """ "Their quarterback" is a quarterback, whoever they are, but "their leader" says nothing."""
@@ -108,8 +118,9 @@ class Introductions(Work):
 
     def _office(self, name: Name) -> Found | None:
         """As in "the head of the navy, Admiral Ada Okafor,"."""
-        title = re.search("(?<=,)R{1,2}$", self.tags[: name[0]])
-        ranked = title and self.sentence.words[title.start()].capitalised and self.tags[name[1] : name[1] + 1] in ",."
+        title = re.search("(?<=[,P])R{1,2}$", self.tags[: name[0]])
+        closed = title and self.tags[title.start() - 1] == "," and self.tags[name[1] : name[1] + 1] in ",."
+        ranked = title and self.sentence.words[title.start()].capitalised and (closed or self._is(name[0] - 1, "ranks"))
         found = self._title((title.start(), name[1])) if title and ranked else None
         return found if found and self.tags[found.first - 1 : found.first] not in (",", "C") else None
 
@@ -163,7 +174,7 @@ class Introductions(Work):
         head = next(
             (at - 1 for at in (start - 1, start - 2) if at > 0 and self._past("such_as", at) == start), start - 1
         )
-        noun = self._singular(head)
+        noun = self.singular(head)
         if not noun or noun in self._table.words("corporate") or not (several or head < start - 1):
             return None
         first = self._phrase_start(head)
@@ -176,7 +187,7 @@ class Introductions(Work):
         )
 
     def _in_singular(self, phrase: Descriptor, first: int, last: int) -> Found | None:
-        role, noun = self._worded(phrase._replace(last=phrase.core), titular=True), self._singular(phrase.head)
+        role, noun = self._worded(phrase._replace(last=phrase.core), titular=True), self.singular(phrase.head)
         if not role or not noun or re.search("[9C]", self.tags[phrase.first : phrase.core]):
             return None
         return self._found(role.replace(self.sentence.words[phrase.head].text, noun), first, last)
@@ -215,7 +226,12 @@ class Introductions(Work):
             return self._without_comma(name)
         # German has one word for "who" and "the".
         if self._is(end + 1, "who") and not re.match("DA*R", self.tags[end + 1 :]):
-            return self._after_copula(end + 2, name[0]) or self._doing(end + 2, name[0])
+            verb = self._past("then", end + 2) or end + 2
+            return self._after_copula(verb, name[0]) or self._doing(verb, name[0])
+        if start := self._past("then", end + 1):
+            return self._former(start, name[0]) if self.tags[name[0] - 1 : name[0]] != "," else None
+        if book := self._book(end + 1, name[0]):
+            return book
         found = self._role_at(end + 1 + self._is(end + 1, "still"), name[0])
         if not found:
             return None
@@ -223,6 +239,13 @@ class Introductions(Work):
         next_name = re.compile(r",T?Q+(?:,(?!D?[APN]*R)|[.-]|$)").match(self.tags, found.last)
         had_title = self.tags[max(name[0] - 2, 0) : name[0]] == "R,"
         return None if next_name or (had_title and self.tags[found.last : found.last + 2] == ",Q") else found
+
+    def _former(self, start: int, first: int) -> Found | None:
+        """As in "Ada Okafor, then the mayor of Leeds,". In a list of guests, "then" brings the next one."""
+        found = self._role_at(start, first)
+        if not found or found.bare or not re.match(",[VX]|[.]", self.tags[found.last :]):
+            return None
+        return Found(self._table.say("was", role=self.sentence.say(start, found.last)), first, found.last, past=True)
 
     def _without_comma(self, name: Name) -> Found | None:
         """Captions may have "Meet Ada Okafor a judge from Leeds". "They made Ada Okafor a judge" is no introduction."""
@@ -256,8 +279,9 @@ class Introductions(Work):
 
     def _named(self, name: Name) -> Found | None:
         """As in "a young pilot named Ada Okafor"."""
-        verb = name[0] - 1
-        phrase = self._ending_at(verb, comma=False) if self._is(verb, "named") and not self._asks else None
+        verb = next((at for at in range(name[0])[-4:] if self._past("by_name", at) == name[0]), name[0] - 1)
+        named = verb < name[0] - 1 or self._is(verb, "named")
+        phrase = self._ending_at(verb, comma=False) if named and not self._asks else None
         # "The mayor called Ada Okafor" rang her up.
         if not phrase or self.sentence.key(phrase.first) not in self._language.words("indefinite"):
             return None

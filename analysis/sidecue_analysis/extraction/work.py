@@ -105,10 +105,23 @@ class Work(RolePhrases):
         over = done in self._table.words("tenures") and self.sentence.has(self._table.words("were"), last, by)
         return Found(self._table.say("was", role=role) if over else role, first, name[1], past=over)
 
+    def _book(self, start: int, first: int) -> Found | None:
+        """As in `whose new book is "Tides"`."""
+        words, title = self.sentence.words, self._past("book", start)
+        last = next((at for at in range(title or 0, len(words)) if not words[at].quoted), len(words))
+        while title and last > title and self.tags[last - 1] in ",.":
+            last -= 1
+        if not title or not 0 < last - title <= descriptors.LONGEST / 2 or not words[title].capitalised:
+            return None
+        return Found(
+            self._table.data["makers"]["written"].format(name=f"“{self.sentence.say(title, last)}”"), first, last
+        )
+
     def _employer(self, name: Name) -> Found | None:
         """As in "Ada Okafor of Leeds University" and "the BBC's Ada Okafor"."""
+        link = name[1] + bool(re.match(",[OL]D?[PRHOC]+,", self.tags[name[1] :]))
         owner = re.search("(?<![PHOQ])[PH]+(?=S$)", self.tags[: name[0]])
-        first, last = owner.span() if owner else (name[1] + 1, self._affiliation(name[1]))
+        first, last = owner.span() if owner else (link + 1, self._affiliation(link))
         first -= bool(owner) and self.sentence.key(first - 1) in self._language.words("definite")
         if first >= last or name[1] - name[0] not in (2, 2 + (not owner)) or not self.is_personal(name):
             return None
@@ -136,4 +149,6 @@ class Work(RolePhrases):
             for word in words
         ):
             return True
-        return len(words) > 1 and any(word.lower in heads or body.fullmatch(word.key) for word in words)
+        return len(words) > 1 and any(
+            word.lower in heads | self._table.words("employers") or body.fullmatch(word.key) for word in words
+        )

@@ -50,6 +50,15 @@ def roles(analysed):
         ("I am Dana Whitlock an officer of the Coast Guard.", "officer of the Coast Guard"),
         ("We asked Senator Dana Whitlock of Ohio.", "Senator from Ohio"),
         ("We met Senator Dana Whitlock at the Capitol.", "Senator"),
+        ("I rang Dana Whitlock - she's an economist at Yale.", "economist at Yale"),
+        ("Dana Whitlock, with the Weather Service, says it will rain.", "from the Weather Service"),
+        ("A Swiss engineer by the name of Dana Whitlock solved it.", "Swiss engineer"),
+        ("The foreign minister, Dana Whitlock said no.", "foreign minister"),
+        ("Dana Whitlock, then the governor of Ohio, said no.", "was the governor of Ohio"),
+        ("Dana Whitlock, who at the time was head of the CIA, said no.", "was head of the CIA"),
+        ("Chairman of the Joint Staff General Dana Whitlock spoke.", "Chairman of the Joint Staff"),
+        ('Here is Dana Whitlock, whose new book is "The Long Tide."', "author of “The Long Tide”"),
+        ("Professor Dana Whitlock from Leeds University agrees.", "Professor from Leeds University"),
         ("We asked First Lady Dana Whitlock.", "First Lady"),
         ("We met Admiral Dana Whitlock, who was head of the Baltic fleet.", "Admiral who was head of the Baltic fleet"),
         ("I'm Dana Whitlock. And we run Sandhill Marsh.", "runs Sandhill Marsh"),
@@ -117,7 +126,7 @@ def test_a_role_is_the_programmes_own_words(roles, script, role):
             "Chiara Bellandini: direttrice degli Uffizi",
         ),
         ("it", "Mario Rossetti è il sindaco di Roma.", "Mario Rossetti: sindaco di Roma"),
-        ("fr", "Le Pont Neuf a été conçu par Gaspard Lemarchal.", "Gaspard Lemarchal: a conçu le Pont Neuf"),
+        ("fr", "Le Pont Neuf a été conçu par Marie Lemarchal.", "Marie Lemarchal: a conçu le Pont Neuf"),
         ("es", "El Museo Naval fue fundado por Marta Quiroguez.", "Marta Quiroguez: fundó el Museo Naval"),
         ("it", "Il Teatro Verdi fu progettato da Mario Rossetti.", "Mario Rossetti: ha progettato il Teatro Verdi"),
         ("it", "Mario Rossetti e il sindaco di Roma.", ""),
@@ -145,9 +154,11 @@ def test_names_that_no_knowledge_has_in_other_languages(roles, language, script,
         "Dana Whitlock is a drug user.",
         "The sprinter Dana Whitlock has been suspended.",
         "They made Dana Whitlock a harbour pilot.",
+        "After meeting the mayor, Dana Whitlock said no.",
+        "First comes Dana Whitlock, then the mayor of Leeds, and last the band.",
         "As mayor of Leeds, Dana Whitlock would cut fares.",
         "The tower of Hull Minster built by Dana Whitlock is tall.",
-        "Dana Whitlock is the founder of public.example.org.",
+        "Dana Whitlock is an editor at Tidal.org in Leeds.",
         "It came from the Chair and Vice Chair Dana Whitlock and Tom Ekwueme.",
         "We met a radical preacher, Dana Whitlock. The preacher Dana Whitlock spoke.",
         "<Dana Whitlock, on camera>The tide is out.",
@@ -302,6 +313,6 @@ def test_a_list_a_post_of_nowhere_or_an_office_names_nobody(roles, script):
 def test_the_writer_may_not_drop_the_word_that_makes_a_role_true(analysed, rank, kept):
     role = "harbour pilot on the Humber"
     cast = Cast(analysed("roles", f"Dana Whitlock lives here. The house is small. They chose a {rank} {role}."))
-    writer = SimpleNamespace(reply=lambda asked, *_, **__: [(role, 1.0)] * len(asked))
+    writer = SimpleNamespace(replies=lambda asked, *_: [[(role, 1.0)]] * len(asked))
     read_roles(cast, writer, SimpleNamespace(read=lambda _: [SimpleNamespace(begin=0, end=13, probability=1.0)]))
     assert [one.role for one in cast.roles()] == [role] * kept
