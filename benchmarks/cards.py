@@ -77,7 +77,9 @@ def sheet_entry(programme, made, cue):
     times = (
         made.document.views["transcript"].times(one.begin, one.end) for one in made.document.layers["stories"].spans
     )
-    end = next((stop for _, stop in times if stop > evidence["start"] + 1), evidence["end"])
+    later = (one.body["evidence"]["start"] for one in made.cues if one.kind == "chapter")
+    ends = (end for end in (*(stop for _, stop in times), *later) if end > evidence["start"] + 1)
+    end = min(ends, default=evidence["end"])
     words = said(made, evidence["start"], end).split()
     middle = len(words) // 2
     shown = words if len(words) <= 330 else [*words[:170], "[…]", *words[max(middle, 170) :][:100], "[…]", *words[-60:]]

@@ -1,7 +1,7 @@
 """From an analysed document to a scheduled show."""
 
+import dataclasses
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from msgspec.structs import replace
 
@@ -12,7 +12,7 @@ from sidecue_core.errors import Warn
 from sidecue_core.track import MAX_CUES
 from sidecue_generator.candidate import Candidate
 from sidecue_generator.cards import cards
-from sidecue_generator.programme import MAKERS, afterwards, programme_questions, who_said
+from sidecue_generator.programme import MAKERS, afterwards, chapters, programme_questions, who_said
 from sidecue_generator.questions import questions
 from sidecue_generator.reference import Reference
 from sidecue_generator.schedule import OVERRUN_SECONDS, Limits, Slot, schedule
@@ -28,7 +28,7 @@ LEAST_QUESTIONS = 8
 """Unless a number is asked for, a show gets up to one question for each three minutes, and a short one up to this."""
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Generated:
     """`spares` are the cues that were not aired, the best first, with times before any offset."""
 
@@ -42,7 +42,7 @@ def generate(
 ) -> Generated:
     """The same document, knowledge and settings give the same cues. `progress` is told what a slow step is doing."""
     show = Show(document, knowledge, settings, warn, progress)
-    offered, stretches = make_candidates(show), no_games(show)
+    offered, stretches = _candidates(show, settings.kinds - {"chapter"}), no_games(show)
     last = settings.duration - settings.offset if settings.duration else show.last_words
     limits = Limits(
         density=settings.density,
@@ -53,8 +53,12 @@ def generate(
         questions=_questions_wanted(show),
         questions_first=settings.questions is not None,
     )
-    late = [afterwards(one) for one in offered if one.is_guess]
-    slots = schedule([one for one in (*offered, *late) if one.earliest + settings.offset >= 0], limits)
+    if "chapter" in settings.kinds:
+        # Where chapters end depends on the lulls of a first schedule, whose titles are not worth a model's time.
+        stories = chapters(Show(document, knowledge, dataclasses.replace(settings, models=None), warn))
+        starts = [slot.start for slot in _scheduled([*offered, *stories], limits)]
+        offered += vetted(show, chapters(show, starts))
+    slots = _scheduled(offered, limits)
     if len(slots) >= MAX_CUES:
         warn(f"a track holds fewer than {MAX_CUES:,} cues, so the last {len(slots) - MAX_CUES + 1:,} are left out")
     cues = [_cue(slot, settings.offset) for slot in slots[: MAX_CUES - 1]]
@@ -68,12 +72,21 @@ def generate(
 
 def make_candidates(show: Show) -> list[Candidate]:
     """All that could be aired of the wanted kinds. From a story about tragedy, only cards are made."""
+    return _candidates(show, show.settings.kinds)
+
+
+def _candidates(show: Show, kinds: frozenset[str]) -> list[Candidate]:
     stretches = no_games(show)
     return [
         one
-        for one in vetted(show, _offers(show))
+        for one in vetted(show, _offers(show, set(kinds)))
         if not (one.is_question and one.body.evidence and comes_from(stretches, one.body.evidence))
     ]
+
+
+def _scheduled(offered: list[Candidate], limits: Limits) -> list[Slot]:
+    late = [afterwards(one) for one in offered if one.is_guess]
+    return schedule([one for one in (*offered, *late) if one.earliest >= limits.first], limits)
 
 
 def _questions_wanted(show: Show) -> int:
@@ -82,9 +95,8 @@ def _questions_wanted(show: Show) -> int:
     return max(round(show.last_words / SECONDS_A_QUESTION), LEAST_QUESTIONS)
 
 
-def _offers(show: Show) -> Iterator[Candidate]:
+def _offers(show: Show, kinds: set[str]) -> Iterator[Candidate]:
     reference = Reference(show)
-    kinds = set(show.settings.kinds)
     if "quiz" in kinds and not may_ask(show):
         kinds.remove("quiz")
         show.warn(

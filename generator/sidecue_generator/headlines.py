@@ -22,6 +22,10 @@ _LONGEST = 9
 """In words."""
 _EVERYDAY_ZIPF = 3.0
 """A word that the story lacks must be at least this common."""
+_PASSAGE = 4
+"""In sentences: how much the embedder reads at once."""
+_APT, _LATER, _BY_RULE = 0.28, 0.04, 0.13
+"""Cosines: the least of a title with its story, and what each later try and the rules' title are held back by."""
 
 
 def titled(outline: Outline, stories: list[Story]) -> list[Story]:
@@ -35,10 +39,24 @@ def titled(outline: Outline, stories: list[Story]) -> list[Story]:
     show.progress("writing chapter titles with the local model")
     asked = [prompts.title(titles.digest(*bounds[story], _DIGEST_WORDS)) for story in unstated]
     better = {
-        story: next(filter(None, (_vetted(outline, story, reply.words) for reply in replies)), "")
+        story: _most_apt(outline, story, [_vetted(outline, story, reply.words) for reply in replies])
         for story, replies in zip(unstated, writer.replies(asked, _TRIES, _TOKENS), strict=True)
     }
-    return [replace(story, title=better.get(story) or story.title) for story in stories]
+    return [replace(story, title=better.get(story, story.title)) for story in stories]
+
+
+def _most_apt(outline: Outline, story: Story, written: list[str]) -> str:
+    """The writer reads only part of a story, so the embedder tells which title is nearest to all of it."""
+    handicaps = {story.title: _BY_RULE} | {one: _LATER * rank for rank, one in reversed(list(enumerate(written)))}
+    titles = sorted(filter(None, handicaps), key=handicaps.__getitem__)
+    if not titles or not (embedder := outline.show.models.embedder):
+        return next(iter(titles), "")
+    sentences = outline.sentences[outline.index(story.begin) : outline.index(story.end - 1) + 1]
+    runs = (sentences[first : first + _PASSAGE] for first in range(0, len(sentences), _PASSAGE))
+    meaning = embedder.embed([outline.show.text[run[0].begin : run[-1].end] for run in runs]).mean(axis=0)
+    cosines = (embedder.embed(titles) @ meaning / (meaning @ meaning) ** 0.5).tolist()
+    apt = {title: cosine - handicaps[title] for title, cosine in zip(titles, cosines, strict=True) if cosine >= _APT}
+    return max(apt, key=apt.__getitem__, default=story.title)
 
 
 def _vetted(outline: Outline, story: Story, reply: str) -> str:
@@ -50,7 +68,8 @@ def _vetted(outline: Outline, story: Story, reply: str) -> str:
     unfit = any(pattern.search(title.lower()) for pattern in patterns) or re.search("[?\"“(]|(^| )'", title)
     claiming = language.words("personal") | language.words("negations") | language.table("topics").words("claiming")
     claims = any(token.key in claiming and token.text != "US" for token in words)
-    if unfit or claims or not 1 < len(words) <= _LONGEST or not _keeps_to(language, words, own):
+    leans = title.lower().partition(" ")[0] in language.words("auxiliaries") | language.words("directions")
+    if unfit or leans or claims or not 1 < len(words) <= _LONGEST or not _keeps_to(language, words, own):
         return ""
     return _recased(language, title, words, own)
 
@@ -76,11 +95,17 @@ def _splices_a_name(language: Language, words: list[Token], own: list[Token]) ->
 
 
 def _recased(language: Language, title: str, words: list[Token], own: list[Token]) -> str:
-    """The model may give every word a capital. A word keeps one only if the story mostly gives it one."""
+    """The model may give every word a capital. A word has one if the story mostly gives it one, or in a name."""
     capitals = Counter[str]()
     for token in own:
         capitals[token.key] += 1 if token.capitalised else -1
+    said, written = ([token for token in tokens if token.key not in language.words("of")] for tokens in (own, words))
+    names = {(one.key, other.key) for one, other in pairwise(said) if one.text.istitle() and other.text.istitle()}
+    names -= {(one.key, other.key) for one, other in pairwise(said) if one.text.islower() or not one.stem}
+    named = {token.begin for pair in pairwise(written) if (pair[0].key, pair[1].key) in names for token in pair}
     for token in words if not language.capitalises_nouns else ():
-        if token.text.istitle() and capitals[token.key] <= 0 and language.lexicon.is_ordinary(token.lower):
+        if token.begin in named:
+            title = title[: token.begin] + token.text[0].upper() + title[token.begin + 1 :]
+        elif token.text.istitle() and capitals[token.key] <= 0 and language.lexicon.is_ordinary(token.lower):
             title = title[: token.begin] + token.text.lower() + title[token.end :]
     return sentence_case(title)

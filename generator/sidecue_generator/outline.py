@@ -1,20 +1,18 @@
-"""A show as an editor would outline it: its stories, which of them are grim, and which sentences state facts."""
+"""A show as an editor would outline it: its stories, and which of them are grim."""
 
-import re
+import math
 from bisect import bisect_left, bisect_right
 from functools import cached_property
 
 from sidecue_analysis import layers
 from sidecue_analysis.document import TRANSCRIPT
-from sidecue_analysis.extraction import Tagged, statement, tagged_sentences
+from sidecue_analysis.extraction import Tagged, tagged_sentences
 from sidecue_analysis.lang import get_language
 from sidecue_core.cues import Evidence, Source
 from sidecue_generator.show import Show
 
 CLIP_SECONDS = 300.0
 """A show shorter than this has no room for asides, so all that it names counts as its subject."""
-_OPINION_REACH = 2
-"""In sentences. So near to an "I think", a sentence is likely to be a guest's view too."""
 
 
 class Outline:
@@ -24,7 +22,8 @@ class Outline:
         self.is_readable = show.spoken_language == show.language and show.document.has(layers.Sentence)
         """Whether the show is in a language whose sentences we can judge."""
         self.source = Source(self.language.table("cards").say("source"))
-        self._grim = [span for span in show.document.select(layers.Tragedy) if span.grim]
+        guarded = [] if show.settings.games_over_tragedy else show.document.select(layers.Tragedy)
+        self.grim = [span for span in guarded if span.grim]
 
     @cached_property
     def sentences(self) -> list[Tagged]:
@@ -43,32 +42,29 @@ class Outline:
     def story(self, offset: int) -> layers.Story:
         return self.show.document.select(layers.Story).at(offset) or layers.Story(0, len(self.show.text), "")
 
+    def story_end(self, time: float) -> float:
+        """Return when the story ends whose words have just been spoken."""
+        index = bisect_left(self._story_ends, time)
+        return self._story_ends[index] if index < len(self._story_ends) - 1 else math.inf
+
+    @cached_property
+    def _story_ends(self) -> list[float]:
+        return [self.show.times(one.begin, one.end)[1] for one in self.show.document.select(layers.Story)]
+
     def is_grim(self, begin: int, end: int) -> bool:
         """Return whether these characters touch a story of death, violence or disaster."""
-        index = bisect_left(self._grim, end, key=lambda span: span.begin)
-        return index > 0 and self._grim[index - 1].end > begin and not self.show.settings.games_over_tragedy
+        index = bisect_left(self.grim, end, key=lambda span: span.begin)
+        return index > 0 and self.grim[index - 1].end > begin
 
-    def fact(self, index: int, through: int) -> str | None:
-        """Return a sentence, up to at least the character `through`, if it states a fact by itself."""
-        sentence = self.sentences[index]
-        said = statement(sentence, sentence.index(through))
-        return said if said and self.is_factual(index) else None
-
-    def is_factual(self, index: int) -> bool:
-        """Return whether a sentence is surely heard right, and is neither grim, an aside nor near an opinion."""
-        sentence, table = self.sentences[index], self.language.table("statements")
-        if self.is_grim(sentence.begin, sentence.end) or layers.is_recognised(self.show.document):
-            return False
-        if self.language.lexicon.has_tags and any(
-            sentence.key(one.start() - 1) in self.language.words("definite")
-            and sentence.key(one.start()) in table.words("stand_ins")
-            for one in re.finditer("(?<=D)N(?![NPOW])", "".join(sentence.tags.partition("P")[:2]))
-        ):
-            return False  # Nothing tells which "the company" is.
-        near = self.sentences[max(index - _OPINION_REACH, 0) : index + _OPINION_REACH + 1]
-        return not sentence.find(table.pattern("housekeeping")) and not any(
-            one.find(table.pattern("opinion")) for one in near
+    def full_name(self, name: layers.Name) -> str:
+        """Return the whole name of the person who is mentioned, or nothing if it is unknown or they came to harm."""
+        parts, role = (
+            self.show.text[name.begin : name.end].split(),
+            self.show.document.select(layers.Role).at(name.end - 1),
         )
+        if role and parts[-1] in role.name.split():
+            parts = [] if role.harmed else role.name.split()
+        return " ".join(parts) if len(parts) > 1 else ""
 
     def evidence(self, begin: int, end: int) -> Evidence:
         """Return exactly these characters as evidence."""

@@ -16,9 +16,12 @@ from sidecue_generator.cards import cards
 from sidecue_generator.dating import date_of
 from sidecue_generator.reference import Reference
 from sidecue_generator.schedule import Limits, schedule
+from tests.support.text_models import models_folder
 
 WIKIPEDIA = Source("Wikipedia", "https://en.wikipedia.org/wiki/Keel", "CC BY-SA 4.0")
 PILOT = "We sailed with harbour pilot Dana Whitlock."
+LAUNCHED = "The Orkney ferry was launched in Aberdeen in 1962, with room for 300 passengers"
+DIVERS = "puffins are the deepest divers in Orkney, reaching a depth of 60 metres in the winter months"
 CHAT = "We talked about the boats and the sails for a while. " * 50
 
 
@@ -62,6 +65,7 @@ def test_a_role_that_leaves_out_of_what_gets_no_card(titles):
         "We sailed with keeper Dana Whitlock.",
         "We saw the BBC's Dana Whitlock.",
         'We met the music group "Harbour Lights" to learn more.',
+        "A bowline is another sailing knot with a fixed loop.",
         "Thsi is a significant increase from earlier government reports.",
         "Most of the firm's $4 billion in revenues come from exports.",
         "By 1998, Orkney farmers were buying 20 of them every day. It is called ivermectin.",
@@ -148,15 +152,10 @@ def test_a_figure_that_measures_nothing_named_gets_no_card(spoken, said):
 @pytest.mark.parametrize(
     ("said", "expected"),
     [
-        ("The Orkney ferry was launched in 1962.", "Orkney ferry: The Orkney ferry was launched in 1962."),
-        (
-            "So we sailed on, and it turns out that puffins really are the deepest divers in Orkney, but I love terns.",
-            "Puffins: Puffins are the deepest divers in Orkney.",
-        ),
-        (
-            "The crossing to Orkney takes two hours by ferry.",
-            "Crossing to Orkney: The crossing to Orkney takes two hours by ferry.",
-        ),
+        (f"{LAUNCHED}.", f"Orkney ferry: {LAUNCHED}."),
+        (f"So we sailed on, and it turns out that {DIVERS}, but I love terns.", f"Puffins: P{DIVERS[1:]}."),
+        ("The crossing takes longer now.", ""),
+        ("The Leeds-based firm opened the deepest harbour in Orkney in 1962, at a cost of $4 million.", ""),
         ("Orkney is the beating heart of the Scottish isles.", ""),
         ("The tower was built in 1962.", ""),
         ("The Committee opened the deepest harbour in Orkney in 1962.", ""),
@@ -174,6 +173,23 @@ def test_a_key_point_fills_a_lull_if_it_is_asserted_and_needs_no_context(spoken,
     points = [one for one in cards(Reference(spoken(f"{CHAT}{CHAT}{said} {CHAT}"))) if one.family == "point"]
     assert "".join(f"{one.body.title}: {one.body.text}" for one in points) == expected
     assert all(one.filler for one in points)
+
+
+def test_the_embedder_has_a_say_in_which_points_are_aired(spoken, tmp_path):
+    script = f"{CHAT}{CHAT}{LAUNCHED}. The crew sat down for lunch on the deck. {CHAT}"
+    plain, embedded = (
+        [one for one in cards(Reference(show)) if one.family == "point"]
+        for show in (spoken(script), spoken(script, models=models_folder(), cache=tmp_path))
+    )
+    assert [one.body.text for one in embedded] == [f"{LAUNCHED}."] and embedded[0].weight != plain[0].weight
+
+
+def test_a_card_does_not_wait_into_the_next_story(spoken):
+    ferry = f"{CHAT}{CHAT}{LAUNCHED}. The Orkney ferry still sails. "
+    show = spoken(f"{ferry} Our next recipe is a lemon tart. {'Bake the lemon tart well. ' * 60}")
+    (point,) = (one for one in cards(Reference(show)) if one.family == "point")
+    opening = show.text.index("Our next recipe")
+    assert point.earliest + point.patience <= show.times(opening, opening + 1)[0]
 
 
 def test_a_term_that_is_used_long_after_its_definition_may_fill_a_lull(spoken):

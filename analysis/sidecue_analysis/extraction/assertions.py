@@ -1,20 +1,22 @@
-"""The plain facts within speech, which runs on with "and" and "so" and is seldom plain as a whole."""
+"""The clauses that a speaker asserts. Speech runs on with "and" and "so", and is seldom plain as a whole."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from sidecue_analysis.extraction.statements import LONGEST, SHORTEST, stands_alone, starts_afresh
+from sidecue_analysis.extraction.statements import LONGEST, SHORTEST, ends_whole, is_seemly, starts_afresh
 from sidecue_analysis.extraction.tagging import Tagged
 
 _JOINT = re.compile(r"(?<=.)(?:[,-]?[CW]|-)(?=[BWI]{0,3}9?,?(?:U|D?[ANPS9]+(?:[OI]D?[ANPS9]+)*)B?[VX])")
-_SUBJECT_AND_VERB = re.compile(
-    r"(?:[IBG][^W,]*,|I(?!DN+[^9PN])[BD]?[9PN]+|ID(?=9))?D?[ANPS9][ANPS9CODIG]*(?<=[NP9G])(?:,[^,]*,)?B?[VX]"
-)
+_ASIDE = re.compile("(?<=[NP9]),(?=[UWG])")
+_VERB = re.compile("[NP9].*?[VX]|UX")
 
 
 def asserted_clauses(sentence: Tagged) -> Iterator[Tagged]:
-    """Yield each main clause that the speaker vouches for and that can be read alone, less words such as "really"."""
+    """Yield each main clause that the speaker vouches for, less words such as "really".
+
+    None is private or has a word that plainly points outside it. Whether it reads well is for the caller to judge.
+    """
     language = sentence.text.language
     table = language.table("statements")
     if len(sentence.words) < SHORTEST or sentence.key(len(sentence.tags) - 1) == "?":
@@ -22,14 +24,41 @@ def asserted_clauses(sentence: Tagged) -> Iterator[Tagged]:
     sentence = _without(sentence, table.words("padding"))
     joints = [match for match in _JOINT.finditer(sentence.tags) if sentence.has(table.words("joints"), *match.span())]
     for first in _starts(sentence, joints):
-        main = _SUBJECT_AND_VERB.match(sentence.tags, first)
-        if not main or sentence.words[first].quoted or sentence.after(table.pattern("leaning"), first):
+        main = _VERB.search(sentence.tags, first)
+        if not main or sentence.tags[first] in "MVXC,-" or sentence.words[first].quoted:
             continue
-        if sentence.find(table.pattern("unasserted"), 0, main.end() + 2) or sentence.find(language.pattern("hedge")):
-            return
         ends = (last for last in _ends(sentence, main.end(), joints) if SHORTEST <= last - first <= LONGEST)
-        if last := next((last for last in ends if stands_alone(sentence, first, last)), 0):
+        if last := next((last for last in ends if _is_closed(sentence, first, last)), 0):
+            if sentence.find(table.pattern("unasserted"), 0, main.end() + 2) or sentence.find(
+                language.pattern("hedge")
+            ):
+                return
             yield replace(sentence, words=sentence.words[first:last], tags=sentence.tags[first:last])
+
+
+def _is_closed(sentence: Tagged, first: int, last: int) -> bool:
+    """Whether each pronoun has a noun of the clause to stand for, and the clause ends where it may."""
+    language, tags = sentence.text.language, sentence.tags
+    table = language.table("statements")
+    if sentence.has(language.words("personal"), first, last) or sentence.has(table.words("modals"), first, last):
+        return False
+    if (
+        sentence.words[last - 1].quoted
+        and "V" in tags[first:last]
+        and sentence.find(language.pattern("says"), first, last)
+    ):
+        return False
+    for at in range(first, last):
+        key = sentence.words[at].key
+        if key in table.words("of_persons") and "P" not in tags[first:at]:
+            return False
+        if key in language.words("pointers") and not sentence.after(table.pattern("pointless"), at):
+            anaphor = key in table.words("anaphors") or key in table.words("persons")
+            noun = "P" if key in table.words("persons") else "[NP]"
+            if not (tags[at] == "W" or (anaphor and re.search(noun, tags[first:at]))):
+                return False
+    broken = "." in tags[first:last] or any(".." in word.key or word.key == "…" for word in sentence.words[first:last])
+    return not broken and ends_whole(sentence, last) and is_seemly(sentence, first, last)
 
 
 def _without(sentence: Tagged, padding: frozenset[str]) -> Tagged:
@@ -59,7 +88,7 @@ def _opens_clause(tags: str, first: int, last: int) -> bool:
 def _ends(sentence: Tagged, verb: int, joints: list[re.Match[str]]) -> list[int]:
     """Where a clause may end and still be true, the latest first."""
     tags, paired = sentence.tags, sentence.has(sentence.text.language.table("statements").words("pairing"), verb)
-    stop = next((one.start() for one in joints if one.start() > verb + 1 and not paired), len(tags) - 1)
-    whole = [stop] * (stop < len(tags) - 1 or sentence.key(stop) == ".")
-    asides = [match.start() for match in re.compile("(?<=[NP9]),(?=[UWG])").finditer(tags, verb + 2, stop)]
-    return [*whole, *reversed(asides)]
+    stops = [one.start() for one in joints if one.start() > verb + 1 and not paired]
+    whole = [len(tags) - 1] * (sentence.key(len(tags) - 1) in ".!")
+    asides = [match.start() for match in _ASIDE.finditer(tags, verb + 2, min(stops, default=len(tags)))]
+    return [*stops[:1], *whole, *reversed(asides)]

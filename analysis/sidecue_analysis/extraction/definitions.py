@@ -27,6 +27,8 @@ _RARE = 4.0
 _TERM = re.compile(r"D?((?:[ANPRHQ9]|G(?=N)){0,3}[NPRHQ]|(?<=G)G(?=[,.]))(?![NPRHQS])")
 _HEAD_FIRST_TERM = re.compile(r"D?([NPRHQ](?:[ANP]{1,2}|O[NP])?)(?![NP])")
 _NAMED = re.compile(r"D?([ANP]{0,3}[NP](?:[OI][NP])?)(?=[,.W]|I|L)")
+_HARSH = -1.5
+"""A valence."""
 _LEAST_CLAUSE = 6
 """In words."""
 _DESCRIBED = re.compile(r"[DM]?[APN9RHS]{0,5}[NRH](?:[OL]D?[APN9RHS]{0,4}[NPRH]){0,2}$")
@@ -250,7 +252,10 @@ def _described(reading: Introductions, term: tuple[int, int], first: int) -> Ite
         and phrase.last == phrase.core
         and re.search("[OL].*[PQ]", reading.tags[first : phrase.last])
     )
-    if whole and informative and not (vague or judged or local) and stands_alone(sentence, first, phrase.core):
+    # "Another kind of sail" needs the first kind, and "a weakness" is a verdict.
+    leans = sentence.has(language.table("statements").words("following"), first, phrase.head)
+    judged = judged or language.lexicon.valences().get(sentence.words[phrase.head].lower, 0) <= _HARSH
+    if whole and informative and not (vague or judged or local or leans) and stands_alone(sentence, first, phrase.core):
         yield Defined(sentence, *term, sentence.say(first, phrase.last))
 
 

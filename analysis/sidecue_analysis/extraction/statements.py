@@ -36,7 +36,7 @@ def stands_alone(sentence: Tagged, first: int, last: int, *, has_antecedent: boo
     """Return whether these words point at nothing outside themselves, and are neither chat, opinion nor private."""
     language, tags = sentence.text.language, sentence.tags[first:last]
     table = language.table("statements")
-    if not tags or not _ends_whole(sentence, last) or "-" in tags or "." in tags:
+    if not tags or not ends_whole(sentence, last) or "-" in tags or "." in tags:
         return False
     if any(
         sentence.has(listed, first, last)
@@ -85,17 +85,20 @@ def excerpt(sentence: Tagged, through: int) -> str | None:
 
 def is_fit(sentence: Tagged, first: int, last: int) -> bool:
     """Return whether these words are neither chat, opinion nor private."""
-    language = sentence.text.language
-    roles, table = language.table("roles"), language.table("statements")
-    patterns = [
-        *map(language.pattern, ("hedge", "chatter", "coarse", "private")),
-        *map(roles.pattern, ("harmed", "charged")),
-    ]
     # A word that has been taken out of the sentence is still in its text.
     begins = {word.begin for word in sentence.words[first:last]}
-    loaded = table.pattern("loaded").finditer(sentence.text.folded, *sentence.span(first, last))
-    if any(match.start() in begins for match in loaded):
-        return False
+    pattern = sentence.text.language.table("statements").pattern("loaded")
+    loaded = pattern.finditer(sentence.text.folded, *sentence.span(first, last))
+    return not any(match.start() in begins for match in loaded) and is_seemly(sentence, first, last)
+
+
+def is_seemly(sentence: Tagged, first: int, last: int) -> bool:
+    """Return whether these words are neither chat, doubted nor private."""
+    language = sentence.text.language
+    patterns = [
+        *map(language.pattern, ("hedge", "chatter", "coarse", "private")),
+        *map(language.table("roles").pattern, ("harmed", "charged")),
+    ]
     return not _is_stammered(sentence, first, last) and not any(sentence.find(one, first, last) for one in patterns)
 
 
@@ -134,7 +137,7 @@ def _ends(sentence: Tagged, least: int) -> list[int]:
     return [end for end in ends if end >= least]
 
 
-def _ends_whole(sentence: Tagged, last: int) -> bool:
+def ends_whole(sentence: Tagged, last: int) -> bool:
     """Only the sentence itself may end on a small word, as in "before the filling goes in".
 
     Nor may a part end where the next clause has begun, as in "…, but in the winter".

@@ -17,7 +17,7 @@ def merged(parts: Sequence[Part], starts: Mapping[int, Start], titles: Titles) -
     @cache
     def pull(left: Part, right: Part) -> int:
         """It is above 0 where the two are better as one."""
-        if not titles.title(*right) or (left == parts[0] and not titles.title(*left)):
+        if not titles.has_title(*right) or (left == parts[0] and not titles.has_title(*left)):
             return 1
         # A greeting or a last word belongs to the story beside it, however long that is.
         if (left == parts[0] and titles.is_brief(*left)) or (right == parts[-1] and titles.is_brief(*right)):

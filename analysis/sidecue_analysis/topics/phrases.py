@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from sidecue_analysis.document import Document
@@ -63,7 +63,7 @@ class Phrases:
         self._text, self._names = text_of(document), document.select(Name)
         self._language = language = self._text.language
         self._table = language.table("topics")
-        sentences = tagged_sentences(document)
+        self._sentences = sentences = tagged_sentences(document)
         self._totals = Counter(word.stem for one in sentences for word in one.words)
         self._pattern = _HEAD_FIRST_PHRASE if language.head_first else _PHRASE
         if language.capitalises_nouns:
@@ -81,7 +81,7 @@ class Phrases:
             for token in self._text.tokens(name.begin, name.end)
             if not self._text.lexicon.is_ordinary(token.lower) or self._text.lexicon.is_personal(token.lower)
         }
-        self._is_untitled, self._rarity = cache(self._fits_no_title), cache(self._rarity_of)
+        self._is_untitled, self.rarity = cache(self._fits_no_title), cache(self._rarity_of)
         self._said_in = cache(lambda sentence: list(self._phrases_of(sentence)))
 
     def ranked(self, sentences: list[Tagged]) -> list[Phrase]:
@@ -105,6 +105,14 @@ class Phrases:
             for stems in sorted(scores, key=lambda stems: -scores[stems])[:_KEPT]
         ]
 
+    def times(self, phrase: Phrase) -> int:
+        """Return how often the whole text says it."""
+        return self._times[phrase.stems]
+
+    @cached_property
+    def _times(self) -> Counter[tuple[str, ...]]:
+        return Counter(phrase.stems for sentence in self._sentences for phrase in self._said_in(sentence))
+
     def names_someone(self, phrase: Phrase) -> bool:
         return not self._personal.isdisjoint(phrase.stems)
 
@@ -125,7 +133,7 @@ class Phrases:
             if indexes[0] != indexes[-1]:
                 mentions, quarters = len(set(indexes)), len({4 * index // len(sentences) for index in indexes})
                 own = math.sqrt(quarters * len(indexes) / self._totals[stem])
-                uses[stem] = _Use(math.log(mentions) * own * self._rarity(forms[stem]), mentions, quarters)
+                uses[stem] = _Use(math.log(mentions) * own * self.rarity(forms[stem]), mentions, quarters)
         return uses
 
     def _rarity_of(self, word: str) -> float:
@@ -183,7 +191,8 @@ class Phrases:
     def _wording(self, sentence: Tagged, first: int, last: int, kind: str) -> str:
         wording, tags = sentence.say(first, last), sentence.tags[first:last]
         if not self._language.capitalises_nouns:
-            return wording[0].lower() + wording[1:] if first == 0 and tags[0] != "P" else wording
+            common = first == 0 and tags[0] != "P" and not self._names.at(sentence.words[0].begin)
+            return wording[0].lower() + wording[1:] if common else wording
         if self._pattern is _SPLIT_COMPOUND and tags in ("NN", "PN"):
             return wording.replace(" ", "-")
         genitive = not kind and last - first == 1 and wording.endswith("s")

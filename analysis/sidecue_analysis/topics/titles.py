@@ -3,17 +3,20 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import combinations
 
 from sidecue_analysis.document import Document
 from sidecue_analysis.extraction import Tagged, is_role, shared, tagged_sentences
 from sidecue_analysis.lang import fold
 from sidecue_analysis.layers import Name, Sentence
+from sidecue_analysis.ranking import Features, chance
 from sidecue_analysis.text import sentence_case, text_of, tokenize
 from sidecue_analysis.topics.announcements import Announcements
 from sidecue_analysis.topics.clauses import headline
 from sidecue_analysis.topics.phrases import Phrase, Phrases
+from sidecue_analysis.topics.title_features import TitleFeatures
 
 BRIEF = 9
 """In sentences. A story this short cannot repeat its subject, so its opening must name it."""
@@ -32,8 +35,10 @@ _PLAIN = 3.6
 """On the Zipf scale. A commoner word says too little alone."""
 _STRONG, _FAIR, _FAINT = 5.0, 2.5, 1.2
 """The score of a phrase that a story is surely about, and the least for a long story's title and a short one's."""
-_PEER, _EQUAL = 0.45, 0.7
-"""A second phrase belongs in a title if it is strong and has the first share of the best score, or has the second."""
+_ALONE, _PAIRED = 10, 5
+"""So many of a story's best phrases may be its title, and so many may be half of it."""
+_GOOD, _PASSABLE, _DETAIL = 0.5, 0.3, 0.15
+"""Chances that a title names its section: of one that needs no heading, one that has none, and one that has."""
 _HARSH = -1.5
 """A valence."""
 _SHORT, _LONGEST_MENU = 1_200, 2_500
@@ -56,7 +61,49 @@ class Titles:
 
     def title(self, first: int, last: int) -> str:
         """Return the best title, or nothing if no words stand out."""
-        return self.stated(first, last) or self._inferred(first, last)
+        return next(iter(self.options(first, last)), "") if self.has_title(first, last) else ""
+
+    def options(self, first: int, last: int) -> dict[str, float]:
+        """Return the titles that could be given, the best first, each with the chance that it names the story."""
+        if stated := self.stated(first, last):
+            return {stated: 1.0}
+        chances = {title: chance("title", features) for title, features in self.candidates(first, last).items()}
+        return dict(sorted(chances.items(), key=lambda pair: -pair[1]))
+
+    def section_titles(self, section: Part, story: Part) -> list[str]:
+        """Return the titles that may do for a section of a story, the best first.
+
+        One that is weak by itself follows what the story is about, if the section speaks of that too.
+        """
+        options, said = self.options(*section), self._said(*section)
+        alone = ((options.get(sentence_case(one.wording), 0.0), one) for one in self._usable(*section))
+        details = [one for likely, one in sorted(alone, key=lambda pair: -pair[0]) if likely >= _DETAIL]
+        heads = (one for one in self._usable(*story)[:2] if self._is_strong(one))
+        headed = [
+            self._joined("part", head.wording, one)
+            for head in heads
+            if any(said[stem] > 1 for stem in head.stems) and all(said[stem] for stem in head.stems[-1:])
+            for one in details
+            if self._can_pair(head, one)
+        ]
+        good, fair = ([one for one in options if options[one] >= least] for least in (_GOOD, _PASSABLE))
+        return [*good, *headed, *fair]
+
+    def opening_titles(self, opening: Part, story: Part) -> list[str]:
+        """Return the titles for what precedes a story's first section. The story's own is better than a weak one."""
+        options, said, whole = self.options(*opening), self._said(*opening), self.title(*story)
+        kept = [whole] * all(said[stem] for stem in self._stems(whole))
+        return [
+            *(one for one in options if options[one] >= _GOOD),
+            *kept,
+            *self.section_titles(opening, story),
+            *options,
+        ]
+
+    def has_title(self, first: int, last: int) -> bool:
+        told = self._told(first, last)
+        found = self.stated(first, last) or self._topic(first, last, set())
+        return bool(found or (0 < len(told) <= BRIEF and headline(told[0])))
 
     def label(self, first: int, last: int) -> str:
         """Return a noun phrase, such as an index would list."""
@@ -162,50 +209,24 @@ class Titles:
                 words -= len(sentences[index].words)
         return " ".join(one.say(0, len(one.words)) for one in sorted(kept, key=lambda one: one.begin))
 
-    def _inferred(self, first: int, last: int) -> str:
-        """The best phrase, with where it is, whose it is, or what the whole programme is about."""
-        sentences = self._told(first, last)
-        clause = headline(sentences[0]) if 0 < len(sentences) <= 3 * BRIEF else ""
-        if clause and len(sentences) <= BRIEF:
-            return clause
-        said, ranked = self._said(first, last), self._usable(first, last)
-        often = max(len(sentences) / _PERVADES * (1 if any(one.kind for one in self._subject) else 2), _OFTEN)
-        subject = next((one for one in self._subject if max(said[stem] for stem in one.stems) >= often), None)
-        aside = subject and 2 * (last - first) < len(self._sentences)
-        if not (topic := self._topic(first, last, self._everywhere if aside else set())):
-            return ""
-        if topic.score < _PEER * ranked[0].score:
-            topic = ranked[0]
-        if clause and len(topic.stems) == 1 and topic.stems[0] in self._stems(clause) and not subject:
-            return clause
-        if not self._is_telling(topic):
-            topic = next((one for one in ranked if self._is_telling(one) and one.score >= _EQUAL * topic.score), topic)
-        # A name of several words needs no heading.
-        headed = subject and (subject.kind == "person" or not topic.kind or len(topic.stems) == 1)
-        if subject and headed and self._everywhere.isdisjoint(topic.stems):
-            return self._paired(subject, topic, "part")
-        if len(topic.stems) == 1 and topic.kind != "place":
-            fuller = (one for one in ranked if {*topic.stems} < {*one.stems} and one.score >= _PEER * topic.score)
-            topic = next(fuller, topic)
-        other = next(self._partners(topic, ranked), None) if len(topic.stems) <= _OFTEN else None
-        return self._paired(topic, other, "pair") if other else sentence_case(topic.wording)
+    def candidates(self, first: int, last: int) -> dict[str, Features]:
+        """Return the opening clause and the best phrases, alone and in pairs, each with its features."""
+        if not (sentences := self._told(first, last)):
+            return {}
+        features = TitleFeatures(self._phrases, sentences, self.phrases(first, last), self._everywhere)
+        usable, found = self._usable(first, last), dict[str, Features]()
+        if len(sentences) <= 3 * BRIEF and (clause := headline(sentences[0])):
+            found[clause] = features.of_clause(self._stems(clause))
+        for one in usable[:_ALONE]:
+            found.setdefault(sentence_case(one.wording), features.of_phrases(one))
+        for one, other in combinations([one for one in usable if one.times > 1][:_PAIRED], 2):
+            if self._can_pair(one, other):
+                found.setdefault(self._paired(one, other), features.of_phrases(one, other))
+        return found
 
-    def _partners(self, topic: Phrase, ranked: list[Phrase]) -> Iterator[Phrase]:
-        """What else a title may name, the best first. One everyday word is a scrap, unless there is little else."""
-        others = [one for one in ranked if _roots(one).isdisjoint(_roots(topic)) and one.times > 1]
-        others = [one for one in others if self._go_together(topic, one) and self._go_together(one, topic)]
-        often = [one for one in others if one.mentions >= _OFTEN and one.quarters > 1]
-        if topic.kind == "place":
-            yield from (one for one in often if _can_be_placed(one) and one.score >= _FAIR)
-        elif re.search(" [a-z]+ [A-Z]", topic.wording):
-            return  # "Fishing in Iceland" says enough.
-        for one in often:
-            if one.score >= (_PEER if self._is_strong(one) else _EQUAL) * topic.score and self._is_telling(one):
-                yield one
-        yield from (one for one in often if _is_place(one) and one.times >= _OFTEN and _can_be_placed(topic))
-        if len(topic.stems) == 1 or topic.kind == "person":
-            yield from (one for one in others if self._is_telling(one) and one.score >= _PEER * topic.score)
-        yield from often if len(topic.stems) == 1 else ()
+    def _can_pair(self, one: Phrase, other: Phrase) -> bool:
+        apart = _roots(one).isdisjoint(_roots(other)) and f"{one.wording} {other.wording}".count(" ") < _LONGEST - 2
+        return apart and self._go_together(one, other) and self._go_together(other, one)
 
     def _go_together(self, name: Phrase, other: Phrase) -> bool:
         """Two places say no more than one, and any other name may be someone's."""
@@ -224,16 +245,16 @@ class Titles:
         personal = any(one.kind == "person" for one in (*kept, *self._subject))
         return [one for one in kept if not ((personal or self._phrases.names_someone(one)) and self._is_delicate(one))]
 
-    def _paired(self, one: Phrase, other: Phrase, form: str) -> str:
-        """As in "Ada Okafor and the harbour wall" and "Harbour wall in Leeds", or else in this form."""
+    def _paired(self, one: Phrase, other: Phrase) -> str:
+        """As in "Ada Okafor and the harbour wall", "Harbour wall in Leeds" and "Soyuz: descent module"."""
         if other.kind == "person" != one.kind or (_is_place(one) and _can_be_placed(other)):
             one, other = other, one
-        if len(one.wording.split()) + len(other.wording.split()) >= _LONGEST:
-            return sentence_case(max(one, other, key=lambda phrase: phrase.score).wording)
         if _is_place(other) and _can_be_placed(one):
             return sentence_case(" ".join(filter(None, (one.wording, other.locative, other.article, other.wording))))
-        form = "part" if one.kind == "place" else form
-        return self._joined("pair" if one.kind == "person" else form, one.wording, other)
+        if one.kind != "person" and (other.kind == "place" or self._everywhere.issuperset(other.stems)):
+            one, other = other, one
+        heads = one.kind == "place" or (one.kind != "person" and self._everywhere.issuperset(one.stems))
+        return self._joined("part" if heads else "pair", one.wording, other)
 
     def _joined(self, form: str, first: str, last: Phrase | None) -> str:
         """Where articles are declined, one that is lifted from a sentence may be in the wrong case."""

@@ -9,11 +9,14 @@ from sidecue_analysis.extraction import Tagged
 from sidecue_analysis.text import sentence_case
 from sidecue_core.cues import Card, Entity, Fact
 from sidecue_generator.candidate import Candidate, stable_id
+from sidecue_generator.cards.facts import stated
 from sidecue_generator.dating import date_of
 from sidecue_generator.outline import Outline
 
 APART_SECONDS = 420.0
 """Of the figures in so long a stretch, one is aired. The others only fill a lull."""
+_READABLE = 0.3
+"""The least chance for a sentence that has a key figure."""
 _MOST_FIGURES = 2
 _LEAST_COUNT = 200
 """A smaller count is no key figure, unless it has a unit."""
@@ -40,9 +43,10 @@ def _offer(outline: Outline, index: int) -> Candidate | None:
     if not 0 < len(figures) <= _MOST_FIGURES:
         return None
     first, last = max(figures, key=lambda span: _is_measure(sentence, *span))
-    said = outline.fact(index, sentence.words[last - 1].end)
     centrality = _centrality(outline, sentence, first, last)
-    if not said or not centrality or not _says_what(outline, sentence, first, last):
+    if not centrality or not _says_what(outline, sentence, first, last):
+        return None
+    if not (said := stated(outline, *sentence.span(first, last), _READABLE)):
         return None
     share = _SHARE.match(sentence.tags, last) if sentence.find(_PERCENT, first, last) else None
     title, evidence = (

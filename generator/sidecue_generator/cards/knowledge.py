@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from msgspec import structs
 
+from sidecue_analysis.extraction import statement
 from sidecue_analysis.knowledge import PLACE_TYPES, Entity, name_key
 from sidecue_analysis.text import sentence_case
 from sidecue_analysis.topics import headline
@@ -14,6 +15,7 @@ from sidecue_core.cues import Card, Locator
 from sidecue_generator import about
 from sidecue_generator.candidate import Candidate, stable_id
 from sidecue_generator.cards.descriptions import descriptions
+from sidecue_generator.cards.facts import stated
 from sidecue_generator.cards.joining import LONGEST
 from sidecue_generator.cards.key_facts import key_facts
 from sidecue_generator.cards.salience import Judge, Salience
@@ -27,6 +29,8 @@ PATIENCE_SECONDS = 16.0
 """A card that comes later than this is about something that the viewers have stopped thinking of."""
 LATER_MENTION = 0.03
 """What a card's weight loses with each mention that it lets pass."""
+_TELLING = 0.65
+"""The least chance for a sentence about a place, unless it is a plain one that opens the story."""
 _CONCEPTS = {"other", "language", "currency"}
 
 
@@ -128,7 +132,8 @@ def _why_it_matters(outline: Outline, mention: Mention) -> str | None:
     if clause and clause == story.title and not outline.is_clip:
         return None  # The chapter has just said it.
     named = outline.show.text[mention.begin : mention.end] in clause and clause != story.title
-    return outline.fact(index, mention.end) or (f"{clause}." if named else None)
+    least = 0.0 if opening and statement(sentence, last) else _TELLING
+    return stated(outline, mention.begin, mention.end, least) or (f"{clause}." if named else None)
 
 
 def card_forms(reference: Reference, entity: Entity) -> list[Card]:

@@ -14,6 +14,7 @@ from sidecue_analysis.knowledge import PLACE_TYPES, Entity, name_key
 from sidecue_analysis.text import sentence_case
 from sidecue_core import cues
 from sidecue_generator.candidate import Candidate, stable_id
+from sidecue_generator.cards.facts import stated
 from sidecue_generator.cards.joining import joined, known_words, roots
 from sidecue_generator.cards.knowledge import card_forms
 from sidecue_generator.cards.reminders import reminder
@@ -32,6 +33,8 @@ _RARE = 3.7
 _MOMENTS = 12
 _TELLING = 6
 """The least words that a sentence must add to its subject."""
+_READABLE = 0.1
+"""The least chance for a sentence that explains its subject."""
 _SHARED = 3
 """How many words an article must share with the story to be about the same thing."""
 _BEFORE_SUBJECT = re.compile(r"(?:[IBGCW][^,]{0,12},){0,2}[CW]?D?(?:NOD)?")
@@ -176,7 +179,7 @@ def _told(outline: Outline, begin: int, end: int) -> str | None:
         return None
     if sentence.tags[last - 1] == "N" and re.fullmatch("XD[^WG]*P[^WG]*", sentence.tags[last:]):
         return None  # It tells of one place's festival, and not what such a festival is.
-    said = outline.fact(index, end)
+    said = stated(outline, begin, end, _READABLE)
     rest = said.partition(outline.show.text[begin:end])[2] if said else ""
     return said if len(rest.split()) >= _TELLING and rest.count(",") < 2 else None
 

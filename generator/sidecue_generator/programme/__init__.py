@@ -10,4 +10,4 @@ from sidecue_generator.show import Maker
 
 MAKERS: dict[str, tuple[Maker, ...]] = {"chapter": (chapters,), "quote": (quotes,)}
 
-__all__ = ["MAKERS", "afterwards", "programme_questions", "source", "who_said", "wording"]
+__all__ = ["MAKERS", "afterwards", "chapters", "programme_questions", "source", "who_said", "wording"]

@@ -1,7 +1,11 @@
+from dataclasses import replace
+from itertools import pairwise
+
 import pytest
 
 from sidecue_analysis.layers import Story
-from sidecue_generator.headlines import _vetted
+from sidecue_generator import generate
+from sidecue_generator.headlines import _most_apt, _vetted
 from sidecue_generator.outline import Outline
 from sidecue_generator.programme.chapters import chapters
 from tests.support.text_models import models_folder
@@ -38,14 +42,14 @@ def test_a_title_puts_no_illness_beside_a_name(spoken):
     assert [one.title for one in spoken(life * 5).document.select(Story)] == ["Dana Whitlock and the sea charts"]
 
 
-def test_a_title_is_one_phrase_with_where_it_is_and_no_list_of_words(spoken):
+def test_a_title_is_the_phrase_that_the_story_keeps_to_and_no_list_of_words(spoken):
     story = """
     Few people in Portugal know how cork oaks are stripped. The bark of the cork oaks grows back in nine years.
     Workers use an axe, and a ladder for the top. The axe must not touch the wood, and the ladder must be light.
     Cork oaks cover much of the south. A third of all cork oaks stand in Portugal. Planks dry in the sun for months.
     Nothing in Portugal is better protected than cork oaks. The work is done in summer. It pays well.
     """
-    assert [one.title for one in spoken(story).document.select(Story)] == ["Cork oaks in Portugal"]
+    assert [one.title for one in spoken(story).document.select(Story)] == ["Cork oaks"]
 
 
 def test_a_link_after_a_sound_note_starts_a_story(spoken):
@@ -69,6 +73,36 @@ def test_a_news_item_is_titled_by_its_lead_and_a_feature_by_its_announcement(spo
     """
     made = [one.body.title for one in chapters(spoken(item + feature))]
     assert made == ["A zoo in Lisbon opened a new aviary", "Secret life of honey bees"]
+
+
+def lesson(*parts):
+    talk = "We look at the {0} of the sailing boat. Then I clean the {0}. It takes a while, as you can see here. "
+    return "".join(talk.format(part) * 14 for part in parts)
+
+
+def test_a_long_story_gets_a_chapter_wherever_nothing_else_would_air_for_three_minutes(spoken):
+    show = spoken(lesson("oak keel", "canvas mainsail", "teak deck", "brass rudder"))
+    made = generate(show.document, show.knowledge, replace(show.settings, kinds=frozenset({"chapter"})), print).cues
+    assert len(show.document.select(Story)) < len(made) == len({one.body["title"] for one in made})
+    assert "rudder" in made[-1].body["title"]
+    assert all(later - earlier < 180 for earlier, later in pairwise([*(one.start for one in made), show.last_words]))
+
+
+def test_a_story_with_cues_enough_is_not_divided(spoken):
+    show = spoken(lesson("oak keel", "canvas mainsail", "teak deck", "brass rudder"))
+    assert list(chapters(show, range(0, int(show.last_words), 100))) == list(chapters(show))
+
+
+def test_the_embedder_picks_the_title_that_fits_all_of_the_story(spoken, tmp_path):
+    show = spoken(TART, models=models_folder(), cache=tmp_path)
+    written = ["A town in the south", "Making a lemon tart"]
+    assert _most_apt(Outline(show), Story(0, len(show.text), ""), written) == written[1]
+
+
+def test_a_name_keeps_its_capitals_in_a_models_title(spoken):
+    show = spoken("The Lowick School of Sailing is a small school. The school teaches sailing, and sailing is fun.")
+    title = _vetted(Outline(show), Story(0, len(show.text), ""), "The Lowick school of sailing")
+    assert title == "The Lowick School of Sailing"
 
 
 def test_the_model_titles_each_story(spoken, tmp_path):
