@@ -64,7 +64,7 @@ export async function showPanel(host, code, signal, restart) {
       const series = invitation.series?.series;
       const known = session && viewerMemory(series ?? session).read()?.token;
       if (!session || (!known && (ended || locked))) {
-        stop(locked ? "locked" : series ? "off_air" : "ended");
+        stop(locked ? "locked" : series ? "off_air" : "ended", "try_again");
         return awaitNextGame(null);
       }
       const name = known ? undefined : await askName(frame, invitation, privacy());

@@ -14,10 +14,10 @@ const LONGEST_COUNTDOWN_SECONDS = 6 * 3600;
  */
 export function countdown(session) {
   const { ended, schedule } = session.state;
-  const due = schedule?.break_until ?? schedule?.starts_at ?? 0;
+  const due = session.playsAt ?? 0;
   const seconds = (due - session.now()) / 1000;
   if (ended || !schedule || schedule.waiting || seconds <= 0) return;
   const changesIn = (seconds % 1) * 1000 + 10;
   if (seconds > LONGEST_COUNTDOWN_SECONDS) return { text: t("idle.starts_at", { time: formatDate(due) }), clock: "", changesIn };
-  return { text: t(schedule.break_until ? "idle.back_in" : "idle.starts_in"), clock: formatTime(Math.ceil(seconds)), changesIn };
+  return { text: t(session.atStart ? "idle.starts_in" : "idle.back_in"), clock: formatTime(Math.ceil(seconds)), changesIn };
 }

@@ -77,7 +77,7 @@ export function actionButton(classes, act, ...children) {
  * Listen until `signal` aborts. `addEventListener` takes a signal itself only from Chromium 90.
  * @param {EventTarget} target
  * @param {string} type
- * @param {() => unknown} listener
+ * @param {(event: Event) => unknown} listener
  * @param {AbortSignal} signal
  */
 export function listen(target, type, listener, signal) {

@@ -7,6 +7,7 @@ import { positionAt } from "./timeline.js";
 const SLIP_SECONDS = 0.5;
 const HOLD_SLIP_MS = 2000;
 const LONGEST_LAG_MS = 120_000;
+const NEAR_REST_SECONDS = 1.5;
 
 export class Playhead {
   /** The timeline in force. */
@@ -70,6 +71,20 @@ export class Playhead {
     }
     const later = this.#timelines.find((timeline) => timeline.position > position);
     return later ? later.at - (later.position - position) * 1000 : now + (position - positionAt(this.newest, now)) * 1000;
+  }
+
+  /** When the show goes on from the timeline in force, if it has already done so for a viewer with no lag. */
+  get resumesAt() {
+    return this.#timelines.slice(this.#timelines.indexOf(this.timeline) + 1).find(({ rate }) => rate > 0)?.at;
+  }
+
+  /**
+   * The position at which the show stood still, as for a break, if that is about here. Otherwise this one.
+   * @param {number} position
+   */
+  restNear(position) {
+    const rest = this.#timelines.find((one) => one.rate === 0 && Math.abs(one.position - position) < NEAR_REST_SECONDS);
+    return rest?.position ?? position;
   }
 
   /**

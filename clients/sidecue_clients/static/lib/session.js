@@ -78,6 +78,11 @@ export class Session {
     this.#listeners.set(type, [...(this.#listeners.get(type) ?? []), listener]);
   }
 
+  /** Aborts when this copy is closed. */
+  get signal() {
+    return this.#closed.signal;
+  }
+
   close() {
     this.#closed.abort();
     this.#listeners.clear();
@@ -108,6 +113,23 @@ export class Session {
     return (now - this.#playhead.timeOf(position, now)) / 1000;
   }
 
+  /** @param {number} position Where a television has stopped, which is known only roughly. */
+  restNear(position) {
+    return this.#playhead.restNear(position);
+  }
+
+  /** Whether the show has yet to leave its first moment, on this viewer's television. */
+  get atStart() {
+    return this.position <= (this.options.clip?.[0] ?? 0) + SAME_PLACE_SECONDS;
+  }
+
+  /** When a scheduled show starts or comes back from a break, on this viewer's time. Null while it plays for them. */
+  get playsAt() {
+    const { schedule } = this.state;
+    if (!schedule || this.timeline.rate > 0) return null;
+    return this.#playhead.resumesAt ?? schedule.break_until ?? (this.atStart ? schedule.starts_at : null);
+  }
+
   /**
    * @returns {"connecting" | "offline" | "stopped" | "ended" | "held" | "no_host" | "soon" | "break" | "paused" | "live"}
    */
@@ -118,14 +140,13 @@ export class Session {
     if (held) return "held";
     if (!this.timeline.host) return "no_host";
     if (this.timeline.rate > 0 || asking || ending) return "live";
-    if (schedule?.break_until) return "break";
-    return this.inLobby || (schedule && !started) ? "soon" : "paused";
+    if (this.inLobby || (schedule && (!started || this.atStart))) return "soon";
+    return this.playsAt ? "break" : "paused";
   }
 
   /** Whether nothing has happened yet. */
   get inLobby() {
-    const moved = this.position > (this.options.clip?.[0] ?? 0) + SAME_PLACE_SECONDS;
-    return !this.state.started && !this.state.ended && !moved && this.reveals.size === 0;
+    return !this.state.started && !this.state.ended && this.atStart && this.reveals.size === 0;
   }
 
   /**
@@ -305,7 +326,8 @@ export class Session {
     this.options = welcome.options;
     this.state = welcome.state;
     this.lag = welcome.lag ?? 0;
-    this.#playhead = new Playhead([...(welcome.timelines ?? []), welcome.timeline]);
+    const earlier = (welcome.timelines ?? []).map((/** @type {Timeline} */ one) => ({ ...one, host: welcome.timeline.host }));
+    this.#playhead = new Playhead([...earlier, welcome.timeline]);
     this.#playhead.advance(welcome.ts - this.lag * 1000, this.lag > 0);
     this.status = welcome.status ?? this.status;
     this.#rank(welcome.leaderboard ?? [], welcome);

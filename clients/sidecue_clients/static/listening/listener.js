@@ -46,6 +46,11 @@ export class Listener {
     return tracker && microphone && awake && tracker.state !== "searching" ? tracker.positionAt(microphone.time) : null;
   }
 
+  /** For how many of the last seconds `position` only assumes that the show has gone on. */
+  get assumed() {
+    return this.#hearing?.tracker.unsureAt(this.#hearing.microphone.time) ?? 0;
+  }
+
   async start() {
     if (this.#running) return;
     const { signal } = (this.#running = new AbortController());

@@ -40,7 +40,7 @@ export function listenLive(viewer) {
     if (session.timeline.rate === 0) stood = performance.now();
     if (state === "following" && position !== null) {
       [heardLag, muted] = [undefined, false];
-      const step = session.state.started ? match(position, true) : "ahead";
+      const step = session.state.started ? match(position, true, listener.assumed) : "ahead";
       return step === "in_step" ? "" : `listen.${step}`;
     }
     if (state === "lost" && position !== null && found && !muted && performance.now() - stood > AFTER_BREAK_MS) {

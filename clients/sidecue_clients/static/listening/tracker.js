@@ -21,6 +21,8 @@ const PART_SHARE = 0.45;
 const FITS_SCORE = 2;
 /** This many excerpts that do not fit, where the show has sound, mean that it has stopped. */
 const MISSES = 3;
+/** If this many excerpts together would lock, the show was still on as they began. */
+const SURE_WINDOW = 3;
 
 export class Tracker {
   /** @type {"searching" | "following" | "lost"} It is lost when the show has stopped, or cannot be heard. */
@@ -38,6 +40,8 @@ export class Tracker {
   #offset = 0;
   /** The phone's frame up to which the sound last fitted. */
   #fitted = 0;
+  /** The phone's frame up to which it was the show beyond doubt. */
+  #sure = 0;
   #misses = 0;
 
   /**
@@ -60,6 +64,14 @@ export class Tracker {
     return Math.min(Math.max(position, 0), this.#words.length / FRAMES_A_SECOND);
   }
 
+  /**
+   * For how many seconds the show may have been over without that being noticed.
+   * @param {number} time Seconds since the first sample.
+   */
+  unsureAt(time) {
+    return time - this.#sure / FRAMES_A_SECOND;
+  }
+
   /** @param {Float32Array} samples */
   hear(samples) {
     for (const frame of this.#spectrum.push(samples)) {
@@ -75,6 +87,8 @@ export class Tracker {
   /** @param {Excerpt} excerpt */
   #check(excerpt) {
     const offset = Math.round(this.#offset);
+    const recent = this.#excerpts.slice(-SURE_WINDOW);
+    if (together(recent, offset) >= LOCK_SCORE) this.#sure = recent[0].start;
     if (excerpt.score(offset) >= FITS_SCORE) {
       const latest = this.#excerpts.filter(({ start }) => start >= this.#heard - 4 * EXCERPT_FRAMES);
       // One excerpt may fit by chance, and so it takes back one miss only.
@@ -119,6 +133,7 @@ export class Tracker {
   #follow(offset) {
     this.state = "following";
     [this.#offset, this.#fitted, this.#misses] = [offset, this.#heard, 0];
+    this.#sure = this.#heard - SURE_WINDOW * EXCERPT_FRAMES;
   }
 }
 

@@ -98,6 +98,9 @@ export function showGame(viewer) {
     byId("signal").hidden = !!wait?.clock;
     byId("countdown").hidden = !wait?.clock;
     setText(byId("countdown"), wait?.clock ?? "");
+    // A cue stays up through a break, and takes the place of all that.
+    byId("back-in").hidden = !(wait?.clock && session.condition === "break" && byId("idle").hidden);
+    setText(byId("back-in"), wait?.clock ? `${wait.text} ${wait.clock}` : "");
     clearTimeout(timers.countdown);
     if (wait) timers.countdown = setTimeout(renderIdle, wait.changesIn);
   }
@@ -135,11 +138,16 @@ export function showStatus(condition, detail = "") {
   setText(byId("trouble"), detail);
 }
 
-/** @param {string | null} reason Why the viewer is not in the show, or null if they are. */
-export function showStop(reason) {
+/**
+ * @param {string | null} reason Why the viewer is not in the show, or null if they are.
+ * @param {string} [series] Its title.
+ */
+export function showStop(reason, series) {
   byId("stopped").hidden = reason === null;
   if (reason === null) return;
-  showStatus("stopped");
+  const offAir = reason === "off_air"; // Nothing is wrong.
+  showStatus(offAir ? "" : "stopped");
+  setText(byId("stopped-title"), offAir ? series || t("home.title") : t("stop.title"));
   setText(byId("stopped-text"), explain(reason));
   setText(byId("retry"), t(reason === "forgotten" || reason === "unknown_token" ? "join_again" : "try_again"));
   byId("retry").onclick = () => location.reload();

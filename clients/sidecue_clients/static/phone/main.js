@@ -33,7 +33,12 @@ async function join() {
   const { session, series, title, ended, next, locked } = invitation;
   if (series && viewerMemory(series.series).read()?.token) return new Viewer(code, series);
   if (next) return location.replace(joinPage(next).href);
-  if (!session || ended || locked) return showStop(series && !locked ? "off_air" : ended ? "ended" : "locked");
+  if (series && (!session || ended)) {
+    showStop("off_air", series.title);
+    await nextEpisode(series.series);
+    return location.replace(joinPage(series.series).href);
+  }
+  if (ended || locked) return showStop(ended ? "ended" : "locked");
 
   showStatus("");
   setText(byId("entry-show"), title || series?.title || "");
@@ -59,6 +64,15 @@ async function patiently(ask) {
       showStatus("offline", explain(error));
       await new Promise((resolve) => setTimeout(resolve, retryDelay(failures)));
     }
+  }
+}
+
+/** Waits until the series has an episode to join, and asks ever more rarely. */
+async function nextEpisode(/** @type {string} */ series) {
+  for (let wait = FIRST_LOOK_MS; ; wait = Math.min(wait * 1.1, LONGEST_LOOK_MS)) {
+    await new Promise((resolve) => setTimeout(resolve, wait * (0.5 + Math.random())));
+    const found = document.hidden ? null : await fetchInvitation(ROOT, series).catch(() => null);
+    if (found?.session && !found.ended) return;
   }
 }
 

@@ -5,6 +5,7 @@
 import { ROOT, storageName } from "../lib/address.js";
 import { request } from "../lib/api.js";
 import { retryDelay } from "../lib/connection.js";
+import { listen } from "../lib/dom.js";
 import { Session } from "../lib/session.js";
 import { slot } from "../lib/storage.js";
 
@@ -84,6 +85,8 @@ export class Viewer {
     session.on("retract", ({ cue }) => (this.#past = this.#past.filter(({ id }) => id !== cue)));
     session.on("forgotten", () => this.#erase());
     session.on("error", (error) => this.#refused(error));
+    session.on("lag", ({ seconds }) => (this.#lag ??= seconds)); // It was set in another tab.
+    listen(window, "storage", (event) => this.#share(/** @type {StorageEvent} */ (event)), session.signal);
   }
 
   /** Whether the viewer has ever said how late their television is. */
@@ -195,6 +198,20 @@ export class Viewer {
     for (const cue of this.answers.keys()) this.unsent.delete(cue);
     for (const cue of this.unsent.keys()) this.#send(cue);
     this.#remember();
+  }
+
+  /**
+   * Take up the answers that are given in another tab. The server confirms a repeated answer, or says which one stands.
+   * @param {StorageEvent} event
+   */
+  #share(event) {
+    const other = this.#memory.writtenIn(event);
+    if (!other || other.token !== this.#token || other.session !== this.code) return;
+    for (const [cue, choice] of other.unsent.filter(([cue]) => this.choice(cue) === undefined)) {
+      this.unsent.set(cue, choice);
+      this.#send(cue);
+    }
+    this.session.refresh();
   }
 
   /** @param {Message} message */
