@@ -131,6 +131,8 @@ def test_one_code_leads_to_each_episode_and_a_token_holds_for_all(season, nodes)
     rows = list(csv.DictReader(io.StringIO(season.get("/figures.csv").content.decode("utf-8-sig"))))
     assert (rows[1]["returning"], "minute 1" in rows[1]) == ("1", True)
     assert season.me(bo).json()["rank"] == 2
+    nodes[0].request("DELETE", f"/api/sessions/{later.session.code}")
+    assert len(season.get("/figures").json()["episodes"]) == 2
     assert nodes[0].request("DELETE", f"/api/series/{season.code}").status_code == 204
     assert (second.get().status_code, season.door.refused()) == (404, ("unknown_session", 4404))
 

@@ -127,9 +127,9 @@ class Series:
         return sorted(found, key=lambda one: one.starts)
 
     async def keep_figures(self, uid: str, episode: Room) -> None:
-        """Before an episode is deleted. One that nobody joined leaves no trace."""
+        """Before an episode is deleted. One that nobody joined, or that never began, leaves no trace."""
         figures = await episode_figures(self._broker, episode.session, episode.title)
-        if figures.viewers:
+        if figures.viewers and (figures.started or figures.questions):
             figures.ended = True
             await self._broker.keep_figures(uid, episode.record.uid, msgspec.json.encode(figures))
 
