@@ -33,8 +33,8 @@ from sidecue_generator.programme.statements import statements
 from sidecue_generator.reference import Reference
 from sidecue_generator.show import Show
 
-FOLDS, PENALTY, ROUNDS = 10, 1.0, 200
-NEUTRAL = {"always", "described", *SORTS}
+FOLDS, PENALTY, ROUNDS = 10, 1.5, 100
+NEUTRAL = {"always", "country", "described", "news", "share", *SORTS}
 MERITS = {"achievement", "general_truth", "milestone", "named_subject", "central", "self_contained", "specific"}
 """These may only raise a draft's chance. Any other sign that is not neutral is a fault, and may only lower it."""
 

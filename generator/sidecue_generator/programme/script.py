@@ -76,7 +76,7 @@ class Script:
 
     def is_guarded(self, begin: int, end: int) -> bool:
         """Whether these words belong to a story that gets no question."""
-        return comes_from(self.no_games, self.show.evidence(begin, end))
+        return bool(self.no_games) and comes_from(self.no_games, self.show.evidence(begin, end))
 
     def passage(self, begin: int, end: int, *, before: int, after: int = 0) -> Range:
         """These words with up to so many sentences on each side, as far as they are near and not guarded."""

@@ -8,6 +8,7 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
+from sidecue_analysis.lang import fold
 from sidecue_generator.programme.checks.references import reference_signs
 from sidecue_generator.programme.draft import Draft, Rejected, Verified
 from sidecue_generator.programme.facts import qualities
@@ -15,7 +16,7 @@ from sidecue_generator.programme.script import Script, words_of
 
 WEIGHTS = Path(__file__).with_name("ranking.toml")
 LEAST_CHANCE = 0.6
-"""Below this, fewer than half of the further questions are airable."""
+"""From this up, cross-validation finds four questions in five airable."""
 _USUAL_WORDS = 14
 _AROUND = 400
 
@@ -32,6 +33,7 @@ def signs(script: Script, draft: Draft) -> dict[str, float]:
     """Each is 0 or 1, or of about that size."""
     fact, words, listed = draft.fact, words_of(draft.tokens(script)), script.table.words
     around = script.text.words(fact.begin - _AROUND, fact.end + _AROUND)
+    entry = script.linked.get(script.said(*fact.range))
     content = [word for word in words if word.stem]
     return {
         "always": 1,
@@ -46,6 +48,10 @@ def signs(script: Script, draft: Draft) -> dict[str, float]:
         "commas": draft.question.count(", ") > 1,
         "viewer": any(word.key in listed("viewer") for word in words),
         "chat": min(sum(word.key in listed("chatty") for word in around) / 5, 1),
+        "news": script.says("recent", *fact.statement.range),
+        "country": bool(entry and entry.type == "country"),
+        "share": bool(fact.figure and fact.figure.most == 100),
+        "commentary": bool(script.table.pattern("going_on").search(fold(draft.question))),
         "person_without_a_deed": fact.sort == "person" and not script.says("deed", *fact.statement.range),
     }
 

@@ -137,11 +137,12 @@ def reference_signs(script: Script, draft: Draft) -> dict[str, float]:
     inner = [one for one in after_a_name if one.key in script.language.words("inner")]
     nameless = not (names or draft.topic or any(script.text.lexicon.is_nationality(one.lower) for one in tokens))
     has_a_theme = not nameless or _has_a_theme(script, draft, tokens, folded)
-    is_general = has_a_theme and "general_truth" in (draft.signs or ())
+    is_general = has_a_theme and not pointers and "general_truth" in (draft.signs or ())
     return {
         "pointer": len(pointers) > len(inner),
         "inner_pronoun": bool(inner),
         "leaning": bool(script.table.pattern("leaning").search(folded)),
+        "general_truth": is_general,
         "no_name": nameless and not is_general,
         "no_theme": not has_a_theme,
         "loose_nouns": len(_loose_phrases(script, tokens)[bool(draft.topic) :][:2]),

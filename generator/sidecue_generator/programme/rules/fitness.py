@@ -25,13 +25,14 @@ def clause_signs(script: Script, fact: Fact, clause: Clause, verb: Verb | None) 
     plain = keys(tuple(word for word in line if word.tag != "P"))
     is_past = verb and verb.auxiliary in ("did", "was", "were", "had")
     is_indefinite = any(word.key in script.language.words("indefinite") for word in clause.subject[:1])
+    is_a_kind = re.fullmatch("[ANPO]*N", subject[is_indefinite:])  # As "a young oak" and "sea otters" are.
     return clause.signs | held(
         not_singled_out=fact.sort == "place" and not _singles_out(script, fact, clause, verb),
         opens_with_its_answer=holds(line[:1]),
         no_subject=not (subject or "unparsed" in clause.signs),
         named_subject=re.fullmatch("[DAN]*P+9?(?:[OS]D?P+)?", subject) and not holds(clause.subject),
         anecdote=is_indefinite and is_past,
-        general_truth=fact.figure and verb and not is_past and (is_indefinite or re.fullmatch("[ANPO9Q]*N", subject)),
+        general_truth=fact.figure and verb and not is_past and is_a_kind,
         milestone=fact.year and script.table.pattern("milestone").search(plain),
         achievement=not fact.year and script.table.pattern("achieving").search(plain),
     )
