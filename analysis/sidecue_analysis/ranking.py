@@ -1,6 +1,6 @@
 """The chance that an editor would accept something, by a logistic regression on its features.
 
-`tools/rankings.py` fits the weights in `rankings.json` to a judge's verdicts.
+The scripts in `tools/rankings/` fit the weights in `rankings.json` to a judge's verdicts.
 """
 
 import json

@@ -18,6 +18,11 @@ PEOPLE = "Daniel Okafor likes sailing boats. Peter Hallberg likes old maps. Laur
         ("Harby Brewery planned to open in 1990.", "Harby Brewery planned to open in which year?"),
         ("Alice Thorne visited the mill built in 1821.", "Alice Thorne visited the mill built in which year?"),
         ("Elston Mills was created at some point in the 1960s.", "In which decade was Elston Mills created?"),
+        ("Harby Forest has 900 old oak trees. It stretches for 40 miles.", "How far does Harby Forest stretch?"),
+        (
+            "The owner, Alice Thorne, took over Harby Zoo in 1954.",
+            "In which year did Alice Thorne take over Harby Zoo?",
+        ),
         ("Harby Zoo has just 40 keepers.", "How many keepers does Harby Zoo have?"),
         ("Harby Brewery had a cooper in 1890.", None),
         (

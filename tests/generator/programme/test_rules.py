@@ -56,6 +56,12 @@ def answers(bodies):
         ),
         (
             "en",
+            "We meet the sculptor Maria Holt. Holt works in a barn.",
+            "Which profession is Maria Holt known for?",
+            "Sculptor",
+        ),
+        (
+            "en",
             "This is the National Rivers Authority, or NRA. The NRA looks after the locks.",
             "What does NRA stand for?",
             "National Rivers Authority",

@@ -1,20 +1,15 @@
 """How likely an editor is to air a draft of the rules: a logistic regression on signs that any draft can show.
 
-`benchmarks/ranking.py` fits its weights, and `docs/performance.md` says to what.
+`tools/rankings/questions.py` fits its weights, and `docs/performance.md` says to what.
 """
 
-import math
-import tomllib
-from functools import cache
-from pathlib import Path
-
 from sidecue_analysis.lang import fold
+from sidecue_analysis.ranking import chance
 from sidecue_generator.programme.checks.references import reference_signs
 from sidecue_generator.programme.draft import Draft, Rejected, Verified
 from sidecue_generator.programme.facts import qualities
 from sidecue_generator.programme.script import Script, words_of
 
-WEIGHTS = Path(__file__).with_name("ranking.toml")
 LEAST_CHANCE = 0.6
 """From this up, cross-validation finds four questions in five airable."""
 _USUAL_WORDS = 14
@@ -22,11 +17,9 @@ _AROUND = 400
 
 
 def check_by_ranking(script: Script, draft: Draft) -> Verified:
-    weights = _weights()
-    score = sum(weights.get(name, 0) * value for name, value in signs(script, draft).items())
-    if (chance := 1 / (1 + math.exp(-score))) < LEAST_CHANCE:
+    if (airable := chance("question", signs(script, draft))) < LEAST_CHANCE:
         raise Rejected("an editor would hardly air it")
-    return Verified(draft, chance)
+    return Verified(draft, airable)
 
 
 def signs(script: Script, draft: Draft) -> dict[str, float]:
@@ -36,7 +29,6 @@ def signs(script: Script, draft: Draft) -> dict[str, float]:
     entry = script.linked.get(script.said(*fact.range))
     content = [word for word in words if word.stem]
     return {
-        "always": 1,
         fact.sort: 1,
         **dict.fromkeys(draft.signs or (), 1),
         **qualities(script, fact),
@@ -54,8 +46,3 @@ def signs(script: Script, draft: Draft) -> dict[str, float]:
         "commentary": bool(script.table.pattern("going_on").search(fold(draft.question))),
         "person_without_a_deed": fact.sort == "person" and not script.says("deed", *fact.statement.range),
     }
-
-
-@cache
-def _weights() -> dict[str, float]:
-    return tomllib.loads(WEIGHTS.read_text("utf-8"))

@@ -154,7 +154,9 @@ class Parser:
             if whole := self._completed(found, opening, last if joins else None):
                 inherited = last.inherited + last.leads if last and keys(unit.mark) != ";" else ()
                 last = whole._replace(tails=_tails(rest), inherited=inherited, is_coordinated=bool(last))
-                yield last
+                # As in "The owner, Ada Hill, …".
+                is_renamed = re.fullmatch(",D?P+", tags(opening.aside)) and opening.subject[-1].tag != "P"
+                yield (last._replace(subject=opening.aside[1:]) if is_renamed else last)
                 if opening.aside:
                     yield last._replace(subject=opening.subject + opening.aside + unit.mark)
             opening = None

@@ -136,7 +136,7 @@ def _has_a_rival(script: Script, pronoun: str, subject: Line, rest: Line) -> boo
         articles = script.table.data["articles"].get(pronoun, "").split() if pronoun else ()
         return bool(others) or any(word.key in articles for word in rest)
     describes = script.table.pattern("describing").match(keys(rest))
-    rivals = re.search("[NP]", re.sub("I(?:D?[PL]+|Q*9+N*)|Q*9+N*", "", tags(rest)))
+    rivals = re.search("[NP]", re.sub("I(?:D?[PL]+|Q*9+N*)|Q*9+[AN]*", "", tags(rest)))
     return bool(rivals and not describes)
 
 

@@ -1,9 +1,9 @@
 """Fit the weights that rank key points, their headings and chapter titles to a judge's verdicts.
 
-    python tools/rankings.py PROGRAMMES ... --data FOLDER [--sheet FILE] [--verdicts FILE] [--write]
+    python tools/rankings/cards.py PROGRAMMES ... --data FOLDER [--sheet FILE] [--verdicts FILE] [--write]
 
 PROGRAMMES are subtitle files or folders of them, and `sidecue setup --models` has run in the data folder. The verdicts
-are kept by hash in `rankings.labels.json`, so that they quote no programme. `--sheet` lists the candidates that have
+are kept by hash in `cards.labels.json`, so that they quote no programme. `--sheet` lists the candidates that have
 none yet. `--verdicts` takes in a line of `ID air`, `ID doubt` or `ID no` for each. The figures that are printed come
 from programmes that were left out of the fit.
 """
@@ -13,17 +13,15 @@ import json
 from collections import defaultdict
 from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
 
-import numpy as np
+from regression import Example, fitted, write
 
 import sidecue
 from sidecue.workspace import Workspace
 from sidecue_analysis.layers import Story
-from sidecue_analysis.ranking import WEIGHTS, with_meaning
+from sidecue_analysis.ranking import with_meaning
 from sidecue_analysis.topics import titles_of
 from sidecue_generator import Show
-from sidecue_generator.candidate import digest
 from sidecue_generator.cards.fact_features import fact_features
 from sidecue_generator.cards.facts import fair_clauses, worded
 from sidecue_generator.cards.headings import headings
@@ -31,24 +29,7 @@ from sidecue_generator.outline import Outline
 
 LABELS = Path(__file__).with_suffix(".labels.json")
 VERDICTS = {"air": 1.0, "doubt": 0.5, "no": 0.0}
-RIDGE, RIDGE_OF_MEANING = 3.0, 0.3
-"""How hard weights are pulled to 0. A dimension of an embedding is small, so its weight must be larger."""
-FOLDS = 8
-BARS = (0.4, 0.5, 0.6, 0.7, 0.8)
-
-
-class Example(NamedTuple):
-    """Of the examples that share a `choice`, only the best would be aired."""
-
-    ranking: str
-    programme: str
-    choice: str
-    words: str
-    features: dict
-
-    @property
-    def key(self):
-        return digest(self.choice, self.words)[:8]
+RIDGE = 3.0
 
 
 def fact_examples(programme, outline):
@@ -77,41 +58,13 @@ def examples(programme, show, labels):
         yield from fact_examples(programme, outline)
 
 
-def fit(rows, verdicts, ridge):
-    weights = np.zeros(len(ridge))
-    for _ in range(8):
-        chances = 1 / (1 + np.exp(-rows @ weights))
-        curvature = (rows.T * chances * (1 - chances)) @ rows + np.diag(ridge)
-        weights -= np.linalg.solve(curvature, rows.T @ (chances - verdicts) + ridge * weights)
-    return weights
-
-
-def fitted(ranking, judged):
-    """Return the weights, and print how the best of each choice fares when its programme is left out."""
-    names = sorted({name for one, _ in judged for name in one.features}, key=lambda name: (name.isdigit(), name))
-    rows = np.array([[1, *(one.features.get(name, 0) for name in names)] for one, _ in judged], float)
-    verdicts = np.array([verdict for _, verdict in judged])
-    ridge = np.array([0.01, *(RIDGE_OF_MEANING if name.isdigit() else RIDGE for name in names)])
-    folds, odds = np.unique([one.programme for one, _ in judged], return_inverse=True)[1] % FOLDS, verdicts.copy()
-    for fold in range(FOLDS):
-        odds[folds == fold] = rows[folds == fold] @ fit(rows[folds != fold], verdicts[folds != fold], ridge)
-    best = {judged[index][0].choice: index for index in np.argsort(odds)}.values()
-    print(f"{ranking}: {len(judged)} verdicts on {len(best)} choices")
-    for bar in (0, *BARS):
-        kept = [verdicts[index] for index in best if 1 / (1 + np.exp(-odds[index])) >= bar]
-        print(
-            f"  {len(kept)} have a chance of {bar} or more, and {sum(kept) / max(len(kept), 1):.0%} of them would air"
-        )
-    return dict(zip(["always", *names], fit(rows, verdicts, ridge).round(2).tolist(), strict=True))
-
-
 def refit(found, labels):
     verdicts = {key: value for name, value in VERDICTS.items() for key in labels[name].split()}
     rankings = defaultdict(dict)
     for one in found:
         if one.key in verdicts:
             rankings[one.ranking][one.key] = one, verdicts[one.key]
-    return {ranking: fitted(ranking, list(judged.values())) for ranking, judged in sorted(rankings.items())}
+    return {ranking: fitted(ranking, list(judged.values()), RIDGE) for ranking, judged in sorted(rankings.items())}
 
 
 def take_verdicts(path, labels):
@@ -143,7 +96,7 @@ def main():
     found = [one for name, show in shows(args.programmes, args.data) for one in examples(name, show, labels)]
     weights = refit(found, labels)
     if args.write:
-        WEIGHTS.write_text(json.dumps(weights, indent=0) + "\n")
+        write(weights)
     if args.sheet:
         judged = {key for name in VERDICTS for key in labels[name].split()}
         lines = {f"{one.key} {one.choice} | {one.words}\n": None for one in found if one.key not in judged}

@@ -1,0 +1,85 @@
+"""Fit the weights that rank the rules' questions to a judge's verdicts.
+
+    python tools/rankings/questions.py PROGRAMMES ... [--sheet FILE] [--write]
+
+PROGRAMMES are subtitle files or folders of them. Every draft that passes the checks of truth is an example, even one
+from a grim story. The verdicts are kept by hash in `questions.labels.tsv`, so that they quote no programme. `--sheet`
+lists the drafts that have none yet, to be judged by the instructions in `benchmarks/questions.py`.
+"""
+
+import argparse
+import csv
+import hashlib
+import json
+from contextlib import closing, suppress
+from pathlib import Path
+
+from regression import Example, fitted, write
+
+import sidecue
+from sidecue.workspace import Workspace
+from sidecue_generator import Show
+from sidecue_generator.programme.checks import check_truth
+from sidecue_generator.programme.checks.ranking import signs
+from sidecue_generator.programme.draft import Rejected, Verified
+from sidecue_generator.programme.facts import choose_facts
+from sidecue_generator.programme.offers import offer
+from sidecue_generator.programme.options import Options
+from sidecue_generator.programme.rule_writer import SORTS, RuleWriter
+from sidecue_generator.programme.script import Script
+from sidecue_generator.programme.statements import statements
+from sidecue_generator.reference import Reference
+
+LABELS = Path(__file__).with_suffix(".labels.tsv")
+RIDGE = 1.5
+NEUTRAL = {"country", "described", "news", "share", *SORTS}
+MERITS = {"achievement", "central", "general_truth", "milestone", "named_subject", "self_contained", "specific"}
+"""These may only raise a draft's chance. Any other sign that is not neutral is a fault, and may only lower it."""
+
+
+def side(sign):
+    return 0 if sign in NEUTRAL else 1 if sign in MERITS else -1
+
+
+def examples(programme, show):
+    """Each with its hash. Its words are what the judge reads."""
+    script = Script(show)
+    facts, writer = choose_facts(script, statements(script)), RuleWriter(script)
+    options = Options(script, Reference(show), facts, show.models)
+    for draft in (one for one in writer.propose(facts) if one.signs is not None):
+        with suppress(Rejected):
+            draft = check_truth(script, draft, writer.new_words)
+            body, right = offer(script, options, Verified(draft, 1), writer.credit).body, draft.right(script)
+            key = hashlib.sha256(json.dumps([body.question, right]).encode()).hexdigest()[:10]
+            line, choice = draft.fact.statement, " | ".join(getattr(body, "options", ["a slider"]))
+            passage = script.said(*script.passage(*line.range, before=4, after=2))
+            words = f"## {key}\n\n{body.question}\nOptions: {choice}\nAnswer: {right}\n\n> {passage}\n"
+            yield key, Example("question", programme, f"{programme} {line.begin}", words, signs(script, draft))
+
+
+def shows(paths):
+    workspace = Workspace({"quick": True, "games_over_tragedy": True}, print, None)
+    with closing(workspace.knowledge()) as knowledge:
+        for file in sorted(one for path in paths for one in (path.glob("*.*.*") if path.is_dir() else [path])):
+            made = sidecue.generate(file, quick=True, warn=lambda message: None)
+            yield file.name.split(".")[0], Show(made.document, knowledge, workspace.settings(knowledge), print)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("programmes", type=Path, nargs="+")
+    parser.add_argument("--sheet", type=Path)
+    parser.add_argument("--write", action="store_true", help="replace the weights that Sidecue uses")
+    args = parser.parse_args()
+    rows = csv.DictReader(LABELS.read_text("utf-8").splitlines(), delimiter="\t")
+    verdicts = {row["id"]: float(row["airable"]) for row in rows}
+    found = dict(one for name, show in shows(args.programmes) for one in examples(name, show))
+    weights = fitted("question", [(one, verdicts[key]) for key, one in found.items() if key in verdicts], RIDGE, side)
+    if args.write:
+        write({"question": weights})
+    if args.sheet:
+        args.sheet.write_text("\n".join(found[key].words for key in sorted(found.keys() - verdicts)), "utf-8")
+
+
+if __name__ == "__main__":
+    main()
