@@ -84,9 +84,8 @@ class Cast:
         for index, name in sorted(full):
             self._add(self._person(self.readings[index].sentence.say(*name)), index, name)
         self._add_speakers(document)
-        for index, name in named:
-            if name[1] - name[0] == 1 and (member := self._bearer(index, name)):
-                self._add(member, index, name)
+        # A later mention may show whose an earlier one is.
+        self._join(self._join([(index, name) for index, name in named if name[1] - name[0] == 1]))
         self.members = {key: one for key, one in self.members.items() if self._spelt.get(one.name, one.name)}
         if not layers.is_recognised(document):
             self._add_organisations()
@@ -150,6 +149,16 @@ class Cast:
         bearers = self._by_given_name.setdefault(fold(name).split()[0], [])
         bearers += [self.members[key]] * (self.members[key] not in bearers)
         return self.members[key]
+
+    def _join(self, named: list[tuple[int, Name]]) -> list[tuple[int, Name]]:
+        """Add the mentions that are one word, and return those that are nobody's."""
+        left = []
+        for index, name in named:
+            if member := self._bearer(index, name):
+                self._add(member, index, name)
+            else:
+                left.append((index, name))
+        return left
 
     def _bearer(self, index: int, name: Name) -> Member | None:
         """Whom a surname stands for. One that is never said in full is a member only if it has a title."""

@@ -122,7 +122,9 @@ def _given(cast: Cast, case: _Case, role: str) -> Given | None:
     unfit = table.words("judging") | table.words("unreal") | set(fold(case.member.name).split())
     if table.pattern("unfit").search(fold(role)) or is_vague(language, role) or any(one.key in unfit for one in words):
         return None
-    if not language.words("personal").isdisjoint(fold(role).split()):
+    # "Reporter from Peru" is no better than "reporting for ITN".
+    named = {word for one in case.member.mentions if one.given for word in re.findall(r" ([A-Z]\w+)", one.given.role)}
+    if not language.words("personal").isdisjoint(fold(role).split()) or any(word not in role for word in named):
         return None
     sentences = {index: cast.readings[index].sentence for index in case.sentences}
     said = {index: {word.stem for word in cast.text.words(one.begin, one.end)} for index, one in sentences.items()}

@@ -30,7 +30,7 @@ def spellings(names: Mapping[str, int], language: Language) -> dict[str, str | N
     rivals = [
         (one, other)
         for one, other in pairs
-        if (one in unknown or other in unknown) and _are_rivals(parts[one], parts[other])
+        if (one in unknown or other in unknown) and _are_rivals(parts[one], parts[other], language)
     ]
     # A spelling stands if it is far commoner than its rival.
     doubtful = {
@@ -55,10 +55,12 @@ def _are_twins(one: list[str], other: list[str]) -> bool:
     return shares and one != other and SequenceMatcher(None, " ".join(one), " ".join(other)).ratio() >= _TWINS
 
 
-def _are_rivals(one: list[str], other: list[str]) -> bool:
+def _are_rivals(one: list[str], other: list[str], language: Language) -> bool:
     if one[-1] == other[-1]:
         # Two people of one family have first names that differ more.
-        return one[0][0] == other[0][0] and one[0] != other[0]
+        nicknames = language.table("roles").data.get("nicknames", {})
+        short, long = sorted((nicknames.get(name[0], name[0]) for name in (one, other)), key=len)
+        return one[0][0] == other[0][0] and short != long and not long[:-2].startswith(short)
     return one[0] == other[0] and SequenceMatcher(None, one[-1], other[-1]).ratio() >= _ALIKE
 
 

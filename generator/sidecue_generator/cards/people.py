@@ -150,6 +150,7 @@ def _says_enough(outline: Outline, mention: Role, mentions: list[Role]) -> bool:
     sentence = outline.sentences[outline.index(mentions[0].begin)]
     aside = len(mentions) == 1 and re.search("[IO][PA]{0,3}$", sentence.tags[: sentence.index(mentions[0].begin)])
     ranked = len(words) == 2 and words[0] in listed("ranking") and words[1] in listed("styles")
+    ranked = ranked or mention.role in outline.language.table("roles").spelled("seats")
     if is_vague(outline.language, mention.role) and not (ranked and " " in mention.name):
         return False
     employer = outline.language.table("roles").say("from", name="")

@@ -197,6 +197,9 @@ def test_two_who_run_something_are_each_named_with_the_other(roles):
 def test_a_nickname_or_a_slip_beside_a_label_is_the_same_person(roles):
     both = "Harbour pilot Bob Whitlock came. We met the head pilot of the Humber, Robert Whitlock."
     assert roles(both) == {"Bob Whitlock": "head pilot of the Humber"}
+    assert roles("Harbour pilot Thomas Kwembala is here. We thank Tom Kwembala.") == {
+        "Thomas Kwembala": "Harbour pilot"
+    }
     assert roles("<Dana Robertson>I'm your host, Dana Robretson.") == {"Dana Robertson": "host of this programme"}
 
 
