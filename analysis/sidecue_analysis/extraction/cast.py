@@ -79,13 +79,17 @@ class Cast:
         named = [(index, name) for index, reading in enumerate(self.readings) for name in reading.people]
         full = {pair for pair in named if self._people.is_full(self.readings[pair[0]].sentence.words[slice(*pair[1])])}
         said = Counter(self.readings[index].sentence.say(*name) for index, name in sorted(full))
-        said.update(label.name for _, _, label in self._turns(document))
-        self._spelt = spellings(said, self.text.language)
+        turns = list(self._turns(document))
+        said.update(label.name for _, _, label in turns)
+        self._spelt = spellings(said, self.text.language, labelled=bool(turns))
         for index, name in sorted(full):
             self._add(self._person(self.readings[index].sentence.say(*name)), index, name)
-        self._add_speakers(document)
+        self._add_speakers(turns)
         # A later mention may show whose an earlier one is.
-        self._join(self._join([(index, name) for index, name in named if name[1] - name[0] == 1]))
+        left = self._join([(index, name) for index, name in named if name[1] - name[0] == 1])
+        self._join(
+            [(index, name) for index, name in left if self.readings[index].sentence.key(name[0]) in self._by_surname]
+        )
         self.members = {key: one for key, one in self.members.items() if self._spelt.get(one.name, one.name)}
         if not layers.is_recognised(document):
             self._add_organisations()
@@ -131,9 +135,11 @@ class Cast:
         parts = [
             part for part in fold(name).replace(".", "").split() if part not in self._table.words("after_names")
         ] or [name]
-        parts[0] = self._table.data.get("nicknames", {}).get(parts[0], parts[0])
+        nicknames = self._table.data.get("nicknames", {})
+        parts[0] = nicknames.get(parts[0], parts[0])
         # "Don" is short for "Donald", but "Paul" is not for "Paula".
-        givens = (key.split()[0] for key in self.members if key.endswith(f" {parts[-1]}"))
+        called = (fold(one.name).split()[0] for one in self._by_surname.get(parts[-1], ()))
+        givens = (nicknames.get(one, one) for one in called)
         alike = (
             one
             for one in givens
@@ -274,10 +280,10 @@ class Cast:
                 if sentences := range(max(bisect_right(starts, caption.begin) - 1, 0), last):
                     yield sentences, caption.begin, label
 
-    def _add_speakers(self, document: Document) -> None:
+    def _add_speakers(self, turns: list[tuple[range, int, Label]]) -> None:
         """A label names a speaker, and may give their role. So may their own words."""
         spoken: Counter[Member] = Counter()
-        for sentences, begin, label in self._turns(document):
+        for sentences, begin, label in turns:
             key = fold(label.name)
             bearers = [*self._by_surname.get(key, ()), *self._by_given_name.get(key, ())]
             member = self._person(label.name) if " " in label.name else bearers[0] if len(bearers) == 1 else None
@@ -287,7 +293,8 @@ class Cast:
                 sentence = self.readings[index].sentence
                 spoken[member] += 1
                 own = self.readings[index].after("i_am", 0, works=spoken[member] <= _FIRST_WORDS)
-                given = own and self.given(index, own)
+                before = self.readings[max(index - 1, sentences[0])].sentence
+                given = self.given(index, own) if own and not before.find(self._table.pattern("imagining")) else None
                 if label.role and index == sentences[0]:
                     given = Given(label.role, sentence.begin, sentence.end, is_vague(self.text.language, label.role))
                 words = self.text.words(max(begin, sentence.begin), sentence.end)

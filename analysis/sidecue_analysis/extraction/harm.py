@@ -22,7 +22,7 @@ def is_harmed(sentence: Tagged, name: Name) -> bool:
 
 def is_introduced_with_harm(sentence: Tagged, name: Name) -> bool:
     """Whoever only reports it, as in "Police chief Ada Okafor said that two were killed", is not harmed."""
-    if not _tells_of_harm(sentence) or _deals_with_harm(sentence, name):
+    if not _tells_of_harm(sentence):
         return False
     says = sentence.find(sentence.text.language.table("roles").pattern("reports"), max(name[0] - 5, 0), name[1] + 10)
     if not says:
@@ -40,17 +40,6 @@ def goes_on_to_harm(sentence: Tagged) -> bool:
         return False
     first = sentence.index(pronoun.start())
     return _tells_of_harm(sentence, max(first - 2, 0), first + 6)
-
-
-def _deals_with_harm(sentence: Tagged, name: Name) -> bool:
-    """As in "Mayor Ada Okafor met the families of the victims": the holder of an office acts, and nobody is charged."""
-    language, table = sentence.text.language, sentence.text.language.table("roles")
-    verb = re.compile("B?(?:V|XG)").match(sentence.tags, name[1])
-    if not verb or sentence.key(name[0] - 1) not in language.cues.offices or sentence.find(table.pattern("charged")):
-        return False
-    acts = language.lexicon.lemma(sentence.words[verb.end() - 1].lower) in table.words("acts")
-    goes_on = re.search("[CW,]B?[XVG]|IG", sentence.tags[verb.end() :]) or sentence.find(table.pattern("he"), name[1])
-    return acts and not goes_on and not _tells_of_harm(sentence, 0, verb.end() + 2)
 
 
 def _tells_of_harm(sentence: Tagged, *span: int) -> bool:

@@ -39,10 +39,15 @@ class Introductions(Work):
             return None
         for index in range(start, min(len(self.tags), start + 4)):
             if self.tags[index - 1 : index] in ("", ",", "-", "C", "W", "Q", "B"):
-                found = None if self._is_supposed(index) else self._said_of(opener, index, works)
+                quoted = opener == "i_am" and self._is_quoted(index)
+                found = None if quoted or self._is_supposed(index) else self._said_of(opener, index, works)
                 if found := self._fit(found):
                     return found
         return None
+
+    def _is_quoted(self, index: int) -> bool:
+        """The "I" of `He said, I'm the mayor` is not the speaker."""
+        return self.sentence.words[index].quoted or bool(self.sentence.find(self._table.pattern("quoting"), 0, index))
 
     def allows(self, first: int, last: int, person: str) -> bool:
         """Return whether these words may be a person's role: not another's, and not past, supposed, denied or unfit."""

@@ -12,13 +12,15 @@ _ALIKE = 0.7
 _TWINS = 0.9
 _MOST_NAMES = 300
 _CARELESS = 2
-"""Captions that spell so many names in two ways are not trusted with any unknown surname."""
+"""Captions that spell so many names in two ways are not trusted with any unknown surname. One will do if they have no
+labels and neither spelling is clearly right."""
 
 
-def spellings(names: Mapping[str, int], language: Language) -> dict[str, str | None]:
+def spellings(names: Mapping[str, int], language: Language, *, labelled: bool) -> dict[str, str | None]:
     """Return the doubtful ones of a programme's full names, each with its right spelling if that is clear.
 
-    The names are given with how often each is said.
+    The names are given with how often each is said. Captions are `labelled` if they name their speakers, as no
+    recogniser does.
     """
     lexicon, parts = language.lexicon, {name: fold(name).split() for name in names if " " in name}
 
@@ -40,7 +42,7 @@ def spellings(names: Mapping[str, int], language: Language) -> dict[str, str | N
     # In "Ada Okafor Who", a word with a stray capital has joined the name.
     said = Counter({" ".join(words): names[name] for name, words in parts.items()})
     doubtful |= {name for name, words in parts.items() if said[" ".join(words[:-1])] > names[name]}
-    if len(rivals) >= _CARELESS:
+    if len(rivals) >= _CARELESS or (not labelled and any(map(doubtful.issuperset, rivals))):
         twins = [(one, other) for one, other in pairs if _are_twins(parts[one], parts[other])]
         return dict.fromkeys(doubtful | unknown | {one for pair in twins for one in pair})
     right = {one: other for pair in rivals for one, other in (pair, pair[::-1]) if other not in doubtful}
