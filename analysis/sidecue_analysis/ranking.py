@@ -17,7 +17,7 @@ Features = Mapping[str, float]
 def chance(ranking: str, features: Features) -> float:
     """Return a probability. A feature that has no weight counts for nothing."""
     weights = _weights()[ranking]
-    odds = weights["always"] + sum(weights.get(name, 0.0) * value for name, value in features.items())
+    odds = weights["always"] + sum(weights.get(name, 0.0) * value for name, value in features.items() if value)
     return (1 + math.tanh(odds / 2)) / 2
 
 

@@ -80,6 +80,8 @@ class Definitions:
             if last and 2 < last - first <= descriptors.LONGEST and stands_alone(sentence, first, last):
                 yield Defined(sentence, *subject.span(1), sentence.say(subject.start(), last))
         elif (first := sentence.after(table.pattern("is"), verb)) and "X" in tags[verb:first]:
+            if not generic and tags[subject.end() - 1] == "N" and language.lexicon.tag(sentence.key(verb)) == "VBD":
+                return  # "The ferry was a luxury" tells of one time.
             whole = (
                 _whole_predicate(reading, subject.span(1), first) if generic or tags[subject.end() - 1] == "P" else None
             )
@@ -196,7 +198,7 @@ def _is_apposition(reading: Introductions, term: tuple[int, int], first: int) ->
     return (
         not opening
         and bool(not listed or (indefinite and relative))
-        and (indefinite or unknown or tags[term[1] - 1] == "P")
+        and (indefinite or (unknown and term[1] - term[0] == 1) or tags[term[1] - 1] == "P")
     )
 
 
@@ -255,6 +257,11 @@ def _described(reading: Introductions, term: tuple[int, int], first: int) -> Ite
     # "Another kind of sail" needs the first kind, and "a weakness" is a verdict.
     leans = sentence.has(language.table("statements").words("following"), first, phrase.head)
     judged = judged or language.lexicon.valences().get(sentence.words[phrase.head].lower, 0) <= _HARSH
+    leans = leans or (
+        sentence.has(language.table("statements").words("of_persons"), first, phrase.last)
+        and "P" not in sentence.tags[first : phrase.last]
+        and language.lexicon.has_tags
+    )
     if whole and informative and not (vague or judged or local or leans) and stands_alone(sentence, first, phrase.core):
         yield Defined(sentence, *term, sentence.say(first, phrase.last))
 

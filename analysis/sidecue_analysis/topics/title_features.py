@@ -4,6 +4,8 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import chain
 
 from sidecue_analysis.extraction import Tagged
 from sidecue_analysis.topics.phrases import OPENING, Phrase, Phrases
@@ -19,9 +21,10 @@ class TitleFeatures:
         self._phrases, self._ranked, self._subject = phrases, ranked, subject
         self._lexicon, self._size = sentences[0].text.lexicon, len(sentences)
         self._opening = {word.stem for one in sentences[:OPENING] for word in one.words}
-        forms = {word.stem: word.lower for one in sentences for word in one.words if word.stem}
-        said = Counter(stem for one in sentences for stem in {word.stem for word in one.words} if stem)
+        spoken = [{word.stem: word.lower for word in one.words if word.stem} for one in sentences]
+        said, forms = Counter(chain.from_iterable(spoken)), dict(chain.from_iterable(map(dict.items, spoken)))
         often = {stem: (times - 1) * phrases.rarity(forms[stem]) for stem, times in said.items() if times > 1}
+        self._of_phrase = cache(self._describe)
         self._topical = dict(Counter(often).most_common(_TOPICAL))
 
     def of_phrases(self, main: Phrase, other: Phrase | None = None) -> dict[str, float]:
@@ -37,7 +40,7 @@ class TitleFeatures:
         best = max(self._topical.values(), default=0.0) or 1.0
         return {"coverage": sum(held) / (sum(self._topical.values()) or 1.0), "best_word": max(held, default=0) / best}
 
-    def _of_phrase(self, phrase: Phrase) -> dict[str, float]:
+    def _describe(self, phrase: Phrase) -> dict[str, float]:
         words, stems, score = phrase.wording.lower().split(), set(phrase.stems), max(phrase.score, 0.0)
         longer = max((one.times for one in self._ranked if stems < set(one.stems)), default=0)
         content = [word for word in words if not self._lexicon.is_function(word)] or words

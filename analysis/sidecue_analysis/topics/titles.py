@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations
 
 from sidecue_analysis.document import Document
@@ -58,6 +58,9 @@ class Titles:
         self._sentences, self._phrases = tagged_sentences(document), Phrases(document)
         self._announcements = Announcements(document)
         self._ranked: dict[Part, list[Phrase]] = {}
+        self._chances: dict[Part, dict[str, float]] = {}
+        self._said, self._stated = cache(self._count), cache(self._read_opening)
+        self._is_delicate = cache(self._names_a_trouble)
 
     def title(self, first: int, last: int) -> str:
         """Return the best title, or nothing if no words stand out."""
@@ -67,8 +70,10 @@ class Titles:
         """Return the titles that could be given, the best first, each with the chance that it names the story."""
         if stated := self.stated(first, last):
             return {stated: 1.0}
-        chances = {title: chance("title", features) for title, features in self.candidates(first, last).items()}
-        return dict(sorted(chances.items(), key=lambda pair: -pair[1]))
+        if (first, last) not in self._chances:
+            chances = ((title, chance("title", features)) for title, features in self.candidates(first, last).items())
+            self._chances[first, last] = dict(sorted(chances, key=lambda pair: -pair[1]))
+        return self._chances[first, last]
 
     def section_titles(self, section: Part, story: Part) -> list[str]:
         """Return the titles that may do for a section of a story, the best first.
@@ -117,6 +122,9 @@ class Titles:
 
     def stated(self, first: int, last: int) -> str:
         """Return what the opening says that the sentences are about, if it does."""
+        return self._stated(first, last)
+
+    def _read_opening(self, first: int, last: int) -> str:
         if not (sentences := self._told(first, last)):
             return ""
         if section := self._announcements.section(self._sentences[first]):
@@ -230,7 +238,7 @@ class Titles:
 
     def _go_together(self, name: Phrase, other: Phrase) -> bool:
         """Two places say no more than one, and any other name may be someone's."""
-        return other.kind != "place" if name.kind == "place" else not (name.kind and self._is_delicate(other))
+        return other.kind != "place" if name.kind == "place" else not (name.kind and self._is_delicate(other.wording))
 
     def _topic(self, first: int, last: int, taken: set[str]) -> Phrase | None:
         """The best phrase that adds to the words that are `taken`."""
@@ -243,7 +251,11 @@ class Titles:
         named = (one for one in ranked if not _is_surname(one))
         kept = [one for one in named if one.kind != "person" or (one.quarters >= _OFTEN and one.mentions > _OFTEN)]
         personal = any(one.kind == "person" for one in (*kept, *self._subject))
-        return [one for one in kept if not ((personal or self._phrases.names_someone(one)) and self._is_delicate(one))]
+        return [
+            one
+            for one in kept
+            if not ((personal or self._phrases.names_someone(one)) and self._is_delicate(one.wording))
+        ]
 
     def _paired(self, one: Phrase, other: Phrase) -> str:
         """As in "Ada Okafor and the harbour wall", "Harbour wall in Leeds" and "Soyuz: descent module"."""
@@ -264,16 +276,16 @@ class Titles:
     def _is_strong(self, phrase: Phrase) -> bool:
         return phrase.score >= _STRONG and phrase.mentions > _OFTEN and phrase.quarters > 1 and self._is_telling(phrase)
 
-    def _is_delicate(self, phrase: Phrase) -> bool:
+    def _names_a_trouble(self, wording: str) -> bool:
         """Beside someone's name, "cancer" or "fraud" would seem to be theirs."""
-        words, valences = fold(phrase.wording), self._text.lexicon.valences()
+        words, valences = fold(wording), self._text.lexicon.valences()
         roles = self._language.table("roles").pattern
         patterns = self._language.pattern("private"), self._table.pattern("trouble"), roles("harmed"), roles("charged")
         return any(one.search(words) for one in patterns) or any(
             valences.get(word, 0) < _HARSH for word in words.split()
         )
 
-    def _said(self, first: int, last: int) -> Counter[str]:
+    def _count(self, first: int, last: int) -> Counter[str]:
         return Counter(word.stem for one in self._sentences[first:last] for word in one.words)
 
     @cached_property
