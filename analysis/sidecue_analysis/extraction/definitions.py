@@ -16,6 +16,7 @@ from sidecue_analysis.extraction.statements import (
     clause_end,
     excerpt,
     has_loose_object,
+    has_loose_owner,
     is_fit,
     stands_alone,
     statement,
@@ -257,11 +258,7 @@ def _described(reading: Introductions, term: tuple[int, int], first: int) -> Ite
     # "Another kind of sail" needs the first kind, and "a weakness" is a verdict.
     leans = sentence.has(language.table("statements").words("following"), first, phrase.head)
     judged = judged or language.lexicon.valences().get(sentence.words[phrase.head].lower, 0) <= _HARSH
-    leans = leans or (
-        sentence.has(language.table("statements").words("of_persons"), first, phrase.last)
-        and "P" not in sentence.tags[first : phrase.last]
-        and language.lexicon.has_tags
-    )
+    leans = leans or has_loose_owner(sentence, first, phrase.last)
     if whole and informative and not (vague or judged or local or leans) and stands_alone(sentence, first, phrase.core):
         yield Defined(sentence, *term, sentence.say(first, phrase.last))
 
@@ -303,6 +300,8 @@ def _description(reading: Introductions, first: int, last: int, verb: int, claus
     """The words `first:last` before "called", with the clause after the term, if they say what it is."""
     sentence, tags, language = reading.sentence, reading.tags, reading.sentence.text.language
     before = tags[first - 1 : first]
+    if sentence.key(first) in language.table("statements").words("following"):
+        return None
     if before == "W" or not (tags[first] == "D" or (before in ("", "V", "X", "G") and language.lexicon.has_tags)):
         return None
     # In "Boats that have two hulls are called…", the phrase is only the end of the subject.

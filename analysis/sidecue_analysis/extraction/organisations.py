@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sidecue_analysis.extraction import descriptors
 from sidecue_analysis.extraction.role_phrases import Found, Name
 from sidecue_analysis.extraction.roles import Introductions
-from sidecue_analysis.extraction.statements import clause_end, stands_alone
+from sidecue_analysis.extraction.statements import clause_end, has_loose_owner, stands_alone
 
 _RUN = re.compile(r"[PRQ]+(?:S?[PRQ]+|(?:[OLC]D?)[PRQ]+)*")
 
@@ -85,6 +85,8 @@ def _after(reading: Introductions, name: Name) -> Found | None:
 def _phrase(reading: Introductions, start: int, first: int) -> Found | None:
     phrase = descriptors.starting_at(reading.sentence, reading.tags, start, "H")
     if not phrase or reading.tags[start] != "D" or phrase.last - start < 3 or _is_opinion(reading, start, phrase.head):
+        return None
+    if has_loose_owner(reading.sentence, start, phrase.last):
         return None
     return Found(reading.sentence.say(start + 1, phrase.last), first, phrase.last)
 

@@ -63,6 +63,12 @@ def has_loose_object(sentence: Tagged, first: int, last: int) -> bool:
     )
 
 
+def has_loose_owner(sentence: Tagged, first: int, last: int) -> bool:
+    """Return whether these words have a "his" or a "her", and no name for it to mean."""
+    owners = sentence.text.language.table("statements").words("of_persons")
+    return sentence.text.lexicon.has_tags and sentence.has(owners, first, last) and "P" not in sentence.tags[first:last]
+
+
 def excerpt(sentence: Tagged, through: int) -> str | None:
     """Return the sentence, up to at least the word `through`, for a card whose title tells what it is about.
 

@@ -87,7 +87,7 @@ class Titles:
         headed = [
             self._joined("part", head.wording, one)
             for head in heads
-            if any(said[stem] > 1 for stem in head.stems) and all(said[stem] for stem in head.stems[-1:])
+            if any(said[stem] > 1 for stem in head.stems) and all(said[stem] for stem in head.stems)
             for one in details
             if self._can_pair(head, one)
         ]
