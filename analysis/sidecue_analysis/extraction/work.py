@@ -9,8 +9,8 @@ from sidecue_analysis.extraction.statements import clause_end, stands_alone
 _DEED_WORDS = range(3, 17)
 _HARSH = -1.2
 """A word of this valence or less may make a deed a reproach."""
-_THING = re.compile(r"(?:^|(?<=[,LIWVG]))(D?[APNH9]*P[APNH9]*(?:OD?P+)?)(?:,W?)?(?:X[XVN]?)?B?$")
-"""What was made or is run, up to the participle before "by"."""
+_THING = re.compile(r"(?:^|(?<=[,LIWVG]))(D?[APNH9]*P[APNH9]*(?:OD?P+)?|^D[AN9]{2,}[NH])(?:,W?)?(?:X[XVN]?)?B?$")
+"""What was made or is run, up to the participle before "by". With no name, it needs three words to tell it apart."""
 
 
 class Work(RolePhrases):

@@ -42,6 +42,7 @@ def roles(analysed):
         ("My name is Dana Whitlock. I am the head gardener at Kew.", "head gardener at Kew"),
         ("Meet Dana Whitlock. She's a third-generation cranberry grower.", "third-generation cranberry grower"),
         ("The Humber Pier was designed by Dana Whitlock in 1909.", "designer of the Humber Pier"),
+        ("The first tide clock was patented by Dana Whitlock.", "patented the first tide clock"),
         ("Sandhill Farm was owned by Dana Whitlock.", "was owner of Sandhill Farm"),
         ("As a judge in Leeds, Dana Whitlock lived in a barge.", "was a judge in Leeds"),
         ("We met their goalkeeper Dana Whitlock.", "goalkeeper"),
