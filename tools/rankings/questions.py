@@ -2,16 +2,21 @@
 
     python tools/rankings/questions.py PROGRAMMES ... [--sheet FILE] [--write]
 
-PROGRAMMES are subtitle files or folders of them. Every draft that passes the checks of truth is an example, even one
-from a grim story. The verdicts are kept by hash in `questions.labels.tsv`, so that they quote no programme. `--sheet`
-lists the drafts that have none yet, to be judged by the instructions in `benchmarks/questions.py`.
+PROGRAMMES are subtitle files or folders of them, to which the passages in `tools/writer/examples` are added. Every
+draft that passes the checks of truth is an example, even one from a grim story. The verdicts are kept by hash in
+`questions.labels.tsv`, so that they quote no programme. `--sheet` lists the drafts that have none yet, to be judged by
+the instructions in `benchmarks/questions.py`.
 """
 
 import argparse
 import csv
 import hashlib
 import json
+import tempfile
+import textwrap
+import time
 from contextlib import closing, suppress
+from itertools import count, pairwise
 from pathlib import Path
 
 from regression import Example, fitted, write
@@ -31,6 +36,7 @@ from sidecue_generator.programme.statements import statements
 from sidecue_generator.reference import Reference
 
 LABELS = Path(__file__).with_suffix(".labels.tsv")
+WRITTEN = Path(__file__).parents[1] / "writer/examples"
 RIDGE = 1.5
 NEUTRAL = {"country", "described", "news", "share", *SORTS}
 MERITS = {"achievement", "central", "general_truth", "milestone", "named_subject", "self_contained", "specific"}
@@ -57,6 +63,17 @@ def examples(programme, show):
             yield key, Example("question", programme, f"{programme} {line.begin}", words, signs(script, draft))
 
 
+def written_programmes(folder):
+    """The passages that were written to train the local model, as subtitles. They are richer in facts than most."""
+    for source in sorted(WRITTEN.glob("*.txt")):
+        passages = (block.strip().partition("\n")[0] for block in source.read_text("utf-8").split("\n\n"))
+        lines = (line for passage in passages for line in textwrap.wrap(passage, 80))
+        stamps = (time.strftime("%H:%M:%S.000", time.gmtime(4 * index)) for index in count())
+        cues = (f"{start} --> {end}\n{line}" for (start, end), line in zip(pairwise(stamps), lines, strict=False))
+        (folder / f"{source.stem}.en.vtt").write_text("\n\n".join(["WEBVTT", *cues]), "utf-8")
+    return folder
+
+
 def shows(paths):
     workspace = Workspace({"quick": True, "games_over_tragedy": True}, print, None)
     with closing(workspace.knowledge()) as knowledge:
@@ -73,7 +90,9 @@ def main():
     args = parser.parse_args()
     rows = csv.DictReader(LABELS.read_text("utf-8").splitlines(), delimiter="\t")
     verdicts = {row["id"]: float(row["airable"]) for row in rows}
-    found = dict(one for name, show in shows(args.programmes) for one in examples(name, show))
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [*args.programmes, written_programmes(Path(folder))]
+        found = dict(one for name, show in shows(paths) for one in examples(name, show))
     weights = fitted("question", [(one, verdicts[key]) for key, one in found.items() if key in verdicts], RIDGE, side)
     if args.write:
         write({"question": weights})

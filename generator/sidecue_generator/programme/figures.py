@@ -93,7 +93,8 @@ def _figure(script: Script, tokens: Sequence[Token], number: Number) -> Figure |
     value, last, after = _with_a_half(script, number.value, tokens[number.last - 1], after)
     if _is_joined(script, previous, after):
         return None if symbol or previous == "an" else _joined_figure(script, first, after, number)
-    is_one_big_word = number.spelled and number.value >= 100 and first == last  # "A hundred" has no room for "a 150".
+    # "A hundred" has no room for "a 150".
+    is_one_big_word = number.spelled and number.value >= 100 and (first == last or previous == "a")
     if is_one_big_word or _names_something(script, previous, after):
         return None
     leading = tokens[max(number.first - 4, 0)].begin, first.begin - len(symbol)

@@ -92,7 +92,7 @@ class Naming:
         script = self._script
         found: dict[str, list[_Mention]] = {}
         for name in script.whole_names:
-            if not script.is_guarded(name.begin, name.end):
+            if not (script.is_guarded(name.begin, name.end) or script.says("institution", name.begin, name.end)):
                 for noun, words in self._kinds_of(name):
                     found.setdefault(noun, []).append((name.begin, words))
         return found

@@ -80,6 +80,9 @@ def test_the_ranking_keeps_a_plain_fact_and_drops_a_vague_or_rambling_one(asked)
     [
         ("A survey by Harby Council shows road and rail firms earned $45 million in Harby.", "did rail firms"),
         ("Maria Holt said 75 percent of the mills in Harby, including her own, have closed.", "Harby?"),
+        ("Harby Rovers are champions for the first time since 1974.", "which year"),
+        ("Harby Tower is a hundred and twelve feet high.", "a _____"),
+        ("The Harby Express crosses 291 bridges.", "crosse?"),
         ("In 1834, Maria Holt planned and built Harby Mill.", "plan?"),
         ("We meet Dawn Gresham. Dawn's Riverside Inn opened in 1925.", "Gresham"),
         ("We meet Peter Hallberg. The Ada Hill Prize is new, because she won the Harby Cup in 1954.", "Hallberg"),

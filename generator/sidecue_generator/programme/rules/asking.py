@@ -61,7 +61,7 @@ class _Asking:
     def direct(self) -> str | None:
         letters = tags(self._subject)
         is_a_command = not (self._subject or self._leads) and self._script.text.lexicon.has_tags
-        if is_a_command or re.search("[WRVX,]|^[IOTG]", letters):
+        if is_a_command or re.search("[WRVX,]|^[IOTG]|NU", letters):
             return None
         if holds(self._subject):
             return self._for_the_subject()

@@ -48,7 +48,7 @@ def _lengths(script: Script, fact: Fact, clause: Clause) -> Iterator[Clause]:
     if (needed or holding(clause.line, fact.range)) and (clause.is_main or not _is_an_amount(script, fact)):
         # A bare name after a comma may be the subject of the next clause.
         is_bare = any(re.match(",?[PNU]", tags(tail)) for tail in clause.tails[needed : needed + 1])
-        more = _MORE_PHRASES if script.text.lexicon.has_tags else not is_bare
+        more = _MORE_PHRASES if script.text.lexicon.has_tags and clause.is_main else not is_bare
         for count in range(needed, min(needed + more, len(clause.tails)) + 1):
             signs = held(cut_in_its_tails=count and clause.tails[count:], with_tails=count)
             predicate = clause.predicate + _joined(clause.tails[:count], fact)

@@ -53,6 +53,8 @@ def _is_an_event(script: Script, fact: Fact, clause: Clause, verb: Verb | None) 
     letters, before = tags(clause.subject + clause.predicate), line[: place(line)]
     if re.fullmatch("Q*9.*|[^P]*9[^P]*", letters) or re.search(",[^,VX]*9N?I$", tags(before)):
         return False
+    if script.table.pattern("not_since").search(keys(line)):
+        return False
     if script.table.pattern("lasting").search(keys(line)):
         return not fact.is_decade and "9" not in letters
     if not verb or verb.is_passive or verb.lemma not in words("states"):

@@ -29,7 +29,7 @@ def read(script: Script, words: Range) -> Line:
 def _word(script: Script, sentence: Tagged, index: int, letter: str) -> Word:
     word = sentence.words[index]
     if word.key == "'s" and letter == "X" and sentence.key(index - 1) != "let":
-        verb = "has" if sentence.key(index + 1) in ("been", "got") else "is"
+        verb = "has" if sentence.key(index + 1) in script.table.words("perfect") else "is"
         return Word(verb, verb, letter, word.begin, word.end)
     before = script.text.folded[sentence.words[index - 1].end : word.begin] if index else " "
     spaced = letter not in ",L" and (" " in before or sentence.key(index - 1) == ",")

@@ -58,4 +58,6 @@ def _form_of_do(script: Script, verb: str, lemma: str, *, plural: bool) -> str |
 
 
 def _lemma(script: Script, word: str) -> str:
+    if word.endswith("sses"):
+        return word[:-2]
     return str(script.table.data["infinitives"].get(word) or script.text.lexicon.lemma(word))
