@@ -25,12 +25,12 @@ import sidecue
 from sidecue.workspace import Workspace
 from sidecue_generator import Show
 from sidecue_generator.programme.checks import check_truth
-from sidecue_generator.programme.checks.ranking import signs
+from sidecue_generator.programme.checks.ranking import side, signs
 from sidecue_generator.programme.draft import Rejected, Verified
 from sidecue_generator.programme.facts import choose_facts
 from sidecue_generator.programme.offers import offer
 from sidecue_generator.programme.options import Options
-from sidecue_generator.programme.rule_writer import SORTS, RuleWriter
+from sidecue_generator.programme.rule_writer import RuleWriter
 from sidecue_generator.programme.script import Script
 from sidecue_generator.programme.statements import statements
 from sidecue_generator.reference import Reference
@@ -38,13 +38,6 @@ from sidecue_generator.reference import Reference
 LABELS = Path(__file__).with_suffix(".labels.tsv")
 WRITTEN = Path(__file__).parents[1] / "writer/examples"
 RIDGE = 1.5
-NEUTRAL = {"country", "described", "news", "share", *SORTS}
-MERITS = {"achievement", "central", "general_truth", "milestone", "named_subject", "self_contained", "specific"}
-"""These may only raise a draft's chance. Any other sign that is not neutral is a fault, and may only lower it."""
-
-
-def side(sign):
-    return 0 if sign in NEUTRAL else 1 if sign in MERITS else -1
 
 
 def examples(programme, show):

@@ -191,7 +191,7 @@ def test_the_number_asked_for_is_kept_to_and_the_rest_are_spares(spoken):
 
 
 def test_nothing_is_asked_of_a_grim_story_and_the_summary_says_so(spoken):
-    script = OPENING + "The Harby Queen left Dover with 412 passengers. She sank, and nearly all of them drowned."
+    script = OPENING + "The Harby Queen carried 412 passengers. She sank, and nearly all of them drowned."
     made = run(spoken, script, games_over_tragedy=False, questions=2)
     assert questions(made) == [] and "of the show is grim" in made.summary.fewer_questions
     assert questions(run(spoken, script))

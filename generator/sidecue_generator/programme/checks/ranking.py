@@ -3,15 +3,20 @@
 `tools/rankings/questions.py` fits its weights, and `docs/performance.md` says to what.
 """
 
+from typing import get_args
+
 from sidecue_analysis.lang import fold
 from sidecue_analysis.ranking import chance
 from sidecue_generator.programme.checks.references import reference_signs
 from sidecue_generator.programme.draft import Draft, Rejected, Verified
-from sidecue_generator.programme.facts import qualities
+from sidecue_generator.programme.facts import Sort, qualities
 from sidecue_generator.programme.script import Script, words_of
 
 LEAST_CHANCE = 0.6
-"""From this up, cross-validation finds four questions in five airable."""
+"""From this up, cross-validation finds three questions in four airable."""
+_NEUTRAL = {"country", "described", "news", "share", *get_args(Sort)}
+_MERITS = {"achievement", "general_truth", "milestone", "named_subject", "plain"}
+_MERITS |= {"central", "self_contained", "specific"}
 _USUAL_WORDS = 14
 _AROUND = 400
 
@@ -28,7 +33,7 @@ def signs(script: Script, draft: Draft) -> dict[str, float]:
     around = script.text.words(fact.begin - _AROUND, fact.end + _AROUND)
     entry = script.linked.get(script.said(*fact.range))
     content = [word for word in words if word.stem]
-    return {
+    found = {
         fact.sort: 1,
         **dict.fromkeys(draft.signs or (), 1),
         **qualities(script, fact),
@@ -46,3 +51,9 @@ def signs(script: Script, draft: Draft) -> dict[str, float]:
         "commentary": bool(script.table.pattern("going_on").search(fold(draft.question))),
         "person_without_a_deed": fact.sort == "person" and not script.says("deed", *fact.statement.range),
     }
+    return found | {"plain": all(value < 0.5 for name, value in found.items() if side(name) < 0 and name != "chat")}
+
+
+def side(sign: str) -> int:
+    """1 for a merit, which may only raise a draft's chance, -1 for a fault, and 0 for a sign that may do either."""
+    return 0 if sign in _NEUTRAL else 1 if sign in _MERITS else -1

@@ -26,11 +26,13 @@ def clause_signs(script: Script, fact: Fact, clause: Clause, verb: Verb | None) 
     is_past = verb and verb.auxiliary in ("did", "was", "were", "had")
     is_indefinite = any(word.key in script.language.words("indefinite") for word in clause.subject[:1])
     is_a_kind = re.fullmatch("[ANPO]*N", subject[is_indefinite:])  # As "a young oak" and "sea otters" are.
+    is_in_years = fact.figure and script.table.pattern("years").search(fact.figure.unit)
     return clause.signs | held(
         not_singled_out=fact.sort == "place" and not _singles_out(script, fact, clause, verb),
         opens_with_its_answer=holds(line[:1]),
         no_subject=not (subject or "unparsed" in clause.signs),
         named_subject=re.fullmatch("[DAN]*P+9?(?:[OS]D?P+)?", subject) and not holds(clause.subject),
+        tenure=is_in_years and clause.subject and is_a_person(script, clause.subject),
         anecdote=is_indefinite and is_past,
         general_truth=fact.figure and verb and not is_past and is_a_kind,
         milestone=fact.year and script.table.pattern("milestone").search(plain),
