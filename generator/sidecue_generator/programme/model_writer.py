@@ -19,7 +19,7 @@ MOST_PASSAGES, MOST_FACTS = 130, 110
 FACTS_A_MINUTE, ANSWERS_A_PASSAGE = 3, 4
 LEAST_CHANCE = 0.02
 """How likely the model must find an answer, against all others and against asking nothing."""
-LEAST_FLUENCY = -0.5
+LEAST_FLUENCY = -0.55
 """A wording below this could not pass the checks, so they are spared it."""
 FIGURE_WORDS, ANSWER_WORDS = 5, 9
 _RULES_CHANCE = 0.1
@@ -40,20 +40,22 @@ class ModelWriter:
         script = self._script
         script.show.progress("writing questions with the local model")
         leads = ((one, self._passages.leading_to(one.statement)) for one in self._choose(facts))
+        fit = ((fact, passages) for fact, passages in leads if passages and self._is_fit(fact, passages[0]))
         most = min(MOST_FACTS * self._hours, FACTS_A_MINUTE * math.ceil(script.show.last_words / 60))
-        chosen = list(islice(((one, lead) for one, lead in leads if lead and self._is_fit(one, lead)), most))
+        chosen = [(fact, lead) for fact, passages in islice(fit, most) for lead in passages]
         asked = [prompts.question(lead.words, fact.words(script)) for fact, lead in chosen]
         for (fact, lead), reply in zip(chosen, self._model.reply(asked, _QUESTION_TOKENS, among=2), strict=True):
             if reply.words and (fluency := math.log(reply.probability) / len(reply.words.split())) > LEAST_FLUENCY:
-                fact = self._as_asked(fact, reply.words)
-                yield Draft(fact=fact, question=reply.words, passage=lead, fluency=fluency)
+                yield Draft(fact=self._as_asked(fact, reply.words), question=reply.words, passage=lead, fluency=fluency)
 
     def conclude(self, rejections: Sequence[str]) -> None:
         """Most of its drafts are expected to fail."""
 
     def _as_asked(self, fact: Fact, question: str) -> Fact:
         """A person or a known place keeps its sort only if the question plainly asks for one."""
-        asks = self._script.table.pattern(f"asks_{fact.sort}") if fact.sort in ("person", "place") else None
+        entry = self._script.linked.get(self._script.said(*fact.range))
+        kind = entry.type if entry and fact.sort == "place" and entry.type == "country" else fact.sort
+        asks = self._script.table.pattern(f"asks_{kind}") if fact.sort in ("person", "place") else None
         if fact.sort in NUMERIC or (asks and asks.search(fold(question))):
             return fact
         sort: Sort = "reason" if self._script.table.pattern("asks_reason").search(fold(question)) else "detail"

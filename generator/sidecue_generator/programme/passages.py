@@ -9,6 +9,7 @@ from sidecue_generator.programme.statements import Statement, closed_sentences
 
 WORDS = range(12, 101)
 LEAD_UP_WORDS = 80
+_FEWEST_WORDS = 14
 STRIDE = 50
 """The least number of words from the start of one passage to the start of the next."""
 _NOTE = re.compile(r"\[[^]]*]|\([^)]*\)|[♪♫]|>>")
@@ -30,7 +31,7 @@ class Passage(NamedTuple):
 
 class Passages:
     def __init__(self, script: Script) -> None:
-        self._runs = list(_runs(script))
+        self._runs, self._names = list(_runs(script)), script.names
         self._places = {one: (run, index) for run in self._runs for index, (one, _) in enumerate(run)}
 
     def spread(self, most: int) -> list[Passage]:
@@ -40,15 +41,23 @@ class Passages:
                 return found
         return [found[index * len(found) // most] for index in range(most)]
 
-    def leading_to(self, statement: Statement) -> Passage | None:
-        """The passage that ends with a statement, unless that is restored or too long."""
+    def leading_to(self, statement: Statement) -> list[Passage]:
+        """A long and a short passage that end with a statement. There is none if that is restored or too long.
+
+        The long one more often names the subject. From the short one, the model mixes up fewer facts.
+        """
         if statement not in self._places:
-            return None
+            return []
         run, last = self._places[statement]
         first, length = last + 1, 0
         while first and (length := length + len(run[first - 1][1])) <= LEAD_UP_WORDS:
             first -= 1
-        return _passage(run[first : last + 1]) if first <= last else None
+        found = [_passage(run[start : last + 1]) for start in range(first, last + 1)]
+        return list(dict.fromkeys(found[:1] + [one for one in found if self._is_enough(one)][-1:]))
+
+    def _is_enough(self, passage: Passage) -> bool:
+        names_something = passage.statements[1:] or self._names.covered(*passage.range)
+        return bool(names_something) and len(passage.words.split()) >= _FEWEST_WORDS
 
 
 def _passage(run: _Run) -> Passage:

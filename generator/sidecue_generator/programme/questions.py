@@ -1,20 +1,29 @@
 """The pipeline from a programme's statements to questions: choose facts, word them, verify them, and give options."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from sidecue_analysis import layers
 from sidecue_analysis.models import Models
 from sidecue_generator.candidate import Candidate
-from sidecue_generator.programme.checks import LEAST_CONFIDENCE, check_by_editing, check_by_reading, check_wording
-from sidecue_generator.programme.draft import QuestionWriter, Rejected, Verified
+from sidecue_generator.programme.checks import (
+    LEAST_CONFIDENCE,
+    check_by_editing,
+    check_by_reading,
+    check_for_rivals,
+    check_wording,
+)
+from sidecue_generator.programme.draft import Draft, QuestionWriter, Rejected, Verified
 from sidecue_generator.programme.facts import NUMERIC, Fact, choose_facts
 from sidecue_generator.programme.model_writer import ModelWriter
 from sidecue_generator.programme.offers import is_given_away, offer
 from sidecue_generator.programme.options import Options
 from sidecue_generator.programme.rule_writer import RuleWriter
-from sidecue_generator.programme.script import Range, Script
+from sidecue_generator.programme.script import Script
 from sidecue_generator.programme.statements import Statement, statements
 from sidecue_generator.reference import Reference
+
+_UNREAD = 0.15
+"""What a draft loses with no reader, unless a ranking has given its confidence."""
 
 
 def programme_questions(reference: Reference, wanted: int) -> Iterator[Candidate]:
@@ -41,10 +50,8 @@ class _Pipeline:
         for writer in self._writers():
             given = [fact for fact in self._facts if self._is_open(fact)]
             rejections: list[str] = []
-            for verified in self._verified(writer, given):
+            for verified in self._verified(writer, given, rejections):
                 try:
-                    if isinstance(verified, Rejected):
-                        raise verified
                     yield self._offer(verified, writer.credit)
                 except Rejected as rejection:
                     rejections.append(str(rejection))
@@ -74,20 +81,30 @@ class _Pipeline:
             yield ModelWriter(script, models.writer)
         yield RuleWriter(script)
 
-    def _verified(self, writer: QuestionWriter, given: Sequence[Fact]) -> Iterator[Verified | Rejected]:
-        """Of several wordings for one fact, the surest is kept."""
-        worded: dict[Range, Verified] = {}
-        for draft in writer.propose(given):
-            try:
-                one = check_wording(self._script, draft, writer.new_words)
-                if one.confidence > worded.setdefault(draft.fact.range, one).confidence:
-                    worded[draft.fact.range] = one
-            except Rejected as rejection:
-                yield rejection
-        read = list(check_by_reading(self._script, self._models.reader, list(worded.values()), self._facts))
-        yield from (one for one in read if isinstance(one, Rejected))
-        agreed = [one for one in read if isinstance(one, Verified)]
-        edited = check_by_editing(self._script, model, agreed) if (model := self._models.writer) else agreed
-        sure = [one for one in edited if one.confidence >= LEAST_CONFIDENCE]
-        yield from [Rejected("the checks leave too much doubt")] * (len(agreed) - len(sure))
-        yield from self._options.with_guesses(sure)
+    def _verified(self, writer: QuestionWriter, given: Sequence[Fact], rejections: list[str]) -> list[Verified]:
+        """The cheap checks come first. Of several wordings for one fact, the surest is kept."""
+        script, reader, editor = self._script, self._models.reader, self._models.writer
+        drafts = _passed((_worded(script, one, writer.new_words) for one in writer.propose(given)), rejections)
+        if reader:
+            drafts = _passed(check_by_reading(script, reader, drafts), rejections)
+        else:
+            drafts = [one.doubted(_UNREAD * (one.draft.signs is None)) for one in drafts]
+        edited = check_by_editing(script, editor, drafts) if editor else drafts
+        sure = sorted((one for one in edited if one.confidence >= LEAST_CONFIDENCE), key=lambda one: -one.confidence)
+        rejections += ["the checks leave too much doubt"] * (len(drafts) - len(sure))
+        best = list({one.draft.fact.range: one for one in reversed(sure)}.values())
+        best = _passed(check_for_rivals(script, reader, best, self._facts), rejections) if reader else best
+        return self._options.with_guesses(sorted(best, key=lambda one: -one.confidence))
+
+
+def _worded(script: Script, draft: Draft, new_words: int) -> Verified | Rejected:
+    try:
+        return check_wording(script, draft, new_words)
+    except Rejected as rejection:
+        return rejection
+
+
+def _passed(results: Iterable[Verified | Rejected], rejections: list[str]) -> list[Verified]:
+    results = list(results)
+    rejections += (str(one) for one in results if isinstance(one, Rejected))
+    return [one for one in results if isinstance(one, Verified)]

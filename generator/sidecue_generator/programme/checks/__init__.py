@@ -5,8 +5,8 @@ from dataclasses import replace
 from sidecue_generator.programme.checks.editing import check_by_editing
 from sidecue_generator.programme.checks.form import check_form, check_hints
 from sidecue_generator.programme.checks.ranking import check_by_ranking
-from sidecue_generator.programme.checks.reading import check_by_reading, read
-from sidecue_generator.programme.checks.references import check_references, heading, with_full_names
+from sidecue_generator.programme.checks.reading import check_by_reading, check_for_rivals, read
+from sidecue_generator.programme.checks.references import check_references, check_speaker, heading, with_full_names
 from sidecue_generator.programme.checks.support import check_support
 from sidecue_generator.programme.draft import Draft, Rejected, Verified
 from sidecue_generator.programme.facts import NUMERIC
@@ -19,7 +19,15 @@ _RESTORED = 0.15
 _OPEN_ANSWER = 0.06
 """A wrong number is surely wrong. A wrong name or phrase is only not known to be right."""
 
-__all__ = ["LEAST_CONFIDENCE", "check_by_editing", "check_by_reading", "check_truth", "check_wording", "read"]
+__all__ = [
+    "LEAST_CONFIDENCE",
+    "check_by_editing",
+    "check_by_reading",
+    "check_for_rivals",
+    "check_truth",
+    "check_wording",
+    "read",
+]
 
 
 def check_wording(script: Script, draft: Draft, new_words: int) -> Verified:
@@ -27,6 +35,9 @@ def check_wording(script: Script, draft: Draft, new_words: int) -> Verified:
     if draft.signs is not None:
         return check_by_ranking(script, check_truth(script, draft, new_words))
     named = check_truth(script, draft, new_words)
+    if draft.passage:  # It is ranked once the models have seen it.
+        check_speaker(script, named)
+        return Verified(named, 1)
     penalty = check_support(script, draft, new_words) + check_references(script, named)
     penalty += _RESTORED * draft.fact.statement.restored + _OPEN_ANSWER * (draft.fact.sort not in NUMERIC)
     return Verified(named, 1 - penalty)

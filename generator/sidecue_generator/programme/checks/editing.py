@@ -4,44 +4,68 @@ import math
 from collections.abc import Sequence
 
 from sidecue_analysis.models import Writer, prompts
+from sidecue_analysis.ranking import chance
+from sidecue_generator.programme.checks.ranking import signs
 from sidecue_generator.programme.draft import Verified
-from sidecue_generator.programme.script import Script
+from sidecue_generator.programme.facts import NUMERIC
+from sidecue_generator.programme.script import Script, stems, words_of
 
-_WEIGHTS = {"always": -1.22, "chance": 0.18, "fluency": 2.94, "reader": 0.3, "clear": 0.14, "true": 0.31}
-"""A logistic regression on the verdicts of a judge. `docs/performance.md` says of what."""
+RANKING = "written question"
+LEAST_CHANCE = 0.6
+"""That an editor would air a question of the local model's."""
 _CLEAR = 0.8
 """The draft of another writer loses as much confidence as the model's approval falls short of this."""
-_GAP = 0.25
-"""A gap is left where neither the rules nor the model could ask directly, and such a line seldom reads well."""
+_LIKELY_TRUE, _LEAST_TRUE = 0.97, 0.3
 _SUREST = 0.9999
+_USUAL_ZIPF = 3.5
 
 
 def check_by_editing(script: Script, model: Writer, drafts: Sequence[Verified]) -> list[Verified]:
-    """The model sees each question with its answer alone. Its own it also sees beside their passages."""
-    shown = {one: (one.draft.asked(script), one.draft.stated(script)) for one in drafts}
-    clear = model.approval([prompts.verdict(*shown[one]) for one in drafts])
-    own = {one: prompts.truth(passage.words, *shown[one]) for one in drafts if (passage := one.draft.passage)}
-    true = dict(zip(own, model.approval(list(own.values())), strict=True))
-    return [
-        Verified(one.draft, _airable(one, yes, true[one]))
-        if one in own
-        else one.doubted(max(_CLEAR - yes, 0) + _GAP * one.draft.has_gap)
-        for one, yes in zip(drafts, clear, strict=True)
-    ]
+    """The model sees each question with its answer alone. Of its own, those that could air it also checks for truth."""
+    clear = dict(zip(drafts, clearness(script, model, drafts), strict=True))
+    own = {one: written_signs(script, one, clear[one]) for one in drafts if one.draft.passage}
+    hopeful = [one for one in own if chance(RANKING, own[one] | truth_signs(_LIKELY_TRUE)) >= LEAST_CHANCE]
+    true = (pair for pair in zip(hopeful, truth(script, model, hopeful), strict=True) if pair[1] >= _LEAST_TRUE)
+    chances = {one: chance(RANKING, own[one] | truth_signs(yes)) for one, yes in true}
+    ranked = [Verified(one.draft, value, one.agreement) for one, value in chances.items() if value >= LEAST_CHANCE]
+    return ranked + [one.doubted(max(_CLEAR - clear[one], 0)) for one in drafts if one not in own]
 
 
-def _airable(verified: Verified, clear: float, true: float) -> float:
-    signs = {
-        "always": 1,
-        "chance": math.log(verified.draft.fact.chance),
-        "fluency": verified.draft.fluency,
+def clearness(script: Script, model: Writer, drafts: Sequence[Verified]) -> list[float]:
+    return model.approval([prompts.verdict(one.draft.asked(script), one.draft.stated(script)) for one in drafts])
+
+
+def truth(script: Script, model: Writer, drafts: Sequence[Verified]) -> list[float]:
+    """For the local model's own drafts, by the passages that it wrote them from."""
+    own = ((one.draft, one.draft.passage) for one in drafts if one.draft.passage)
+    return model.approval([prompts.truth(read.words, draft.question, draft.stated(script)) for draft, read in own])
+
+
+def truth_signs(probability: float) -> dict[str, float]:
+    return {"true": _log_odds(probability)}
+
+
+def written_signs(script: Script, verified: Verified, clear: float) -> dict[str, float]:
+    """How sure the models were at each step, and the marks of their usual mistakes. Each is of about the size of 1."""
+    draft, fact = verified.draft, verified.draft.fact
+    words, answer = words_of(draft.tokens(script)), words_of(script.parse(draft.right(script)))
+    asked, lead = stems(words), script.stems(*(draft.passage or fact.statement).range)
+    borrowed = {word.stem for word in words if not word.capitalised} & lead - script.stems(*fact.statement.range)
+    commonness = _USUAL_ZIPF if fact.sort in NUMERIC else min(map(script.syntax.zipf, answer))
+    return signs(script, draft) | {
+        "picked": math.log(fact.chance) / 2,
+        "fluency": 4 * draft.fluency,
+        "likelihood": draft.fluency * len(draft.question.split()) / 2,
         "reader": _log_odds(verified.agreement),
         "clear": _log_odds(clear),
-        "true": _log_odds(true),
+        "borrowed_words": min(len(borrowed), 3) / 2,
+        "new_words": len(asked - lead) / 2,
+        "common_answer": commonness - _USUAL_ZIPF,
+        "indefinite": sum(word.key in script.table.words("indefinite") for word in words),
+        "who": words[0].key == script.table.data["question_words"]["person"],
     }
-    return 1 / (1 + math.exp(-sum(_WEIGHTS[name] * value for name, value in signs.items())))
 
 
 def _log_odds(probability: float) -> float:
     bounded = min(max(probability, 1 - _SUREST), _SUREST)
-    return math.log(bounded / (1 - bounded))
+    return math.log(bounded / (1 - bounded)) / 3

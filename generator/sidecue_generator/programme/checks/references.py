@@ -126,11 +126,15 @@ def check_references(script: Script, draft: Draft) -> float:
     return _NO_NAME * (not name) + _LOOSE_REFERENCE * len(loose)
 
 
+def check_speaker(script: Script, draft: Draft) -> None:
+    if any(one.key in script.table.words("speaker") and not one.text[1:].isupper() for one in draft.tokens(script)):
+        raise Rejected("the question points at something outside itself")
+
+
 def reference_signs(script: Script, draft: Draft) -> dict[str, float]:
     """What `check_references` goes by, for a ranking to weigh. Only a word such as "I" is past all doubt."""
+    check_speaker(script, draft)
     tokens, folded = draft.tokens(script), fold(draft.question.replace(GAP, STAND_IN))
-    if any(one.key in script.table.words("speaker") and not one.text[1:].isupper() for one in tokens):
-        raise Rejected("the question points at something outside itself")
     names = [token for token in tokens if _is_name(script, token, tokens[0])]
     pointers = list(_pointers(script, tokens, folded, bool(names)))
     after_a_name = (one for one in pointers if names and names[0].begin < one.begin)
