@@ -22,7 +22,7 @@ def question(passage: str, answer: str) -> Prompt:
 
 
 def wrong_options(question: str, answer: str) -> Prompt:
-    """For three of them, with semicolons between. The writer does not see the passage."""
+    """For a list of them, with semicolons between. The writer does not see the passage."""
     return Prompt(f"Give three wrong answers. Question: {question} Right answer: {answer}")
 
 
@@ -35,6 +35,11 @@ def truth(passage: str, question: str, answer: str) -> Prompt:
     """For `YES` or `NO`. Flan-T5 can do this by itself, and the adapter has no examples of it."""
     asked = "Based on the paragraph, is the response to the question factually correct?"
     return Prompt(f"{passage}\nQuestion: {question}\nResponse: {answer}\n{asked}")
+
+
+def kind(name: str, noun: str) -> Prompt:
+    """For `YES` or `NO`, which Flan-T5 also answers by itself."""
+    return Prompt(f"Answer yes or no. Is {name} a kind or example of {noun}?")
 
 
 def role(passage: str, name: str) -> Prompt:

@@ -61,7 +61,7 @@ def written_signs(script: Script, verified: Verified, clear: float) -> dict[str,
         "borrowed_words": min(len(borrowed), 3) / 2,
         "new_words": len(asked - lead) / 2,
         "common_answer": commonness - _USUAL_ZIPF,
-        "indefinite": sum(word.key in script.table.words("indefinite") for word in words),
+        "indefinite": sum(word.key in script.language.words("indefinite") for word in words),
         "who": words[0].key == script.table.data["question_words"]["person"],
     }
 
