@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from sidecue_analysis.lang import fold
 from sidecue_analysis.models import Writer, prompts
 from sidecue_analysis.ranking import chance
 from sidecue_generator.programme.checks.ranking import signs
@@ -62,7 +63,7 @@ def written_signs(script: Script, verified: Verified, clear: float) -> dict[str,
         "new_words": len(asked - lead) / 2,
         "common_answer": commonness - _USUAL_ZIPF,
         "indefinite": sum(word.key in script.language.words("indefinite") for word in words),
-        "who": words[0].key == script.table.data["question_words"]["person"],
+        "who": bool(script.table.pattern("asks_who").match(fold(draft.question))),
     }
 
 
