@@ -1,0 +1,83 @@
+"""Fit the weights that rank the local model's questions to a judge's verdicts.
+
+    python tools/rankings/written_questions.py PROGRAMMES ... --data FOLDER [--sheet FILE] [--write]
+
+PROGRAMMES are English subtitle files or folders of them, and `sidecue setup --models` has run in the data folder. Every
+draft whose answer the reader finds is an example. The verdicts are kept by hash in `written_questions.labels.tsv`.
+`--sheet` lists the drafts that have none yet, to be judged by the instructions in `benchmarks/questions.py`, but with
+no options. The models take about two minutes for a programme of twenty, and their results are kept.
+"""
+
+import argparse
+import csv
+from contextlib import closing, suppress
+from pathlib import Path
+
+from regression import Example, fitted, write
+
+import sidecue
+from sidecue.workspace import Workspace
+from sidecue_generator import Show
+from sidecue_generator.candidate import digest
+from sidecue_generator.programme.checks import check_by_reading, check_wording
+from sidecue_generator.programme.checks.editing import RANKING, clearness, truth, truth_signs, written_signs
+from sidecue_generator.programme.draft import Rejected, Verified
+from sidecue_generator.programme.facts import choose_facts
+from sidecue_generator.programme.model_writer import ModelWriter
+from sidecue_generator.programme.script import Script
+from sidecue_generator.programme.statements import statements
+
+LABELS = Path(__file__).with_suffix(".labels.tsv")
+RIDGE = 3.0
+NEUTRAL = {"country", "detail", "figure", "name", "news", "person", "place", "reason", "share", "year"}
+MERITS = {"central", "clear", "fluency", "likelihood", "picked", "reader", "self_contained", "specific", "true"}
+"""These may only raise a draft's chance. Any other sign that is not neutral is a fault, and may only lower it."""
+
+
+def side(sign):
+    return 0 if sign in NEUTRAL else 1 if sign in MERITS else -1
+
+
+def examples(programme, show):
+    """Each with its hash. Its words are what the judge reads."""
+    script, model, worded = Script(show), show.models.writer, []
+    writer = ModelWriter(script, model)
+    for draft in writer.propose(choose_facts(script, statements(script))):
+        with suppress(Rejected):
+            worded.append(check_wording(script, draft, writer.new_words))
+    read = [one for one in check_by_reading(script, show.models.reader, worded) if isinstance(one, Verified)]
+    for one, clear, true in zip(read, clearness(script, model, read), truth(script, model, read), strict=True):
+        draft, signs = one.draft, written_signs(script, one, clear) | truth_signs(true)
+        key = digest(draft.question, draft.stated(script))[:8]
+        words = f"## {key}\n\n{draft.question}\nAnswer: {draft.stated(script)}\n\n> {draft.passage.words}\n"
+        yield key, Example(RANKING, programme, f"{programme} {draft.fact.statement.begin}", words, signs)
+
+
+def shows(paths, data):
+    options = {"models": True, "online": False, "data": data}
+    workspace = Workspace(options, print, None)
+    with closing(workspace.knowledge()) as knowledge:
+        for file in sorted(one for path in paths for one in (path.glob("*.en.*") if path.is_dir() else [path])):
+            made = sidecue.generate(file, want="quiz", questions=0, warn=lambda message: None, **options)
+            yield file.name.split(".")[0], Show(made.document, knowledge, workspace.settings(knowledge), print)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("programmes", type=Path, nargs="+")
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--sheet", type=Path)
+    parser.add_argument("--write", action="store_true", help="replace the weights that Sidecue uses")
+    args = parser.parse_args()
+    rows = csv.DictReader(LABELS.read_text("utf-8").splitlines(), delimiter="\t")
+    verdicts = {row["id"]: float(row["airable"]) for row in rows}
+    found = dict(one for name, show in shows(args.programmes, args.data) for one in examples(name, show))
+    weights = fitted(RANKING, [(one, verdicts[key]) for key, one in found.items() if key in verdicts], RIDGE, side)
+    if args.write:
+        write({RANKING: weights})
+    if args.sheet:
+        args.sheet.write_text("\n".join(found[key].words for key in sorted(found.keys() - verdicts)), "utf-8")
+
+
+if __name__ == "__main__":
+    main()
