@@ -30,7 +30,17 @@ from sidecue_generator.programme.statements import statements
 LABELS = Path(__file__).with_suffix(".labels.tsv")
 RIDGE = 3.0
 NEUTRAL = {"country", "detail", "figure", "name", "news", "person", "place", "reason", "share", "year"}
-MERITS = {"central", "clear", "fluency", "likelihood", "picked", "reader", "self_contained", "specific", "true"}
+MERITS = {
+    "central",
+    "clear",
+    "fluency",
+    "likelihood",
+    "picked",
+    "reader",
+    "self_contained",
+    "specific",
+    "true",
+}
 """These may only raise a draft's chance. Any other sign that is not neutral is a fault, and may only lower it."""
 
 

@@ -14,7 +14,7 @@ from sidecue_generator.programme.passages import Passage, Passages
 from sidecue_generator.programme.script import Range, Script
 from sidecue_generator.programme.statements import Statement, is_advertised, is_off_limits, is_stated
 
-MOST_PASSAGES, MOST_FACTS = 130, 110
+MOST_PASSAGES, MOST_FACTS = 120, 90
 """For each hour or part of one."""
 FACTS_A_MINUTE, ANSWERS_A_PASSAGE = 3, 4
 LEAST_CHANCE = 0.02

@@ -7,9 +7,11 @@ import pytest
 
 from sidecue_analysis.models import READER, Models
 from sidecue_generator.programme.checks import LEAST_CONFIDENCE, check_by_editing, check_by_reading, read
+from sidecue_generator.programme.checks.references import check_speaker
+from sidecue_generator.programme.checks.support import check_support
 from sidecue_generator.programme.draft import Draft, Rejected, Verified
 from sidecue_generator.programme.facts import Fact, Sort, choose_facts
-from sidecue_generator.programme.options.guesses import _untrue
+from sidecue_generator.programme.options.guesses import _is_tasteless, _of_the_kind, _untrue, with_guesses
 from sidecue_generator.programme.passages import Passages
 from sidecue_generator.programme.script import Script
 from sidecue_generator.programme.statements import statements
@@ -39,15 +41,14 @@ def test_the_model_asks_nothing_about_a_sponsor_or_a_subject_that_is_never_named
     assert asked(advert, **models) == asked(unnamed, **models) == []
 
 
-def test_the_editor_puts_a_false_or_vague_draft_below_a_sound_one(spoken, models):
+def test_the_editor_drops_a_false_or_vague_draft_and_keeps_a_sound_one(spoken, models):
     script = Script(spoken("Harby Mill was built in 1821. Its sails were taken down in 1930.", games_over_tragedy=True))
     built = next(replace(one, chance=0.3) for one in choose_facts(script, statements(script)) if one.year == 1821)
     [passage] = Passages(script).spread(1)
     wordings = ["In which year was Harby Mill built?", "In which year did Harby Mill burn down?", "When was it built?"]
     drafts = [Verified(Draft(fact=built, question=one, passage=passage, fluency=-0.2), 1, 0.99) for one in wordings]
-    sound, false, vague = check_by_editing(script, Models(models["models"], models["cache"]).writer, drafts)
-    assert false.confidence < LEAST_CONFIDENCE < sound.confidence
-    assert vague.confidence < sound.confidence
+    [sound] = check_by_editing(script, Models(models["models"], models["cache"]).writer, drafts)
+    assert sound.draft.question == wordings[0] and LEAST_CONFIDENCE < sound.confidence < 1
 
 
 def test_a_wrong_option_that_may_be_true_is_dropped(spoken, models):
@@ -57,6 +58,56 @@ def test_a_wrong_option_that_may_be_true_is_dropped(spoken, models):
     draft = Draft(fact=fact, question="What did Jonas Reed pay his guides with?", wrong=("cigarettes", "flour"))
     [kept] = _untrue(script, Models(models["models"], models["cache"]).writer, [draft])
     assert kept.wrong == ("flour",)
+
+
+def detail(script, answer, question, **more):
+    (statement,) = statements(script)
+    begin = script.text.text.index(answer)
+    fact = Fact(statement=statement, begin=begin, end=begin + len(answer), sort="detail")
+    return Draft(fact=fact, question=question, **more)
+
+
+def test_guessed_options_are_single_things_of_the_answers_kind(spoken, models):
+    script = Script(spoken("The probe spent two years in orbit around Jupiter.", games_over_tragedy=True))
+    draft, found = detail(script, "Jupiter", "Which planet did the probe orbit?"), Models(*models.values())
+    [guessed] = with_guesses(script, found.writer, found.embedder, [draft])
+    assert len(guessed.wrong) >= 2
+    assert set(guessed.wrong) <= {"Mercury", "Venus", "Earth", "Mars", "Saturn", "Uranus", "Neptune", "Pluto"}
+
+
+def test_a_name_of_another_kind_than_is_asked_for_is_dropped(spoken, models):
+    script = Script(spoken("Jonas Reed paddled down the Zambezi for a year.", games_over_tragedy=True))
+    draft = detail(script, "Zambezi", "Which river did Jonas Reed paddle down?", wrong=("Kenya", "Limpopo"))
+    [kept] = _of_the_kind(script, Models(*models.values()).writer, [draft])
+    assert kept.wrong == ("Limpopo",)
+
+
+@pytest.mark.parametrize("option", ["Hicks", "the brothel", "idiots", "a plague of rats and hatred"])
+def test_a_guessed_option_is_never_a_slight(spoken, option):
+    script = Script(spoken("The men who dug the canal were called navvies."))
+    assert _is_tasteless(script, option) and not _is_tasteless(script, "diggers")
+
+
+def test_a_fact_is_worded_from_a_long_and_a_short_passage(spoken):
+    lines = "Harby Mill stands above the town. It was a cold year. The sails came down in 1930, after a long quarrel."
+    script = Script(spoken(lines, games_over_tragedy=True))
+    long, short = Passages(script).leading_to(statements(script)[-1])
+    assert (long.words, short.words) == (lines, lines[lines.index("It was") :])
+
+
+def test_a_numeral_after_a_name_is_not_the_speaker(spoken):
+    script = Script(spoken("The palace of Elizabeth I was built of oak.", games_over_tragedy=True))
+    check_speaker(script, detail(script, "oak", "What was the palace of Elizabeth I built of?"))
+    with pytest.raises(Rejected):
+        check_speaker(script, detail(script, "oak", "What did I build the palace of?"))
+
+
+def test_a_difference_is_not_asked_for_as_a_size(spoken):
+    script = Script(spoken("The new spire of Harby Church is 14 metres taller.", games_over_tragedy=True))
+    (fact,) = (one for one in choose_facts(script, statements(script)) if one.figure)
+    check_support(script, Draft(fact=fact, question="How much taller is the new spire of Harby Church?"), 2)
+    with pytest.raises(Rejected, match="difference"):
+        check_support(script, Draft(fact=fact, question="How tall is the new spire of Harby Church?"), 2)
 
 
 def test_the_model_restores_a_sentence_of_automatic_captions(spoken, models):
@@ -77,7 +128,7 @@ def test_the_reader_passes_only_a_question_whose_answer_it_finds(spoken, tmp_pat
     wordings = ["When was Harby Mill built?", "When did Harby Mill lose its sails?", "When was Elston Church painted?"]
     drafts = [Verified(Draft(fact=built, question=question), 1.0) for question in wordings]
     reader = Models(models_folder(READER), tmp_path).reader
-    assert [type(one) for one in check_by_reading(script, reader, drafts, facts)] == [Verified, Rejected, Rejected]
+    assert [type(one) for one in check_by_reading(script, reader, drafts)] == [Verified, Rejected, Rejected]
 
 
 def test_the_reader_is_asked_about_a_gap_of_any_sort(spoken, tmp_path):

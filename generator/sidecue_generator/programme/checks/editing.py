@@ -3,11 +3,12 @@
 import math
 from collections.abc import Sequence
 
+from sidecue_analysis import layers
 from sidecue_analysis.lang import fold
 from sidecue_analysis.models import Writer, prompts
 from sidecue_analysis.ranking import chance
 from sidecue_generator.programme.checks.ranking import signs
-from sidecue_generator.programme.draft import Verified
+from sidecue_generator.programme.draft import Draft, Verified
 from sidecue_generator.programme.facts import NUMERIC
 from sidecue_generator.programme.script import Script, stems, words_of
 
@@ -54,6 +55,7 @@ def written_signs(script: Script, verified: Verified, clear: float) -> dict[str,
     borrowed = {word.stem for word in words if not word.capitalised} & lead - script.stems(*fact.statement.range)
     commonness = _USUAL_ZIPF if fact.sort in NUMERIC else min(map(script.syntax.zipf, answer))
     return signs(script, draft) | {
+        "rival_years": bool(fact.year and _years(script, draft) - {str(fact.year), *(word.key for word in words)}),
         "picked": math.log(fact.chance) / 2,
         "fluency": 4 * draft.fluency,
         "likelihood": draft.fluency * len(draft.question.split()) / 2,
@@ -65,6 +67,11 @@ def written_signs(script: Script, verified: Verified, clear: float) -> dict[str,
         "indefinite": sum(word.key in script.language.words("indefinite") for word in words),
         "who": bool(script.table.pattern("asks_who").match(fold(draft.question))),
     }
+
+
+def _years(script: Script, draft: Draft) -> set[str]:
+    dates = script.show.document.select(layers.Date).covered(*(draft.passage or draft.fact.statement).range)
+    return {date.value[:4] for date in dates}
 
 
 def _log_odds(probability: float) -> float:

@@ -127,8 +127,12 @@ def check_references(script: Script, draft: Draft) -> float:
 
 
 def check_speaker(script: Script, draft: Draft) -> None:
-    if any(one.key in script.table.words("speaker") and not one.text[1:].isupper() for one in draft.tokens(script)):
-        raise Rejected("the question points at something outside itself")
+    """The "I" of "Elizabeth I" is no pronoun, and nor is "US"."""
+    tokens = draft.tokens(script)
+    for last, token in zip([None, *tokens], tokens, strict=False):
+        is_a_numeral = token.text == "I" and last and last.is_word and _is_name(script, last, tokens[0])
+        if token.key in script.table.words("speaker") and not (token.text[1:].isupper() or is_a_numeral):
+            raise Rejected("the question points at something outside itself")
 
 
 def reference_signs(script: Script, draft: Draft) -> dict[str, float]:

@@ -35,7 +35,19 @@ def check_support(script: Script, draft: Draft, new_words: int) -> float:
     denies = not script.language.words("negations").isdisjoint(word.key for word in _absent(script, tokens, known))
     if len(added) > new_words or denies:
         raise Rejected("the question says more than the passage")
+    if _drops_a_comparison(script, draft):
+        raise Rejected("the question takes a difference for a size")
     return _NEW_WORD * len(added)
+
+
+def _drops_a_comparison(script: Script, draft: Draft) -> bool:
+    """Somebody who is "two inches taller" is not two inches tall."""
+    fact = draft.fact
+    if not fact.figure or draft.answer:
+        return False
+    after = script.text.tokens(fact.end, fact.statement.end)[len(script.parse(fact.figure.unit)) :][:1]
+    comparatives = {one.key for one in after if script.syntax.tag(one) in ("JJR", "RBR")}
+    return not comparatives <= {one.key for one in draft.tokens(script)}
 
 
 def content_words(script: Script, tokens: Sequence[Token]) -> list[Token]:

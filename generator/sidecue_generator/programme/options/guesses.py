@@ -16,6 +16,8 @@ LEAST_CHANCE, LEAST_FOR_A_PERSON = 0.0005, 0.004
 """Of the model's offering an option. It makes up the people that it finds less likely."""
 _OTHER_KIND = 0.12
 """How much less readily the model may agree that an option is, say, an island than that the answer is."""
+_NASTY = -1.5
+"""On the lexicon's scale of mood, from -4 to 4."""
 _GUESSES, _TOKENS, _CHECKED = 12, 11, 4
 
 
@@ -80,13 +82,26 @@ def _distinct(script: Script, embedder: Embedder, draft: Draft, offered: list[Re
 
 def _is_fit(script: Script, option: str, draft: Draft, said: set[str]) -> bool:
     """It has the answer's form, and echoes just those words of the question that the answer does."""
-    unfit = any(script.table.pattern(name).search(fold(option)) for name in ("private", "coarse", "sombre"))
-    if unfit or not words_of(script.parse(option)) or script.show.settings.blocklist.blocks_option(option):
+    if not words_of(script.parse(option)) or _is_tasteless(script, option):
         return False
     right = draft.right(script)
     own, true, asked = (stems(script.parse(words)) for words in (option, right, draft.question))
     is_alike = is_as_long(option, right, slack=12) and _is_a_name(script, option) == _is_a_name(script, right)
     return is_alike and own & asked == true & asked and not own <= said and _is_spelled(script, option)
+
+
+def _is_tasteless(script: Script, option: str) -> bool:
+    """Asked what some people were called, the model also offers what others are called in contempt."""
+    lexicon, words = script.text.lexicon, words_of(script.parse(option))
+    is_nasty = any(
+        lexicon.valences().get(form, 0) <= _NASTY for one in words for form in (one.key, lexicon.lemma(one.key))
+    )
+    listed = (script.table.pattern(name) for name in ("private", "coarse", "sombre", "slights"))
+    return (
+        is_nasty
+        or any(one.search(fold(option)) for one in listed)
+        or script.show.settings.blocklist.blocks_option(option)
+    )
 
 
 def _is_a_name(script: Script, words: str) -> bool:
