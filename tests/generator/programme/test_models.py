@@ -24,11 +24,11 @@ def models(tmp_path):
 
 
 def test_only_the_models_ask_for_a_detail_and_a_repeat_loads_no_model(asked, models, monkeypatch):
-    script = "We follow Jonas Reed into the Sahara. His caravan left at dawn. Jonas Reed paid his guides with tobacco."
+    script = "We are at Harby Abbey. The monks of Harby Abbey flavour their beer with heather."
     assert asked(script) == []
     (body,) = asked(script, **models)
-    assert body.question.startswith("What") and "Jonas Reed" in body.question and body.review
-    assert body.options[body.answer] == "Tobacco"
+    assert body.question.startswith("What") and "Harby Abbey" in body.question and body.review
+    assert body.options[body.answer] == "Heather"
     assert sum(option.lower() not in script for option in body.options) >= 2
     for runtime in ("_reader", "_embedder", "_writer"):
         monkeypatch.setattr(f"sidecue_analysis.models.installed.{runtime}", pytest.fail)
@@ -67,12 +67,12 @@ def detail(script, answer, question, **more):
     return Draft(fact=fact, question=question, **more)
 
 
-def test_guessed_options_are_single_things_of_the_answers_kind(spoken, models):
+def test_guessed_options_are_single_things_and_mostly_of_the_answers_kind(spoken, models):
     script = Script(spoken("The probe spent two years in orbit around Jupiter.", games_over_tragedy=True))
     draft, found = detail(script, "Jupiter", "Which planet did the probe orbit?"), Models(*models.values())
     [guessed] = with_guesses(script, found.writer, found.embedder, [draft])
-    assert len(guessed.wrong) >= 2
-    assert set(guessed.wrong) <= {"Mercury", "Venus", "Earth", "Mars", "Saturn", "Uranus", "Neptune", "Pluto"}
+    assert len({"Mercury", "Venus", "Earth", "Mars", "Saturn", "Uranus", "Neptune"}.intersection(guessed.wrong)) >= 2
+    assert all(option.isalpha() and option != "Jupiter" for option in guessed.wrong)
 
 
 def test_a_name_of_another_kind_than_is_asked_for_is_dropped(spoken, models):

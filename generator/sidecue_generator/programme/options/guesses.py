@@ -14,8 +14,8 @@ SAME_SORT, SAME_MEANING = 0.17, 0.8
 MAY_BE_TRUE = 0.35
 LEAST_CHANCE, LEAST_FOR_A_PERSON = 0.0005, 0.004
 """Of the model's offering an option. It makes up the people that it finds less likely."""
-_OTHER_KIND = 0.12
-"""How much less readily the model may agree that an option is, say, an island than that the answer is."""
+_OF_THE_KIND, _OTHER_KIND = 0.6, 0.12
+"""How readily the model must agree that an option is, say, an island, or else how much less so than of the answer."""
 _NASTY = -1.5
 """On the lexicon's scale of mood, from -4 to 4."""
 _GUESSES, _TOKENS, _CHECKED = 12, 11, 4
@@ -41,7 +41,7 @@ def _of_the_kind(script: Script, writer: Writer, drafts: Sequence[Draft]) -> lis
         for option in (one.right(script), *one.wrong)
     }
     yes = dict(zip(asked, writer.approval(list(asked.values())), strict=True))
-    unlike = {key for key in yes if yes[key] < yes[key[0], key[0].right(script)] - _OTHER_KIND}
+    unlike = {key for key in yes if yes[key] < min(yes[key[0], key[0].right(script)] - _OTHER_KIND, _OF_THE_KIND)}
     return [replace(one, wrong=tuple(option for option in one.wrong if (one, option) not in unlike)) for one in drafts]
 
 
