@@ -129,7 +129,10 @@ def _stands_alone(line: Tagged, reported: bool) -> bool:
         or line.has(table.words("deictic"))
         or bool(line.find(table.pattern("they")))
     )
-    return whole and not (leans or _is_idle(line) or line.find(language.pattern("hedge"))) and "9" not in tags
+    loose = line.find(language.pattern("hedge")) or line.find(table.pattern("loaded"))
+    return (
+        whole and bool(line.find(table.pattern("sweeping"))) and not (leans or loose or _is_idle(line) or "9" in tags)
+    )
 
 
 def _is_idle(line: Tagged) -> bool:
@@ -143,7 +146,6 @@ def _merit(phrases: list[layers.Keyphrase], line: Tagged, reported: bool) -> flo
     language = line.text.language
     if reported:
         return 1.0
-    sweeping = bool(line.find(language.table("statements").pattern("sweeping")))
     personal = line.has(language.words("personal"), 0, 2)
     likens = bool(re.match("D?[ANP]+XB?D[AN]+O", line.tags))
     narrates = any(
@@ -151,9 +153,9 @@ def _merit(phrases: list[layers.Keyphrase], line: Tagged, reported: bool) -> flo
         for word, tag in zip(line.words, line.tags, strict=True)
     )
     return (
-        0.3 * sweeping
+        _NOTABLE
         + 0.15 * (likens or -narrates)
         + 0.3 * max((one.score for one in phrases), default=0.0)
-        - 0.1 * (personal + bool(line.find(language.table("statements").pattern("loaded"))))
+        - 0.1 * personal
         + 0.05 * (len(line.words) < 16)
     )

@@ -13,7 +13,9 @@ from sidecue_analysis.layers import Link
 from sidecue_analysis.text import text_of
 from sidecue_core.cues import Picture, Source, to_body, validate_body
 from sidecue_generator.cards import cards
+from sidecue_generator.cards.headings import headings
 from sidecue_generator.dating import date_of
+from sidecue_generator.outline import Outline
 from sidecue_generator.reference import Reference
 from sidecue_generator.schedule import Limits, schedule
 from tests.support.text_models import models_folder
@@ -64,6 +66,13 @@ def test_a_role_that_leaves_out_of_what_gets_no_card(titles):
     [
         "We sailed with keeper Dana Whitlock.",
         "We saw the BBC's Dana Whitlock.",
+        "We saw Dana Whitlock of the Harbour Research Institute.",
+        "DANA WHITLOCK, TIDEWATER MARINE: Trade is slow.",
+        "We met Dana Whitlock, the chief engineer on the project.",
+        "We met Dana Whitlock, the greatest sailor in history.",
+        "My island has an old trading bond with Norway called skattland.",
+        "We hoisted the gennaker, a sail that clubs like Tidewater have bought in some years.",
+        "Ocean sunfish, once known as millstone fish, drift past the pier.",
         'We met the music group "Harbour Lights" to learn more.',
         "We wrote to Tidemark, the credit agency that compiled her file.",
         "They tired, the mates from hauling wet halyards, the cooks from peeling and boiling potatoes.",
@@ -91,11 +100,24 @@ def test_a_surname_alone_gets_no_card_unless_it_is_the_whole_name(titles):
     assert titles("It was the Greek historian Polybius who told of it.") == {"Polybius"}
 
 
-def test_an_official_with_no_first_name_is_headed_by_their_title_if_the_programme_returns_to_them(spoken):
-    signed = "President Ekwueme signed the Harbour Treaty in Lagos today."
-    card = offered(spoken(f"{signed} Mr. Ekwueme left by boat."))["President Ekwueme"].body
-    assert card.text == "Signed the Harbour Treaty in Lagos."
-    assert "President Ekwueme" not in offered(spoken(signed))
+def test_an_official_with_no_first_name_gets_no_card(titles):
+    assert titles("President Ekwueme signed the Harbour Treaty today. Mr. Ekwueme left by boat.") == set()
+
+
+@pytest.mark.parametrize(
+    ("said", "text"),
+    [
+        ("Senator Dana Whitlock signed the Harbour Treaty.", "Senator who signed the Harbour Treaty."),
+        ("Senator Dana Whitlock raised the Humber ferry fares.", "Senator."),
+        ("Senator Dana Whitlock called the Leeds vote a sham.", "Senator."),
+        ("Chemist Dana Whitlock proved that Tidewater dyed the Humber.", "Chemist."),
+        ("Dana Whitlock discovered Tidewater Bank was keeping two ledgers.", None),
+        ("DANA WHITLOCK, TIDEWATER MARINE: Hello.\nNARRATOR: We sailed with pilot Dana Whitlock.", "Pilot."),
+    ],
+)
+def test_a_persons_card_tells_their_role_or_work_and_no_claim(spoken, said, text):
+    one = offered(spoken(said)).get("Dana Whitlock")
+    assert (one and one.body.text) == text
 
 
 def test_a_town_gets_no_card_where_its_name_is_a_things_too(titles):
@@ -178,6 +200,12 @@ def test_a_key_point_fills_a_lull_if_it_is_asserted_and_needs_no_context(spoken,
     assert all(one.filler for one in points)
 
 
+def test_a_key_point_is_not_headed_by_a_unit(spoken):
+    outline = Outline(spoken("Sixty percent of Orkney barley is malted on the islands."))
+    assert set(headings(outline, outline.sentences[0])) >= {"Orkney barley"}
+    assert not any("ercent" in title for title in headings(outline, outline.sentences[0]))
+
+
 def test_the_embedder_has_a_say_in_which_points_are_aired(spoken, tmp_path):
     script = f"{CHAT}{CHAT}{LAUNCHED}. The crew sat down for lunch on the deck. {CHAT}"
     plain, embedded = (
@@ -222,6 +250,11 @@ def test_a_places_card_tells_why_it_matters(spoken):
     one = offered(spoken("Kenya is the largest exporter of black tea."))["Kenya"]
     assert one.body.text == "A country in East Africa. Kenya is the largest exporter of black tea."
     assert one.plainer.text == "A country in East Africa."
+
+
+def test_what_someone_wanted_to_do_is_told_as_a_fact(spoken):
+    said = "In Lisbon, a young baker wanted to sell tarts abroad."
+    assert offered(spoken(said))["Lisbon"].body.text.endswith(said)
 
 
 def test_a_far_namesake_gets_no_card_in_a_show_about_one_region(titles):

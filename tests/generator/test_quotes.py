@@ -64,7 +64,12 @@ def test_a_trail_is_not_quoted(quoted):
 
 @pytest.mark.parametrize(
     "line",
-    ["In the hall, we always have the best lantern from the lighthouse.", "Every week is always new in its own way."],
+    [
+        "In the hall, we always have the best lantern from the lighthouse.",
+        "Every week is always new in its own way.",
+        "The lighthouse is a tower of granite with a lighthouse museum.",
+        "Nobody really knows a lot about the lighthouse.",
+    ],
 )
 def test_a_scene_or_a_bland_line_is_not_quoted(quoted, line):
     assert quoted(interview("FIONA MAXWELL", line)) == []

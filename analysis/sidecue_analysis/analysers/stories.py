@@ -27,4 +27,4 @@ def _run(document: Document, context: Context) -> Layer:
     return Story.layer(stories)
 
 
-ANALYSER = Analyser(name="stories", version="5", description=Path(__file__).with_suffix(".ttl"), run=_run)
+ANALYSER = Analyser(name="stories", version="6", description=Path(__file__).with_suffix(".ttl"), run=_run)

@@ -4,7 +4,7 @@ from sidecue_analysis.extraction.assertions import asserted_clauses
 from sidecue_analysis.extraction.cast import Cast, readings_of
 from sidecue_analysis.extraction.definitions import Definitions
 from sidecue_analysis.extraction.labels import read_label
-from sidecue_analysis.extraction.people import is_role, is_vague
+from sidecue_analysis.extraction.people import has_role_noun, is_role, is_vague
 from sidecue_analysis.extraction.reading import read_roles
 from sidecue_analysis.extraction.sharing import shared
 from sidecue_analysis.extraction.statements import as_sentence, clause_end, stands_alone, statement
@@ -19,6 +19,7 @@ __all__ = [
     "asserted_clauses",
     "can_be_verb",
     "clause_end",
+    "has_role_noun",
     "is_role",
     "is_vague",
     "read_label",

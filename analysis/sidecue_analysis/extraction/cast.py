@@ -12,7 +12,7 @@ from sidecue_analysis.document import Document
 from sidecue_analysis.extraction.harm import goes_on_to_harm, is_harmed, is_introduced_with_harm
 from sidecue_analysis.extraction.labels import Label, read_label
 from sidecue_analysis.extraction.organisations import organisations
-from sidecue_analysis.extraction.people import People, is_vague
+from sidecue_analysis.extraction.people import People, has_role_noun, is_vague
 from sidecue_analysis.extraction.role_phrases import Found, Name
 from sidecue_analysis.extraction.roles import Introductions
 from sidecue_analysis.extraction.sharing import shared
@@ -296,7 +296,8 @@ class Cast:
                 before = self.readings[max(index - 1, sentences[0])].sentence
                 given = self.given(index, own) if own and not before.find(self._table.pattern("imagining")) else None
                 if label.role and index == sentences[0]:
-                    given = Given(label.role, sentence.begin, sentence.end, is_vague(self.text.language, label.role))
+                    bare = is_vague(self.text.language, label.role) or not has_role_noun(self.text.language, label.role)
+                    given = Given(label.role, sentence.begin, sentence.end, bare)
                 words = self.text.words(max(begin, sentence.begin), sentence.end)
                 if words and (given or index == sentences[0]):
                     member.mentions.append(Mention(index, words[0].begin, words[0].end, given, labelled=True))

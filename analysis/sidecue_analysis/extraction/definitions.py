@@ -250,11 +250,7 @@ def _described(reading: Introductions, term: tuple[int, int], first: int) -> Ite
         or not sentence.text.lexicon.has_tags
     )
     # "Polka is the sound of Wisconsin" says nothing of what polka is.
-    local = (
-        reading.tags[term[1] - 1] == "N"
-        and phrase.last == phrase.core
-        and re.search("[OL].*[PQ]", reading.tags[first : phrase.last])
-    )
+    local = reading.tags[term[1] - 1] == "N" and re.search("[PQ]", reading.tags[phrase.head : phrase.last])
     # "Another kind of sail" needs the first kind, and "a weakness" is a verdict.
     leans = sentence.has(language.table("statements").words("following"), first, phrase.head)
     judged = judged or language.lexicon.valences().get(sentence.words[phrase.head].lower, 0) <= _HARSH
@@ -283,6 +279,8 @@ def _called(reading: Introductions) -> Iterator[Defined]:
     defines = said and (tags[verb] == "X" or (term.end() - described.start()) * 2 >= said.count(" "))
     if said and defines and tags[term.end() - 1] not in "PQ":
         yield Defined(sentence, *term.span(1), said)
+    elif tags[term.end() - 1] == "N" and re.search("[OL]D?P+$", described[0]):
+        return  # "A bond with Norway called kinship" is one case of it.
     elif meaning := _description(reading, *described.span(), verb, _clause_after(sentence, term.end())):
         yield Defined(sentence, *term.span(1), meaning)
 

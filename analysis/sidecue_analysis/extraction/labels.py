@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from sidecue_analysis.extraction.people import is_first_name, is_role
+from sidecue_analysis.extraction.people import has_role_noun, is_first_name, is_role
 from sidecue_analysis.lang import Language, fold
 
 _PARTS = re.compile(r"(?P<name>[^,(]+?)\s*(?:(?P<mark>[,(]|\s[-–—]\s)\s*(?P<role>[^()]*)\)?)?")
@@ -33,7 +33,7 @@ def read_label(label: str, language: Language) -> Label | None:
     if not _is_name(words[first:], language):
         return None
     after = _cased(parts["role"] or "", language, initials=True)
-    has_noun = any(is_role(language, word) for word in re.findall(r"[\w-]+", fold(after)))
+    has_noun = has_role_noun(language, after)
     # After a comma, "Leeds University" is where they are from. In brackets, "voice-over" is how they are heard.
     body = " " in after and not table.pattern("heard").search(fold(after))
     role = after if has_noun or (parts["mark"] != "(" and body) else ""

@@ -29,6 +29,11 @@ def is_first_name(language: Language, key: str) -> bool:
     return language.lexicon.is_given_name(key, common=True) and key not in listed("address") | listed("titles")
 
 
+def has_role_noun(language: Language, words: str) -> bool:
+    """Return whether any of the words is a noun for a role."""
+    return any(is_role(language, word) for word in re.findall(r"[\w-]+", fold(words)))
+
+
 def is_vague(language: Language, role: str) -> bool:
     """Return whether a role leaves out of what, as "owner" and "prime minister" do."""
     return language.table("roles").words("vague").issuperset(fold(role).replace("-", " ").split())

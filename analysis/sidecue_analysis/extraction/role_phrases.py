@@ -195,11 +195,17 @@ class RolePhrases:
         """Where a verb's clause ends, or else its object, if that can be read alone."""
         if self.tags[start : start + 1] in "UMC,.-" or (self.tags[start] == "W" and not self._is(start, "how")):
             return None
+        if self._is_claim(start):
+            return None
         last = clause_end(self.sentence, start)
         if last and start < last <= verb + descriptors.LONGEST and stands_alone(self.sentence, verb, last):
             return last
         named = re.compile("D?[PRHQ]*[PQ]+(?=[LI,.C])|D?[AN]+[LO]D?[PQ]+(?=[LI,.CW])").match(self.tags, start)
         return named.end() if named and last and descriptors.is_plain(self.sentence, start, named.end()) else None
+
+    def _is_claim(self, start: int) -> bool:
+        """Whether a verb's object is a clause, as in "discovered the mayor was lying". It may be an accusation."""
+        return self.sentence.key(start) == "that" or bool(re.match("[DM]?[APNRHQST9]+B?[VX]", self.tags[start:]))
 
     def _predicate_words(self, verb: int, last: int) -> str:
         return self.sentence.say(verb + (self._is(verb, "is") and self.tags[verb] in "XS"), last)

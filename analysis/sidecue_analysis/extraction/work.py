@@ -26,13 +26,13 @@ class Work(RolePhrases):
         lemma = acts and self._language.lexicon.lemma(self.sentence.words[acts.end() - 1].lower)
         listed = self._table.words("acts" if official else "deeds")
         last = self._deed_end(acts.end()) if acts and lemma in listed else None
-        if not last or last - verb not in _DEED_WORDS:
+        if not acts or not last or last - verb not in _DEED_WORDS:
             return None
         sentence, valences = self.sentence, self._language.lexicon.valences()
         harsh = any(valences.get(word.lower, 0) <= _HARSH for word in sentence.words[verb:last])
         specific = re.search("[PQ9]", self.tags[verb:last]) or self.tags.count("N", verb, last) > 1
         doubted = sentence.has(self._language.words("negations") | self._table.words("objects"), verb, last)
-        if harsh or doubted or not specific or not stands_alone(sentence, verb, last):
+        if harsh or doubted or self._is_claim(acts.end()) or not specific or not stands_alone(sentence, verb, last):
             return None
         said = (word for word in sentence.say(verb, last).split() if word not in self._table.words("days"))
         return self._fit(Found(" ".join(said), name[0], last))

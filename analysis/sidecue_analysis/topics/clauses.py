@@ -34,6 +34,8 @@ def headline(sentence: Tagged) -> str:
     ):
         return ""
     stop = clause.end() + len(re.split("[,.-]", tags[clause.end() :])[0])
+    if _awaits_a_verb(sentence, clause.end(), stop):
+        return ""
     listed = re.compile(",[^,.VX]*C").match(tags, stop)
     ends = [stop] * (not listed) + [at for at in range(stop - 1, clause.end(), -1) if _may_end(sentence, at)]
     for end in ends:
@@ -41,6 +43,13 @@ def headline(sentence: Tagged) -> str:
         if whole and 4 <= end <= LONGEST and stands_alone(sentence, 0, end, has_antecedent=True):
             return sentence_case(sentence.say(0, end))
     return ""
+
+
+def _awaits_a_verb(sentence: Tagged, first: int, comma: int) -> bool:
+    """As "Work began after the mayor" does, before ", Ada Okafor, agreed"."""
+    tags, subordinators = sentence.tags, sentence.text.language.table("statements").words("subordinators")
+    opened = (at for at in range(first, comma) if sentence.key(at) in subordinators)
+    return bool(re.match(",P+,[WVX]", tags[comma:])) and any(not re.search("[VX]", tags[at:comma]) for at in opened)
 
 
 def _trimmed(sentence: Tagged) -> Tagged:

@@ -37,8 +37,8 @@ _STRONG, _FAIR, _FAINT = 5.0, 2.5, 1.2
 """The score of a phrase that a story is surely about, and the least for a long story's title and a short one's."""
 _ALONE, _PAIRED = 10, 5
 """So many of a story's best phrases may be its title, and so many may be half of it."""
-_GOOD, _PASSABLE, _DETAIL = 0.5, 0.3, 0.15
-"""Chances that a title names its section: of one that needs no heading, one that has none, and one that has."""
+_GOOD = 0.5
+"""The least chance that a section's title names it."""
 _HARSH = -1.5
 """A valence."""
 _SHORT, _LONGEST_MENU = 1_200, 2_500
@@ -70,40 +70,32 @@ class Titles:
         """Return the titles that could be given, the best first, each with the chance that it names the story."""
         if stated := self.stated(first, last):
             return {stated: 1.0}
+        return self._ranked_titles(first, last)
+
+    def _ranked_titles(self, first: int, last: int) -> dict[str, float]:
         if (first, last) not in self._chances:
             chances = ((title, chance("title", features)) for title, features in self.candidates(first, last).items())
             self._chances[first, last] = dict(sorted(chances, key=lambda pair: -pair[1]))
         return self._chances[first, last]
 
-    def section_titles(self, section: Part, story: Part) -> list[str]:
+    def section_titles(self, first: int, last: int) -> list[str]:
         """Return the titles that may do for a section of a story, the best first.
 
-        One that is weak by itself follows what the story is about, if the section speaks of that too.
+        A section may start at any sentence, so its opening announces nothing.
         """
-        options, said = self.options(*section), self._said(*section)
-        alone = ((options.get(sentence_case(one.wording), 0.0), one) for one in self._usable(*section))
-        details = [one for likely, one in sorted(alone, key=lambda pair: -pair[0]) if likely >= _DETAIL]
-        heads = (one for one in self._usable(*story)[:2] if self._is_strong(one))
-        headed = [
-            self._joined("part", head.wording, one)
-            for head in heads
-            if any(said[stem] > 1 for stem in head.stems) and all(said[stem] for stem in head.stems)
-            for one in details
-            if self._can_pair(head, one)
-        ]
-        good, fair = ([one for one in options if options[one] >= least] for least in (_GOOD, _PASSABLE))
-        return [*good, *headed, *fair]
+        return [title for title, likely in self._ranked_titles(first, last).items() if likely >= _GOOD]
 
     def opening_titles(self, opening: Part, story: Part) -> list[str]:
         """Return the titles for what precedes a story's first section. The story's own is better than a weak one."""
-        options, said, whole = self.options(*opening), self._said(*opening), self.title(*story)
+        said, whole = self._said(*opening), self.title(*story)
         kept = [whole] * all(said[stem] for stem in self._stems(whole))
-        return [
-            *(one for one in options if options[one] >= _GOOD),
-            *kept,
-            *self.section_titles(opening, story),
-            *options,
-        ]
+        options = self.options(*opening)
+        return [*(one for one in options if options[one] >= _GOOD), *kept, *options]
+
+    def adds_to(self, title: str, last: str) -> bool:
+        """Return whether a title has a word that the last one lacks."""
+        stems = self._stems(title)
+        return not stems.issubset(self._stems(last)) if stems else title != last
 
     def has_title(self, first: int, last: int) -> bool:
         told = self._told(first, last)
@@ -228,8 +220,8 @@ class Titles:
         for one in usable[:_ALONE]:
             found.setdefault(sentence_case(one.wording), features.of_phrases(one))
         for one, other in combinations([one for one in usable if one.times > 1][:_PAIRED], 2):
-            if self._can_pair(one, other):
-                found.setdefault(self._paired(one, other), features.of_phrases(one, other))
+            if self._can_pair(one, other) and (pair := self._paired(one, other)):
+                found.setdefault(pair, features.of_phrases(one, other))
         return found
 
     def _can_pair(self, one: Phrase, other: Phrase) -> bool:
@@ -258,7 +250,10 @@ class Titles:
         ]
 
     def _paired(self, one: Phrase, other: Phrase) -> str:
-        """As in "Ada Okafor and the harbour wall", "Harbour wall in Leeds" and "Soyuz: descent module"."""
+        """As in "Ada Okafor and the harbour wall", "Harbour wall in Leeds" and "Soyuz: descent module".
+
+        With one word after its colon, a title would read as two key words, so there is none.
+        """
         if other.kind == "person" != one.kind or (_is_place(one) and _can_be_placed(other)):
             one, other = other, one
         if _is_place(other) and _can_be_placed(one):
@@ -266,6 +261,8 @@ class Titles:
         if one.kind != "person" and (other.kind == "place" or self._everywhere.issuperset(other.stems)):
             one, other = other, one
         heads = one.kind == "place" or (one.kind != "person" and self._everywhere.issuperset(one.stems))
+        if heads and " " not in other.wording and not self._language.capitalises_nouns:
+            return ""
         return self._joined("part" if heads else "pair", one.wording, other)
 
     def _joined(self, form: str, first: str, last: Phrase | None) -> str:

@@ -31,6 +31,8 @@ def headings(outline: Outline, clause: Tagged) -> dict[str, Features]:
 def _spans(outline: Outline, clause: Tagged) -> Iterator[tuple[int, int]]:
     for match in _PHRASE.finditer(clause.tags):
         first, last = match.span()
+        if clause.after(clause.text.language.table("statements").pattern("measure"), first):
+            continue  # "Percent of the harvest" is nothing without its figure.
         if complement := _COMPLEMENT.match(clause.tags, last):
             yield first, complement.end()
         yield first, last

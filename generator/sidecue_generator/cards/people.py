@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from sidecue_analysis.extraction import as_sentence, is_vague
+from sidecue_analysis.extraction import as_sentence, has_role_noun, is_vague
 from sidecue_analysis.knowledge import Entity, name_key
 from sidecue_analysis.layers import Role
 from sidecue_core import cues
@@ -153,44 +153,37 @@ def _says_enough(outline: Outline, mention: Role, mentions: list[Role]) -> bool:
     ranked = ranked or mention.role in outline.language.table("roles").spelled("seats")
     if is_vague(outline.language, mention.role) and not (ranked and " " in mention.name):
         return False
-    employer = outline.language.table("roles").say("from", name="")
-    if employer and mention.bare and mention.role.startswith(employer):
-        return (
-            sum(not word.islower() for word in mention.role.split()) > 1
-        )  # "From the BBC" tells no role, but an institute's name tells the field.
+    if _is_only_employer(outline, mention) or _ends_unnamed(outline, words):
+        return False
     if mention.type != "person" and len(words) <= 2 and mention.role.islower():
         return False  # Nor does "Music group" tell one from another.
     if mention.type == "person" and " " not in mention.name:
-        if _styled(outline, mention):
-            return len(mentions) > 1
         # A surname alone will do only for one who has no other, as a philosopher of old.
         office = words[-1] in listed("vague") or words[-1] in outline.language.cues.offices
         return not office and bool(outline.language.table("roles").pattern("agent").fullmatch(words[-1]))
     return not (aside and len(words) <= 2 and words[-1] in listed("titles"))
 
 
-def _styled(outline: Outline, mention: Role) -> tuple[str, str] | None:
-    """The heading and the text for one who has no first name: "President Roe" and "signed the treaty"."""
-    table = outline.language.table("roles")
-    if mention.type != "person" or " " in mention.name:
-        return None
-    office, _, deed = mention.role.partition(table.say("who", role="", deed=""))
-    words = office.split()
-    last = max((at for at, word in enumerate(words) if word.lower() in table.words("styles")), default=None)
-    if last is None:
-        return None
-    first = last - (last > 0 and words[last - 1].lower() in table.words("ranking"))
-    style = " ".join(word[0].upper() + word[1:] for word in words[first : last + 1])
-    text = deed if style.lower() == office.lower() else mention.role
-    return (f"{style} {mention.name}", text) if text else None
+def _is_only_employer(outline: Outline, mention: Role) -> bool:
+    """ "From the Harbour Institute" tells no role. Nor does a speaker's label that has only the institute."""
+    language = outline.language
+    employer = language.table("roles").say("from", name="")
+    introduced = bool(employer) and mention.role.startswith(employer)
+    return mention.bare and (introduced or (mention.role[0].isupper() and not has_role_noun(language, mention.role)))
+
+
+def _ends_unnamed(outline: Outline, words: list[str]) -> bool:
+    """Nothing on the card would tell which is meant in "judge in the case" or "director of the centre"."""
+    language = outline.language
+    listed = language.table("statements").words("stand_ins") | language.table("statements").words("undertakings")
+    return len(words) > 2 and words[-2] in language.words("definite") and words[-1] in listed
 
 
 def _card(outline: Outline, entity: cues.Entity, mention: Role) -> cues.Card:
-    title, text = _styled(outline, mention) or (mention.name, mention.role)
     return cues.Card(
         v=1,
-        title=title,
-        text=as_sentence(text),
+        title=mention.name,
+        text=as_sentence(mention.role),
         entity=entity,
         source=outline.source,
         evidence=outline.evidence(*mention.said),

@@ -24,10 +24,12 @@ def chapters(show: Show, aired: Sequence[float] = ()) -> Iterator[Candidate]:
     airable = [part for story in stories if (part := _clear_part(outline, story))]
     cuts = section_starts(outline, aired) if aired else []
     openings, parts = {one.begin for one in airable}, [part for one in airable for part in _divided(outline, one, cuts)]
-    last = None
+    titles = titles_of(show.document)
+    last: Story | None = None
     for part in titled(outline, parts):
         start, stop = show.times(part.begin, part.end)
-        if not part.title or (last and last.title == part.title and last.end == part.begin):
+        if not part.title or (last and last.end == part.begin and not titles.adds_to(part.title, last.title)):
+            last = Story(last.begin, part.end, last.title) if last and last.end == part.begin else last
             continue
         last, evidence = part, show.evidence(part.begin, part.begin + 1)
         yield Candidate(
@@ -62,7 +64,7 @@ def _divided(outline: Outline, story: Story, cuts: list[int]) -> list[Story]:
     opening = next(filter(None, titles.opening_titles((first, inner[0]), whole)), story.title)
     taken = {opening}
     for cut in reversed(inner):
-        title = next((one for one in titles.section_titles((cut, last), whole) if one not in taken), "")
+        title = next((one for one in titles.section_titles(cut, last) if one not in taken), "")
         section = _clear_part(outline, Story(outline.sentences[cut].begin, end, title))
         if section and (title or outline.show.models.writer):
             parts.insert(0, section)

@@ -1,9 +1,11 @@
+import re
 from dataclasses import replace
 from itertools import pairwise
 
 import pytest
 
 from sidecue_analysis.layers import Story
+from sidecue_analysis.topics import headline, titles_of
 from sidecue_generator import generate
 from sidecue_generator.headlines import _most_apt, _vetted
 from sidecue_generator.outline import Outline
@@ -86,6 +88,33 @@ def test_a_long_story_gets_a_chapter_wherever_nothing_else_would_air_for_three_m
     assert len(show.document.select(Story)) < len(made) == len({one.body["title"] for one in made})
     assert "rudder" in made[-1].body["title"]
     assert all(later - earlier < 180 for earlier, later in pairwise([*(one.start for one in made), show.last_words]))
+
+
+def test_a_title_that_adds_no_word_to_the_last_gives_no_chapter(spoken):
+    show = spoken(FARES + TART)
+    middle = show.text.index("Beat six eggs")
+    opening = show.text.index("Our next recipe")
+    stories = [Story(0, opening, "Rail fares and the minister"), Story(opening, middle, "Rail fares")]
+    show.document.add(Story.layer([*stories, Story(middle, len(show.text), "Lemon tart")]))
+    assert "Rail fares" not in [one.body.title for one in chapters(show)]
+    assert next(chapters(show)).body.title == "Rail fares and the minister"
+
+
+def test_a_title_is_not_two_key_words_with_a_colon(spoken):
+    show = spoken("In Bergen we watched the herring come in. We like Bergen for its herring and the Skuteviken. " * 12)
+    found = titles_of(show.document).candidates(0, 24)
+    assert found and not [title for title in found if re.search(r": \w+$", title)]
+
+
+@pytest.mark.parametrize(
+    ("said", "title"),
+    [
+        ("Repairs began today after the mayor of the town, Dana Whitlock, signed the order.", ""),
+        ("Repairs began on the Humber after the spring tides.", "Repairs began on the Humber after the spring tides"),
+    ],
+)
+def test_a_headline_does_not_stop_before_a_clauses_verb(spoken, said, title):
+    assert headline(Outline(spoken(said)).sentences[0]) == title
 
 
 def test_a_story_with_cues_enough_is_not_divided(spoken):
