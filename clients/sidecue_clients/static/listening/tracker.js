@@ -10,6 +10,10 @@ const WINDOWS = [3, 4, 5, 6, 8, 10, 12];
 /** The shortest window that may choose the first place, and one that is far from the last. */
 const [FIRST_WINDOW, LEAP_WINDOW] = [5, 12];
 const NEAR_FRAMES = 10 * FRAMES_A_SECOND;
+/** Short windows may choose a far place too, if they keep finding it for this long after the first. */
+const TRAIL_FRAMES = 9 * EXCERPT_FRAMES;
+/** How far it may slip from one of them to the next, as the phone drops sound, and how far apart they may be. */
+const [SLIP_FRAMES, TRAIL_GAP_FRAMES] = [2 * FRAMES_A_SECOND, 6 * EXCERPT_FRAMES];
 const LOCK_SCORE = 6.5;
 /** A place must beat every other by this factor. A jingle that the show plays twice does not. */
 const LEAD = 1.4;
@@ -43,6 +47,8 @@ export class Tracker {
   /** The phone's frame up to which it was the show beyond doubt. */
   #sure = 0;
   #misses = 0;
+  /** @type {{ offset: number, first: number, last: number } | undefined} A far place, and when it was found. */
+  #trail;
 
   /**
    * @param {Uint32Array} words The show's fingerprint.
@@ -114,9 +120,8 @@ export class Tracker {
       const window = fresh.slice(-length);
       const offset = findPlace(window, this.#quietBefore);
       if (offset === undefined || !fitsBeyondOnePhrase(window, offset)) continue;
-      if (this.state === "searching" || this.#isNear(window, offset) || fitsFromEndToEnd(window, offset)) {
-        return this.#follow(peakNear(window, offset));
-      }
+      const isSure = this.state === "searching" || this.#isNear(window, offset) || fitsFromEndToEnd(window, offset);
+      if (isSure || this.#staysAt(window, offset)) return this.#follow(peakNear(window, offset));
     }
   }
 
@@ -129,9 +134,23 @@ export class Tracker {
     return Math.abs(start + offset - (this.#fitted + this.#offset)) < NEAR_FRAMES;
   }
 
+  /**
+   * Notes a far place, and says whether it has now been heard for longer than a trailer's clip lasts. A busy phone
+   * drops sound, which shifts all that follows, and so it may never hear a leap's whole window fit.
+   * @param {Excerpt[]} window
+   * @param {number} offset
+   */
+  #staysAt([{ start }], offset) {
+    const trail = this.#trail;
+    const goesOn = trail && Math.abs(offset - trail.offset) <= SLIP_FRAMES && start - trail.last <= TRAIL_GAP_FRAMES;
+    this.#trail = { offset, first: goesOn ? trail.first : this.#heard, last: this.#heard };
+    return start - this.#trail.first >= TRAIL_FRAMES;
+  }
+
   /** @param {number} offset */
   #follow(offset) {
     this.state = "following";
+    this.#trail = undefined;
     [this.#offset, this.#fitted, this.#misses] = [offset, this.#heard, 0];
     this.#sure = this.#heard - SURE_WINDOW * EXCERPT_FRAMES;
   }
