@@ -50,6 +50,7 @@ def add_playing_arguments(parser: argparse.ArgumentParser) -> None:
         default=0,
         help="let each phone match its TV",
     )
+    add("--keep-guesses", action="store_true", help="with --max-lag, still ask guesses first, for no points")
     add("--pause-for-questions", action="store_true", help="pause the video while each question runs")
     add("--projector", action="store_true", help="show questions on the first screen, for a room without phones")
     add("--clip", nargs=2, metavar=("START", "END"), type=values.offset, help="play only this part, as in 1:00 2:30")
@@ -141,6 +142,7 @@ def _options(args: argparse.Namespace) -> Options:
         nicknames=args.nicknames,
         delay=args.delay,
         max_lag=args.max_lag,
+        ask_afterwards=not args.keep_guesses,
         pause_for_questions=args.pause_for_questions,
         projector=args.projector,
         clip=tuple(args.clip) if args.clip else None,

@@ -121,6 +121,7 @@ class Quiz(Body, tag="quiz", kw_only=True):
     answer: Index
     explanation: Text | None = None
     guess: bool = False
+    harmless_for: Seconds | None = None
 
     def __post_init__(self) -> None:
         _refuse_repeats(self.options)
@@ -140,6 +141,7 @@ class Estimate(Body, tag="estimate", kw_only=True):
     tolerance: Figure
     explanation: Text | None = None
     guess: bool = False
+    harmless_for: Seconds | None = None
 
     def __post_init__(self) -> None:
         if self.min >= self.max:
@@ -166,6 +168,7 @@ class Multi(Body, tag="multi", kw_only=True):
     answers: Annotated[list[Index], Meta(min_length=1, max_length=10)]
     explanation: Text | None = None
     guess: bool = False
+    harmless_for: Seconds | None = None
 
     def __post_init__(self) -> None:
         _refuse_repeats(self.options)

@@ -150,7 +150,7 @@ class Site:
 
     async def start_private_session(self, request: HTTPConnection, show: str, options: Options) -> dict[str, Any]:
         found = await self._allow_private_session(request, show)
-        if unfit := sorted(name for name in HOSTED_ONLY if getattr(options, name) not in (None, ())):
+        if unfit := sorted(name for name in HOSTED_ONLY if getattr(options, name) not in (None, (), False)):
             raise RefusedError("forbidden", f"`{unfit[0]}` is for hosted sessions only")
         started = await self.hub.start_session(show, None, with_options(options, found.options), private=True)
         return await self._started(request, *started)

@@ -114,22 +114,32 @@ def test_a_schedules_lag_and_breaks_are_changed_under_a_phone_that_has_joined(op
     assert about(operator, code)["options"]["max_lag"] == 25
 
 
-def test_the_operator_is_told_how_many_questions_a_lag_leaves_without_points(operator, show, open_studio):
-    guess = estimate("year", 10, 20, guess=True)
-    operator.change(show, {"cue:year": edit(guess.start, guess.end, **guess.body)})
+def test_a_guess_scores_in_an_episode_that_is_scheduled_with_the_defaults(operator, show, open_studio, join):
+    said = {"text": "Its capital is Nairobi.", "start": 201, "end": 204}
+    guesses = [quiz("line", 180, 200, guess=True, evidence=said), estimate("no-line", 10, 20, guess=True)]
+    changes = {f"cue:{cue.id}": edit(cue.start, cue.end, **cue.body) for cue in guesses}
+    operator.change(show, changes | {"cue:borders": edit(890, 900)})
     assert operator.publish(show).status_code == 204
-    page = open_studio(operator, f"{show}/air")
-    with_guess, without = (page.get_by_role("region", name=f"Version {number}") for number in (2, 1))
-    expect(without.locator(".no-points")).to_have_count(0)
-    for summary, form, lag in ("Schedule a broadcast", "form.schedule", "40"), ("Session options", "#start-2", ""):
-        with_guess.get_by_text(summary).click()
-        field, warning = (with_guess.locator(f"{form} {part}") for part in ("[name=max_lag]", ".no-points"))
-        expect(field).to_have_value(lag)
-        expect(warning).to_be_visible(visible=bool(lag))
-        expect(warning).to_contain_text("no points with a lag: 1 of 4")
-        expect(warning.locator("a")).to_have_js_property("pathname", f"{show}/settings")
-        field.fill("0" if lag else "5")
-        expect(warning).to_be_visible(visible=not lag)
+    page = open_studio(operator, f"{show}/air", timezone_id="UTC")
+    version, without = (page.get_by_role("region", name=f"Version {number}") for number in (2, 1))
+    expect(without.locator(".with-lag")).to_have_count(0)
+    version.get_by_text("Session options").click()
+    expect(version.locator("#start-2 .with-lag")).to_be_hidden()
+    version.locator("#start-2 [name=max_lag]").fill("5")
+    expect(version.locator("#start-2 .with-lag")).to_be_visible()
+
+    version.get_by_text("Schedule a broadcast").click()
+    form = version.locator("form.schedule")
+    expect(form.locator(".with-lag")).to_contain_text(re.compile("1 .* is asked after its line.*1 .* no place", re.S))
+    expect(form.get_by_label("Keep them as guesses")).not_to_be_checked()
+    start = f"{datetime.fromtimestamp(time.time() - 205, UTC):%Y-%m-%dT%H:%M:%S}"
+    form.get_by_label("Starts at").fill(start.removesuffix(":00"))
+    press(form, "Schedule it")
+    phone = join(operator.server.url, Started(page.locator("#code").text_content(), ""))
+    expect(phone.locator("#now")).to_contain_text("Nairobi")
+    expect(phone.locator("#now")).not_to_contain_text("no points")
+    kept = operator.start_session(show, 2, max_lag=40, keep_guesses="on")
+    assert not about(operator, kept)["options"]["ask_afterwards"]
 
 
 @pytest.mark.parametrize(

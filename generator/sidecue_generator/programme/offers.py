@@ -61,7 +61,8 @@ def offer(script: Script, options: Options, verified: Verified, credit: str) -> 
         if is_given_away(script, fact):
             raise Rejected("an earlier line gives the answer")
         if not _was_said_before(script, fact):
-            body, earliest, patience = replace(body, guess=True), opening, 0.1
+            body = replace(body, guess=True, harmless_for=_harmless_for(script, evidence))
+            earliest, patience = opening, 0.1
     sentence = script.sentences.at(fact.begin)
     return Candidate(
         id=cue_id,
@@ -80,7 +81,7 @@ def afterwards(guess: Candidate) -> Candidate:
     assert isinstance(guess.body, Question) and guess.body.evidence
     return dataclasses.replace(
         guess,
-        body=replace(guess.body, guess=False),
+        body=replace(guess.body, guess=False, harmless_for=None),
         earliest=guess.body.evidence.end + 1,
         patience=PATIENCE_SECONDS,
         weight=round(guess.weight - _AFTERWARDS_COST, 3),
@@ -180,6 +181,11 @@ def _opening(script: Script, fact: Fact, body: Question) -> float | None:
     opening = round(line - LEAD_SECONDS - seconds_for(body), 1)
     is_clear = not any(start < line + REVEAL_SECONDS and opening < end for start, end in script.no_games)
     return opening if is_clear and opening + show.settings.offset >= 0 else None
+
+
+def _harmless_for(script: Script, line: Evidence) -> float | None:
+    """The seconds from a line to the next grim story, for a session that asks its guess afterwards."""
+    return next((round(max(start - line.end, 0), 1) for start, end in script.no_games if end > line.end), None)
 
 
 def is_given_away(script: Script, fact: Fact) -> bool:

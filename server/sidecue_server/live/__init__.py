@@ -3,6 +3,7 @@
 The sockets and the SQLite back end are offered as modules, which load only when they are imported.
 """
 
+from sidecue_server.live.afterwards import asked_afterwards, guesses
 from sidecue_server.live.broker import SESSION_PAGE, VIEWER_PAGE, Broker
 from sidecue_server.live.choices import Choice
 from sidecue_server.live.figures import EpisodeFigures, QuestionFigures
@@ -66,8 +67,10 @@ __all__ = [
     "UnavailableError",
     "ViewerRecord",
     "asgi_socket",
+    "asked_afterwards",
     "choices",
     "digest",
+    "guesses",
     "in_order",
     "leaderboard",
     "nickname",

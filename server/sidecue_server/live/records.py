@@ -56,6 +56,7 @@ class Options(Struct, frozen=True, forbid_unknown_fields=True):
     starts_at: int | float | None = None
     breaks: Annotated[tuple[Break, ...], Meta(max_length=MAX_BREAKS)] = ()
     series: Annotated[str, Meta(max_length=64)] | None = None
+    ask_afterwards: bool = False
 
     def __post_init__(self) -> None:
         if self.self_paced:

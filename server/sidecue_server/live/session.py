@@ -7,6 +7,7 @@ import msgspec
 
 from sidecue_core.timeline import Timeline
 from sidecue_server.live import choices, events
+from sidecue_server.live.afterwards import asked_afterwards
 from sidecue_server.live.lag import NO_LAG, Lag
 from sidecue_server.live.playhead import Playhead
 from sidecue_server.live.question import STILL_SECONDS, Question
@@ -71,7 +72,8 @@ class Session:
         self.ended_at: float | None = None
         self.finished = False  # It ended while it was being played, and not after everyone had left.
         self.next: str | None = None
-        self.cues = RunningOrder(show, options)
+        self._published, self._span = show, (first, min(last, duration or NEVER))
+        self.cues = RunningOrder(self._script(), options)
         self.questions: dict[str, Question] = {}
         self.open: dict[str, Question] = {}
         self.aired: dict[str, Aired] = {}
@@ -246,7 +248,9 @@ class Session:
             case events.Replanned() if self.schedule:
                 self.options = msgspec.structs.replace(self.options, breaks=event.breaks, max_lag=event.max_lag)
                 self.schedule = replace(self.schedule, breaks=event.breaks, changed=event.at)
-                self.max_lag_ms = event.max_lag * 1000
+                had_lag, self.max_lag_ms = bool(self.max_lag_ms), event.max_lag * 1000
+                if had_lag != bool(self.max_lag_ms):
+                    self.cues.show = self._script()
             case events.Ending():
                 self._begin_ending(event)
             case events.Continued():
@@ -260,6 +264,11 @@ class Session:
         if entry.standings is not None:
             self.ranks = Ranks(entry.standings.histogram)
         self.seq, self.since = entry.seq, event.at
+
+    def _script(self) -> Script:
+        """The show's cues as this session asks them."""
+        moves_guesses = self.options.ask_afterwards and self.options.max_lag
+        return asked_afterwards(self._published, *self._span) if moves_guesses else self._published
 
     def _change_cues(self, event: events.Event) -> None:
         match event:

@@ -16,7 +16,7 @@ from sidecue_server.live.records import Options, RefusedError, Show
 from sidecue_server.live.script import Item, Script
 
 MAX_TITLE_LENGTH = 200
-HOSTED_ONLY = {"starts_at", "breaks", "series"}
+HOSTED_ONLY = {"starts_at", "breaks", "series", "ask_afterwards"}
 
 
 class Shows:

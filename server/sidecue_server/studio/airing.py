@@ -5,7 +5,7 @@ import asyncio
 from starlette.requests import Request
 from starlette.responses import Response
 
-from sidecue_server.live import MAX_BREAKS, MAX_DELAY, MAX_LAG, Script, Show
+from sidecue_server.live import MAX_BREAKS, MAX_DELAY, MAX_LAG, Script, Show, asked_afterwards, guesses
 from sidecue_server.site import ApiError, site_of
 from sidecue_server.studio.context import PAGE, Endpoint, Studio
 from sidecue_server.studio.login import FORM
@@ -30,7 +30,7 @@ async def air_page(studio: Studio, request: Request) -> Response:
         sessions=await listed_sessions(site.hub.broker, lambda one: one.show in live, LISTED_SESSIONS),
         all_series=await site.hub.series.all(),
         guessable={id for id in live if await live_guessable(studio, request, id)},
-        guesses={id: _guesses(await site.hub.shows.script(id)) for id in live},
+        guesses={id: await asyncio.to_thread(_guesses, await site.hub.shows.script(id), live[id]) for id in live},
         most=LISTED_SESSIONS,
         limits={"delay": MAX_DELAY, "lag": MAX_LAG, "breaks": MAX_BREAKS},
         as_typed=as_typed,
@@ -56,10 +56,10 @@ async def fix_version_options(studio: Studio, request: Request) -> Response:
     return redirect(request, f"studio/shows/{request.path_params['show']}/air")
 
 
-def _guesses(script: Script) -> tuple[int, int]:
-    """How many questions earn no points while TVs may lag, and how many have a right answer."""
-    scored = [item for item in script.items.values() if item.is_scored]
-    return sum(bool(item.body.get("guess")) for item in scored), len(scored)
+def _guesses(script: Script, show: Show) -> tuple[int, int]:
+    """How many guesses can be asked after their line, and how many cannot."""
+    left = len(guesses(asked_afterwards(script, last=show.duration)))
+    return len(guesses(script)) - left, left
 
 
 async def _version(studio: Studio, request: Request) -> Show:

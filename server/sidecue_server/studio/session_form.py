@@ -22,6 +22,7 @@ def hosted_options(form: Form, duration: float, now: float) -> Options:
     chosen: dict[str, Any] = {name: name in form for name in _SWITCHES}
     chosen |= {name: form[name] for name in ("delay", "max_lag", "series", "starts_at") if form.get(name)}
     chosen |= {"clip": _clip(form, duration), "breaks": _breaks(form, duration)}
+    chosen["ask_afterwards"] = "keep_guesses" not in form
     options = _checked(chosen)
     length = duration + sum(seconds for _position, seconds in options.breaks)
     if options.starts_at and options.starts_at + length * 1000 < now:

@@ -161,6 +161,15 @@ def test_a_guess_closes_just_before_its_line(spoken):
     assert cue.body["guess"] and 15 <= line - cue.start <= 25 and 0.5 < line - cue.end < 1.5
 
 
+def test_a_guess_says_how_soon_a_grim_story_follows_its_line(spoken, monkeypatch):
+    (cue,) = questions(run(spoken, OPENING + MILL))
+    assert "harmless_for" not in cue.body
+    said = cue.body["evidence"]["end"]
+    monkeypatch.setattr("sidecue_generator.programme.script.no_games", lambda show: [(0, 0.1), (said + 12, said + 90)])
+    (cue,) = questions(run(spoken, OPENING + MILL))
+    assert (cue.body["guess"], cue.body["harmless_for"]) == (True, 12)
+
+
 def test_the_operator_may_have_it_asked_afterwards(spoken):
     (cue,) = questions(run(spoken, OPENING + MILL, guess_first=False))
     assert "guess" not in cue.body and cue.start > cue.body["evidence"]["end"]

@@ -197,6 +197,16 @@ def test_a_guess_earns_nothing_where_a_viewer_could_wait_for_the_answer():
     assert [Show(guess, max_lag=max_lag).seek(1).answer("q") for max_lag in (0, 30)] == [1, 0]
 
 
+def test_a_guess_that_is_asked_afterwards_scores_and_moves_only_while_there_is_a_lag():
+    guess = Cue("q", 10, 30, {**CAPITAL, "guess": True, "evidence": {"text": "Nairobi.", "start": 31, "end": 34}})
+    for before, after, answers in (30, 30, ["not_open", 1]), (0, 30, ["not_open", 1]), (30, 0, [1, "closed"]):
+        show = Show(guess, duration=99, starts=10, max_lag=before, ask_afterwards=True)
+        show.happen(commands.replan(show.session, (), after, show.now))
+        assert [show.at(10 + position).answer("q") for position in (20, 40)] == answers
+    assert Show(guess, max_lag=30).seek(20).answer("q") == 0
+    assert Show(guess, max_lag=30, ask_afterwards=True, clip=(0, 40)).seek(20).answer("q") == 0
+
+
 def test_a_cue_that_gives_the_answer_away_waits_for_the_reveal():
     cues = Cue("q", 10, 11, CAPITAL), card("city", 12, 20, "Nairobi's parks."), card("tea", 12, 20)
     show = Show(*cues, max_lag=40).seek(0)

@@ -83,6 +83,7 @@
  * @property {boolean} [self_paced]
  * @property {boolean} [no_skipping]
  * @property {number} [max_lag]
+ * @property {boolean} [ask_afterwards]
  * @property {string | null} [series]
  * @property {[number, number] | null} [clip]
  */

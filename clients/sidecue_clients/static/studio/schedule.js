@@ -1,5 +1,5 @@
 // The form that schedules a broadcast: its start in the operator's time zone, a row for each advert break, and what a
-// lag costs.
+// lag does to guesses.
 
 /** @param {HTMLFormElement} form */
 function setUp(form) {
@@ -34,15 +34,15 @@ function setUp(form) {
 }
 
 /** @param {HTMLFormElement} form */
-function warnOfLag(form) {
-  const [warning, lag] = [form.querySelector(".no-points"), form.elements.namedItem("max_lag")];
-  if (!(warning instanceof HTMLElement && lag instanceof HTMLInputElement)) return;
-  const update = () => (warning.hidden = !(lag.valueAsNumber > 0));
+function showWithLag(form) {
+  const [fields, lag] = [form.querySelector(".with-lag"), form.elements.namedItem("max_lag")];
+  if (!(fields instanceof HTMLElement && lag instanceof HTMLInputElement)) return;
+  const update = () => (fields.hidden = !(lag.valueAsNumber > 0));
   lag.addEventListener("input", update);
   update();
 }
 
 for (const form of document.forms) {
   if (form.matches(".schedule")) setUp(form);
-  warnOfLag(form);
+  showWithLag(form);
 }

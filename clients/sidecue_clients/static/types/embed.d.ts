@@ -98,6 +98,7 @@ export interface SessionOptions {
   projector?: boolean;
   delay?: number;
   max_lag?: number;
+  ask_afterwards?: boolean;
   clip?: [start: number, end: number] | null;
 }
 
