@@ -7,7 +7,7 @@ from typing import Protocol
 from sidecue_analysis.text import Token
 from sidecue_generator.programme.facts import Fact
 from sidecue_generator.programme.passages import Passage
-from sidecue_generator.programme.script import Script
+from sidecue_generator.programme.script import Range, Script
 
 GAP = "_____"
 STAND_IN = "0"
@@ -26,6 +26,8 @@ class Draft:
     """The writer's own wrong options, if it has any."""
     passage: Passage | None = None
     """What the local model read, if the draft is its own."""
+    sent: Range | None = None
+    """What a server was sent, if the draft is its own."""
     fluency: float = 0.0
     """The logarithm of the probability that the local model gave to this wording, for each of its words."""
     topic: str | None = None

@@ -12,7 +12,7 @@ from sidecue_generator.programme.draft import Draft
 from sidecue_generator.programme.facts import NUMERIC, Fact, Sort, is_asserted, is_listed, numeric_facts, rated
 from sidecue_generator.programme.passages import Passage, Passages
 from sidecue_generator.programme.script import Range, Script
-from sidecue_generator.programme.statements import Statement, is_advertised, is_off_limits, is_stated
+from sidecue_generator.programme.statements import Statement, is_advertised, is_off_limits, is_sombre, is_stated
 
 MOST_PASSAGES, MOST_FACTS = 120, 90
 """For each hour or part of one."""
@@ -100,10 +100,11 @@ class ModelWriter:
     def _is_fit(self, fact: Fact, lead: Passage) -> bool:
         """The question may use any words of its lead-up, so none of those may be sombre or a sponsor's."""
         script, statement = self._script, fact.statement
-        around = lead.range[0], script.passage(*statement.range, before=0, after=2)[1]
-        is_sombre = not script.show.settings.games_over_tragedy and script.says("sombre", *around)
-        is_barred = is_sombre or is_advertised(script, *lead.range) or is_off_limits(script, *statement.range)
-        return not is_barred and is_stated(script, statement) and is_asserted(script, fact)
+        if is_sombre(script, lead.range[0], statement) or is_advertised(script, *lead.range):
+            return False
+        return (
+            not is_off_limits(script, *statement.range) and is_stated(script, statement) and is_asserted(script, fact)
+        )
 
     def _sort(self, answer: Range) -> Sort | None:
         """A known place gets the rules' options. A first name alone is not worth knowing."""

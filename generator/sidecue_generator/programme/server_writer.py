@@ -19,7 +19,7 @@ from sidecue_generator.programme.chat import Chat, NoReply, ServerDown
 from sidecue_generator.programme.draft import Draft, Rejected
 from sidecue_generator.programme.facts import Fact, numeric_facts, rated
 from sidecue_generator.programme.script import Range, Script, stems
-from sidecue_generator.programme.statements import Statement, is_off_limits
+from sidecue_generator.programme.statements import Statement, is_off_limits, is_sombre
 
 PASSAGE = range(120, 800)
 """How many characters the model is given at a time."""
@@ -33,7 +33,7 @@ You write a quiz for people who are watching a television programme. The user se
 Choose the fact in it that is most worth knowing: why something happened, how it works, what it is called, who did it, \
 or a figure. Write one multiple-choice question about it in {language}. The question must name what it is about, \
 so that it makes sense to somebody who has not read the passage. It must not hint at its answer, or use any name or \
-figure that the passage lacks. Never ask about health, death, ethnicity, religion, partners or sponsors.
+figure that the passage lacks. Never ask about health, death, ethnicity, religion, partners, accusations or sponsors.
 Reply with one JSON object with these keys:
 "quote": the sentence of the passage that supports the answer, copied word for word
 "question": the question
@@ -119,14 +119,15 @@ class ServerWriter:
         begin, end = self._locate(reply.quote, passage)
         first, last = script.sentences.at(begin), script.sentences.at(end - 1)
         statement = Statement(first.begin if first else begin, last.end if last else end)
-        if is_off_limits(script, statement.begin, statement.end):
+        if is_off_limits(script, *statement.range) or is_sombre(script, statement.begin, statement):
             raise Rejected("the subject is one that is never asked about")
         question, answer, *wrong = (" ".join(text.split()) for text in (reply.question, reply.answer, *reply.wrong))
         answer = self._without_echo(answer, question)
         if fact := self._numeric_fact(statement, answer):
-            return Draft(fact=rated(script, fact), question=question)
+            return Draft(fact=rated(script, fact), question=question, sent=passage)
         fact = rated(script, Fact(statement=statement, begin=begin, end=end, sort="idea"))
-        return Draft(fact=fact, question=question, answer=answer.rstrip("."), wrong=tuple(o.rstrip(".") for o in wrong))
+        options = tuple(one.rstrip(".") for one in wrong)
+        return Draft(fact=fact, question=question, answer=answer.rstrip("."), wrong=options, sent=passage)
 
     def _without_echo(self, answer: str, question: str) -> str:
         """Small models answer in a sentence that opens with the question's own words."""

@@ -13,6 +13,8 @@ _ALIKE = 0.7
 """Two unknown words that share this much of their letters are two spellings of one."""
 _USUAL = 5
 """The one that is said this many times as often as the other is not in doubt."""
+_SETTLED = 3
+"""Two forms that are each said this often are two words, such as an irregular plural and its singular."""
 _MOST_COMPARED = 30
 """Of the unknown words with one initial."""
 
@@ -40,7 +42,8 @@ def _doubtful(script: Script) -> set[str]:
     for initial in {key[0] for key in counts}:
         for pair in combinations([key for key in counts if key[0] == initial][:_MOST_COMPARED], 2):
             is_inflected = pair[0].rstrip("s") == pair[1].rstrip("s")
-            if not is_inflected and SequenceMatcher(None, *pair).ratio() >= _ALIKE:
+            are_two_words = min(counts[key] for key in pair) >= _SETTLED
+            if not (is_inflected or are_two_words) and SequenceMatcher(None, *pair).ratio() >= _ALIKE:
                 varied.update(one for one in pair if counts[one] < _USUAL * min(counts[key] for key in pair))
     guesses = bool(varied) or layers.is_recognised(script.show.document)
     return varied | {key for key, type in unknown if counts[key] == 1 and (guesses or type == "person")}

@@ -27,6 +27,7 @@ _BROKEN = re.compile(r"\.\.\.|…|[♪♫<>_*@]|https?:|www\.|\w\.(?:com|org|net
 _LABEL = re.compile(r"(?:[-–>]+\s*)?(?:[A-Z][\w.'’-]* ?){1,3}:\s+(?=[A-Z\d])|[-–>]+\s*")
 _LONGEST_JOINED = 300
 _RUN_REACH, _PUNCTUATED_TOKENS = 20, 80
+_SCANDAL_WORDS, _SCANDAL_REACH = 3, 3 * STORY_REACH
 _KNOWN_ZIPF = 2.5
 
 
@@ -75,6 +76,19 @@ def is_off_limits(script: Script, begin: int, end: int) -> bool:
     kinds = ("housekeeping", "routine", "private", "coarse")
     is_unfit = any(script.says(kind, begin, end) for kind in kinds)
     return is_unfit or script.is_guarded(begin, end) or is_advertised(script, begin, end)
+
+
+def is_sombre(script: Script, begin: int, statement: Statement) -> bool:
+    """Whether harm or an accusation comes up within two sentences of a statement, or at any point since `begin`.
+
+    The details of a scandal seldom sound like one, so several accusations bar all that is said for minutes around.
+    """
+    if script.show.settings.games_over_tragedy:
+        return False
+    first, last = script.passage(*statement.range, before=2, after=2)
+    accusations = script.finds("accusing", max(statement.begin - _SCANDAL_REACH, 0), statement.end + _SCANDAL_REACH)
+    is_near = any(script.says(kind, min(begin, first), last) for kind in ("sombre", "accusing"))
+    return is_near or len(list(accusations)) >= _SCANDAL_WORDS
 
 
 def is_advertised(script: Script, begin: int, end: int) -> bool:

@@ -111,6 +111,44 @@ def test_a_supported_question_is_kept_for_review(ask, server, path):
 
 
 @pytest.mark.parametrize(
+    "changes",
+    [
+        {"question": "Why do penguins huddle when they are out on the sea ice?"},
+        {
+            "question": "Which ice do penguins gather on every winter?",
+            "quote": "Penguins gather on the sea ice every winter",
+            "answer": "Sea ice",
+            "wrong": ["Lake ice", "River ice"],
+        },
+    ],
+)
+def test_a_pronoun_with_its_noun_and_a_word_that_all_options_share_are_no_faults(ask, server, changes):
+    server.replies.append(reply(**changes))
+    (quiz,), _ = ask(llm=server.url)
+    assert quiz.question == changes["question"]
+
+
+def test_a_question_may_name_anything_in_the_passage_that_was_sent(ask, server):
+    question = "Why do the penguins of Halley Bay huddle in winter?"
+    server.replies.append(reply(question=question))
+    (quiz,), _ = ask(PASSAGE + "That is the year of the colony at Halley Bay.", llm=server.url)
+    assert quiz.question == question
+
+
+@pytest.mark.parametrize(
+    "accusing",
+    [
+        PASSAGE.replace("Each bird", "The warden took bribes. Each bird"),
+        PASSAGE + "The colony is large. The warden is accused of fraud, and the scandal has closed the reserve.",
+    ],
+)
+def test_nothing_is_asked_beside_an_accusation_or_in_a_scandal(ask, server, accusing):
+    server.replies.append(reply())
+    made, warnings = ask(accusing, llm=server.url, games_over_tragedy=False)
+    assert made == [] and "never asked" in warnings
+
+
+@pytest.mark.parametrize(
     ("bad", "cause"),
     [
         (reply(PASTRY, quote="The pastry is pricked to make it look pretty"), "not in the transcript"),

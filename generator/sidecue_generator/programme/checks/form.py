@@ -29,7 +29,7 @@ def check_form(script: Script, draft: Draft) -> None:
 
 
 def _check_wording(script: Script, draft: Draft) -> None:
-    """For a direct question whose answer is the fact's own."""
+    """For a direct question whose answer is the fact's own. A server chose that answer itself, so it fits."""
     words, folded = words_of(draft.tokens(script)), fold(draft.question)
     if script.table.pattern("ill_formed").search(folded):
         raise Rejected("the question is not well formed")
@@ -38,7 +38,8 @@ def _check_wording(script: Script, draft: Draft) -> None:
     if (Counter(content) - (said | Counter(set(content)))).total() > (len(content) > _ROOMY):
         raise Rejected("the question repeats itself")
     asks = "asks_share" if draft.fact.figure and draft.fact.figure.most == 100 else f"asks_{draft.fact.sort}"
-    if draft.signs is None and asks in script.table.data["patterns"] and not script.table.pattern(asks).search(folded):
+    may_miss = draft.signs is None and not draft.sent
+    if may_miss and asks in script.table.data["patterns"] and not script.table.pattern(asks).search(folded):
         raise Rejected("the question asks for another sort of answer")
 
 
@@ -51,6 +52,9 @@ def check_hints(script: Script, draft: Draft) -> None:
         own.pop()
     if draft.fact.sort == "name" and own[1:] and answer[-1].stem in script.heads:
         own.pop()
+    if draft.wrong:  # A word that every option has, as in "Shawano County", favours none.
+        shared = set.intersection(*({word.stem[:_ROOT] for word in script.parse(one)} for one in draft.wrong))
+        own = [root for root in own if root not in shared]
     allowed = draft.fact.sort in ("reason", "idea") and len(own) > 2
     holds = f" {' '.join(word.key for word in answer)} " in f" {' '.join(token.key for token in tokens)} "
     if holds or sum(root in asked for root in own) > allowed:

@@ -108,7 +108,8 @@ def check_references(script: Script, draft: Draft) -> float:
     """The question names what it is about, or is about a kind of thing, and points at nothing outside itself."""
     tokens, folded = draft.tokens(script), fold(draft.question.replace(GAP, STAND_IN))
     name = next((token for token in tokens if _is_name(script, token, tokens[0])), None)
-    if any(_pointers(script, tokens, folded, bool(name))) or script.table.pattern("leaning").search(folded):
+    pointers = [one for one in _pointers(script, tokens, folded, bool(name)) if not _is_bound(script, draft, one)]
+    if pointers or script.table.pattern("leaning").search(folded):
         raise Rejected("the question points at something outside itself")
     loose = _loose_phrases(script, tokens)
     if draft.fact.description:  # The programme chose these words to say what it means.
@@ -119,11 +120,20 @@ def check_references(script: Script, draft: Draft) -> float:
         loose and not (draft.topic or (anchor and anchor.begin < loose[0][0].begin))
     ):
         raise Rejected("the question does not say which one it means")
-    if not (name or draft.topic) and not _has_a_theme(script, draft, tokens, folded):
+    is_technical = draft.sent and _is_worth_explaining(script, tokens)
+    if not (name or draft.topic or is_technical) and not _has_a_theme(script, draft, tokens, folded):
         raise Rejected("the question does not say what it is about")
     if draft.fact.sort == "reason" and not _is_worth_explaining(script, tokens):
         raise Rejected("the question is too vague")
     return _NO_NAME * (not name) + _LOOSE_REFERENCE * len(loose)
+
+
+def _is_bound(script: Script, draft: Draft, pronoun: Token) -> bool:
+    """A server writes a sentence of its own, in which "it" or "they" after a noun stands for that noun."""
+    if not draft.sent or pronoun.key not in script.language.words("inner") - script.table.words("he_or_she"):
+        return False
+    before = [one for one in draft.tokens(script)[1:] if one.begin < pronoun.begin and one.stem]
+    return any(one.capitalised or script.syntax.tag(one) in ("NN", "NNS") for one in before)
 
 
 def check_speaker(script: Script, draft: Draft) -> None:

@@ -7,7 +7,7 @@ from sidecue_generator.programme.draft import STAND_IN, Draft, Rejected
 from sidecue_generator.programme.facts import Fact
 from sidecue_generator.programme.script import Script, words_of
 
-_NEW_WORD = 0.08
+_NEW_WORD = 0.05
 
 
 def check_support(script: Script, draft: Draft, new_words: int) -> float:
@@ -16,8 +16,8 @@ def check_support(script: Script, draft: Draft, new_words: int) -> float:
     Each of those leaves a doubt, which is returned.
     """
     fact, tokens = draft.fact, draft.tokens(script)
-    near = script.passage(*fact.statement.range, before=4, after=bool(draft.answer))
-    passage = script.text.words(*(draft.passage.range if draft.passage else near))
+    near = script.passage(*fact.statement.range, before=4)
+    passage = script.text.words(*(draft.passage.range if draft.passage else draft.sent or near))
     known = _forms(script, [*passage, *_fuller_names(script, fact, passage), *script.parse(fact.description or "")]) | {
         STAND_IN
     }

@@ -14,8 +14,8 @@ from sidecue_generator.programme.facts.names import name_facts, times_heard
 from sidecue_generator.programme.facts.roles import role_facts
 from sidecue_generator.programme.facts.terms import term_facts
 from sidecue_generator.programme.figures import figures
-from sidecue_generator.programme.script import Range, Script
-from sidecue_generator.programme.statements import Statement
+from sidecue_generator.programme.script import Script
+from sidecue_generator.programme.statements import Statement, is_sombre
 
 __all__ = [
     "NAMES",
@@ -68,11 +68,7 @@ def choose_facts(script: Script, statements: Iterable[Statement]) -> list[Fact]:
             *member_facts(script, statement),
             *term_facts(script, statement),
         ]
-        if (
-            found
-            and not script.show.settings.games_over_tragedy
-            and script.says("sombre", *_surroundings(script, statement))
-        ):
+        if found and is_sombre(script, statement.begin, statement):
             continue
         chosen += [
             rated(script, fact) for fact in found if script.text.words(*fact.range) and is_asserted(script, fact)
@@ -149,13 +145,9 @@ def _century(script: Script, begin: int, end: int) -> tuple[int, int, int] | Non
     return None
 
 
-def _surroundings(script: Script, statement: Statement) -> Range:
-    return script.passage(*statement.range, before=2, after=2)
-
-
 def _is_argued(script: Script, statement: Statement) -> bool:
     """A figure on a matter of politics, among sentences with "I" or "we", is somebody's claim."""
-    around = _surroundings(script, statement)
+    around = script.passage(*statement.range, before=2, after=2)
     spoken = (one for one in script.sentences.covered(*around) if not script.says("housekeeping", one.begin, one.end))
     words = (
         word for one in spoken for word in script.text.words(one.begin, one.end) if not script.names.at(word.begin)
