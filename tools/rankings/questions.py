@@ -2,10 +2,10 @@
 
     python tools/rankings/questions.py PROGRAMMES ... [--sheet FILE] [--write]
 
-PROGRAMMES are subtitle files or folders of them, to which the passages in `tools/writer/examples` are added. Every
-draft that passes the checks of truth is an example, even one from a grim story. The verdicts are kept by hash in
-`questions.labels.tsv`, so that they quote no programme. `--sheet` lists the drafts that have none yet, to be judged by
-the instructions in `benchmarks/questions.py`.
+PROGRAMMES are subtitle files, or folders of them with names such as `show.en.srt`. The passages in
+`tools/writer/examples` are added. Every draft that passes the checks of truth is an example, even one from a grim
+story. The verdicts are kept by hash in `questions.labels.tsv`, so that they quote no programme. `--sheet` lists the
+drafts that have none yet, to be judged by the instructions in `benchmarks/questions.py`.
 """
 
 import argparse

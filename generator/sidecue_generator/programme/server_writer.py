@@ -123,10 +123,12 @@ class ServerWriter:
             raise Rejected("the subject is one that is never asked about")
         question, answer, *wrong = (" ".join(text.split()) for text in (reply.question, reply.answer, *reply.wrong))
         answer = self._without_echo(answer, question)
+        if not _has_a_word(answer):
+            raise Rejected("the answer is empty")
         if fact := self._numeric_fact(statement, answer):
             return Draft(fact=rated(script, fact), question=question, sent=passage)
         fact = rated(script, Fact(statement=statement, begin=begin, end=end, sort="idea"))
-        options = tuple(one.rstrip(".") for one in wrong)
+        options = tuple(one.rstrip(".") for one in wrong if _has_a_word(one))
         return Draft(fact=fact, question=question, answer=answer.rstrip("."), wrong=options, sent=passage)
 
     def _without_echo(self, answer: str, question: str) -> str:
@@ -160,6 +162,10 @@ class ServerWriter:
         if not (found := self._script.locate(words, *passage)):
             raise Rejected("the quote is not in the transcript")
         return found
+
+
+def _has_a_word(text: str) -> bool:
+    return any(map(str.isalnum, text))
 
 
 def _decoded(reply: str) -> _Reply:

@@ -109,6 +109,21 @@ def test_a_subject_is_named_from_the_lines_before(asked, script, question):
     assert [body.question for body in asked(script)] == [question]
 
 
+@pytest.mark.parametrize(
+    ("language", "line", "accusation"),
+    [
+        ("de", "Der Kölner Dom wurde 1880 vollendet.", "Der Verwalter nahm Schmiergeld."),
+        ("es", "El metro de Madrid se inauguró en 1919.", "El gerente aceptó sobornos."),
+        ("fr", "Le métro de Paris a été inauguré en 1900.", "Le gérant a touché des pots-de-vin."),
+        ("it", "La metropolitana di Milano fu inaugurata nel 1964.", "Il gestore ha preso tangenti."),
+    ],
+)
+def test_nothing_is_asked_beside_an_accusation_in_any_language(asked, monkeypatch, language, line, accusation):
+    monkeypatch.setattr("sidecue_generator.programme.script.no_games", lambda show: [])
+    assert asked(line, language, games_over_tragedy=False)
+    assert not asked(f"{line} {accusation}", language, games_over_tragedy=False)
+
+
 def test_a_pronoun_that_could_be_two_people_is_not_named(asked):
     assert asked("Alice Thorne trained with Maria Holt. She rowed the Atlantic in 1954.") == []
 

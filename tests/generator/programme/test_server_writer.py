@@ -162,6 +162,9 @@ def test_nothing_is_asked_beside_an_accusation_or_in_a_scandal(ask, server, accu
         (reply(PASTRY, question="Why is it pricked with a fork?"), "points at something outside"),
         (reply(PASTRY, question="Why is pastry pricked to let steam escape?"), "hints at its answer"),
         (reply(PASTRY, answer="To please the guests"), "no word of the passage"),
+        (reply(PASTRY, answer=" "), "the answer is empty"),
+        (reply(PASTRY, answer="..."), "the answer is empty"),
+        (reply(PASTRY, answer="Steam", wrong=["-", "?", "Butter"]), "wrong options"),
         (reply(answer=3), "not the JSON"),
         (completion(None), "empty"),
         (completion("{}", "content_filter"), "content filter"),
@@ -172,7 +175,7 @@ def test_nothing_is_asked_beside_an_accusation_or_in_a_scandal(ask, server, accu
         ((500, b'{"error": "out of\\nmemory\\u001b"}'), "HTTP 500 (out of memory)"),
         ((401, b'{"error": {"message": "Bad key sk-1"}}'), "HTTP 401 (Bad key …). Check the server's key"),
     ],
-    ids=range(20),
+    ids=range(23),
 )
 def test_a_bad_reply_costs_only_its_question(ask, server, bad, cause):
     server.replies += [reply(), bad]

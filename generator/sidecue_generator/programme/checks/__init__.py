@@ -32,9 +32,9 @@ __all__ = [
 
 def check_wording(script: Script, draft: Draft, new_words: int) -> Verified:
     """The checks that need no model. `new_words` is how many words of its own the writer may add."""
-    if draft.signs is not None:
-        return check_by_ranking(script, check_truth(script, draft, new_words))
     named = check_truth(script, draft, new_words)
+    if draft.signs is not None:
+        return check_by_ranking(script, named)
     if draft.passage:  # It is ranked once the models have seen it.
         check_speaker(script, named)
         return Verified(named, 1)

@@ -13,7 +13,7 @@ from sidecue_generator.programme.facts import Sort, qualities
 from sidecue_generator.programme.script import Script, words_of
 
 LEAST_CHANCE = 0.6
-"""From this up, cross-validation finds three questions in four airable."""
+"""That an editor would air a question of the rules."""
 _NEUTRAL = {"country", "described", "news", "share", *get_args(Sort)}
 _MERITS = {"achievement", "general_truth", "milestone", "named_subject", "plain"}
 _MERITS |= {"central", "self_contained", "specific"}

@@ -106,8 +106,7 @@ def _is_tasteless(script: Script, option: str) -> bool:
 
 def _is_a_name(script: Script, words: str) -> bool:
     """A capital on an everyday word that stands alone only opened a sentence."""
-    last = words_of(script.parse(words))[-1]
-    return last.capitalised and not script.is_common(words)
+    return any(last.capitalised for last in words_of(script.parse(words))[-1:]) and not script.is_common(words)
 
 
 def _is_spelled(script: Script, option: str) -> bool:

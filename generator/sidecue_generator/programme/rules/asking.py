@@ -40,7 +40,7 @@ def questions(script: Script, fact: Fact, clause: Clause) -> Iterator[tuple[str,
 
 
 def _suits_a_gap(script: Script, fact: Fact, clause: Clause) -> bool:
-    """Where no ranking follows, the line must also be plain, and not open with its gap."""
+    """No person is left as a gap in English. In a language with no ranking, the line must be plain."""
     line, letters = clause.line, tags(clause.line)
     if script.text.lexicon.has_tags:
         return fact.sort != "person" and (not holds(line[:1]) or len(clause.subject) > 1 or not fact.figure)
