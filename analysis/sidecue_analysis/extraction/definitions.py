@@ -208,6 +208,8 @@ def _whole_predicate(reading: Introductions, term: tuple[int, int], first: int) 
     sentence, last = reading.sentence, len(reading.tags) - 1
     language = sentence.text.language
     shape = re.compile("D[AB9]*N[ANP]*(?:,?W|[OLIG]|,U)[^,.-]*[.]").fullmatch(sentence.tags, first)
+    if _is_flourish(sentence, first):
+        return None
     if not shape or sentence.key(first) not in language.words("articles") or last - first > LONGEST:
         return None
     head = sentence.words[sentence.tags.index("N", first)].head
@@ -228,11 +230,16 @@ def _whole_predicate(reading: Introductions, term: tuple[int, int], first: int) 
     return Defined(sentence, *term, sentence.say(first, last))
 
 
+def _is_flourish(sentence: Tagged, first: int) -> bool:
+    """As "a marvel of engineering" is."""
+    return bool(sentence.after(sentence.text.language.table("terms").pattern("flourish"), first))
+
+
 def _described(reading: Introductions, term: tuple[int, int], first: int) -> Iterator[Defined]:
     sentence = reading.sentence
     language = sentence.text.language
     phrase = descriptors.starting_at(sentence, reading.tags, first, "NP" if language.capitalises_nouns else "N")
-    if not phrase:
+    if not phrase or _is_flourish(sentence, first):
         return
     # With no article, as in "molten rock that…", only its clause shows that it is a definition.
     if sentence.key(first) not in language.words("articles") and (

@@ -37,6 +37,8 @@ _STRONG, _FAIR, _FAINT = 5.0, 2.5, 1.2
 """The score of a phrase that a story is surely about, and the least for a long story's title and a short one's."""
 _ALONE, _PAIRED = 10, 5
 """So many of a story's best phrases may be its title, and so many may be half of it."""
+_NEAR = 3
+"""In sentences."""
 _GOOD = 0.5
 """The least chance that a section's title names it."""
 _HARSH = -1.5
@@ -138,6 +140,8 @@ class Titles:
         """A short announcement is followed by what the story keeps to, if it leaves that out."""
         best, stems = self.phrases(first, last)[:1], self._stems(told)
         lacks = any(self._is_strong(one) and one.kind != "person" and not stems.issuperset(one.stems) for one in best)
+        # Two names side by side would seem to be one item.
+        lacks = lacks and not (told.istitle() and " " in told and best[0].wording.istitle())
         return self._joined("part", told, best[0] if lacks and told.count(" ") < _LONGEST - 2 else None)
 
     def menu(self, last: int, later: Sequence[Part]) -> str:
@@ -218,11 +222,17 @@ class Titles:
         if len(sentences) <= 3 * BRIEF and (clause := headline(sentences[0])):
             found[clause] = features.of_clause(self._stems(clause))
         for one in usable[:_ALONE]:
-            found.setdefault(sentence_case(one.wording), features.of_phrases(one))
+            if not self._is_vague(one):
+                found.setdefault(sentence_case(one.wording), features.of_phrases(one))
         for one, other in combinations([one for one in usable if one.times > 1][:_PAIRED], 2):
-            if self._can_pair(one, other) and (pair := self._paired(one, other)):
+            if self._can_pair(one, other) and _meet(one, other, sentences) and (pair := self._paired(one, other)):
                 found.setdefault(pair, features.of_phrases(one, other))
         return found
+
+    def _is_vague(self, phrase: Phrase) -> bool:
+        """One word for a kind of event or idea, such as "developments", could head any story."""
+        word = fold(phrase.wording)
+        return not self._table.words("vague_titles").isdisjoint((word, word.removesuffix("s")))
 
     def _can_pair(self, one: Phrase, other: Phrase) -> bool:
         apart = _roots(one).isdisjoint(_roots(other)) and f"{one.wording} {other.wording}".count(" ") < _LONGEST - 2
@@ -250,9 +260,9 @@ class Titles:
         ]
 
     def _paired(self, one: Phrase, other: Phrase) -> str:
-        """As in "Ada Okafor and the harbour wall", "Harbour wall in Leeds" and "Soyuz: descent module".
+        """As in "Ada Okafor and the harbour wall", "Harbour wall in Leeds" and "Tides and currents".
 
-        With one word after its colon, a title would read as two key words, so there is none.
+        A place or the programme's subject before another phrase would read as two key words, so there is no such title.
         """
         if other.kind == "person" != one.kind or (_is_place(one) and _can_be_placed(other)):
             one, other = other, one
@@ -261,9 +271,7 @@ class Titles:
         if one.kind != "person" and (other.kind == "place" or self._everywhere.issuperset(other.stems)):
             one, other = other, one
         heads = one.kind == "place" or (one.kind != "person" and self._everywhere.issuperset(one.stems))
-        if heads and " " not in other.wording and not self._language.capitalises_nouns:
-            return ""
-        return self._joined("part" if heads else "pair", one.wording, other)
+        return "" if heads else self._joined("pair", one.wording, other)
 
     def _joined(self, form: str, first: str, last: Phrase | None) -> str:
         """Where articles are declined, one that is lifted from a sentence may be in the wrong case."""
@@ -333,6 +341,13 @@ class Titles:
             or any(map(one.find, patterns))
             or (len(one.words) <= _GREETING and one.find(self._table.pattern("greeting")))
         }
+
+
+def _meet(one: Phrase, other: Phrase, sentences: Sequence[Tagged]) -> bool:
+    """A phrase that is dropped well before the other is first said belongs to another item."""
+    said = [{word.stem for word in sentence.words} for sentence in sentences]
+    first, second = ([at for at, stems in enumerate(said) if stems.issuperset(each.stems)] for each in (one, other))
+    return bool(first and second) and max(first[0], second[0]) - min(first[-1], second[-1]) <= _NEAR
 
 
 def _is_place(phrase: Phrase) -> bool:

@@ -49,6 +49,14 @@ def descriptions(reference: Reference, entity: Entity) -> Iterator[Description]:
         yield Description(composed, entity.source())
 
 
+def is_bare(reference: Reference, place: Entity, text: str) -> bool:
+    """Return whether the text says only that it is a town in some country."""
+    country = reference.country(place) if place.type == "city" and not place.in_glossary else None
+    if country is None or not reference.name(country):
+        return False
+    return text == reference.say("town", city=reference.forms(place), country=reference.forms(country))
+
+
 def _sentence(text: str) -> str:
     text = sentence_case(text.strip())
     return text if text.rstrip('"”’»)').endswith((".", "!", "?", "…")) else f"{text}."

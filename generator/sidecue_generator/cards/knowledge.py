@@ -14,7 +14,7 @@ from sidecue_analysis.topics import headline
 from sidecue_core.cues import Card, Locator
 from sidecue_generator import about
 from sidecue_generator.candidate import Candidate, stable_id
-from sidecue_generator.cards.descriptions import descriptions
+from sidecue_generator.cards.descriptions import descriptions, is_bare
 from sidecue_generator.cards.facts import stated
 from sidecue_generator.cards.joining import LONGEST
 from sidecue_generator.cards.key_facts import key_facts
@@ -53,6 +53,8 @@ def knowledge_cards(reference: Reference, outline: Outline, described: set[str])
         # Drawing a map is slow, so a card is made only once it is sure to be offered.
         forms = card_forms(reference, entity) if offered else []
         for index, mention, why in offered if forms else ():
+            if not why and is_bare(reference, entity, forms[0].text):
+                continue
             offer = _offer(outline, subject, mention, forms, why, passing=moments[index][1] is Salience.PASSING)
             yield replace(offer, weight=offer.weight - LATER_MENTION * index)
 

@@ -15,6 +15,7 @@ from sidecue_generator.candidate import Candidate, stable_id
 from sidecue_generator.cards.joining import joined, known_words, roots
 from sidecue_generator.cards.knowledge import card_forms
 from sidecue_generator.cards.reminders import reminder
+from sidecue_generator.cards.role_wording import is_run_together, worded
 from sidecue_generator.outline import Outline
 from sidecue_generator.reference import Reference
 
@@ -77,6 +78,10 @@ def _offers(
     reference: Reference, outline: Outline, entity: cues.Entity, entry: Entity | None, mentions: list[Role]
 ) -> Iterator[Candidate]:
     known = next(iter(card_forms(reference, entry)), None) if entry else None
+    language = outline.language
+    if not known and entity.type == "person" and is_run_together(language, mentions[0].name, outline.show.text):
+        return
+    mentions = [structs.replace(one, role=role) for one in mentions if (role := worded(language, one.role))]
     offers = [
         (mention, _offer(outline, entity, known, mention, mentions))
         for mention in _apart(outline, mentions)
