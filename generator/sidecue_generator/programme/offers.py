@@ -10,6 +10,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from sidecue_analysis import layers
+from sidecue_analysis.lang import fold
 from sidecue_analysis.text import sentence_case
 from sidecue_core.cues import Estimate, Evidence, Quiz, Source
 from sidecue_generator.candidate import Candidate, Question, stable_id
@@ -30,6 +31,7 @@ LEAST_FOR_A_SLIDER = 25
 _LONGEST_QUOTE = 220
 _AFTERWARDS_COST = 0.15
 _WHOLE = 100
+_OLDEST = 110
 _DISTINCTIVE = 20
 """A number above this gives itself away wherever it was said before. A smaller one does so only with its unit."""
 
@@ -112,6 +114,8 @@ def _numeric(script: Script, draft: Draft, cue_id: str, fields: dict[str, Any]) 
     if fact.year:
         return _year_quiz(script, draft, fact.year, chance, fields)
     assert figure
+    if figure.value < _OLDEST and _is_a_persons_age(script, draft):
+        figure = dataclasses.replace(figure, most=Decimal(_OLDEST))
     roomy = figure.most is None or figure.value * SLIDER_RATIO <= figure.most
     if roomy and (figure.value >= LEAST_FOR_A_SLIDER or figure.value % 1 or (figure.is_floor and figure.value >= 10)):
         low, high, step, tolerance = map(_plain, slider(figure.value, chance))
@@ -137,6 +141,11 @@ def _numeric(script: Script, draft: Draft, cue_id: str, fields: dict[str, Any]) 
     frame = "{}" if draft.has_gap else f"{figure.symbol}{{}}{figure.unit}"
     labels = [frame.replace("{}", written(script, figure, value)) for value in values]
     return Quiz(options=labels, answer=values.index(figure.value), **fields)
+
+
+def _is_a_persons_age(script: Script, draft: Draft) -> bool:
+    of_a_person = any(word.key in script.people or script.full_name(word.text) for word in draft.tokens(script))
+    return of_a_person and bool(script.table.pattern("asks_age").search(fold(draft.question)))
 
 
 def _year_quiz(script: Script, draft: Draft, year: int, chance: Random, fields: dict[str, Any]) -> Quiz:

@@ -119,7 +119,7 @@ class ServerWriter:
         begin, end = self._locate(reply.quote, passage)
         first, last = script.sentences.at(begin), script.sentences.at(end - 1)
         statement = Statement(first.begin if first else begin, last.end if last else end)
-        if is_off_limits(script, *statement.range) or is_sombre(script, statement.begin, statement):
+        if is_off_limits(script, *statement.range) or is_sombre(script, passage[0], statement):
             raise Rejected("the subject is one that is never asked about")
         question, answer, *wrong = (" ".join(text.split()) for text in (reply.question, reply.answer, *reply.wrong))
         answer = self._without_echo(answer, question)

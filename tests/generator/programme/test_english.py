@@ -90,3 +90,8 @@ def test_the_ranking_keeps_a_plain_fact_and_drops_a_vague_or_rambling_one(asked)
 )
 def test_no_wording_changes_what_was_said(worded, script, wrong):
     assert not any(wrong in body.question for body in worded(script))
+
+
+def test_a_clause_is_not_cut_between_a_subject_and_its_verb(asked):
+    line = "The Andes were raised some 15 million years ago as Peru, sliding to the west, rode over the sea floor."
+    assert not [body.question for body in asked(line) if "as Peru" in body.question]

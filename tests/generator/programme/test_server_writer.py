@@ -128,6 +128,16 @@ def test_a_pronoun_with_its_noun_and_a_word_that_all_options_share_are_no_faults
     assert quiz.question == changes["question"]
 
 
+def test_the_slider_for_a_persons_age_stops_at_a_human_one(ask, server):
+    line = "Laura Bennett was 77 years old when she crossed the Alps."
+    question = "How old was Laura Bennett when she crossed the Alps?"
+    server.replies.append(reply(quote=line, question=question, answer="77", wrong=["60", "70"]))
+    made, warnings = ask(
+        f"The path is long and steep, and few people walk all of it in the summer. {line}", llm=server.url
+    )
+    assert [(one.answer, one.max) for one in made] == [(77, 110)], warnings
+
+
 def test_a_question_may_name_anything_in_the_passage_that_was_sent(ask, server):
     question = "Why do the penguins of Halley Bay huddle in winter?"
     server.replies.append(reply(question=question))

@@ -17,6 +17,8 @@ LEAST_CHANCE = 0.6
 """That an editor would air a question of the local model's."""
 _CLEAR = 0.8
 """The draft of another writer loses as much confidence as the model's approval falls short of this."""
+_CLEAR_OF_A_SERVER = 0.3
+"""The model has seen few questions that ask why or how, and undervalues them."""
 _LIKELY_TRUE, _LEAST_TRUE = 0.97, 0.3
 _SUREST = 0.9999
 _USUAL_ZIPF = 3.5
@@ -30,7 +32,11 @@ def check_by_editing(script: Script, model: Writer, drafts: Sequence[Verified]) 
     true = (pair for pair in zip(hopeful, truth(script, model, hopeful), strict=True) if pair[1] >= _LEAST_TRUE)
     chances = {one: chance(RANKING, own[one] | truth_signs(yes)) for one, yes in true}
     ranked = [Verified(one.draft, value, one.agreement) for one, value in chances.items() if value >= LEAST_CHANCE]
-    return ranked + [one.doubted(max(_CLEAR - clear[one], 0)) for one in drafts if one not in own]
+    return ranked + [_doubted(one, clear[one]) for one in drafts if one not in own]
+
+
+def _doubted(verified: Verified, clear: float) -> Verified:
+    return verified.doubted(max((_CLEAR_OF_A_SERVER if verified.draft.sent else _CLEAR) - clear, 0))
 
 
 def clearness(script: Script, model: Writer, drafts: Sequence[Verified]) -> list[float]:

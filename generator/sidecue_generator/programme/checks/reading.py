@@ -51,7 +51,8 @@ def check_for_rivals(
 
 
 def _passage(script: Script, draft: Draft) -> Range:
-    return draft.passage.range if draft.passage else script.passage(*draft.fact.range, before=4, after=1)
+    own = draft.passage.range if draft.passage else draft.sent
+    return own or script.passage(*draft.fact.range, before=4, after=1)
 
 
 def read(script: Script, reader: Reader, pairs: Sequence[tuple[Draft, Range]]) -> list[Answer]:

@@ -129,11 +129,12 @@ def check_references(script: Script, draft: Draft) -> float:
 
 
 def _is_bound(script: Script, draft: Draft, pronoun: Token) -> bool:
-    """A server writes a sentence of its own, in which "it" or "they" after a noun stands for that noun."""
-    if not draft.sent or pronoun.key not in script.language.words("inner") - script.table.words("he_or_she"):
+    """A server writes a sentence of its own, in which "it" stands for an earlier noun, and "she" for an earlier name."""
+    if not draft.sent or pronoun.key not in script.language.words("inner"):
         return False
     before = [one for one in draft.tokens(script)[1:] if one.begin < pronoun.begin and one.stem]
-    return any(one.capitalised or script.syntax.tag(one) in ("NN", "NNS") for one in before)
+    nouns = () if pronoun.key in script.table.words("he_or_she") else ("NN", "NNS")
+    return any(one.capitalised or script.syntax.tag(one) in nouns for one in before)
 
 
 def check_speaker(script: Script, draft: Draft) -> None:

@@ -14,6 +14,7 @@ _MORE_PHRASES = 2
 _DASHES = ("-", "--", "–", "—")
 _UNFIT = re.compile(r"[-.]|[DMIOCTQW]$")
 _NEW_CLAUSE = re.compile(rf"-|,R|,C(?=B*[VX]|{NOUN}B*[VX])")
+_ASIDE = re.compile(r",\s[^,.!?]{1,120},\s")
 _NOTE = re.compile(r"\s?[(\[]")
 
 
@@ -127,6 +128,14 @@ def _is_dispensable(script: Script, line: Line, index: int) -> bool:
     return word.key in script.table.words("dispensable") and word.tag in "BW" and before != "N" * (word.key == "later")
 
 
+def _stops_after_a_subject(script: Script, line: Line) -> bool:
+    """In "it rose as the sea, driven by storms, fell", the comma does not end the clause that "as" opens."""
+    openers = [index for index, word in enumerate(line) if word.key in script.table.words("meanwhile")]
+    if not openers or holds(line[openers[-1] :]) or re.search("[VX]", tags(line[openers[-1] :])):
+        return False
+    return bool(_ASIDE.match(script.text.text, line[-1].end))
+
+
 def _is_fit(script: Script, clause: Clause) -> bool:
     line = clause.line
     if not clause.predicate or len(line) > MOST_WORDS:
@@ -134,6 +143,8 @@ def _is_fit(script: Script, clause: Clause) -> bool:
     claims = any(word.key in script.table.words("claiming") for word in clause.predicate[:2])
     if claims and len(re.findall("[VX]+", tags(clause.predicate))) < 2:
         return False  # What is claimed was cut off before its verb.
+    if _stops_after_a_subject(script, line):
+        return False
     if any(word.text.istitle() and word.key in script.table.words("openers") for word in line[1:] if word.tag != "P"):
         return False  # Two sentences have run together.
     if re.search("L@|@L", "".join("@" if holds((word,)) and word.tag == "N" else word.tag for word in line)):
