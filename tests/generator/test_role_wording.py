@@ -66,3 +66,10 @@ def test_one_vague_word_is_no_title(tmp_path):
     lines = ["We hoped for {}.", "But {} are rare.", "So they wait for {}.", "And {} do come."] * 9
     assert chapter_titles(tmp_path, [line.format("comets") for line in lines]) == ["Comets"]
     assert chapter_titles(tmp_path, [line.format("innovations") for line in lines]) == []
+
+
+def test_no_title_labels_people_by_what_they_have_suffered(tmp_path):
+    lines = ["We met the {}.", "But the {} are few.", "So they wait for the {}.", "And the {} do come."] * 9
+    assert chapter_titles(tmp_path, [line.format("harbour pilots") for line in lines]) == ["Harbour pilots"]
+    titles = chapter_titles(tmp_path, [line.format("dental patients") for line in lines])
+    assert not [title for title in titles if "patient" in title.lower()]

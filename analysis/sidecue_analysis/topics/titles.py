@@ -221,6 +221,7 @@ class Titles:
         usable, found = self._usable(first, last), dict[str, Features]()
         if len(sentences) <= 3 * BRIEF and (clause := headline(sentences[0])):
             found[clause] = features.of_clause(self._stems(clause))
+        usable = [one for one in usable if fold(one.wording).split()[-1] not in self._table.words("afflicted")]
         for one in usable[:_ALONE]:
             if not self._is_vague(one):
                 found.setdefault(sentence_case(one.wording), features.of_phrases(one))

@@ -129,7 +129,7 @@ def check_references(script: Script, draft: Draft) -> float:
 
 
 def _is_bound(script: Script, draft: Draft, pronoun: Token) -> bool:
-    """A server writes a sentence of its own, in which "it" stands for an earlier noun, and "she" for an earlier name."""
+    """In a server's own sentence, "it" stands for an earlier noun, and "she" for an earlier name."""
     if not draft.sent or pronoun.key not in script.language.words("inner"):
         return False
     before = [one for one in draft.tokens(script)[1:] if one.begin < pronoun.begin and one.stem]
