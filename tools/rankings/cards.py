@@ -11,17 +11,14 @@ from programmes that were left out of the fit.
 import argparse
 import json
 from collections import defaultdict
-from contextlib import closing
 from pathlib import Path
 
+from inputs import shows
 from regression import Example, fitted, write
 
-import sidecue
-from sidecue.workspace import Workspace
 from sidecue_analysis.layers import Story
 from sidecue_analysis.ranking import with_meaning
 from sidecue_analysis.topics import titles_of
-from sidecue_generator import Show
 from sidecue_generator.cards.fact_features import fact_features
 from sidecue_generator.cards.facts import fair_clauses, worded
 from sidecue_generator.cards.headings import headings
@@ -73,15 +70,6 @@ def take_verdicts(path, labels):
     labels |= {name: " ".join(sorted(key for key in given if given[key] == name)) for name in VERDICTS}
 
 
-def shows(paths, data):
-    workspace = Workspace({"models": True, "online": False, "data": data}, print, None)
-    with closing(workspace.knowledge()) as knowledge:
-        settings = workspace.settings(knowledge, duration=None, coverage=None)
-        for file in sorted(one for path in paths for one in (path.glob("*.*.*") if path.is_dir() else [path])):
-            made = sidecue.generate(file, quick=True, warn=lambda message: None)
-            yield file.name.split(".")[0], Show(made.document, knowledge, settings, print)
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("programmes", type=Path, nargs="+")
@@ -93,7 +81,8 @@ def main():
     if args.verdicts:
         take_verdicts(args.verdicts, labels)
         LABELS.write_text(json.dumps(labels, indent=0) + "\n")
-    found = [one for name, show in shows(args.programmes, args.data) for one in examples(name, show, labels)]
+    programmes = shows(args.programmes, {"models": True, "online": False, "data": args.data}, {"quick": True})
+    found = [one for name, show in programmes for one in examples(name, show, labels)]
     weights = refit(found, labels)
     if args.write:
         write(weights)

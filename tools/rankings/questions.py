@@ -9,21 +9,18 @@ drafts that have none yet, to be judged by the instructions in `benchmarks/quest
 """
 
 import argparse
-import csv
 import hashlib
 import json
 import tempfile
 import textwrap
 import time
-from contextlib import closing, suppress
+from contextlib import suppress
 from itertools import count, pairwise
 from pathlib import Path
 
+from inputs import read_verdicts, shows
 from regression import Example, fitted, write
 
-import sidecue
-from sidecue.workspace import Workspace
-from sidecue_generator import Show
 from sidecue_generator.programme.checks import check_truth
 from sidecue_generator.programme.checks.ranking import side, signs
 from sidecue_generator.programme.draft import Rejected, Verified
@@ -67,25 +64,17 @@ def written_programmes(folder):
     return folder
 
 
-def shows(paths):
-    workspace = Workspace({"quick": True, "games_over_tragedy": True}, print, None)
-    with closing(workspace.knowledge()) as knowledge:
-        for file in sorted(one for path in paths for one in (path.glob("*.*.*") if path.is_dir() else [path])):
-            made = sidecue.generate(file, quick=True, warn=lambda message: None)
-            yield file.name.split(".")[0], Show(made.document, knowledge, workspace.settings(knowledge), print)
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("programmes", type=Path, nargs="+")
     parser.add_argument("--sheet", type=Path)
     parser.add_argument("--write", action="store_true", help="replace the weights that Sidecue uses")
     args = parser.parse_args()
-    rows = csv.DictReader(LABELS.read_text("utf-8").splitlines(), delimiter="\t")
-    verdicts = {row["id"]: float(row["airable"]) for row in rows}
+    verdicts = read_verdicts(LABELS)
     with tempfile.TemporaryDirectory() as folder:
         paths = [*args.programmes, written_programmes(Path(folder))]
-        found = dict(one for name, show in shows(paths) for one in examples(name, show))
+        programmes = shows(paths, {"quick": True, "games_over_tragedy": True}, {"quick": True})
+        found = dict(one for name, show in programmes for one in examples(name, show))
     weights = fitted("question", [(one, verdicts[key]) for key, one in found.items() if key in verdicts], RIDGE, side)
     if args.write:
         write({"question": weights})

@@ -9,15 +9,12 @@ no options. The models take about two minutes for a programme of twenty, and the
 """
 
 import argparse
-import csv
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
+from inputs import read_verdicts, shows
 from regression import Example, fitted, write
 
-import sidecue
-from sidecue.workspace import Workspace
-from sidecue_generator import Show
 from sidecue_generator.candidate import digest
 from sidecue_generator.programme.checks import check_by_reading, check_wording
 from sidecue_generator.programme.checks.editing import RANKING, clearness, truth, truth_signs, written_signs
@@ -63,15 +60,6 @@ def examples(programme, show):
         yield key, Example(RANKING, programme, f"{programme} {draft.fact.statement.begin}", words, signs)
 
 
-def shows(paths, data):
-    options = {"models": True, "online": False, "data": data}
-    workspace = Workspace(options, print, None)
-    with closing(workspace.knowledge()) as knowledge:
-        for file in sorted(one for path in paths for one in (path.glob("*.en.*") if path.is_dir() else [path])):
-            made = sidecue.generate(file, want="quiz", questions=0, warn=lambda message: None, **options)
-            yield file.name.split(".")[0], Show(made.document, knowledge, workspace.settings(knowledge), print)
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("programmes", type=Path, nargs="+")
@@ -79,9 +67,10 @@ def main():
     parser.add_argument("--sheet", type=Path)
     parser.add_argument("--write", action="store_true", help="replace the weights that Sidecue uses")
     args = parser.parse_args()
-    rows = csv.DictReader(LABELS.read_text("utf-8").splitlines(), delimiter="\t")
-    verdicts = {row["id"]: float(row["airable"]) for row in rows}
-    found = dict(one for name, show in shows(args.programmes, args.data) for one in examples(name, show))
+    verdicts = read_verdicts(LABELS)
+    options = {"models": True, "online": False, "data": args.data}
+    programmes = shows(args.programmes, options, options | {"want": "quiz", "questions": 0}, "*.en.*")
+    found = dict(one for name, show in programmes for one in examples(name, show))
     weights = fitted(RANKING, [(one, verdicts[key]) for key, one in found.items() if key in verdicts], RIDGE, side)
     if args.write:
         write({RANKING: weights})
