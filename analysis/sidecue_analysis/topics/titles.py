@@ -225,8 +225,9 @@ class Titles:
         for one in usable[:_ALONE]:
             if not self._is_vague(one):
                 found.setdefault(sentence_case(one.wording), features.of_phrases(one))
+        said = [{word.stem for word in sentence.words} for sentence in sentences]
         for one, other in combinations([one for one in usable if one.times > 1][:_PAIRED], 2):
-            if self._can_pair(one, other) and _meet(one, other, sentences) and (pair := self._paired(one, other)):
+            if self._can_pair(one, other) and _meet(one, other, said) and (pair := self._paired(one, other)):
                 found.setdefault(pair, features.of_phrases(one, other))
         return found
 
@@ -344,9 +345,8 @@ class Titles:
         }
 
 
-def _meet(one: Phrase, other: Phrase, sentences: Sequence[Tagged]) -> bool:
-    """A phrase that is dropped well before the other is first said belongs to another item."""
-    said = [{word.stem for word in sentence.words} for sentence in sentences]
+def _meet(one: Phrase, other: Phrase, said: Sequence[set[str]]) -> bool:
+    """A phrase that is dropped well before the other is first `said` belongs to another item."""
     first, second = ([at for at, stems in enumerate(said) if stems.issuperset(each.stems)] for each in (one, other))
     return bool(first and second) and max(first[0], second[0]) - min(first[-1], second[-1]) <= _NEAR
 

@@ -40,6 +40,11 @@ class Draft:
         return GAP in self.question
 
     @property
+    def source(self) -> Range | None:
+        """The part of the show that a model wrote it from. The rules have none."""
+        return self.passage.range if self.passage else self.sent
+
+    @property
     def headed(self) -> str:
         return f"{self.topic}: {self.question}" if self.topic else self.question
 

@@ -144,8 +144,9 @@ def _numeric(script: Script, draft: Draft, cue_id: str, fields: dict[str, Any]) 
 
 
 def _is_a_persons_age(script: Script, draft: Draft) -> bool:
-    of_a_person = any(word.key in script.people or script.full_name(word.text) for word in draft.tokens(script))
-    return of_a_person and bool(script.table.pattern("asks_age").search(fold(draft.question)))
+    if not script.table.pattern("asks_age").search(fold(draft.question)):
+        return False
+    return any(word.key in script.people or script.full_name(word.text) for word in draft.tokens(script))
 
 
 def _year_quiz(script: Script, draft: Draft, year: int, chance: Random, fields: dict[str, Any]) -> Quiz:

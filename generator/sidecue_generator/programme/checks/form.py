@@ -52,7 +52,7 @@ def check_hints(script: Script, draft: Draft) -> None:
         own.pop()
     if draft.fact.sort == "name" and own[1:] and answer[-1].stem in script.heads:
         own.pop()
-    if draft.wrong:  # A word that every option has, as in "Shawano County", favours none.
+    if draft.wrong:  # A word that every option has, as in "Harby County", favours none.
         shared = set.intersection(*({word.stem[:_ROOT] for word in script.parse(one)} for one in draft.wrong))
         own = [root for root in own if root not in shared]
     allowed = draft.fact.sort in ("reason", "idea") and len(own) > 2

@@ -51,8 +51,7 @@ def check_for_rivals(
 
 
 def _passage(script: Script, draft: Draft) -> Range:
-    own = draft.passage.range if draft.passage else draft.sent
-    return own or script.passage(*draft.fact.range, before=4, after=1)
+    return draft.source or script.passage(*draft.fact.range, before=4, after=1)
 
 
 def read(script: Script, reader: Reader, pairs: Sequence[tuple[Draft, Range]]) -> list[Answer]:

@@ -16,8 +16,7 @@ def check_support(script: Script, draft: Draft, new_words: int) -> float:
     Each of those leaves a doubt, which is returned.
     """
     fact, tokens = draft.fact, draft.tokens(script)
-    near = script.passage(*fact.statement.range, before=4)
-    passage = script.text.words(*(draft.passage.range if draft.passage else draft.sent or near))
+    passage = script.text.words(*(draft.source or script.passage(*fact.statement.range, before=4)))
     known = _forms(script, [*passage, *_fuller_names(script, fact, passage), *script.parse(fact.description or "")]) | {
         STAND_IN
     }
